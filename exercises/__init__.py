@@ -1,0 +1,1 @@
+"""The built-in bank: a folder per topic, and in it a folder per exercise."""

@@ -1,0 +1,1 @@
+"""Randomised, auto-graded exercises on Naive Bayes, Bayesian networks and decision theory."""

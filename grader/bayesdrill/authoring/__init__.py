@@ -1,0 +1,1 @@
+"""Exercises, their parts and mistakes, and the bank that holds them."""

@@ -1,0 +1,1 @@
+"""What every floor needs: two languages, errors for users, and reading and writing files."""

@@ -1,0 +1,49 @@
+"""Reading users' text files, and writing ours whole or not at all."""
+
+import os
+from pathlib import Path
+
+from bayesdrill.basics.errors import UserError
+
+MEGABYTE = 1 << 20
+
+
+def decode(content: bytes) -> str | None:
+    """The text in a file's bytes, or None when it is binary."""
+    from charset_normalizer import from_bytes
+
+    # Formulas look like noise to the library's default threshold.
+    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, language_threshold=10).best()
+    return None if best is None or "\0" in str(best) else str(best)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A user's file, refused unread when it holds over `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise UserError(f"cannot read this file: {error.strerror}", path) from error
+    if len(content) > limit:
+        raise UserError(f"this file is over the limit of {limit / MEGABYTE:g} MB", path)
+    return content
+
+
+def read_text(path: Path, limit: int = MEGABYTE) -> str:
+    """A user's text file, in whichever encoding their editor chose."""
+    text = decode(read_bytes(path, limit))
+    if text is None:
+        raise UserError("this is not a text file", path)
+    return text
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that a kill or a full disk leaves the old one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise

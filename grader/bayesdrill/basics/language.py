@@ -1,0 +1,23 @@
+"""The two languages, and text that exists in both."""
+
+import unicodedata
+from typing import Literal, NamedTuple
+
+Lang = Literal["en", "pt"]
+LANGUAGES: tuple[Lang, ...] = ("en", "pt")
+
+
+class Phrase(NamedTuple):
+    """A message in both languages, side by side so that neither can be forgotten."""
+
+    en: str
+    pt: str
+
+    def __call__(self, lang: Lang, /, **values: object) -> str:
+        return (self.pt if lang == "pt" else self.en).format(**values)
+
+
+def fold(text: str) -> str:
+    """Drop case, accents and uneven spacing, for comparing names as a person would."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return " ".join("".join(letter for letter in letters if not unicodedata.combining(letter)).split())

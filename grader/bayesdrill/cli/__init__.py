@@ -1,0 +1,38 @@
+"""The `bayesdrill` command. Each module of `commands/` defines one `command`, and imports its work only when run."""
+
+import pkgutil
+from importlib import import_module
+from typing import Any
+
+import click
+
+from bayesdrill.basics.errors import UserError
+from bayesdrill.cli import commands
+
+
+class Commands(click.Group):
+    """Finds commands by module name, and turns errors that a user can mend into one clear line."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="bayesdrill")
+def main() -> None:
+    """Issue a problem set per student, grade what comes back, and explain each mark.
+
+    Start with `bayesdrill demo` to see a whole round, then `bayesdrill init DIR` for your own.
+    """

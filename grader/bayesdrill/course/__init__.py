@@ -1,0 +1,1 @@
+"""An assignment, its roster, and the run that stores what was issued and received."""

@@ -1,0 +1,1 @@
+"""Pages and documents, as thin functions of variants and results."""

@@ -1,0 +1,1 @@
+"""Exact mathematics of Naive Bayes, Bayesian networks and decision theory."""

@@ -1,0 +1,1 @@
+"""Model solutions of the programming exercises."""

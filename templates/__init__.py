@@ -1,0 +1,1 @@
+"""Jinja layouts, and the worked steps that exercises share."""
