@@ -1,0 +1,180 @@
+"""Exact numbers: making them, combining them and comparing them."""
+
+import numbers
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, TypeAlias, TypeVar
+
+import mpmath
+import sympy
+from sympy import Add, Basic, Expr, Integer, Mul, Rational, S
+
+from exactbayes.errors import Tie, Undefined
+
+Number: TypeAlias = int | float | str | Fraction | Decimal | Expr
+Key = TypeVar("Key", bound=Hashable)
+Keyed: TypeAlias = Mapping[Any, Number] | Sequence[Number]
+"""One number per class or action. The keys of a sequence are 0, 1, 2, ..."""
+
+_LARGEST_EXPONENT = 10_000
+_MP = mpmath.mp.clone()
+_MP.dps = 60
+_TIE = _MP.mpf(10) ** -45
+_FUNCTIONS = {sympy.exp: _MP.exp, sympy.log: _MP.log, sympy.erf: _MP.erf, sympy.erfc: _MP.erfc}
+
+
+def integer_ratio(value: Number) -> tuple[int, int]:
+    """A rational number's numerator and denominator. A float means the decimal that it prints as."""
+    if isinstance(value, numbers.Rational):
+        return int(value.numerator), int(value.denominator)
+    text = str(value)
+    try:
+        if "/" in text:
+            return Fraction(text).as_integer_ratio()
+        decimal = Decimal(text)
+        if abs(decimal.adjusted()) <= _LARGEST_EXPONENT:
+            return decimal.as_integer_ratio()
+    except (InvalidOperation, ValueError, OverflowError, ZeroDivisionError):
+        pass
+    raise ValueError(f"{value!r} is not a finite number such as 3, '0.25' or '1/3'")
+
+
+def exact(value: Number) -> Expr:
+    """Any number as an exact one: 0.1 and "0.1" are both 1/10. Symbols and expressions pass through."""
+    if isinstance(value, Basic) and not isinstance(value, sympy.Float):
+        return value
+    return Integer(value) if type(value) is int else Rational(*integer_ratio(value))
+
+
+def keyed(values: Keyed) -> dict[Any, Expr]:
+    """A mapping or a sequence of numbers, as a dict of exact ones."""
+    return {key: exact(value) for key, value in (values.items() if isinstance(values, Mapping) else enumerate(values))}
+
+
+def _each(values: Mapping[Any, Number] | Iterable[Number]) -> list[Expr]:
+    return [exact(value) for value in (values.values() if isinstance(values, Mapping) else values)]
+
+
+def total(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
+    """The sum of some numbers, or of a mapping's values."""
+    terms = _each(values)
+    return sum(terms, S.Zero) if all(term.is_Rational for term in terms) else Add(*terms)
+
+
+def product(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
+    """The product of some numbers, or of a mapping's values."""
+    numerator, denominator, others = 1, 1, []
+    for factor in _each(values):
+        if factor.is_Rational:
+            numerator, denominator = numerator * factor.p, denominator * factor.q
+        else:
+            others.append(factor)
+    rational = Rational(numerator, denominator)
+    return Mul(rational, *others) if others and numerator else rational
+
+
+def ratio(numerator: Number, denominator: Number, why: str = "the denominator is 0") -> Expr:
+    """A quotient that raises `Undefined`, saying `why`, in place of dividing by zero."""
+    below = exact(denominator)
+    if below is S.Zero:
+        raise Undefined(why)
+    above = exact(numerator)
+    return above if above is S.Zero else above / below
+
+
+def log(value: Number, base: Number | None = None) -> Expr:
+    """The logarithm, natural unless `base` is given. That of 0 is minus infinity."""
+    number = exact(value)
+    if number is S.Zero:
+        return S.NegativeInfinity
+    if number.is_Rational and number.p < 0:
+        raise Undefined(f"{number} is negative, so it has no logarithm")
+    return sympy.log(number) if base is None else sympy.log(number, exact(base))
+
+
+@lru_cache(maxsize=1024)
+def approximate(value: Number) -> Any:
+    """The value as an mpmath number of 60 digits, which never underflows. Far quicker than `evalf`."""
+    number = exact(value)
+    if number.is_Rational:
+        return _MP.mpf(number.p) / number.q
+    if number.is_Add:
+        return _MP.fsum(map(approximate, number.args))
+    if number.is_Mul:
+        return _MP.fprod(map(approximate, number.args))
+    if number.is_Pow:
+        return approximate(number.base) ** approximate(number.exp)
+    if number.func in _FUNCTIONS:
+        return _FUNCTIONS[number.func](approximate(number.args[0]))
+    if not number.is_number:
+        raise ValueError(f"{number} has no numerical value")
+    return _MP.mpf(float(number) if number.is_infinite else number.evalf(_MP.dps))
+
+
+def compare(left: Number, right: Number) -> int:
+    """-1, 0 or 1 as `left` is below, equal to or above `right`. Irrationals that share 45 digits are equal."""
+    a, b = exact(left), exact(right)
+    if a.is_Rational and b.is_Rational:
+        gap = a.p * b.q - b.p * a.q
+    else:
+        x, y = approximate(a), approximate(b)
+        gap = 0 if x == y or abs(x - y) < _TIE * max(abs(x), abs(y)) else x - y
+    return int(gap > 0) - int(gap < 0)
+
+
+def _extremes(values: Keyed, direction: int) -> tuple[Any, ...]:
+    numbers = keyed(values)
+    if not numbers:
+        raise ValueError("there is nothing to choose from")
+    best: list[Any] = []
+    for key, value in numbers.items():
+        order = direction * compare(value, numbers[best[0]]) if best else 1
+        if order >= 0:
+            best = [key] if order else [*best, key]
+    return tuple(best)
+
+
+def maximisers(values: Keyed) -> tuple[Any, ...]:
+    """Every key whose value is the greatest."""
+    return _extremes(values, 1)
+
+
+def minimisers(values: Keyed) -> tuple[Any, ...]:
+    """Every key whose value is the least."""
+    return _extremes(values, -1)
+
+
+def _only(keys: tuple[Key, ...]) -> Key:
+    if len(keys) > 1:
+        raise Tie(keys)
+    return keys[0]
+
+
+def argmax(values: Keyed) -> Any:
+    """The key of the greatest value. Raises `Tie` if there are several."""
+    return _only(maximisers(values))
+
+
+def argmin(values: Keyed) -> Any:
+    """The key of the least value. Raises `Tie` if there are several."""
+    return _only(minimisers(values))
+
+
+def paired(left: Keyed, right: Keyed) -> dict[Any, tuple[Expr, Expr]]:
+    """The two numbers of each key, where both sides must have the same keys."""
+    a, b = keyed(left), keyed(right)
+    if a.keys() != b.keys():
+        raise ValueError(f"expected the same keys on both sides, but got {list(a)} and {list(b)}")
+    return {key: (a[key], b[key]) for key in a}
+
+
+def dot(left: Keyed, right: Keyed) -> Expr:
+    """The sum of products, key by key."""
+    return total(product(pair) for pair in paired(left, right).values())
+
+
+def shaped_like(model: Keyed, values: dict[Any, Expr]) -> Any:
+    """A dict for a caller who gave a mapping, and a tuple for one who gave a sequence."""
+    return values if isinstance(model, Mapping) else tuple(values.values())

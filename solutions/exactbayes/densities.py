@@ -1,0 +1,204 @@
+"""One continuous variable: its moments, densities and tail areas."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from math import comb
+from typing import Literal, NamedTuple, Self, TypeAlias
+
+from msgspec import Struct
+from sympy import Expr, Rational, S, erfc, exp, pi, sqrt
+
+from exactbayes.arithmetic import Number, compare, exact, integer_ratio, product, ratio, total
+from exactbayes.errors import Undefined, ZeroVariance
+
+Divisor: TypeAlias = Literal["sample", "mle"]
+"""A variance over n - 1 ("sample") or over n ("mle")."""
+Kernel: TypeAlias = Literal["gaussian", "box", "triangular", "epanechnikov"]
+
+
+def degrees_of_freedom(count: Number, divisor: Divisor, means: int = 1) -> Expr:
+    """What a sum of squared deviations from so many `means` is divided by."""
+    if divisor not in ("sample", "mle"):
+        raise ValueError(f"a variance is 'sample' (over n - 1) or 'mle' (over n), not {divisor!r}")
+    degrees = exact(count) - (means if divisor == "sample" else 0)
+    if degrees.is_positive is False:
+        raise Undefined(f"{count} value(s) are too few for a variance; more data would help")
+    return degrees
+
+
+class Moments(Struct, frozen=True):
+    """All that a Gaussian needs to remember of its data. Add two to join their batches."""
+
+    count: int
+    total: Expr
+    total_of_squares: Expr
+
+    @classmethod
+    def of(cls, values: Iterable[Number]) -> Self:
+        # Decimals share a few denominators, so whole numbers do nearly all of the adding.
+        numerators: defaultdict[int, list[int]] = defaultdict(list)
+        for numerator, denominator in map(integer_ratio, values):
+            numerators[denominator].append(numerator)
+        return cls(
+            sum(map(len, numerators.values())),
+            total(Rational(sum(above), below) for below, above in numerators.items()),
+            total(Rational(sum(n * n for n in above), below**2) for below, above in numerators.items()),
+        )
+
+    def __add__(self, other: "Moments") -> "Moments":
+        squares = self.total_of_squares + other.total_of_squares
+        return Moments(self.count + other.count, self.total + other.total, squares)
+
+    @property
+    def mean(self) -> Expr:
+        return ratio(self.total, self.count, "there are no values to average")
+
+    @property
+    def squared_deviations(self) -> Expr:
+        return self.total_of_squares - self.total * self.mean
+
+    def variance(self, divisor: Divisor = "sample") -> Expr:
+        return self.squared_deviations / degrees_of_freedom(self.count, divisor)
+
+
+def mean(values: Iterable[Number]) -> Expr:
+    """The arithmetic mean."""
+    terms = list(values)
+    return ratio(total(terms), len(terms), "there are no values to average")
+
+
+def squared_deviations(values: Sequence[Number], about: Number | None = None) -> Expr:
+    """The sum of squared distances from the mean, or from `about`."""
+    centre = mean(values) if about is None else exact(about)
+    return total((exact(value) - centre) ** 2 for value in values)
+
+
+def variance(values: Sequence[Number], divisor: Divisor = "sample", *, about: Number | None = None) -> Expr:
+    """The variance, over n - 1 ("sample") or n ("mle"), around the mean or a given `about`."""
+    return squared_deviations(values, about) / degrees_of_freedom(len(values), divisor)
+
+
+def spread(variance: Number) -> Expr:
+    """A variance that a Gaussian can have."""
+    value = exact(variance)
+    if value.is_Rational and value.p <= 0:
+        raise ZeroVariance(f"a Gaussian with variance {value} has no density; add data, or treat it as categorical")
+    return value
+
+
+def normal_density(x: Number, mean: Number, variance: Number) -> Expr:
+    """exp(-(x - mean)^2 / (2 variance)) / sqrt(2 pi variance)."""
+    twice = 2 * spread(variance)
+    return product((exp(-((exact(x) - exact(mean)) ** 2) / twice), sqrt(1 / twice), pi**-S.Half))
+
+
+def z_score(x: Number, mean: Number, variance: Number) -> Expr:
+    """How many standard deviations x lies above the mean."""
+    return (exact(x) - exact(mean)) / sqrt(spread(variance))
+
+
+def normal_cdf(x: Number, mean: Number = 0, variance: Number = 1) -> Expr:
+    """P(X <= x) for a Gaussian X."""
+    z = z_score(x, mean, variance) / sqrt(2)
+    # Written on the small tail, whose digits would cancel in 1 + erf.
+    return erfc(-z) / 2 if z.could_extract_minus_sign() else 1 - erfc(z) / 2
+
+
+def _beta_shape(a: Number, b: Number) -> tuple[int, int]:
+    if not all(exact(shape).is_Integer and exact(shape) > 0 for shape in (a, b)):
+        raise ValueError("an exact Beta distribution needs whole, positive a and b")
+    return int(exact(a)), int(exact(b))
+
+
+def beta_density(x: Number, a: Number, b: Number) -> Expr:
+    """The Beta(a, b) density, for whole a and b. `x` may be a symbol."""
+    (a, b), t = _beta_shape(a, b), exact(x)
+    if t.is_number and not 0 <= t <= 1:
+        return S.Zero
+    return a * comb(a + b - 1, a) * t ** (a - 1) * (1 - t) ** (b - 1)
+
+
+def beta_cdf(x: Number, a: Number, b: Number) -> Expr:
+    """P(X <= x) for X ~ Beta(a, b), for whole a and b. `x` may be a symbol."""
+    (a, b), t = _beta_shape(a, b), exact(x)
+    if t.is_number:
+        t = min(max(t, S.Zero), S.One)
+    n = a + b - 1
+    return total(comb(n, k) * t**k * (1 - t) ** (n - k) for k in range(a, n + 1))
+
+
+class Normal(Struct, frozen=True):
+    """A Gaussian class density."""
+
+    mean: Number
+    variance: Number
+
+    def density(self, x: Number) -> Expr:
+        return normal_density(x, self.mean, self.variance)
+
+    def cdf(self, x: Number) -> Expr:
+        return normal_cdf(x, self.mean, self.variance)
+
+
+class Beta(Struct, frozen=True):
+    """A class density on [0, 1], with whole a and b."""
+
+    a: Number
+    b: Number
+
+    def density(self, x: Number) -> Expr:
+        return beta_density(x, self.a, self.b)
+
+    def cdf(self, x: Number) -> Expr:
+        return beta_cdf(x, self.a, self.b)
+
+
+class ErrorRates(NamedTuple):
+    miss: Expr
+    false_alarm: Expr
+
+
+def error_rates(cut: Number, *, positive: Normal | Beta, negative: Normal | Beta) -> ErrorRates:
+    """Both error rates of the rule "positive when x > cut"."""
+    return ErrorRates(positive.cdf(cut), 1 - negative.cdf(cut))
+
+
+def bin_index(x: Number, cuts: Sequence[Number]) -> int:
+    """Which bin holds x: 0 below the first cut, and so on. A value on a cut goes to the bin above."""
+    return bisect_right([exact(cut) for cut in cuts], exact(x))
+
+
+def bin_counts(values: Iterable[Number], cuts: Sequence[Number]) -> tuple[int, ...]:
+    """How many values fall in each of the len(cuts) + 1 bins."""
+    places = [bin_index(value, cuts) for value in values]
+    return tuple(places.count(place) for place in range(len(cuts) + 1))
+
+
+def equal_width_cuts(low: Number, high: Number, bins: int) -> tuple[Expr, ...]:
+    """The inner cuts that part [low, high] into equal bins."""
+    return tuple(exact(low) + (exact(high) - exact(low)) * Rational(step, bins) for step in range(1, bins))
+
+
+def histogram_density(count: Number, total: Number, width: Number) -> Expr:
+    """A bin's share of the data over its width, which can be set beside a density."""
+    return ratio(count, exact(total) * exact(width), "a histogram needs data and bins of some width")
+
+
+def kernel_weight(u: Number, kernel: Kernel = "gaussian") -> Expr:
+    """K(u). The box is 1/2 on [-1, 1], ends included; the other two finite kernels have the same reach."""
+    if kernel == "gaussian":
+        return normal_density(u, 0, 1)
+    distance = abs(exact(u))
+    heights = {"box": S.Half, "triangular": 1 - distance, "epanechnikov": 3 * (1 - distance**2) / 4}
+    if kernel not in heights:
+        raise ValueError(f"the kernel is 'gaussian' or one of {list(heights)}, not {kernel!r}")
+    return heights[kernel] if compare(distance, 1) <= 0 else S.Zero
+
+
+def kernel_density(x: Number, values: Sequence[Number], bandwidth: Number, kernel: Kernel = "gaussian") -> Expr:
+    """The mean of K((x - value) / h) / h over the values."""
+    h = exact(bandwidth)
+    if compare(h, 0) <= 0:
+        raise ValueError("the bandwidth must be positive")
+    return mean(kernel_weight((exact(x) - exact(value)) / h, kernel) for value in values) / h
