@@ -1,0 +1,74 @@
+"""HTML that needs no script, network or style sheet. Pages add looks through `.table`, `.formula` and `figure`."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import ClassVar
+
+from bayesdrill.authoring.embeds import Figure, Table
+from bayesdrill.render.markup.tex import as_mathjax, as_mathml
+from bayesdrill.render.markup.tex.tree import Row
+from bayesdrill.render.markup.writer import Writer
+
+
+class HtmlWriter(Writer):
+    forms: ClassVar[dict[str, str]] = {
+        "paragraph": "<p>{}</p>",
+        "heading": "<h{level}>{}</h{level}>",
+        "blockquote": "<blockquote>{}</blockquote>",
+        "fence": "<pre><code>{}</code></pre>",
+        "code_inline": "<code>{}</code>",
+        "em": "<em>{}</em>",
+        "strong": "<strong>{}</strong>",
+        "softbreak": "\n",
+        "hardbreak": "<br>",
+        "hr": "<hr>",
+    }
+    table_tag = "<table>"
+
+    def text(self, text: str) -> str:
+        return escape(text, quote=False)
+
+    def formula(self, row: Row, display: bool) -> str:
+        return as_mathml.write(row, display)
+
+    def table(self, table: Table, alignments: Sequence[str]) -> str:
+        styles = [f' style="text-align:{side}"' if side else "" for side in alignments]
+        styles = styles or [""] * max(map(len, (table.header, *table.rows)))
+        head = "".join(f'<th scope="col"{style}>{cell}</th>' for style, cell in zip(styles, table.header, strict=False))
+        lines = []
+        for row in table.rows:
+            cells = [f"<td{style}>{cell}</td>" for style, cell in zip(styles, row, strict=False)]
+            if table.row_headers:
+                cells[0] = f'<th scope="row">{row[0]}</th>'
+            lines.append(f"<tr>{''.join(cells)}</tr>")
+        return (
+            f'<div class="table" style="overflow-x:auto">{self.table_tag}'
+            f"{table.caption and f'<caption>{table.caption}</caption>'}{head and f'<thead><tr>{head}</tr></thead>'}"
+            f"<tbody>{''.join(lines)}</tbody></table></div>"
+        )
+
+    def figure(self, figure: Figure) -> str:
+        opening = f'<svg role="img" aria-label="{escape(figure.alt)}" style="max-width:100%;height:auto"'
+        return f"<figure>{opening}{figure.svg.removeprefix('<svg')}</figure>"
+
+    def link(self, address: str, label: str) -> str:
+        return f'<a href="{escape(address)}" rel="noreferrer">{label}</a>'
+
+    def listing(self, items: list[str], start: int | None) -> str:
+        body = "".join(f"<li>{item}</li>" for item in items)
+        if start is None:
+            return f"<ul>{body}</ul>"
+        return f"<ol>{body}</ol>" if start == 1 else f'<ol start="{start}">{body}</ol>'
+
+
+class MathJaxWriter(HtmlWriter):
+    """For an LMS, which typesets TeX itself and loads none of our styles."""
+
+    table_tag = '<table border="1" cellpadding="5" style="border-collapse:collapse;text-align:center">'
+
+    def text(self, text: str) -> str:
+        # An empty element between the two signs keeps MathJax from taking users' text for a formula.
+        return super().text(text).replace("\\", "\\<span></span>").replace("$$", "$<span></span>$")
+
+    def formula(self, row: Row, display: bool) -> str:
+        return as_mathjax.write(row, display)

@@ -1,0 +1,141 @@
+"""Formulas as MathML Core, the subset that every current browser draws by itself."""
+
+import unicodedata
+from html import escape
+
+from bayesdrill.render.markup.tex import tree
+from bayesdrill.render.markup.tex.tree import Atom, Node, Row
+
+# Browsers choose no alphabet by attribute, so styled letters are their own characters.
+_ALPHABETS = {
+    "mathbf": ("MATHEMATICAL BOLD",),
+    "boldsymbol": ("MATHEMATICAL BOLD ITALIC", "MATHEMATICAL BOLD"),
+    "mathcal": ("MATHEMATICAL SCRIPT", "SCRIPT"),
+    "mathbb": ("MATHEMATICAL DOUBLE-STRUCK", "DOUBLE-STRUCK"),
+}
+_STYLES = {
+    "mathit": ' style="font-style:italic"',
+    "mathbf": ' style="font-weight:bold"',
+    "boldsymbol": ' style="font-weight:bold"',
+    "mathsf": ' style="font-family:sans-serif"',
+    "mathtt": ' style="font-family:monospace"',
+}
+_ACCENTS = {"hat": "ˆ", "widehat": "ˆ", "tilde": "˜", "widetilde": "˜", "bar": "¯", "dot": "˙", "vec": "→"}
+_BORDERS = {
+    "overline": "border-top:.06em solid;padding-top:.12em",
+    "underline": "border-bottom:.06em solid;padding-bottom:.12em",
+    "boxed": "border:.06em solid;padding:.25em",
+}
+_GAPS = {"binary": (".22em", ".22em"), "relation": (".28em", ".28em"), "comma": ("0", ".17em"), "large": ("0", ".17em")}
+_ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
+_DISPLAY = "display:flex;flex-wrap:wrap;justify-content:safe center;align-items:baseline;row-gap:.4em;overflow-x:auto"
+
+
+def write(row: Row, display: bool) -> str:
+    """MathML breaks no lines, so each clause is its own element and a long formula wraps on a phone."""
+    if not display:
+        return "<wbr>".join(f"<math>{_items(clause)}</math>" for clause in tree.clauses(row))
+    clauses = "".join(f'<math displaystyle="true">{_items(clause)}</math>' for clause in tree.clauses(row))
+    return f'<span class="formula" style="{_DISPLAY};padding:.5em 0">{clauses}</span>'
+
+
+def _items(row: Row, small: bool = False) -> str:
+    pieces = []
+    for place, node in enumerate(row):
+        if place and tree.needs_gap(row[place - 1], node):
+            pieces.append('<mspace width=".17em"></mspace>')
+        pieces.append(_node(node, small))
+    return "".join(pieces)
+
+
+def _row(row: Row, small: bool) -> str:
+    return _node(row[0], small) if len(row) == 1 else f"<mrow>{_items(row, small)}</mrow>"
+
+
+def _node(node: Node, small: bool) -> str:
+    match node:
+        case Atom():
+            return _atom(node, small)
+        case tree.Space(em):
+            return f'<mspace width="{em}em"></mspace>' if em > 0 else f'<mspace style="margin-left:{em}em"></mspace>'
+        case tree.Group(items):
+            return _row(items, small)
+        case tree.Fraction(top, bottom, command):
+            parts = _row(top, small) + _row(bottom, small)
+            if command == "binom":
+                return f'<mrow><mo>(</mo><mfrac linethickness="0">{parts}</mfrac><mo>)</mo></mrow>'
+            size = {"dfrac": ' displaystyle="true"', "tfrac": ' displaystyle="false"'}.get(command, "")
+            return f"<mfrac{size}>{parts}</mfrac>"
+        case tree.Root(body, degree):
+            if degree:
+                return f"<mroot>{_row(body, small)}{_row(degree, True)}</mroot>"
+            return f"<msqrt>{_items(body, small)}</msqrt>"
+        case tree.Scripts():
+            return _scripts(node, small)
+        case tree.Marked(command, body):
+            return _marked(command, _row(body, small))
+        case tree.Fenced(left, body, right):
+            opening, closing = (f'<mo stretchy="true" lspace="0" rspace="0">{side}</mo>' for side in (left, right))
+            return f"<mrow>{left and opening}{_items(body, small)}{right and closing}</mrow>"
+        case tree.Grid():
+            return _grid(node)
+
+
+def _atom(atom: Atom, small: bool) -> str:
+    text, style = escape(atom.text, quote=False), _STYLES.get(atom.font, "")
+    match atom.role:
+        case "number":
+            return f"<mn{style}>{text}</mn>"
+        case "text":
+            return f"<mtext{style}>{text.replace(' ', '&#160;')}</mtext>"
+        case "function":
+            return f'<mi mathvariant="normal">{text}</mi>'
+        case "limit":
+            return f'<mo movablelimits="true" lspace="0" rspace="0">{text}</mo>'
+    if atom.font in _ALPHABETS and len(atom.text) == 1:
+        return f"<mi>{_styled_letter(atom.text, _ALPHABETS[atom.font])}</mi>"
+    if atom.role == "letter" and not atom.font:
+        return f"<mi>{text}</mi>"
+    if atom.role in ("letter", "plain"):
+        return f'<mi mathvariant="normal"{style}>{text}</mi>'
+    left, right = ("0", "0") if small else _GAPS.get(atom.role, ("0", "0"))
+    return f'<mo stretchy="false" lspace="{left}" rspace="{right}">{text}</mo>'
+
+
+def _styled_letter(letter: str, alphabets: tuple[str, ...]) -> str:
+    name = unicodedata.name(letter, "").removeprefix("LATIN ").removeprefix("GREEK ").replace("LETTER ", "")
+    for alphabet in alphabets:
+        try:
+            return unicodedata.lookup(f"{alphabet} {name}")
+        except KeyError:
+            continue
+    return letter
+
+
+def _scripts(node: tree.Scripts, small: bool) -> str:
+    base = node.base
+    limits = isinstance(base, Atom) and base.role in ("limit", "large") and base.text not in "∫∬"
+    below, above = ("under", "over") if node.stacked or limits else ("sub", "sup")
+    tag = "m" + (below if node.below else "") + (above if node.above else "")
+    scripts = "".join(_row(script, True) for script in (node.below, node.above) if script)
+    return f"<{tag}>{_node(base, small)}{scripts}</{tag}>" if scripts else _node(base, small)
+
+
+def _marked(command: str, body: str) -> str:
+    if command in _BORDERS:
+        return f'<mrow style="{_BORDERS[command]}">{body}</mrow>'
+    if command in _ACCENTS:
+        return f'<mover accent="true">{body}<mo stretchy="false">{_ACCENTS[command]}</mo></mover>'
+    return f"<munder>{body}<mo>⏟</mo></munder>" if command == "underbrace" else f"<mover>{body}<mo>⏞</mo></mover>"
+
+
+def _grid(grid: tree.Grid) -> str:
+    def cell(column: int, row: Row) -> str:
+        side = _ALIGNMENTS[grid.alignment(column)]
+        gap = "0" if column == 0 or (grid.environment == "aligned" and column % 2) else "1em"
+        style = f"text-align:{side};text-align:-webkit-{side};padding:.2em 0 .2em {gap}"
+        return f'<mtd columnalign="{side}" style="{style}">{_items(row)}</mtd>'
+
+    lines = "".join(f"<mtr>{''.join(cell(*entry) for entry in enumerate(line))}</mtr>" for line in grid.rows)
+    size = ' displaystyle="true"' if grid.environment in ("aligned", "gathered") else ""
+    return f"<mtable{size}>{lines}</mtable>"
