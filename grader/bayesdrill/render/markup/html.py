@@ -42,7 +42,7 @@ class HtmlWriter(Writer):
                 cells[0] = f'<th scope="row">{row[0]}</th>'
             lines.append(f"<tr>{''.join(cells)}</tr>")
         return (
-            f'<div class="table" style="overflow-x:auto">{self.table_tag}'
+            f'<div class="table" style="overflow:auto hidden;padding-bottom:.2em">{self.table_tag}'
             f"{table.caption and f'<caption>{table.caption}</caption>'}{head and f'<thead><tr>{head}</tr></thead>'}"
             f"<tbody>{''.join(lines)}</tbody></table></div>"
         )

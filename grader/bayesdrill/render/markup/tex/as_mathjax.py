@@ -46,7 +46,7 @@ def _node(node: Node) -> str:
         case tree.Fenced(left, body, right):
             return f"\\left{_BRACKETS.get(left, left)} {_row(body)} \\right{_BRACKETS.get(right, right)}"
         case tree.Grid(environment, rows):
-            cells = r" \\ {} ".join(" & ".join(map(_row, line)) for line in rows)
+            cells = r" \\ ".join(" & ".join(map(_row, line)) for line in rows).replace(r"\\ [", r"\\ {}[")
             if environment in ("aligned", "gathered"):
                 return f"\\begin{{{environment}}} {cells} \\end{{{environment}}}"
             columns = "".join(map(node.alignment, range(max(map(len, rows)))))

@@ -20,15 +20,18 @@ _STYLES = {
     "mathsf": ' style="font-family:sans-serif"',
     "mathtt": ' style="font-family:monospace"',
 }
-_ACCENTS = {"hat": "ˆ", "widehat": "ˆ", "tilde": "˜", "widetilde": "˜", "bar": "¯", "dot": "˙", "vec": "→"}
+_ACCENTS = {"hat": "ˆ", "widehat": "ˆ", "tilde": "˜", "widetilde": "˜", "dot": "˙", "vec": "→"}
 _BORDERS = {
+    "bar": "border-top:.05em solid;padding-top:.1em;margin:0 .04em",
     "overline": "border-top:.06em solid;padding-top:.12em",
     "underline": "border-bottom:.06em solid;padding-bottom:.12em",
     "boxed": "border:.06em solid;padding:.25em",
 }
 _GAPS = {"binary": (".22em", ".22em"), "relation": (".28em", ".28em"), "comma": ("0", ".17em"), "large": ("0", ".17em")}
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
-_DISPLAY = "display:flex;flex-wrap:wrap;justify-content:safe center;align-items:baseline;row-gap:.4em;overflow-x:auto"
+_DISPLAY = (
+    "display:flex;flex-wrap:wrap;justify-content:safe center;align-items:baseline;row-gap:.4em;overflow:auto hidden"
+)
 
 
 def write(row: Row, display: bool) -> str:
@@ -98,6 +101,8 @@ def _atom(atom: Atom, small: bool) -> str:
         return f"<mi>{text}</mi>"
     if atom.role in ("letter", "plain"):
         return f'<mi mathvariant="normal"{style}>{text}</mi>'
+    if text == "⫫":  # few fonts have this sign
+        return '<mrow><mo rspace="0">⊥</mo><mo lspace="0" style="margin-left:-.55em">⊥</mo></mrow>'
     left, right = ("0", "0") if small else _GAPS.get(atom.role, ("0", "0"))
     return f'<mo stretchy="false" lspace="{left}" rspace="{right}">{text}</mo>'
 

@@ -175,7 +175,7 @@ class _Parser:
                     self.fail(r"\not needs a relation after it")
                 return Atom("relation", symbols.NEGATIONS.get(denied.text, denied.text + "\u0338"), owner + denied.tex)
         known = [*symbols.COMMANDS, *symbols.FRACTIONS, *symbols.MARKS, *symbols.FONTS, *symbols.TEXT_FONTS, "sqrt"]
-        self.fail(f"unknown command {owner}", suggest(name, known))
+        return self.fail(f"unknown command {owner}", suggest(name, known))
 
     def bracket(self) -> str:
         token = self.take()
@@ -212,7 +212,7 @@ class _Parser:
                 pieces.append(symbols.TEXT_COMMANDS[token[1:]])
             elif token not in ("{", "}"):
                 pieces.append(" " if token.isspace() or token == "~" else token.replace("{,}", ","))
-        self.fail("} is missing")
+        return self.fail("} is missing")
 
 
 def _single(row: Row) -> Node:

@@ -7,7 +7,7 @@ _AWAITS_OPERAND = ("binary", "relation", "open", "comma", "large", "function", "
 
 
 def settle_roles(nodes: list[Node], *, continued: bool = False) -> Row:
-    """Tell "given" from an absolute value's bar, and a sign from a subtraction. A `continued` row follows an operand."""
+    """Tell "given" from an absolute value's bar, and a sign from a subtraction. A `continued` row follows a term."""
     _settle_bars(nodes)
     previous = "plain" if continued else "open"
     for place, node in enumerate(nodes):
