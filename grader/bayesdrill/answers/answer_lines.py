@@ -1,0 +1,132 @@
+"""What a single line of an answer file can be."""
+
+import re
+from typing import NamedTuple
+from unicodedata import normalize
+
+FORM = re.compile(r"#\s*(?:answer|(?P<pt>resposta))\s*:\s*(?P<form>.*)", re.IGNORECASE)
+
+_LINE_END = re.compile(r"\r\r\n|\r\n|[\n\r\v\f\x85\u2028\u2029]")
+_INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x1a]")
+_LABEL = re.compile(
+    r"""(?:[-*•>]\s++)?(?P<bold>\*\*)?
+    (?:(?:quest(?:ion|[aã]o)|exerc(?:ise|[ií]cio)|ex|item|parte?|q)\.?\s*+)?
+    [(\[]?\s*+(?P<number>\d{1,3})\s*+[.)-]?\s*+\(?(?P<letter>[a-zªａ-ｚ])
+    (?:(?P<mark>(?:\s*+(?:->|=>|[:：=)\]→]|(?(bold)\*\*|(?!))|\.(?=[\s:)]|$)))++|\s++[-–—](?=\s|$))|(?=\s|$))
+    \s*+(?P<rest>.*)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LAST_USUAL_LETTER = "l"  # "2x = 6" and "3 x 4" are arithmetic
+_HEADER = re.compile(
+    r"(?:(?P<run>run|lista)|student(?:\s++id)?|(?P<pt>alun[oa]|aluno\(a\)|estudante))\s*+[:：=]\s*+(?P<value>.*)",
+    re.IGNORECASE,
+)
+_ASKED = re.compile(r"#\s*(\d{1,3}[a-z])\.(?:\s|$)")
+_COMMENT = re.compile(r"(?<!\\)#(?![({])")  # #(spam) is a count
+_LEAD_IN = re.compile(r"(?:answer|resposta|resp|r)\s*+:\s*+|=\s*+", re.IGNORECASE)
+_GOES_ON = re.compile(r"[=≈≅≃~+×·/^;)]|\\approx|(?:or|ou)\b", re.IGNORECASE)
+_LEFT_OPEN = (*"=≈≅≃+-−*×·/^;,(", " or", " ou")
+_TRUTH_VALUES = re.compile(
+    r"(?:[\s,;]*+(?:\(?(?:[1-4a-d]|i{1,3}|iv)[.):]\s*+)?(?:true|false|verdadeir[oa]|fals[oa]|[tvf?_]))++[.,;]?",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_SECOND_THOUGHT = re.compile(
+    r"\b(?:or|ou|maybe|perhaps|actually|instead|correction|mean|talvez|verdade|aliás|correção|digo)\b", re.IGNORECASE
+)
+_COURTESY = re.compile(r"thank|obrigad|valeu|regards|cheers|att\b|atenciosamente|abraço|sent from|enviado d", re.I)
+
+
+class LabelLine(NamedTuple):
+    label: str
+    rest: str
+    punctuated: bool  # "2a) 5", not "2a 5"
+    plain: bool  # "2a: 5", as the file was issued
+
+
+class HeaderField(NamedTuple):
+    name: str
+    value: str
+    portuguese: bool
+
+
+def split_lines(text: str) -> list[str]:
+    if text.isascii() and not re.search(r"[\r\v\f\x1a]", text):
+        return text.split("\n")
+    return _LINE_END.split(_INVISIBLE.sub("", text))
+
+
+def indentation(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def label_line(line: str) -> LabelLine | None:
+    match = _LABEL.match(line)
+    if match is None:
+        return None
+    letter, mark = match["letter"].lower(), match["mark"] or ""
+    if not letter.isascii():
+        letter = normalize("NFKD", letter)[0]
+    if letter > _LAST_USUAL_LETTER and not {":", ")"}.intersection(mark):
+        return None
+    if line.startswith("(") and mark == ")" and match["rest"].startswith((*"^*/×·²³",)):
+        return None  # the formula (2d)^2
+    label = f"{int(match['number'])}{letter}"
+    return LabelLine(label, match["rest"], bool(mark), line.startswith(f"{label}:"))
+
+
+def header_field(line: str) -> HeaderField | None:
+    match = _HEADER.match(line)
+    if match is None:
+        return None
+    value = re.split(r"\s#", match["value"], maxsplit=1)[0].strip()
+    portuguese = bool(match["pt"]) or (match["run"] or "").lower() == "lista"
+    return HeaderField("run" if match["run"] else "student", value, portuguese)
+
+
+def asked_label(line: str) -> str | None:
+    """The label in a comment that says what a part asks."""
+    return match[1] if (match := _ASKED.match(line)) else None
+
+
+def introduces(comment: str) -> bool:
+    """Whether a comment is one of those that the issued file has above a part."""
+    return bool(comment.startswith("# ----") or _ASKED.match(comment) or FORM.match(comment))
+
+
+def starts_a_part(comment: str) -> bool:
+    return introduces(comment) or label_line(comment.lstrip("# \t")) is not None
+
+
+def follows(earlier: str, label: str) -> bool:
+    return label in (f"{earlier[:-1]}{chr(ord(earlier[-1]) + 1)}", f"{int(earlier[:-1]) + 1}a")
+
+
+def without_comment(text: str) -> str:
+    return _COMMENT.split(text, maxsplit=1)[0].strip() if "#" in text else text
+
+
+def without_lead_in(text: str) -> str:
+    return text[match.end() :] if (match := _LEAD_IN.match(text)) else text
+
+
+def continues(above: str, line: str) -> bool:
+    """Whether a line plainly carries on the answer above: "= 0.43", "or 0.7", or the next item of a quad."""
+    if _GOES_ON.match(line) or above.endswith(_LEFT_OPEN) or above.count("(") > above.count(")"):
+        return True
+    return bool(_TRUTH_VALUES.fullmatch(above) and _TRUTH_VALUES.fullmatch(line))
+
+
+def is_bare_value(text: str) -> bool:
+    return any(map(str.isdigit, text)) and not _WORD.search(text)
+
+
+def could_replace(answer: str, line: str) -> bool:
+    """Whether a line under an answer could be another answer, as opposed to a remark."""
+    if any(map(str.isnumeric, line)) or _SECOND_THOUGHT.search(line):
+        return True
+    if _COURTESY.search(line) or not any(map(str.isalpha, line)):
+        return False
+    if _TRUTH_VALUES.fullmatch(answer):
+        return bool(re.search(r"\b[tvf]{4}\b|\b(?:true|false|verdadeir[oa]|fals[oa])\b", line, re.IGNORECASE))
+    return not _WORD.search(line) or (not is_bare_value(answer) and len(line.split()) <= 4)
