@@ -1,0 +1,116 @@
+"""From everything received to one whole attempt per student, with every file accounted for."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+from bayesdrill.course.intake.candidates import Candidate, assemble, finalists, first_sent
+from bayesdrill.course.intake.concerns import about, in_attachment, in_attempt
+from bayesdrill.course.intake.owners import Item, Sorter
+from bayesdrill.course.intake.records import Attempt, Attribution, Concern, Expected, Parcel
+
+
+def attribute(
+    parcels: Iterable[Parcel],
+    expected: Expected,
+    rulings: Mapping[str, str] | None = None,
+    times: Mapping[str, datetime] | None = None,
+) -> Attribution:
+    """Decide whose each file is and which attempt counts. The order of the parcels makes no difference.
+
+    `rulings` maps a file's `Fate.key`, or its hash, to the student whose attempt it is, or to "" to set it aside.
+    `times` says when each student handed in. It serves where the download does not, and orders no attempts.
+    """
+    sorter = Sorter(expected, rulings or {})
+    items = [item for number, parcel in enumerate(parcels) for item in sorter.sort(parcel, number)]
+    owned: dict[str, list[Item]] = {}
+    for item in items:
+        if item.owner:
+            owned.setdefault(item.owner, []).append(item)
+    attempts: dict[str, Attempt] = {}
+    raised: list[tuple[str, Concern]] = []
+    for student, own in owned.items():
+        attempt, found = _choose(own, expected, (times or {}).get(student))
+        raised += [(student, concern) for concern in found]
+        if attempt:
+            attempts[student] = attempt
+    decided = {item.owner for item in items if item.ruled and item.contents.kind == "answers"}
+    for item in items:
+        raised += [doubt for doubt in item.doubts if doubt[0] not in decided and item.outcome != "superseded"]
+        raised += [mention for mention in item.mentions if mention[0] not in attempts]
+    raised += _near_unowned_programs(items, attempts)
+    concerns: dict[str, dict[tuple[object, ...], Concern]] = {}
+    for student, concern in raised:
+        concerns.setdefault(student, {}).setdefault((concern.code, concern.keys, concern.message[-80:]), concern)
+    listed = {student: list(distinct.values()) for student, distinct in concerns.items()}
+    return Attribution(attempts, listed, [item.fate() for item in items])
+
+
+def _choose(items: list[Item], expected: Expected, time: datetime | None) -> tuple[Attempt | None, list[Concern]]:
+    candidates = assemble(items)
+    markable = [candidate for candidate in candidates if not candidate.items[0].barred]
+    left = finalists(markable)
+    winner = left[0] if len(left) == 1 else None
+    concerns = list(in_attempt(winner, expected)) if winner else []
+    if winner:
+        concerns += _settle(winner, candidates)
+    elif left:
+        differing = [item for candidate in left for item in candidate.items]
+        concerns.append(about(differing, "several_attempts", "there are different attempts, and no times to choose by"))
+        for item in differing:
+            item.note = "is one of several different attempts"
+    attachments = [item for item in items if item.contents.kind in ("text", "opaque")]
+    for item in attachments:
+        overruled = winner is not None and any(chosen.ruled for chosen in winner.items)
+        concern = None if item.ruled or overruled else in_attachment(item, next(iter(left), None), expected)
+        item.settle("review" if concern else "ignored", item.contents.description)
+        concerns += [concern] if concern else []
+    if winner:
+        return _attempt(winner, first_sent(winner, markable) or time), concerns
+    if not left and (ruled := next((item for item in attachments if item.ruled), None)):
+        ruled.settle("used", "is marked by the instructor")
+        return Attempt(None, ruled.path, {}, ruled.sent_at or time, ruled.late, ruled.sender), concerns
+    return None, concerns
+
+
+def _settle(winner: Candidate, candidates: list[Candidate]) -> list[Concern]:
+    """Record what became of the winner's files and the others'."""
+    used = {item.sha256 for item in winner.items}
+    ruled = any(item.ruled for item in winner.items)
+    for item in winner.items:
+        item.settle("used", "was chosen by the instructor" if item.ruled else "")
+    for candidate in candidates:
+        earlier = bool(candidate.sent_at and winner.sent_at and candidate.sent_at < winner.sent_at)
+        for item in candidate.items:
+            if item.outcome or (candidate.items[0].barred and not ruled and not earlier):
+                continue
+            if item.sha256 in used or candidate.substance == winner.substance:
+                item.settle("duplicate", f"says the same as {winner.items[0].path}")
+            else:
+                item.settle("superseded", f"gave way to {winner.items[0].path}")
+    lost = [candidate.items[0] for candidate in candidates if candidate.typed and not candidate.items[0].barred]
+    if lost and not winner.typed and not ruled:
+        return [about([winner.items[0], *lost], "blank_resubmission", "the last attempt is blank, an earlier one not")]
+    return []
+
+
+def _attempt(winner: Candidate, sent_at: datetime | None) -> Attempt:
+    programs = {
+        name if len(versions) == 1 else version.name: version.program
+        for name, versions in winner.programs_by_name().items()
+        for version in versions
+    }
+    first = winner.items[0]
+    path = first.path if winner.answer_file else None
+    return Attempt(first.contents.answers, path, programs, sent_at, first.late, first.sender, first.contents.text)
+
+
+def _near_unowned_programs(items: list[Item], attempts: dict[str, Attempt]) -> list[tuple[str, Concern]]:
+    """In a folder of many students' answers, a program with no id may be that of any who has none."""
+    unowned = {
+        item.folder: item for item in items if item.contents.kind == "program" and not item.owner and not item.outcome
+    }
+    return [
+        (item.owner, unowned[item.folder].concern("unowned_program", "lies beside this student's answers, with no id"))
+        for item in items
+        if item.owner and item.outcome == "used" and item.folder in unowned and not attempts[item.owner].programs
+    ]

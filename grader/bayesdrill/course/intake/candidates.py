@@ -1,0 +1,132 @@
+"""Putting one student's files together into whole attempts, and choosing among them."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from bayesdrill.course.intake.owners import Item
+
+_COPY_NUMBER = re.compile(r"(?: ?\(\d+\)|-\d{1,2})+(?=\.py$)", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class Candidate:
+    """An answer file with the programs beside it. Either may be absent."""
+
+    answer_file: Item | None
+    programs: list[Item]
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return [self.answer_file, *self.programs] if self.answer_file else self.programs
+
+    @property
+    def sent_at(self) -> datetime | None:
+        return self.items[0].sent_at
+
+    @cached_property
+    def typed(self) -> frozenset[tuple[str, str]]:
+        """What the answer file says, however it was saved."""
+        answers = self.answer_file and self.answer_file.contents.answers
+        if not answers:
+            return frozenset()
+        given = [(label, typed.text) for label, typed in answers.answers.items() if typed.text]
+        return frozenset(given + [("", stray.text) for stray in answers.strays if stray.rival or not given])
+
+    @cached_property
+    def code(self) -> frozenset[str]:
+        return frozenset(program.sha256 for program in self.programs)
+
+    @property
+    def substance(self) -> tuple[object, ...]:
+        return self.typed, self.code
+
+    def covers(self, other: "Candidate") -> bool:
+        """Whether the other adds nothing: it is the same, or still blank, or lacks a file."""
+        return other.code <= self.code and (not other.typed or other.typed == self.typed)
+
+    def programs_by_name(self) -> dict[str, list[Item]]:
+        """Different programs by the names that they had before an LMS or a browser numbered them."""
+        named: dict[str, dict[str, Item]] = {}
+        for program in self.programs:
+            named.setdefault(_COPY_NUMBER.sub("", program.name), {}).setdefault(program.sha256, program)
+        return {
+            name: [item for item in versions.values() if item.ruled] or list(versions.values())
+            for name, versions in named.items()
+        }
+
+
+def assemble(items: list[Item]) -> list[Candidate]:
+    places: dict[tuple[int | str, str], list[Item]] = {}
+    for item in items:
+        if item.contents.kind in ("answers", "program"):
+            places.setdefault((item.delivery, item.folder), []).append(item)
+    candidates = []
+    for together in places.values():
+        programs = [item for item in together if item.contents.kind == "program"]
+        answer_files = [item for item in together if item.contents.kind == "answers"]
+        candidates += [Candidate(item, programs) for item in answer_files] or [Candidate(None, programs)]
+    lone_programs = [candidate for candidate in candidates if candidate.answer_file is None]
+    adopted = set()
+    for place, candidate in enumerate(candidates):
+        if candidate.answer_file and lone_programs:
+            near = [lone for lone in lone_programs if _belongs(lone.programs[0], candidate)]
+            ruled = [lone for lone in near if lone.programs[0].ruled]
+            if taken := ruled or (near if len({lone.code for lone in near}) == 1 else []):
+                programs = [program for lone in taken for program in lone.programs]
+                candidates[place] = Candidate(candidate.answer_file, candidate.programs + programs)
+                adopted.update(taken)
+    return [candidate for candidate in candidates if candidate not in adopted]
+
+
+def _belongs(program: Item, candidate: Candidate) -> bool:
+    """Whether a program in another folder is part of the same hand-in as an answer file."""
+    answer_file = candidate.items[0]
+    if program.ruled or candidate.programs:
+        return program.ruled
+    if program.sender or answer_file.sender:
+        return program.delivery == answer_file.delivery
+    return f"{program.folder}/".startswith(f"{answer_file.folder}/")
+
+
+def finalists(candidates: list[Candidate]) -> list[Candidate]:
+    """The attempt that counts, or the different ones between which only a person can choose."""
+    if len(candidates) < 2:
+        return candidates
+    most_ruled = max(map(_rulings, candidates))
+    candidates = [candidate for candidate in candidates if _rulings(candidate) == most_ruled]
+    times = [candidate.sent_at for candidate in candidates if candidate.sent_at]
+    timed = {candidate.substance for candidate in candidates if candidate.sent_at}
+    latest = max(times, default=None)
+    standing = [
+        candidate
+        for candidate in candidates
+        if candidate.sent_at == latest or (candidate.sent_at is None and candidate.substance not in timed)
+    ]
+    distinct: dict[tuple[object, ...], Candidate] = {}
+    for candidate in sorted(standing, key=_preference):
+        distinct.setdefault(candidate.substance, candidate)
+    left = list(distinct.values())
+    if len(left) > 50:  # comparing each pair would be slow, and a person has to look anyway
+        return left
+    return [one for one in left if not any(other is not one and other.covers(one) for other in left)]
+
+
+def first_sent(winner: Candidate, candidates: list[Candidate]) -> datetime | None:
+    """Sending the same work again does not make it later, unless other work came in between."""
+    timed = [(candidate.sent_at, candidate.substance) for candidate in candidates if candidate.sent_at]
+    others = [time for time, substance in timed if substance != winner.substance]
+    own = [time for time, substance in timed if substance == winner.substance]
+    last_other = max(others, default=None)
+    return min((time for time in own if last_other is None or time >= last_other), default=winner.sent_at)
+
+
+def _rulings(candidate: Candidate) -> int:
+    return len({item.sha256 for item in candidate.items if item.ruled})
+
+
+def _preference(candidate: Candidate) -> tuple[object, ...]:
+    """Of copies, the one that the LMS vouches for; the order in which they were received plays no part."""
+    first = candidate.items[0]
+    return candidate.answer_file is None, first.sender is None, bool(first.doubts), first.late, first.path, first.sha256

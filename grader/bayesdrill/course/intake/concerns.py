@@ -1,0 +1,84 @@
+"""What in a student's chosen attempt, or beside it, a person should look at."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from bayesdrill.answers.answer_file import AnswerFile, Stray, Typed
+from bayesdrill.course.intake.candidates import Candidate
+from bayesdrill.course.intake.owners import Item
+from bayesdrill.course.intake.records import Concern, Expected
+
+_HANDOUT = re.compile(r"sheet(?: ?\(\d+\)|-\d+)?\.(?:html|pdf)")
+_PERSONAL = re.compile(r"(?:name|nome|ra|id|matr[ií]cula|turma|class|date|data|e-?mail)\b[^:=]{0,20}[:=]", re.I)
+_MOST_QUOTED = 5
+
+
+def about(items: Iterable[Item], code: str, message: str) -> Concern:
+    paths = {item.key: item.path for item in items}
+    return Concern(code, f"{message}: {_listed(paths.values())}", tuple(paths.values()), tuple(paths))
+
+
+def in_attempt(attempt: Candidate, expected: Expected) -> Iterator[Concern]:
+    item = attempt.answer_file
+    if item is None:
+        if expected.labels and not any(program.ruled for program in attempt.programs):
+            yield about(attempt.programs, "no_answer_file", "programs came without an answer file")
+    elif item.contents.answers and not item.ruled:
+        for code, predicate in _in_answers(item.contents.answers, expected):
+            yield item.concern(code, predicate)
+    for name, versions in attempt.programs_by_name().items():
+        if len(versions) > 1:
+            yield about(versions, "several_programs", f"there are different versions of {name}")
+
+
+def in_attachment(item: Item, attempt: Candidate | None, expected: Expected) -> Concern | None:
+    """A file that we cannot read matters when it may hold work that the attempt lacks, or newer work."""
+    concern = item.concern("unreadable_file", item.contents.description)
+    if attempt is None:
+        return concern
+    if _HANDOUT.fullmatch(item.name):
+        return None
+    first = attempt.items[0]
+    if item.sent_at and first.sent_at and item.sent_at != first.sent_at:
+        return concern if item.sent_at > first.sent_at else None
+    if expected.takes_programs and re.search(r"\.(?:py|ipynb)\b", item.name):
+        return concern if item.contents.kind == "opaque" or not attempt.programs else None
+    if item.contents.kind == "text":
+        return concern if expected.labels and not attempt.typed and item.contents.description != "is empty" else None
+    lacks_programs = expected.takes_programs and not attempt.programs
+    return concern if lacks_programs or _blank_parts(first.contents.answers, expected) else None
+
+
+def _in_answers(answers: AnswerFile, expected: Expected) -> Iterator[tuple[str, str]]:
+    for label, given in answers.conflicts:
+        if label not in ("run", "student"):
+            yield "conflicting_label", f"gives {label} more than once, with different answers: {_quoted(given)}"
+    if rivals := [stray for stray in answers.strays if stray.rival and stray.under in expected.labels]:
+        labels = _listed(dict.fromkeys(str(stray.under) for stray in rivals))
+        yield "second_answer", f"has lines that may be a second answer to {labels}: {_quoted(rivals)}"
+    if blank := _blank_parts(answers, expected):
+        if unknown := [
+            label for label, typed in answers.answers.items() if typed.text and label not in expected.labels
+        ]:
+            yield "unknown_label", f"answers {_listed(unknown)}, which no part is called, and leaves {blank} blank"
+        if strays := [stray for stray in answers.strays if not stray.rival and _may_be_an_answer(stray)]:
+            yield "stray_lines", f"leaves {blank} blank, and has lines under no label: {_quoted(strays)}"
+
+
+def _may_be_an_answer(stray: Stray) -> bool:
+    return stray.under is None and any(map(str.isalnum, stray.text)) and not _PERSONAL.match(stray.text)
+
+
+def _blank_parts(answers: AnswerFile | None, expected: Expected) -> str:
+    given = answers.answers if answers else {}
+    return _listed(sorted(label for label in expected.labels if label not in given or not given[label].text))
+
+
+def _quoted(lines: Iterable[Typed | Stray]) -> str:
+    return _listed(f"{line.text[:60]!r} (line {line.line})" for line in lines)
+
+
+def _listed(texts: Iterable[str]) -> str:
+    every = list(texts)
+    more = len(every) - _MOST_QUOTED
+    return ", ".join(every[:_MOST_QUOTED]) + (f" and {more} more" if more > 0 else "")

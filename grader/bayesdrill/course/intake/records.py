@@ -1,0 +1,86 @@
+"""What arrived, which a run stores for good, and what is made of it, which is worked out again at each grading."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+
+from bayesdrill.answers.answer_file import AnswerFile
+from bayesdrill.course.roster import Student
+
+Outcome = Literal["used", "duplicate", "superseded", "review", "unmatched", "set_aside", "ignored"]
+
+
+class Sender(msgspec.Struct, frozen=True):
+    """Who sent a parcel, in the LMS's words."""
+
+    lms: str  # "moodle", "canvas" or "gradescope"
+    lms_id: str = ""  # Moodle's participant number or Canvas's user id
+    name: str = ""
+    email: str = ""
+    student_id: str = ""  # the institution's id, which only Gradescope gives
+    partners: tuple["Sender", ...] = ()
+
+
+class ReceivedFile(msgspec.Struct, frozen=True):
+    path: str  # parted by "/", from the given folder's own name on; a zip counts as a folder
+    content: bytes
+    sha256: str  # of the content, or of the name and the problem when the file was refused
+    problem: str | None = None  # why the file was refused
+    clutter: bool = False  # left by a system or a tool, and not by the student
+
+
+class Parcel(msgspec.Struct, frozen=True):
+    """Files that arrived together."""
+
+    origin: str  # the folder that held them
+    files: tuple[ReceivedFile, ...]
+    sender: Sender | None = None
+    sent_at: datetime | None = None
+    late: bool = False  # the LMS's own flag
+    fingerprint: str = ""  # equal for the same delivery collected twice
+
+
+class Expected(msgspec.Struct, frozen=True):
+    run: str
+    students: Sequence[Student]
+    labels: Collection[str]  # the parts that are answered in the answer file
+    essays: Collection[str] = ()
+    takes_programs: bool = False
+
+
+class Attempt(msgspec.Struct, frozen=True):
+    answers: AnswerFile | None
+    answer_path: str | None = None
+    programs: dict[str, bytes] = {}
+    sent_at: datetime | None = None
+    late: bool = False
+    sender: Sender | None = None
+    answer_text: str = ""
+
+
+class Concern(msgspec.Struct, frozen=True):
+    """A reason for a person to look at a student's files."""
+
+    code: str
+    message: str
+    files: tuple[str, ...] = ()  # their paths
+    keys: tuple[str, ...] = ()  # what a ruling on each of them is filed under
+
+
+class Fate(msgspec.Struct, frozen=True):
+    """What became of one file."""
+
+    path: str
+    sha256: str
+    student: str | None
+    outcome: Outcome
+    note: str = ""
+    key: str = ""  # for a ruling on these bytes from this sender alone; one on `sha256` holds for every sender
+
+
+class Attribution(msgspec.Struct, frozen=True):
+    attempts: dict[str, Attempt]
+    concerns: dict[str, list[Concern]]
+    ledger: list[Fate]
