@@ -1,0 +1,83 @@
+"""The clean parent: it loads numpy once and forks a process for each turn.
+
+It never reads a job or a result. It is handed one end of a socket and passes that on, so the memory that a program
+starts from holds nothing of any student or of the run.
+"""
+
+import contextlib
+import gc
+import importlib
+import json
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from .libraries import Libraries, Refusal, standard_library
+
+_COMMON = "collections dataclasses fractions functools itertools math statistics string typing numpy.ma numpy.random"
+
+
+def main(settings: dict[str, Any]) -> None:
+    sys.meta_path += [Libraries(settings["libraries"]), Refusal()]
+    for name in _COMMON.split():
+        importlib.import_module(name)
+    from .turn import quieten, rehearse, take_turn
+
+    incoming, outgoing = os.dup(0), os.dup(1)
+    _preload(settings["preload"])
+    confine = _confinement(settings)
+    quieten()
+    sys.argv = ["submission"]
+    if not settings["forks"]:
+        take_turn(incoming, outgoing, confine)
+    os.close(outgoing)
+    control = socket.socket(fileno=incoming)
+    rehearse()
+    while True:
+        gc.freeze()
+        request, descriptors, _, _ = socket.recv_fds(control, 4096, 1)
+        if not request:
+            return
+        _preload(json.loads(request))
+        if (child := os.fork()) == 0:
+            control.close()
+            take_turn(descriptors[0], descriptors[0], confine)
+        os.close(descriptors[0])
+        try:
+            control.send(b"%d" % child)
+            control.recv(1)  # the end of the turn, or of the grader
+        finally:
+            os.kill(child, signal.SIGKILL)
+        control.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+
+
+def _preload(names: list[str]) -> None:
+    for name in names:
+        with contextlib.suppress(Exception):  # the student's own import will report it
+            importlib.import_module(name)
+
+
+def _confinement(settings: dict[str, Any]) -> Callable[[], None]:
+    if not settings["confined"]:
+        return lambda: None
+    readable = standard_library() + settings["readable"]
+    try:
+        if sys.platform == "linux":
+            from . import linux
+
+            return linux.prepare(readable, settings["scratch"], settings["newest_landlock"])
+        if sys.platform == "darwin":
+            from . import macos
+
+            return macos.prepare(readable, settings["scratch"])
+        raise OSError("programs can be confined only on Linux and macOS")
+    except OSError as error:
+        reason = str(error)
+
+    def refuse() -> None:
+        raise OSError(reason)
+
+    return refuse

@@ -1,0 +1,116 @@
+"""Choosing the top-level statements that the graded functions need. The others are left-overs, and never run.
+
+When in doubt a statement is chosen: one that then fails or hangs is passed over, which costs only time.
+"""
+
+import __future__
+
+import ast
+from collections.abc import Iterator
+from types import CodeType
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_REACH_ANY_NAME = {"globals", "eval", "exec"}
+_SETTINGS = {"setrecursionlimit"}
+
+
+class Statement:
+    """One compiled top-level statement, with the names that it gives a value to and the names that it mentions."""
+
+    def __init__(self, node: ast.stmt, piece: int, guarded: bool) -> None:
+        self.node = node
+        self.piece = piece
+        self.guarded = guarded  # it stands under `if __name__ == "__main__":`
+        # Annotations stay text, so that a type from a missing library costs nothing.
+        flags = __future__.annotations.compiler_flag
+        self.code = compile(ast.Module([node], []), file_label(piece), "exec", flags, dont_inherit=True)
+        self.binds = bound_names(node)
+        self.mentions = set(_names(self.code))
+        self.only_defines = isinstance(node, _IMPORTS) or (isinstance(node, _DEFINITIONS) and not node.decorator_list)
+        self.is_constant = isinstance(node, ast.Assign | ast.AnnAssign) and isinstance(node.value, ast.Constant)
+
+
+def file_label(piece: int) -> str:
+    return f"<piece {piece}>"
+
+
+def bound_names(node: ast.AST) -> set[str]:
+    if isinstance(node, _DEFINITIONS):
+        return {node.name}
+    if isinstance(node, ast.alias):
+        return {node.asname or node.name.partition(".")[0]}
+    if isinstance(node, ast.Name):
+        return {node.id} if isinstance(node.ctx, ast.Store) else set()
+    if isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store):
+        return {inner.id for inner in ast.walk(node.value) if isinstance(inner, ast.Name)}
+    return {name for child in ast.iter_child_nodes(node) for name in bound_names(child)}
+
+
+def separated(node: ast.stmt, guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
+    """One statement for each imported name and each line under a main guard, so that each can fail alone."""
+    if isinstance(node, ast.Import):
+        yield from ((ast.copy_location(ast.Import([name]), node), guarded) for name in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        # Students' files are loaded side by side, so `from .helpers import x` means `from helpers import x`.
+        for name in node.names:
+            single = ast.ImportFrom(node.module, [name], 0) if node.module else ast.Import([name])
+            yield ast.copy_location(single, node), guarded
+    elif isinstance(node, ast.If) and not node.orelse and ast.unparse(node.test) == "__name__ == '__main__'":
+        for inner in node.body:
+            yield from separated(inner, guarded=True)
+    else:
+        yield node, guarded
+
+
+def needed(statements: list[Statement], wanted: set[str], own_modules: set[str]) -> list[Statement]:
+    """Those that define a wanted name, or may change something that it uses, in their order."""
+    unguarded = {name for statement in statements if not statement.guarded for name in statement.binds}
+    statements = [each for each in statements if not each.guarded or each.binds - unguarded]
+    changeable = _changeable(statements, own_modules)
+    reaches = {each: _reach(each, statements) for each in statements if not (each.only_defines or each.guarded)}
+    names = {*wanted, "*"}
+    chosen: set[Statement] = set()
+    while more := [
+        each
+        for each in statements
+        if each not in chosen
+        and (
+            each.binds & names
+            or names & _REACH_ANY_NAME
+            or (each in reaches and reaches[each] & (_SETTINGS | _REACH_ANY_NAME | (changeable & names)))
+        )
+    ]:
+        chosen.update(more)
+        names.update(*(each.mentions for each in more))
+    return [each for each in statements if each in chosen]
+
+
+def _changeable(statements: list[Statement], own_modules: set[str]) -> set[str]:
+    """Names whose value a statement can alter without assigning to them itself."""
+    if all(each.only_defines or each.is_constant for each in statements):
+        return set()
+    names = set(own_modules)
+    for each in statements:
+        if isinstance(each.node, ast.FunctionDef):
+            names.update(*(node.names for node in ast.walk(each.node) if isinstance(node, ast.Global)))
+        elif each.mentions & own_modules or not (each.is_constant or isinstance(each.node, _IMPORTS)):
+            names |= each.binds
+    return names
+
+
+def _reach(statement: Statement, statements: list[Statement]) -> set[str]:
+    """The names that it mentions, itself or through the functions that it calls."""
+    names = set(statement.mentions)
+    definitions = [each for each in statements if isinstance(each.node, _DEFINITIONS + _IMPORTS)]
+    while more := {name for each in definitions if each.binds & names for name in each.mentions} - names:
+        names |= more
+    return names
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    """Globals and attributes, but no locals: a parameter `X` does not call for a left-over `X = load(...)`."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)

@@ -1,0 +1,89 @@
+"""What is sent to a student's program, and what comes back. A job holds inputs only, never a right answer."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+FaultKind = Literal["raised", "syntax", "missing", "time", "asleep", "memory", "disk", "exit", "crash", "too_large"]
+
+
+class SandboxError(Exception):
+    """A program could not be run through a fault of ours or of the machine. It must cost the student nothing."""
+
+
+class NoConfinementError(SandboxError):
+    """This machine cannot confine programs."""
+
+
+class Limits(Struct, frozen=True):
+    """What one function may use over all of its calls. Each top-level statement has the same CPU time of its own."""
+
+    cpu_seconds: float = 4
+    asleep_seconds: float = 4
+    memory_mb: int = 512
+    scratch_mb: int = 64
+
+
+class Piece(Struct, frozen=True):
+    """The text of a Python file, or of one cell of a notebook."""
+
+    file: str
+    text: str
+    cell: int | None = None
+
+
+class Task(Struct, frozen=True):
+    """One function of one file, and the positional arguments of each call to it."""
+
+    file: str
+    function: str
+    calls: tuple[tuple[Any, ...], ...]
+
+
+class Job(Struct, frozen=True):
+    """One submission's code, the data files beside it, and what to call."""
+
+    pieces: tuple[Piece, ...]
+    tasks: tuple[Task, ...]
+    data: dict[str, bytes] = {}
+    allowed: tuple[str, ...] = ()  # libraries beyond numpy and scipy, by import name
+    limits: Limits = Limits()
+    confined: bool = True
+
+
+class Place(Struct, frozen=True):
+    """A line that the student wrote."""
+
+    file: str
+    cell: int | None
+    line: int
+    text: str
+
+
+class Fault(Struct, frozen=True):
+    """Why a call gave no value. `classes` names an exception's class, then its bases."""
+
+    kind: FaultKind
+    place: Place | None = None
+    classes: tuple[str, ...] = ()
+    message: str = ""
+
+
+class Opaque(Struct, frozen=True):
+    """Stands for a returned object that is not plain data."""
+
+    type_name: str
+
+
+class Outcome(Struct, frozen=True):
+    """What one call gave. Arrays, tuples and sets arrive as lists, and every number as an int or a float."""
+
+    value: Any = None
+    fault: Fault | None = None
+
+
+class Report(Struct, frozen=True):
+    """An outcome for every call of every task, and the top-level statements that failed and were passed over."""
+
+    outcomes: tuple[tuple[Outcome, ...], ...]
+    skipped: tuple[Fault, ...] = ()

@@ -1,0 +1,32 @@
+"""Running a scrap of student code in the sandbox."""
+
+import sys
+import textwrap
+
+import pytest
+
+from bayesdrill.sandbox.jobs import Job, Limits, Task
+from bayesdrill.sandbox.running import run_job, why_not_confined
+from bayesdrill.sandbox.sources import read_code
+
+QUICK = Limits(cpu_seconds=0.25, asleep_seconds=0.3, memory_mb=64, scratch_mb=2)
+
+needs_confinement = pytest.mark.skipif("__import__('programs_kit').why_not_confined()", reason="no confinement here")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="tries what Linux offers")
+
+
+def job_of(code, *functions, args=(), name="work.py", beside=None, limits=QUICK, **settings):
+    files = {name: code, **(beside or {})}
+    pieces = [piece for file, text in files.items() for piece in read_code(file, textwrap.dedent(text).encode())]
+    settings.setdefault("confined", why_not_confined() is None)
+    return Job(tuple(pieces), tuple(Task(name, each, (args,)) for each in functions), limits=limits, **settings)
+
+
+def outcomes(code, *functions, **settings):
+    return [calls[0] for calls in run_job(job_of(code, *functions, **settings)).outcomes]
+
+
+def outcome(body, *args, **settings):
+    """Of a function with this body, whose arguments are `a`."""
+    code = "import os, sys\ndef f(*a):\n" + textwrap.indent(textwrap.dedent(body), "    ")
+    return outcomes(code, "f", args=args, **settings)[0]
