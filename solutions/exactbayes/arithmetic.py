@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import mpmath
 import sympy
-from sympy import Add, Basic, Expr, Integer, Mul, Rational, S
+from sympy import Add, Basic, Expr, Integer, Mul, Pow, Rational, S
 
 from exactbayes.errors import Tie, Undefined
 
@@ -57,6 +57,11 @@ def _each(values: Mapping[Any, Number] | Iterable[Number]) -> list[Expr]:
     return [exact(value) for value in (values.values() if isinstance(values, Mapping) else values)]
 
 
+def _is_exponential(number: Expr) -> bool:
+    """Sympy takes milliseconds to merge such factors and gains nothing, so they are left as written."""
+    return isinstance(number, sympy.exp) or any(map(_is_exponential, number.args))
+
+
 def total(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
     """The sum of some numbers, or of a mapping's values."""
     terms = _each(values)
@@ -66,13 +71,16 @@ def total(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
 def product(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
     """The product of some numbers, or of a mapping's values."""
     numerator, denominator, others = 1, 1, []
-    for factor in _each(values):
+    for factor in (piece for value in _each(values) for piece in Mul.make_args(value)):
         if factor.is_Rational:
             numerator, denominator = numerator * factor.p, denominator * factor.q
         else:
             others.append(factor)
     rational = Rational(numerator, denominator)
-    return Mul(rational, *others) if others and numerator else rational
+    if not others or not numerator:
+        return rational
+    pieces = others if rational is S.One else [rational, *others]
+    return Mul(*pieces, evaluate=not any(map(_is_exponential, others)))
 
 
 def ratio(numerator: Number, denominator: Number, why: str = "the denominator is 0") -> Expr:
@@ -81,7 +89,10 @@ def ratio(numerator: Number, denominator: Number, why: str = "the denominator is
     if below is S.Zero:
         raise Undefined(why)
     above = exact(numerator)
-    return above if above is S.Zero else above / below
+    if below.is_Rational or not _is_exponential(below):
+        return above / below if above.is_Rational else product((above, 1 / below))
+    (top, rest), (bottom, other_rest) = above.as_coeff_Mul(), below.as_coeff_Mul()
+    return top / bottom if rest == other_rest else product((above, Pow(below, -1, evaluate=False)))
 
 
 def log(value: Number, base: Number | None = None) -> Expr:
@@ -91,7 +102,9 @@ def log(value: Number, base: Number | None = None) -> Expr:
         return S.NegativeInfinity
     if number.is_Rational and number.p < 0:
         raise Undefined(f"{number} is negative, so it has no logarithm")
-    return sympy.log(number) if base is None else sympy.log(number, exact(base))
+    if base is not None:
+        return sympy.log(number, exact(base))
+    return sympy.log(number, evaluate=not number.is_Rational or number.p == 1)
 
 
 @lru_cache(maxsize=1024)

@@ -5,7 +5,19 @@ from typing import Any, TypeAlias
 
 from sympy import Expr
 
-from exactbayes.arithmetic import Keyed, Number, argmin, compare, dot, exact, keyed, minimisers, ratio, total
+from exactbayes.arithmetic import (
+    Keyed,
+    Number,
+    argmin,
+    compare,
+    dot,
+    exact,
+    keyed,
+    maximisers,
+    minimisers,
+    ratio,
+    total,
+)
 from exactbayes.bayes import map_class
 from exactbayes.errors import Tie
 
@@ -103,7 +115,7 @@ def classify_or_reject(posterior: Keyed, reject_cost: Number, error_cost: Number
     greatest = max(keyed(posterior).values())
     order = compare(greatest, reject_threshold(reject_cost, error_cost))
     if not order:
-        raise Tie((map_class(posterior), REJECT))
+        raise Tie((*maximisers(posterior), REJECT))
     return map_class(posterior) if order > 0 else REJECT
 
 

@@ -7,7 +7,7 @@ from math import comb
 from typing import Literal, NamedTuple, Self, TypeAlias
 
 from msgspec import Struct
-from sympy import Expr, Rational, S, erfc, exp, pi, sqrt
+from sympy import Expr, Mul, Pow, Rational, S, erfc, exp, pi, sqrt
 
 from exactbayes.arithmetic import Number, compare, exact, integer_ratio, product, ratio, total
 from exactbayes.errors import Undefined, ZeroVariance
@@ -90,7 +90,10 @@ def spread(variance: Number) -> Expr:
 def normal_density(x: Number, mean: Number, variance: Number) -> Expr:
     """exp(-(x - mean)^2 / (2 variance)) / sqrt(2 pi variance)."""
     twice = 2 * spread(variance)
-    return product((exp(-((exact(x) - exact(mean)) ** 2) / twice), sqrt(1 / twice), pi**-S.Half))
+    exponent = -((exact(x) - exact(mean)) ** 2) / twice
+    # Left as written: tidying a root means factorising what is under it.
+    height = Pow(twice * pi, -S.Half, evaluate=False)
+    return height if exponent is S.Zero else product((exp(exponent, evaluate=False), height))
 
 
 def z_score(x: Number, mean: Number, variance: Number) -> Expr:
@@ -100,9 +103,12 @@ def z_score(x: Number, mean: Number, variance: Number) -> Expr:
 
 def normal_cdf(x: Number, mean: Number = 0, variance: Number = 1) -> Expr:
     """P(X <= x) for a Gaussian X."""
-    z = z_score(x, mean, variance) / sqrt(2)
+    gap = exact(x) - exact(mean)
+    below = gap.could_extract_minus_sign()
+    scale = Pow(2 * spread(variance), -S.Half, evaluate=False)
     # Written on the small tail, whose digits would cancel in 1 + erf.
-    return erfc(-z) / 2 if z.could_extract_minus_sign() else 1 - erfc(z) / 2
+    tail = S.Half if gap is S.Zero else erfc(Mul(-gap if below else gap, scale, evaluate=False), evaluate=False) / 2
+    return tail if below else 1 - tail
 
 
 def _beta_shape(a: Number, b: Number) -> tuple[int, int]:

@@ -36,3 +36,15 @@ class Tie(NoAnswer):
 
     def __str__(self) -> str:
         return f"a tie between {', '.join(map(repr, self.tied))}: any of them is optimal"
+
+
+class TooWide(NoAnswer):
+    """Exact inference would need a table too large to finish."""
+
+    def __init__(self, width: int, entries: int) -> None:
+        super().__init__(width, entries)
+        self.width = width
+        self.entries = entries
+
+    def __str__(self) -> str:
+        return f"this has width {self.width} and needs {self.entries:,} table entries; estimate it by sampling instead"

@@ -5,15 +5,14 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
-from msgspec import Struct
 from msgspec.structs import replace
 from sympy import Expr
 
-from exactbayes.arithmetic import Number, keyed
+from exactbayes.arithmetic import Number
 from exactbayes.densities import Divisor, Moments, bin_index, kernel_density, normal_density
 from exactbayes.errors import Undefined, UnseenValue, ZeroVariance
-from exactbayes.smoothing import Estimate, Guess, Smoothing, frequencies
-from exactbayes.working import Working
+from exactbayes.smoothing import Estimate, Guess, Smoothing
+from exactbayes.working import CountingModel, Working
 
 Row: TypeAlias = Mapping[Any, Any] | Sequence[Any]
 
@@ -31,25 +30,21 @@ def by_column(rows: Iterable[Row], columns: Sequence[Any] | None = None) -> dict
     return {name: [row[place] for row in table] for place, name in enumerate(columns)}
 
 
-class NaiveBayes(Struct, frozen=True, dict=True):
+class NaiveBayes(CountingModel, frozen=True):
     """A fitted model: counts and conventions, all open to inspection. Make one with `fit`."""
 
     target: Any
     columns: tuple[Any, ...]
     """The table's columns, the target among them."""
-    smoothing: Smoothing
     divisor: Divisor
-    prior_alpha: Number
     bins: Mapping[Any, Sequence[Number]]
     bandwidths: Mapping[Any, Number]
-    class_counts: Mapping[Any, int]
     values: Mapping[Any, tuple[Any, ...]]
     """The values that each categorical column can take. Those of a binned column are 0, 1, 2, ..."""
     counts: Mapping[Any, Counter[tuple[Any, Any]]]
     """`counts[column][value, label]`, for categorical columns."""
     samples: Mapping[Any, Mapping[Any, tuple[Number, ...]]]
     """`samples[column][label]`, for Gaussian and kernel columns."""
-    fixed_priors: Mapping[Any, Expr] | None = None
 
     @classmethod
     def fit(
@@ -84,14 +79,15 @@ class NaiveBayes(Struct, frozen=True, dict=True):
             raise ValueError("a column can be only one of: the target, Gaussian, binned, a kernel estimate")
         categorical = [name for name in table if name != target and name not in continuous]
         empty = cls(
-            target,
-            tuple(table),
-            Smoothing(alpha, m, p),
-            variance,
-            prior_alpha,
-            bins,
-            kernel,
             class_counts=dict.fromkeys(values.get(target, ()), 0),
+            smoothing=Smoothing(alpha, m, p),
+            prior_alpha=prior_alpha,
+            fixed_priors=None,
+            target=target,
+            columns=tuple(table),
+            divisor=variance,
+            bins=bins,
+            bandwidths=kernel,
             values={n: tuple(range(len(bins[n]) + 1) if n in bins else values.get(n, ())) for n in categorical},
             counts={name: Counter() for name in categorical},
             samples={name: {} for name in continuous},
@@ -122,23 +118,9 @@ class NaiveBayes(Struct, frozen=True, dict=True):
             samples[name] = {label: tuple(cells) for label, cells in grouped.items()}
         return replace(self, class_counts=dict(class_counts), counts=counts, values=values, samples=samples)
 
-    def with_priors(self, priors: Mapping[Any, Number]) -> Self:
-        """The same likelihoods under other priors."""
-        if priors.keys() != self.class_counts.keys():
-            raise ValueError(f"give a prior for each of {list(self.classes)}")
-        return replace(self, fixed_priors=keyed({label: priors[label] for label in self.classes}))
-
-    @property
-    def classes(self) -> tuple[Any, ...]:
-        return tuple(self.class_counts)
-
     @property
     def features(self) -> tuple[Any, ...]:
         return tuple(name for name in self.columns if name != self.target)
-
-    @cached_property
-    def priors(self) -> dict[Any, Expr]:
-        return dict(self.fixed_priors or frequencies(self.class_counts, self.prior_alpha))
 
     @cached_property
     def moments(self) -> dict[Any, dict[Any, Moments]]:
@@ -154,8 +136,7 @@ class NaiveBayes(Struct, frozen=True, dict=True):
     def _check(self, column: Any, label: Any, among: Collection[Any], kind: str) -> None:
         if column not in among:
             raise ValueError(f"{column!r} is not a {kind} column; those are {list(among)}")
-        if label not in self.class_counts:
-            raise ValueError(f"{label!r} is not a class; the classes are {list(self.classes)}")
+        self._check_class(label)
 
     def count(self, column: Any, value: Any, label: Any) -> int:
         """How many rows of a class have this value."""
@@ -184,6 +165,7 @@ class NaiveBayes(Struct, frozen=True, dict=True):
         """P(column = value | label), or the density there."""
         try:
             if column in self.bandwidths:
+                self._check_class(label)
                 return kernel_density(value, self.samples[column][label], self.bandwidths[column])
             if column in self.samples:
                 return normal_density(value, self.mean(column, label), self.variance(column, label))
@@ -209,10 +191,3 @@ class NaiveBayes(Struct, frozen=True, dict=True):
             label: {name: self.factor(name, value, label) for name, value in used.items()} for label in self.classes
         }
         return Working(self.priors, factors, skipped=skipped)
-
-    def posterior(self, query: Row) -> dict[Any, Expr]:
-        return self.explain(query).posterior
-
-    def predict(self, query: Row) -> Any:
-        """The MAP class. Raises `Tie` or `AllScoresZero` when there is none."""
-        return self.explain(query).prediction

@@ -1,12 +1,12 @@
 """Estimating a probability from counts."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 from sympy import Expr, S
 
-from exactbayes.arithmetic import Keyed, Number, exact, keyed, ratio, shaped_like, total
+from exactbayes.arithmetic import Keyed, Number, argmax, exact, keyed, paired, product, ratio, shaped_like, total
 
 Guess: TypeAlias = Literal["uniform", "prior"] | Number | Mapping[Any, Number]
 """The p of an m-estimate: 1/k, the class's prior, one number, or a number per column."""
@@ -53,6 +53,17 @@ def frequencies(counts: Keyed, alpha: Number = 0) -> Any:
     """A whole distribution from its counts, with `alpha` added to each."""
     each, everything = keyed(counts), total(counts)
     return shaped_like(counts, {key: lidstone(count, everything, len(each), alpha) for key, count in each.items()})
+
+
+def held_out_likelihood(estimates: Keyed, counts: Keyed) -> Expr:
+    """The probability of held-out data in which each outcome occurs `counts[outcome]` times."""
+    return product(estimate**count for estimate, count in paired(estimates, counts).values())
+
+
+def best_alpha(training_counts: Keyed, held_out_counts: Keyed, alphas: Sequence[Number]) -> Expr:
+    """The alpha whose Lidstone estimates make the held-out counts most probable. May raise `Tie`."""
+    fits = {exact(alpha): frequencies(training_counts, alpha) for alpha in alphas}
+    return argmax({alpha: held_out_likelihood(estimates, held_out_counts) for alpha, estimates in fits.items()})
 
 
 class Estimate(Struct, frozen=True):

@@ -1,14 +1,16 @@
-"""One Naive Bayes prediction with all of its steps, whatever the model."""
+"""What every classifier shares: one prediction with all of its steps."""
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sympy import Expr
 
 from exactbayes import bayes
-from exactbayes.arithmetic import Number, log, maximisers, total
+from exactbayes.arithmetic import Number, exact, log, maximisers, total
+from exactbayes.smoothing import Smoothing, frequencies
 
 
 class Working(Struct, frozen=True, dict=True):
@@ -60,3 +62,44 @@ class Working(Struct, frozen=True, dict=True):
             + total(self.repeats.get(name, 1) * log(factor, base) for name, factor in factors.items())
             for label, factors in self.factors.items()
         }
+
+
+class Classifier(Struct, frozen=True, dict=True):
+    """A model that can show its working for a query."""
+
+    def explain(self, query: Any, /) -> Working:
+        raise NotImplementedError
+
+    def posterior(self, query: Any) -> dict[Any, Expr]:
+        return self.explain(query).posterior
+
+    def predict(self, query: Any) -> Any:
+        """The MAP class. Raises `Tie` or `AllScoresZero` when there is none."""
+        return self.explain(query).prediction
+
+
+class CountingModel(Classifier, frozen=True):
+    """A classifier whose priors come from counting its classes."""
+
+    class_counts: Mapping[Any, int]
+    smoothing: Smoothing
+    prior_alpha: Number
+    fixed_priors: Mapping[Any, Expr] | None
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        return tuple(self.class_counts)
+
+    @cached_property
+    def priors(self) -> dict[Any, Expr]:
+        return dict(self.fixed_priors or frequencies(self.class_counts, self.prior_alpha))
+
+    def with_priors(self, priors: Mapping[Any, Number]) -> Self:
+        """The same likelihoods under other priors."""
+        if priors.keys() != self.class_counts.keys():
+            raise ValueError(f"give a prior for each of {list(self.classes)}")
+        return replace(self, fixed_priors={label: exact(priors[label]) for label in self.classes})
+
+    def _check_class(self, label: Any) -> None:
+        if label not in self.class_counts:
+            raise ValueError(f"{label!r} is not a class; the classes are {list(self.classes)}")

@@ -1,0 +1,211 @@
+"""Gaussian class models in several dimensions, and their boundaries. Matrices are tuples of rows."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Self, TypeAlias
+
+from msgspec import Struct
+from sympy import Expr, Pow, S, exp, pi, sqrt
+
+from exactbayes.arithmetic import Number, compare, dot, exact, log, product, ratio
+from exactbayes.bayes import likelihood_ratio
+from exactbayes.densities import Divisor, degrees_of_freedom, mean, spread
+from exactbayes.errors import Undefined, ZeroVariance
+from exactbayes.logs import log_odds
+from exactbayes.sizes import Covariance
+from exactbayes.smoothing import frequencies
+from exactbayes.working import Classifier, Working
+
+Vector: TypeAlias = Sequence[Number]
+Matrix: TypeAlias = Sequence[Sequence[Number]]
+ExactMatrix: TypeAlias = tuple[tuple[Expr, ...], ...]
+
+
+def _square(matrix: Matrix) -> ExactMatrix:
+    if any(len(row) != len(matrix) for row in matrix):
+        raise ValueError("the matrix must be square")
+    return tuple(tuple(map(exact, row)) for row in matrix)
+
+
+def _minus(a: Vector, b: Vector) -> tuple[Expr, ...]:
+    return tuple(exact(x) - exact(y) for x, y in zip(a, b, strict=True))
+
+
+def _times(matrix: Matrix, vector: Vector) -> tuple[Expr, ...]:
+    return tuple(dot(row, vector) for row in matrix)
+
+
+@lru_cache(maxsize=256)
+def _invert(covariance: ExactMatrix) -> tuple[ExactMatrix, Expr]:
+    """The inverse and the determinant, by Gauss-Jordan. A covariance is valid just when every pivot is positive."""
+    size = len(covariance)
+    if covariance != tuple(zip(*covariance, strict=True)):
+        raise ValueError("a covariance matrix is symmetric")
+    rows = [[*row, *(exact(int(i == j)) for j in range(size))] for i, row in enumerate(covariance)]
+    pivots = []
+    for i in range(size):
+        pivots.append(rows[i][i])
+        if pivots[-1].is_number and compare(pivots[-1], 0) <= 0:
+            raise ZeroVariance("the covariance has no spread in some direction; add data, or drop a redundant feature")
+        unit = [entry / pivots[-1] for entry in rows[i]]
+        rows = [
+            unit if j == i else [a - row[i] * b for a, b in zip(row, unit, strict=True)] for j, row in enumerate(rows)
+        ]
+    return tuple(tuple(row[size:]) for row in rows), product(pivots)
+
+
+def inverse(covariance: Matrix) -> ExactMatrix:
+    """The precision matrix."""
+    return _invert(_square(covariance))[0]
+
+
+def determinant(covariance: Matrix) -> Expr:
+    """The determinant of a covariance. Raises `ZeroVariance` unless that is positive definite."""
+    return _invert(_square(covariance))[1]
+
+
+def diagonal(covariance: Matrix) -> ExactMatrix:
+    """The covariance as Naive Bayes sees it: the variances alone."""
+    rows = _square(covariance)
+    return tuple(tuple(entry if i == j else S.Zero for j, entry in enumerate(row)) for i, row in enumerate(rows))
+
+
+def mean_vector(points: Sequence[Vector]) -> tuple[Expr, ...]:
+    if not points:
+        raise Undefined("there are no points to average")
+    return tuple(mean(axis) for axis in zip(*points, strict=True))
+
+
+def pooled_covariance(groups: Sequence[Sequence[Vector]], divisor: Divisor = "sample") -> ExactMatrix:
+    """One covariance from every group's deviations about its own mean, over n - K ("sample") or n ("mle")."""
+    centres = [mean_vector(points) for points in groups]
+    deviations = [_minus(point, centre) for points, centre in zip(groups, centres, strict=True) for point in points]
+    degrees = degrees_of_freedom(len(deviations), divisor, means=len(groups))
+    axes = list(zip(*deviations, strict=True))
+    return tuple(tuple(dot(a, b) / degrees for b in axes) for a in axes)
+
+
+def covariance_matrix(points: Sequence[Vector], divisor: Divisor = "sample") -> ExactMatrix:
+    return pooled_covariance([points], divisor)
+
+
+def correlation(covariance: Matrix, i: int = 0, j: int = 1) -> Expr:
+    """The correlation of two features."""
+    return exact(covariance[i][j]) / sqrt(spread(covariance[i][i]) * spread(covariance[j][j]))
+
+
+def mahalanobis_squared(x: Vector, mean: Vector, covariance: Matrix) -> Expr:
+    """(x - mean)' covariance^-1 (x - mean)."""
+    gap = _minus(x, mean)
+    return dot(gap, _times(inverse(covariance), gap))
+
+
+def density_from_distance(distance_squared: Number, determinant: Number, dimensions: int) -> Expr:
+    """exp(-distance^2 / 2) / sqrt((2 pi)^d determinant)."""
+    height = Pow(spread(determinant) * (2 * pi) ** dimensions, -S.Half, evaluate=False)
+    exponent = -exact(distance_squared) / 2
+    return product((exp(exponent, evaluate=exponent is S.Zero), height))
+
+
+def multivariate_density(x: Vector, mean: Vector, covariance: Matrix) -> Expr:
+    return density_from_distance(mahalanobis_squared(x, mean, covariance), determinant(covariance), len(mean))
+
+
+def linear_weights(positive_mean: Vector, negative_mean: Vector, covariance: Matrix) -> tuple[Expr, ...]:
+    """w = covariance^-1 (positive mean - negative mean), for classes that share a covariance."""
+    return _times(inverse(covariance), _minus(positive_mean, negative_mean))
+
+
+def linear_bias(weights: Vector, positive_mean: Vector, negative_mean: Vector, prior: Number = S.Half) -> Expr:
+    """w0 = log prior odds - w . (the midpoint of the means), where `prior` is P(positive)."""
+    return log_odds(prior) - dot(weights, mean_vector([positive_mean, negative_mean]))
+
+
+def crossing(weight: Number, bias: Number) -> Expr:
+    """Where w x + w0 = 0, in one dimension."""
+    return ratio(-exact(bias), weight, "the log-odds do not depend on x, so there is no boundary")
+
+
+class Boundary(Struct, frozen=True):
+    """The log-odds of two Gaussian classes: x' quadratic x + weights . x + bias. The boundary is where they are 0."""
+
+    quadratic: ExactMatrix
+    weights: tuple[Expr, ...]
+    bias: Expr
+
+    @property
+    def is_linear(self) -> bool:
+        return all(entry == 0 for row in self.quadratic for entry in row)
+
+    def log_odds(self, x: Vector) -> Expr:
+        return dot(x, _times(self.quadratic, x)) + dot(self.weights, x) + self.bias
+
+    def crossings(self) -> tuple[Expr, ...]:
+        """The points of a one-dimensional boundary, from left to right: none, one or two."""
+        if len(self.weights) != 1:
+            raise ValueError("a boundary is a set of points only in one dimension")
+        a, b = self.quadratic[0][0], self.weights[0]
+        if self.is_linear:
+            return (crossing(b, self.bias),) if b != 0 else ()
+        discriminant = b**2 - 4 * a * self.bias
+        sides = {-1: (), 0: (0,), 1: (-1, 1)}[compare(discriminant, 0)]
+        return tuple(-b / (2 * a) + side * sqrt(discriminant) / abs(2 * a) for side in sides)
+
+
+class GaussianClasses(Classifier, frozen=True):
+    """One Gaussian per class. Build it from its parameters, each keyed by class, or with `fit`."""
+
+    priors: Mapping[Any, Number]
+    means: Mapping[Any, Vector]
+    covariances: Mapping[Any, Matrix]
+
+    def __post_init__(self) -> None:
+        if not self.priors.keys() == self.means.keys() == self.covariances.keys():
+            raise ValueError("every class needs a prior, a mean and a covariance")
+
+    @classmethod
+    def fit(
+        cls,
+        points: Iterable[Vector],
+        labels: Iterable[Any],
+        covariance: Covariance = "full",
+        *,
+        variance: Divisor = "sample",
+    ) -> Self:
+        """Fit a covariance per class ("full"), one for all ("shared"), or Naive Bayes ("diagonal")."""
+        if covariance not in ("full", "shared", "diagonal"):
+            raise ValueError(f"covariance is 'full', 'shared' or 'diagonal', not {covariance!r}")
+        groups: dict[Any, list[Vector]] = {}
+        for point, label in zip(points, labels, strict=True):
+            groups.setdefault(label, []).append(tuple(map(exact, point)))
+        if covariance == "shared":
+            matrices = dict.fromkeys(groups, pooled_covariance(list(groups.values()), variance))
+        else:
+            matrices = {label: covariance_matrix(group, variance) for label, group in groups.items()}
+        priors = frequencies({label: len(group) for label, group in groups.items()})
+        model = cls(priors, {label: mean_vector(group) for label, group in groups.items()}, matrices)
+        return model.naive() if covariance == "diagonal" else model
+
+    def naive(self) -> Self:
+        """The same model with its correlations ignored."""
+        return type(self)(self.priors, self.means, {label: diagonal(m) for label, m in self.covariances.items()})
+
+    def density(self, x: Vector, label: Any) -> Expr:
+        return multivariate_density(x, self.means[label], self.covariances[label])
+
+    def explain(self, x: Vector) -> Working:
+        """Every step for one point. Each class has the one factor "x"."""
+        priors = {label: exact(prior) for label, prior in self.priors.items()}
+        return Working(priors, {label: {"x": self.density(x, label)} for label in priors})
+
+    def boundary(self, positive: Any, negative: Any) -> Boundary:
+        """The log-odds of one class against another, as a function of x."""
+        (p1, d1), (p0, d0) = (_invert(_square(self.covariances[label])) for label in (positive, negative))
+        m1, m0 = self.means[positive], self.means[negative]
+        pull1, pull0 = _times(p1, m1), _times(p0, m0)
+        prior_odds = likelihood_ratio(self.priors[positive], self.priors[negative])
+        return Boundary(
+            tuple(tuple(gap / 2 for gap in _minus(row0, row1)) for row0, row1 in zip(p0, p1, strict=True)),
+            _minus(pull1, pull0),
+            (dot(m0, pull0) - dot(m1, pull1) + log(d0 / d1)) / 2 + log(prior_odds),
+        )
