@@ -25,7 +25,7 @@ _CAPABILITY_VERSION_3 = 0x20080522
 
 
 def prepare(readable: list[str], scratch: str, newest_landlock: int) -> Callable[[], None]:
-    """Do the slow part once. The function returned confines the process that calls it, for good."""
+    """Confine this process's files for good. The function returned does the rest, in a child or in this process."""
     libc = ctypes.CDLL(None, use_errno=True)
 
     def call(function: str, *arguments: int | bytes) -> int:
@@ -60,15 +60,16 @@ def prepare(readable: list[str], scratch: str, newest_landlock: int) -> Callable
     allow(scratch, _SCRATCH | _REFER | _TRUNCATE)
     filter_for = seccomp.prepare(os.uname().machine if sys.maxsize > 2**32 else "32-bit Python")
 
+    call("prctl", _SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    call("prctl", _SET_DUMPABLE, 0, 0, 0, 0)  # a crash calls no crash reporter
+    call("capset", struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24))
+    call("syscall", _RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)
+
     def confine() -> None:
-        call("prctl", _SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-        call("prctl", _SET_DUMPABLE, 0, 0, 0, 0)  # a crash calls no crash reporter
-        call("capset", struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24))
-        call("syscall", _RESTRICT_SELF, ruleset, 0)
-        os.close(ruleset)
         call("prctl", _SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
         program = filter_for(os.getpid())
-        buffer = ctypes.create_string_buffer(program, len(program))
-        call("prctl", _SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(buffer)), 0, 0)
+        address = ctypes.cast(ctypes.c_char_p(program), ctypes.c_void_p).value
+        call("prctl", _SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, address), 0, 0)
 
     return confine

@@ -28,11 +28,12 @@ def main(settings: dict[str, Any]) -> None:
 
     incoming, outgoing = os.dup(0), os.dup(1)
     _preload(settings["preload"])
+    memory = os.open("/proc/self/statm", os.O_RDONLY) if sys.platform == "linux" else None
     confine = _confinement(settings)
     quieten()
     sys.argv = ["submission"]
     if not settings["forks"]:
-        take_turn(incoming, outgoing, confine)
+        take_turn(incoming, outgoing, confine, _in_use(memory))
     os.close(outgoing)
     control = socket.socket(fileno=incoming)
     rehearse()
@@ -42,9 +43,10 @@ def main(settings: dict[str, Any]) -> None:
         if not request:
             return
         _preload(json.loads(request))
+        in_use = _in_use(memory)
         if (child := os.fork()) == 0:
             control.close()
-            take_turn(descriptors[0], descriptors[0], confine)
+            take_turn(descriptors[0], descriptors[0], confine, in_use)
         os.close(descriptors[0])
         try:
             control.send(b"%d" % child)
@@ -52,6 +54,11 @@ def main(settings: dict[str, Any]) -> None:
         finally:
             os.kill(child, signal.SIGKILL)
         control.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+
+
+def _in_use(memory: int | None) -> int:
+    """The address space that the libraries take, which is not the student's to pay for."""
+    return 0 if memory is None else int(os.pread(memory, 64, 0).split()[0]) * os.sysconf("SC_PAGE_SIZE")
 
 
 def _preload(names: list[str]) -> None:

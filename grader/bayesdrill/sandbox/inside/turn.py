@@ -19,6 +19,9 @@ import numpy as np
 from .channel import Channel, plain
 from .loading import Loader, cpu_limit
 
+if sys.platform != "win32":
+    import resource
+
 _MEGABYTE = 1 << 20
 _MOST_OPEN_FILES = 64
 _SPARE_CPU_LIMITS = 8  # for top-level statements, beside one for each function
@@ -48,6 +51,10 @@ def quieten() -> None:
 
     vars(builtins).update(print=quiet_print, display=quiet_print, breakpoint=quiet_print)
     site.setquit()
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
+        for ending in (signal.SIGPROF, signal.SIGTERM, signal.SIGCHLD):
+            signal.signal(ending, signal.SIG_DFL)  # whoever started the grader may have been ignoring them
     warnings.simplefilter("ignore")
 
 
@@ -59,20 +66,19 @@ def rehearse() -> None:
         _run_task(Loader(job, Channel(1)), Channel(1), "toy.py", "toy", calls, 0)
 
 
-def take_turn(incoming: int, outgoing: int, confine: Callable[[], None]) -> NoReturn:
+def take_turn(incoming: int, outgoing: int, confine: Callable[[], None], memory_in_use: int) -> NoReturn:
     channel = Channel(outgoing)
     try:
         try:
             with open(incoming, "rb", closefd=False) as stream:
                 job = pickle.load(stream)  # from the grader; nothing is ever unpickled in the other direction
-            job["address_space"] = _address_space()
             try:
                 confine()
             except OSError as error:
                 channel.send("failed", f"unconfined: {error}")
                 raise
             _write_data(job["data"])
-            _set_limits(job, channel)
+            _set_limits(job, channel, memory_in_use)
             loader = Loader(job, channel)
             sys.meta_path.insert(-1, loader)
         except Exception as error:
@@ -115,13 +121,6 @@ def _run_task(loader: Loader, channel: Channel, file: str, name: str, calls: lis
     return True
 
 
-def _address_space() -> int:
-    """What the libraries already take, which is not the student's to pay for."""
-    if sys.platform != "linux":
-        return 0
-    return int(Path("/proc/self/statm").read_bytes().split()[0]) * os.sysconf("SC_PAGE_SIZE")
-
-
 def _write_data(files: dict[str, bytes]) -> None:
     for name, content in files.items():
         path = Path(name)
@@ -133,15 +132,12 @@ def _write_data(files: dict[str, bytes]) -> None:
                 continue  # a name that this system cannot hold
 
 
-def _set_limits(job: dict[str, Any], channel: Channel) -> None:
+def _set_limits(job: dict[str, Any], channel: Channel, memory_in_use: int) -> None:
     # These write the current line from C, so it is known even when Python never runs again.
     faulthandler.enable(channel.descriptor, all_threads=False)
     if sys.platform == "win32":
         return
-    import resource
-
     for ending in (signal.SIGPROF, signal.SIGTERM):
-        signal.signal(ending, signal.SIG_DFL)
         faulthandler.register(ending, channel.descriptor, all_threads=False, chain=True)
     limits = {
         resource.RLIMIT_CPU: int(job["cpu_seconds"] * (len(job["tasks"]) + _SPARE_CPU_LIMITS)) + 2,
@@ -150,7 +146,7 @@ def _set_limits(job: dict[str, Any], channel: Channel) -> None:
         resource.RLIMIT_CORE: 0,
     }
     if sys.platform == "linux":
-        limits[resource.RLIMIT_AS] = job["address_space"] + job["memory_mb"] * _MEGABYTE
+        limits[resource.RLIMIT_AS] = memory_in_use + job["memory_mb"] * _MEGABYTE
     for which, limit in limits.items():
         _, hard = resource.getrlimit(which)
         lowest = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
