@@ -149,13 +149,14 @@ class _Reader:
             if syntax.indentation(self.raw[place]) >= margin:
                 introduction = None
             elif line.startswith("#"):
-                if introduction is None and syntax.introduces(line):
+                if syntax.introduces(line) and (introduction is None or syntax.FORM.match(self.lines[introduction])):
                     introduction = place
             elif self._ends_an_essay(place, start):
                 return place if introduction is None else introduction
             else:
                 introduction = None
-        return len(self.lines)
+        ends_with_a_heading = introduction is not None and syntax.HEADING.match(self.lines[introduction])
+        return introduction if introduction and ends_with_a_heading else len(self.lines)
 
     def _ends_an_essay(self, place: int, start: int) -> bool:
         found = self.labels.get(place)

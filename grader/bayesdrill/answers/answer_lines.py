@@ -5,6 +5,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 FORM = re.compile(r"#\s*(?:answer|(?P<pt>resposta))\s*:\s*(?P<form>.*)", re.IGNORECASE)
+HEADING = re.compile(r"# ---- \d+\. ")
 
 _LINE_END = re.compile(r"\r\r\n|\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x1a]")
@@ -91,7 +92,7 @@ def asked_label(line: str) -> str | None:
 
 def introduces(comment: str) -> bool:
     """Whether a comment is one of those that the issued file has above a part."""
-    return bool(comment.startswith("# ----") or _ASKED.match(comment) or FORM.match(comment))
+    return bool(HEADING.match(comment) or _ASKED.match(comment) or FORM.match(comment))
 
 
 def starts_a_part(comment: str) -> bool:

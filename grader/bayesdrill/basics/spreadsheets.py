@@ -43,7 +43,7 @@ class Dialect(msgspec.Struct, frozen=True):
 
 
 class Table(msgspec.Struct, frozen=True):
-    """The rows under a header. None is empty or shorter than the header; a longer one has cells that no column names."""
+    """The rows under a header. None is empty or shorter than the header, but one may be longer."""
 
     path: Path
     header: Row

@@ -21,7 +21,8 @@ _ID = headings(
     "id, student id, id number, student number, student no, sid, sis user id, sis id, identifier, registration,"
     "registration number, matriculation number, roll number, roll no, RA, registro acadêmico, matrícula,"
     "número de matrícula, nº de matrícula, n de matrícula, matrícula do aluno, id do aluno, id do estudante,"
-    "número de identificação, identificador, número USP, nº USP, nUSP, DRE, prontuário, código do aluno, número do aluno"
+    "número de identificação, identificador, número USP, nº USP, nUSP, DRE, prontuário, código do aluno,"
+    "número do aluno"
 )
 _LOGIN = headings(
     "username, user, user id, login, login id, sis login id, netid, identificação de usuário, usuário,"

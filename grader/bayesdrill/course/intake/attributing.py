@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from bayesdrill.course.intake.candidates import Candidate, assemble, finalists, first_sent
-from bayesdrill.course.intake.concerns import about, in_attachment, in_attempt
+from bayesdrill.course.intake.concerns import about, in_attachment, in_attempt, is_handout
 from bayesdrill.course.intake.owners import Item, Sorter
 from bayesdrill.course.intake.records import Attempt, Attribution, Concern, Expected, Parcel
 
@@ -63,7 +63,10 @@ def _choose(items: list[Item], expected: Expected, time: datetime | None) -> tup
         overruled = winner is not None and any(chosen.ruled for chosen in winner.items)
         concern = None if item.ruled or overruled else in_attachment(item, next(iter(left), None), expected)
         item.settle("review" if concern else "ignored", item.contents.description)
-        concerns += [concern] if concern else []
+        if concern:
+            concerns.append(concern)
+        elif item.presumed and item.contents.kind == "opaque" and not is_handout(item):
+            item.owner, item.outcome = None, "unmatched"  # it may be the whole work of somebody else
     if winner:
         return _attempt(winner, first_sent(winner, markable) or time), concerns
     if not left and (ruled := next((item for item in attachments if item.ruled), None)):

@@ -36,7 +36,7 @@ def in_attachment(item: Item, attempt: Candidate | None, expected: Expected) -> 
     concern = item.concern("unreadable_file", item.contents.description)
     if attempt is None:
         return concern
-    if _HANDOUT.fullmatch(item.name):
+    if is_handout(item):
         return None
     first = attempt.items[0]
     if item.sent_at and first.sent_at and item.sent_at != first.sent_at:
@@ -47,6 +47,10 @@ def in_attachment(item: Item, attempt: Candidate | None, expected: Expected) -> 
         return concern if expected.labels and not attempt.typed and item.contents.description != "is empty" else None
     lacks_programs = expected.takes_programs and not attempt.programs
     return concern if lacks_programs or _blank_parts(first.contents.answers, expected) else None
+
+
+def is_handout(item: Item) -> bool:
+    return _HANDOUT.fullmatch(item.name) is not None
 
 
 def _in_answers(answers: AnswerFile, expected: Expected) -> Iterator[tuple[str, str]]:

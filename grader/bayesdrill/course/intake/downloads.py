@@ -68,7 +68,7 @@ def gradescope_postmarks(index: bytes) -> dict[str, Postmark]:
 
 def _postmark(entry: dict[str, Any]) -> Postmark:
     first, *partners = (
-        Sender("gradescope", "", *(_text(person.get(field)) for field in (":name", ":email", ":sid")))
+        Sender("gradescope", "", _text(person.get(":name")), _text(person.get(":email")), _text(person.get(":sid")))
         for person in entry[":submitters"]
     )
     return Postmark(msgspec.structs.replace(first, partners=tuple(partners)), _time(_text(entry.get(":created_at"))))

@@ -25,6 +25,7 @@ class Item:
     late: bool
     owner: str | None = None
     ruled: bool = False
+    presumed: bool = False  # nothing names its owner; it only lies beside their answers
     barred: bool = False  # it may not be marked for its owner until a person says so
     doubts: list[tuple[str, Concern]] = field(default_factory=list)  # with the student whom each sends to review
     mentions: list[tuple[str, Concern]] = field(default_factory=list)  # the same, for students who have nothing else
@@ -139,7 +140,9 @@ class Sorter:
         if senders:
             self._give(item, _narrowed(senders, beside or self.directory.named_in(item.path)))
         else:
-            self._give(item, self.directory.named_in(item.name) or beside or self.directory.named_in(item.path))
+            in_path = self.directory.named_in(item.path)
+            self._give(item, self.directory.named_in(item.name) or beside or in_path)
+            item.presumed = item.sender is None and not in_path
 
     def _give(self, item: Item, students: Ids) -> None:
         if len(students) == 1:

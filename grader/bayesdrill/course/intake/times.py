@@ -14,14 +14,14 @@ from bayesdrill.course.roster import Student
 
 _TIME = headings(
     "time, sent, sent at, submitted, submitted at, submission time, submission date, timestamp, date, date and time,"
-    "last modified (submission), hora, horário, data, data e hora, data/hora, envio, enviado em, data de envio, entrega,"
-    "entregue em, data de entrega, carimbo de data/hora, última modificação (envio)"
+    "last modified (submission), hora, horário, data, data e hora, data/hora, envio, enviado em, data de envio,"
+    "entrega, entregue em, data de entrega, carimbo de data/hora, última modificação (envio)"
 )
 _MONTHS = "jan feb|fev mar apr|abr may|mai jun jul aug|ago sep|set oct|out nov dec|dez"
 _MONTH = {name: number for number, names in enumerate(_MONTHS.split(), 1) for name in names.split("|")}
 _CLOCK = re.compile(
     r"(?<![\d:])(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?\s?(?:(?P<half>[ap])\.?m\.?)?"
-    r"\s?(?P<zone>(?:utc|gmt)?[+-]\d\d(?::?\d\d)?|z|utc|gmt)?(?P<rest>.*)"
+    r"\s?(?P<zone>(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?|z|utc|gmt)?(?P<rest>.*)"
 )
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
 _YEAR_LAST = re.compile(r"(?<![\d/.-])(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
@@ -68,7 +68,8 @@ def parse_time(text: str, zone: tzinfo, day_first: bool | None = None) -> dateti
         hour = hour % 12 + 12 * (clock["half"] == "p")
     local = datetime(*_date(text[: clock.start()], day_first), hour, int(clock["minute"]), int(clock["second"] or 0))
     if clock["zone"]:
-        return datetime.fromisoformat(local.isoformat() + (clock["zone"].lstrip("utcgmz") or "Z")).astimezone(UTC)
+        offset = re.sub(r"(?<=[+-])(?=\d(?::|$))", "0", clock["zone"].lstrip("utcgmz"))
+        return datetime.fromisoformat(local.isoformat() + (offset or "Z")).astimezone(UTC)
     if local.replace(tzinfo=zone).utcoffset() != local.replace(tzinfo=zone, fold=1).utcoffset():
         raise ValueError("the clocks changed in that hour, so it needs an offset such as -03:00")
     return local.replace(tzinfo=zone).astimezone(UTC)

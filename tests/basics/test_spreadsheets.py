@@ -1,0 +1,125 @@
+import io
+import zipfile
+
+import pytest
+import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.spreadsheets import Dialect, csv_text, read_sheets, read_table, xlsx_bytes
+from downloads import zipped
+
+
+@pytest.fixture
+def table_of(tmp_path):
+    def read(content, **options):
+        (tmp_path / "table").write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(tmp_path / "table", **options)
+
+    return read
+
+
+def cells(table):
+    return [table.header.cells, *(row.cells for row in table.rows)]
+
+
+def workbook(fill):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        fill(book)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id,name,x\n007,"Silva, João","1,5"\n8,,\n',
+        "id;name;x\r\n007;Silva, João;1,5\r\n8\r\n",
+        "id\tname\tx\r007\tSilva, João\t1,5\r8\t\t",
+        "Turma A, 2027;;;\n;;;\n\n id ; name ; x ;\n007 ; Silva, João ; 1,5 ;\n;;\n8;;;\n\n",
+        'sep=;\nid;name;x\n="007";Silva, João;1,5\n8;;\n',
+    ],
+)
+def test_every_way_of_saving_gives_the_same_cells(table_of, text, encoding):
+    assert cells(table_of(text.encode(encoding))) == [["id", "name", "x"], ["007", "Silva, João", "1,5"], ["8", "", ""]]
+
+
+def test_rows_know_their_lines_and_the_table_its_dialect(table_of):
+    table = table_of('\ufeffTitle\r\n\r\na;b\r\n1;"two\r\nlines"\r\n\r\n3;4\r\n')
+    assert [table.header.line, *(row.line for row in table.rows)] == [3, 4, 7]
+    assert table.dialect == Dialect(";", "\r\n", byte_order_mark=True)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('a,b\n1,2\n3,"4\n5,6\n', r":3: a quotation mark"),
+        ('a,b\n1,"' + "x" * 200_000, r":2: a cell runs past"),
+        ("\n,,\n", "empty"),
+        (bytes(range(256)), "not a table"),
+        (b"PK\x03\x04 cut short", "cannot read this workbook"),
+        (zipped({"word/document.xml": "<a/>"}), "cannot read this workbook"),
+        (workbook(lambda book: (s := book.add_worksheet()).write(0, 0, 1) or s.write(10**6, 16000, 1)), "spans over"),
+    ],
+    ids=range(7),
+)
+def test_bad_tables_are_refused_with_the_cause(table_of, content, message):
+    with pytest.raises(UserError, match=message):
+        table_of(content)
+
+
+def test_columns_are_found_by_name_and_long_rows_refused(table_of):
+    table = table_of("Matrícula,Nome\n1,a\n2,b\n3,Silva, João\n")
+    assert table.column("matricula") == 0
+    with pytest.raises(UserError, match="Did you mean 'Nome'"):
+        table.column("Nomes")
+    with pytest.raises(UserError, match=":4: this row has 3 cells"):
+        table.refuse_long_rows()
+
+
+def test_workbook_cells_read_as_they_are_shown(table_of):
+    def fill(book):
+        book.add_worksheet("Notes").write(0, 0, "See the next sheet")
+        sheet = book.add_worksheet("Class")
+        sheet.write_row(2, 1, ["id", "n", "x", "ok"])
+        sheet.write(3, 1, 7, book.add_format({"num_format": "000"}))
+        sheet.write_row(3, 2, [12345.0, 0.1 + 0.2, True])
+
+    table = table_of(workbook(fill), is_header=lambda row: "id" in row)
+    assert table.rows == [(4, ["", "007", "12345", "0.3", "TRUE"])]
+
+
+def test_open_document_sheets_are_read(table_of):
+    space = 'xmlns:{0}="urn:oasis:names:tc:opendocument:xmlns:{0}:1.0"'.format
+    rows = "".join(
+        f'<table:table-row><table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+        "</table:table-row>"
+        for text in ("id", "007")
+    )
+    content = (
+        f"<office:document-content {space('office')} {space('table')} {space('text')}><office:body><office:spreadsheet>"
+        f'<table:table table:name="A">{rows}</table:table></office:spreadsheet></office:body></office:document-content>'
+    )
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    ods = zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
+    assert cells(table_of(ods)) == [["id"], ["007"]]
+
+
+def test_text_never_becomes_a_formula_and_numbers_stay_numbers(table_of):
+    row = ["=1+1", "@x", "-A1", " +cmd", "a;=b", -0.5, "-0,5", "-", None]
+    assert csv_text([row]) == """'=1+1,'@x,'-A1,' +cmd,"a;=b",-0.5,"-0,5",-,\n"""
+    content = xlsx_bytes({"Grades": [["id", "name", "score"], ["007", "=1+1", 2.5]]})
+    sheet = zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
+    assert b"<f>" not in sheet
+    assert b"<v>2.5</v>" in sheet
+    assert cells(table_of(content))[1] == ["007", "=1+1", "2.5"]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.text('ab ,;"\n=-é0').map(lambda text: f"={text}x"), min_size=2, max_size=2), st.sampled_from(",;\t"))
+def test_what_is_written_reads_back(tmp_path_factory, row, separator):
+    path = tmp_path_factory.getbasetemp() / "round-trip.csv"
+    path.write_bytes(csv_text([["a", "b"], row], Dialect(separator)).encode())
+    assert [line.cells for line in read_sheets(path)[0][""]] == [["a", "b"], row]
