@@ -4,7 +4,9 @@ import numbers
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
+from math import lcm
+from operator import mul
 from typing import Any, TypeAlias, TypeVar
 
 import mpmath
@@ -27,7 +29,9 @@ _FUNCTIONS = {sympy.exp: _MP.exp, sympy.log: _MP.log, sympy.erf: _MP.erf, sympy.
 
 def integer_ratio(value: Number) -> tuple[int, int]:
     """A rational number's numerator and denominator. A float means the decimal that it prints as."""
-    if isinstance(value, numbers.Rational):
+    if isinstance(value, Rational):
+        return value.p, value.q
+    if isinstance(value, int | numbers.Rational):
         return int(value.numerator), int(value.denominator)
     text = str(value)
     try:
@@ -65,7 +69,10 @@ def _is_exponential(number: Expr) -> bool:
 def total(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
     """The sum of some numbers, or of a mapping's values."""
     terms = _each(values)
-    return sum(terms, S.Zero) if all(term.is_Rational for term in terms) else Add(*terms)
+    if not all(term.is_Rational for term in terms):
+        return Add(*terms)
+    common = lcm(*(term.q for term in terms))
+    return Rational(sum(term.p * (common // term.q) for term in terms), common)
 
 
 def product(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
@@ -116,7 +123,7 @@ def approximate(value: Number) -> Any:
     if number.is_Add:
         return _MP.fsum(map(approximate, number.args))
     if number.is_Mul:
-        return _MP.fprod(map(approximate, number.args))
+        return reduce(mul, map(approximate, number.args))
     if number.is_Pow:
         return approximate(number.base) ** approximate(number.exp)
     if number.func in _FUNCTIONS:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, Self, TypeAlias
 from msgspec import Struct
 from sympy import Expr, Mul, Pow, Rational, S, erfc, exp, pi, sqrt
 
-from exactbayes.arithmetic import Number, compare, exact, integer_ratio, product, ratio, total
+from exactbayes.arithmetic import Number, compare, exact, integer_ratio, ratio, total
 from exactbayes.errors import Undefined, ZeroVariance
 
 Divisor: TypeAlias = Literal["sample", "mle"]
@@ -22,7 +22,7 @@ def degrees_of_freedom(count: Number, divisor: Divisor, means: int = 1) -> Expr:
     if divisor not in ("sample", "mle"):
         raise ValueError(f"a variance is 'sample' (over n - 1) or 'mle' (over n), not {divisor!r}")
     degrees = exact(count) - (means if divisor == "sample" else 0)
-    if degrees.is_positive is False:
+    if degrees.is_Rational and degrees.p <= 0:
         raise Undefined(f"{count} value(s) are too few for a variance; more data would help")
     return degrees
 
@@ -71,7 +71,7 @@ def mean(values: Iterable[Number]) -> Expr:
 def squared_deviations(values: Sequence[Number], about: Number | None = None) -> Expr:
     """The sum of squared distances from the mean, or from `about`."""
     centre = mean(values) if about is None else exact(about)
-    return total((exact(value) - centre) ** 2 for value in values)
+    return total(gap * gap for gap in (exact(value) - centre for value in values))
 
 
 def variance(values: Sequence[Number], divisor: Divisor = "sample", *, about: Number | None = None) -> Expr:
@@ -87,13 +87,19 @@ def spread(variance: Number) -> Expr:
     return value
 
 
+def density_from_distance(distance_squared: Number, determinant: Number, dimensions: int) -> Expr:
+    """exp(-distance^2 / 2) / sqrt((2 pi)^d determinant): a Gaussian density, from the Mahalanobis distance."""
+    # Left as written: tidying a root means factorising what is under it.
+    scale, turns = spread(determinant) * 2**dimensions, pi**dimensions
+    height = Pow(Mul(scale, turns, evaluate=not scale.is_Rational or scale is S.One), -S.Half, evaluate=False)
+    exponent = exact(distance_squared) / -2
+    return height if exponent is S.Zero else Mul(exp(exponent, evaluate=False), height, evaluate=False)
+
+
 def normal_density(x: Number, mean: Number, variance: Number) -> Expr:
     """exp(-(x - mean)^2 / (2 variance)) / sqrt(2 pi variance)."""
-    twice = 2 * spread(variance)
-    exponent = -((exact(x) - exact(mean)) ** 2) / twice
-    # Left as written: tidying a root means factorising what is under it.
-    height = Pow(twice * pi, -S.Half, evaluate=False)
-    return height if exponent is S.Zero else product((exp(exponent, evaluate=False), height))
+    gap = exact(x) - exact(mean)
+    return density_from_distance(gap * gap / spread(variance), variance, 1)
 
 
 def z_score(x: Number, mean: Number, variance: Number) -> Expr:

@@ -40,7 +40,7 @@ class Factor(Struct, frozen=True):
     @classmethod
     def of(cls, variables: Sequence[Any] | Mapping[Any, Sequence[Any]], table: Mapping[Any, Number]) -> Self:
         """From `{(value, ...): number}`; what is not listed is 0. `variables` may map each name to its values."""
-        cells = {key if isinstance(key, tuple) else (key,): integer_ratio(number) for key, number in table.items()}
+        cells = {key if isinstance(key, tuple) else (key,): number for key, number in table.items()}
         if any(len(key) != len(variables) for key in cells):
             raise ValueError(f"each key needs one value for each of {list(variables)}")
         if isinstance(variables, Mapping):
@@ -49,8 +49,15 @@ class Factor(Struct, frozen=True):
                 check_assignment(domains, dict(zip(domains, key, strict=True)))
         else:
             domains = {name: tuple(dict.fromkeys(key[at] for key in cells)) for at, name in enumerate(variables)}
-        common = lcm(*(below for _, below in cells.values()))
-        ratios = (cells.get(key, (0, 1)) for key in combinations(*domains.values()))
+        return cls.from_entries(domains, (cells.get(key, 0) for key in combinations(*domains.values())))
+
+    @classmethod
+    def from_entries(cls, domains: Domains, entries: Iterable[Number]) -> Self:
+        """From all the entries, with the last variable varying fastest."""
+        ratios = list(map(integer_ratio, entries))
+        if len(ratios) != prod(map(len, domains.values())):
+            raise ValueError("a factor needs one entry for each combination of values")
+        common = lcm(*(below for _, below in ratios))
         return cls(domains, tuple(above * (common // below) for above, below in ratios), common)
 
     @property
@@ -79,6 +86,8 @@ class Factor(Struct, frozen=True):
 
     def _spread(self, domains: Domains, fixed: Assignment) -> list[int]:
         """The entries laid out over `domains`, repeated along the variables that this factor lacks."""
+        if list(domains.items()) == list(self.domains.items()):
+            return list(self.numerators)
         strides, stride = {}, self.size
         for name, values in self.domains.items():
             strides[name] = stride = stride // len(values)
@@ -97,6 +106,8 @@ class Factor(Struct, frozen=True):
     def restrict(self, evidence: Assignment) -> "Factor":
         """Keep the entries that agree with the evidence, and drop its variables."""
         fixed = {name: value for name, value in evidence.items() if name in self.domains}
+        if not fixed:
+            return self
         check_assignment(self.domains, fixed)
         rest = {name: values for name, values in self.domains.items() if name not in fixed}
         return Factor(rest, tuple(self._spread(rest, fixed)), self.denominator)
@@ -118,7 +129,8 @@ class Factor(Struct, frozen=True):
 
 def multiply(factors: Iterable[Factor]) -> Factor:
     """The pointwise product of any number of factors."""
-    return prod(sorted(factors, key=lambda factor: factor.size), start=Factor({}, (1,)))
+    first, *rest = sorted(factors, key=lambda factor: factor.size) or [Factor({}, (1,))]
+    return prod(rest, start=first)
 
 
 class JointTable(Factor, frozen=True):

@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import Any, Self, TypeAlias
 
 from msgspec import Struct
-from sympy import Expr, Pow, S, exp, pi, sqrt
+from sympy import Expr, S, sqrt
 
 from exactbayes.arithmetic import Number, compare, dot, exact, log, product, ratio
 from exactbayes.bayes import likelihood_ratio
-from exactbayes.densities import Divisor, degrees_of_freedom, mean, spread
+from exactbayes.densities import Divisor, degrees_of_freedom, density_from_distance, mean, spread
 from exactbayes.errors import Undefined, ZeroVariance
 from exactbayes.logs import log_odds
 from exactbayes.sizes import Covariance
@@ -98,13 +98,6 @@ def mahalanobis_squared(x: Vector, mean: Vector, covariance: Matrix) -> Expr:
     """(x - mean)' covariance^-1 (x - mean)."""
     gap = _minus(x, mean)
     return dot(gap, _times(inverse(covariance), gap))
-
-
-def density_from_distance(distance_squared: Number, determinant: Number, dimensions: int) -> Expr:
-    """exp(-distance^2 / 2) / sqrt((2 pi)^d determinant)."""
-    height = Pow(spread(determinant) * (2 * pi) ** dimensions, -S.Half, evaluate=False)
-    exponent = -exact(distance_squared) / 2
-    return product((exp(exponent, evaluate=exponent is S.Zero), height))
 
 
 def multivariate_density(x: Vector, mean: Vector, covariance: Matrix) -> Expr:

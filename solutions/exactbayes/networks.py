@@ -9,7 +9,7 @@ from typing import Any, Self
 from msgspec import Struct
 from sympy import Expr, S
 
-from exactbayes.arithmetic import Number, exact, product, total
+from exactbayes.arithmetic import Number, exact, keyed, product, total
 from exactbayes.bayes import normalise
 from exactbayes.errors import ImpossibleEvidence, TooWide
 from exactbayes.factors import Assignment, Factor, JointTable, check_assignment, multiply
@@ -59,7 +59,7 @@ class Node(Struct, frozen=True):
     ) -> Self:
         """A node with two values, from the probabilities of the first."""
         firsts = table if isinstance(table, Mapping) else {(): table}
-        return cls.of(name, values, {key: (p, 1 - exact(p)) for key, p in firsts.items()}, parents)
+        return cls.of(name, values, {key: (p, 1 - p) for key, p in keyed(firsts).items()}, parents)
 
     def distribution(self, assignment: Assignment) -> dict[Any, Expr]:
         """The row for the parents' values in an assignment."""
@@ -161,8 +161,9 @@ class Network(Struct, frozen=True, dict=True):
     def factor(self, name: Any) -> Factor:
         """A node's table, as a factor over its parents and itself."""
         node = self[name]
-        cells = {(*key, value): p for key, row in node.table.items() for value, p in zip(node.values, row, strict=True)}
-        return Factor.of({member: self.domains[member] for member in (*node.parents, name)}, cells)
+        above = {parent: self.domains[parent] for parent in node.parents}
+        entries = (p for key in combinations(*above.values()) for p in node.table[key])
+        return Factor.from_entries({**above, name: node.values}, entries)
 
     def _refuse_if_large(self, names: Sequence[Any]) -> None:
         if (entries := prod(self.sizes[name] for name in names)) > MOST_ENTRIES:
