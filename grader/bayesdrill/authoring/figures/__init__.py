@@ -1,8 +1,8 @@
 """Figures for statements and solutions, as small SVG that stays legible in grey print and on a phone.
 
-A template calls `{{ figures.network(parents, alt="...") }}` on a line of its own; plots also take `lang=lang`. `alt` says
-in plain text all that a reader who cannot see the figure needs. Labels are plain text too, where `x_1` gets a subscript.
-Numbers may be exact.
+A template calls `{{ figures.network(parents, alt="...") }}` on a line of its own; plots also take `lang=lang`.
+`alt` says in plain text all that a reader who cannot see the figure needs. Labels are plain text too, where `x_1` gets
+a subscript. Numbers may be exact.
 """
 
 from bayesdrill.authoring.embeds import Figure

@@ -23,7 +23,7 @@ _CALIBRATED = Phrase("perfect calibration", "calibração perfeita")
 _BOUNDARY = Phrase("boundary", "fronteira")
 _UNIT = (0, 1)
 _DIAGONAL = ((0, 0), (1, 1))
-_CONTOUR_CELLS = 28
+_CONTOUR_CELLS = 22
 
 
 def normal(mean: SupportsFloat, deviation: SupportsFloat, weight: SupportsFloat = 1) -> Function:

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from math import inf
+from typing import NamedTuple, Self
 
 from bayesdrill.authoring.embeds import Figure
 from bayesdrill.authoring.figures import svg
@@ -11,10 +12,12 @@ from bayesdrill.authoring.figures.layers import Edge, Layers, Slot
 
 RADIUS = 16
 _MARGIN = 6
-_LANE = 2
+_LANE = 14
 _BETWEEN_LAYERS = 32
 _CLEARANCE = 6
 _ARROW = 9
+_BOWS = (0, 25, -25, 45, -45, 65, -65, 90, -90, 120, -120)
+_SAMPLES = 12
 _PHONE_WIDTH = 400
 _OBSERVED = "#c4c4c4"
 
@@ -29,12 +32,58 @@ class _Node(NamedTuple):
         away = point - self.centre
         return abs(complex(max(abs(away.real) - self.width / 2 + RADIUS, 0), away.imag)) - RADIUS
 
-    def rim(self, towards: complex) -> complex:
-        inside, outside = self.centre, towards
+    def rim(self, towards: complex, *, sideways: bool = False) -> complex:
+        """Where an arrow meets the outline. One that runs sideways aims at the pill's nearer end."""
+        reach = (self.width / 2 - RADIUS) * sideways
+        inside, outside = self.centre + (reach if towards.real > self.centre.real else -reach), towards
         for _ in range(10):
             middle = (inside + outside) / 2
             inside, outside = (middle, outside) if self.distance(middle) < 0 else (inside, middle)
         return outside
+
+
+class _Arc(NamedTuple):
+    """An arrow along a quadratic curve."""
+
+    start: complex
+    control: complex
+    tip: complex
+
+    @classmethod
+    def between(cls, parent: _Node, child: _Node, bow: float, sideways: bool) -> Self:
+        start, tip = parent.rim(child.centre, sideways=sideways), child.rim(parent.centre, sideways=sideways)
+        control = (start + tip) / 2 + bow * 1j * (tip - start) / abs(tip - start)
+        return cls(parent.rim(control, sideways=sideways), control, child.rim(control, sideways=sideways))
+
+    def at(self, t: float) -> complex:
+        return (1 - t) ** 2 * self.start + 2 * t * (1 - t) * self.control + t**2 * self.tip
+
+    def points(self, count: int) -> list[complex]:
+        return [self.at(step / count) for step in range(1, count + 1)]
+
+    def fits(self, size: complex) -> bool:
+        return all(2 < at.real < size.real - 2 and 2 < at.imag < size.imag - 2 for at in self.points(_SAMPLES))
+
+    def avoids(self, nodes: Iterable[_Node]) -> bool:
+        top_speed = 2 * max(abs(self.control - self.start), abs(self.tip - self.control))
+        for node in nodes:
+            t = 0.0
+            while t <= 1:
+                if (distance := node.distance(self.at(t))) < _CLEARANCE:
+                    return False
+                t += (distance - _CLEARANCE / 2) / top_speed
+        return True
+
+    def closeness(self, drawn: list[complex]) -> int:
+        """How much of it runs alongside the edges drawn before."""
+        return sum(
+            min(map(abs, map(point.__sub__, drawn)), default=inf) < _CLEARANCE for point in self.points(_SAMPLES)
+        )
+
+    def draw(self) -> str:
+        heading = (self.tip - self.control) / abs(self.tip - self.control)
+        path = f"M{_xy(self.start)}Q{_xy(self.control)} {_xy(self.tip - _ARROW * heading)}"
+        return _arrow(path, self.tip, heading)
 
 
 class _Layout(NamedTuple):
@@ -91,7 +140,7 @@ def _place(layers: Layers, widths: Mapping[str, float], *, sideways: bool) -> _L
     centres = layers.spread({slot: breadth for slot, (breadth, _) in extents.items()}, 12 if sideways else 24)
     first = min(centres[slot] - breadth / 2 for slot, (breadth, _) in extents.items()) - _MARGIN
     last = max(centres[slot] + breadth / 2 for slot, (breadth, _) in extents.items()) + _MARGIN
-    gap = max(_BETWEEN_LAYERS, (last - first) / 7)
+    gap = max(_BETWEEN_LAYERS, (last - first) / (4 if sideways else 7))
     depths = [max(extents[slot][1] for slot in row) for row in layers.rows]
     starts = list(accumulate((depth + gap for depth in depths), initial=float(_MARGIN)))
 
@@ -102,28 +151,25 @@ def _place(layers: Layers, widths: Mapping[str, float], *, sideways: bool) -> _L
         for slot in row
     }
     nodes = {name: _Node(sum(gates[name]) / 2, width) for name, width in widths.items()}
-    arrows = "".join(
-        _straight(nodes, parent, child) or _bent(nodes[parent], nodes[child], [gates[slot] for slot in route], forwards)
-        for (parent, child), route in layers.routes.items()
-    )
-    return _Layout((last - first) * along + (starts[-1] - gap + _MARGIN) * forwards, nodes, arrows)
-
-
-def _straight(nodes: Mapping[str, _Node], parent: str, child: str) -> str:
-    """The straight arrow, or nothing if it would graze another node."""
-    start, tip = nodes[parent].rim(nodes[child].centre), nodes[child].rim(nodes[parent].centre)
-    steps = int(abs(tip - start) / _CLEARANCE) + 1
-    for name, node in nodes.items():
-        step = 0.0
-        while name not in (parent, child) and step <= steps:
-            distance = node.distance(start + (tip - start) * step / steps)
-            if distance < _CLEARANCE:
-                return ""
-            step += max(distance / _CLEARANCE - 1, 0.5)
-    return _arrow(f"M{_xy(start)}", tip, (tip - start) / abs(tip - start))
+    size = (last - first) * along + (starts[-1] - gap + _MARGIN) * forwards
+    arrows: list[str] = []
+    drawn: list[complex] = []
+    for (parent, child), route in sorted(layers.routes.items(), key=lambda entry: len(entry[1])):
+        arcs = (_Arc.between(nodes[parent], nodes[child], bow, sideways) for bow in _BOWS)
+        others = [node for name, node in nodes.items() if name not in (parent, child)]
+        clear = (arc for arc in arcs if arc.fits(size) and arc.avoids(others))
+        if arc := next(clear, None):
+            if len(route) > 2 and arc.closeness(drawn) > 2:
+                arc = min(arc, next(clear, arc), key=lambda choice: choice.closeness(drawn))
+            arrows.append(arc.draw())
+            drawn += arc.points(_SAMPLES)
+        else:
+            arrows.append(_bent(nodes[parent], nodes[child], [gates[slot] for slot in route], forwards))
+    return _Layout(size, nodes, "".join(arrows))
 
 
 def _bent(parent: _Node, child: _Node, gates: list[tuple[complex, complex]], forwards: complex) -> str:
+    """The way through the edge's own lanes, which is always free."""
     tip = child.rim(gates[-1][0] - forwards)
     path = f"M{_xy(parent.rim(gates[0][1] + forwards))}"
     gates[-1] = (gates[-1][0] - _ARROW * forwards, tip)

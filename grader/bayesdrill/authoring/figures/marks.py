@@ -100,7 +100,7 @@ class Markers(NamedTuple):
         elements = [self.sample(x, y) for x, y in placed if frame.holds(x, y)]
         for (x, y), name in zip(placed, map(str, self.names), strict=False):
             fits = x + 7 + svg.text_width(name) < frame.right
-            height = y - 11 if y - 18 > frame.top else y + 12
+            height = y + 11 if y + 18 < frame.bottom else y - 11
             if frame.holds(x, y):
                 elements.append(svg.text(x + (7 if fits else -7), height, name, "start" if fits else "end"))
         return "".join(elements)

@@ -39,7 +39,8 @@ def plot(
     across, up = _ticks(x_ticks, x_range, lang), _ticks(y_ticks, y_range, lang)
     width, height = _SQUARE if square else _WIDE
     left = round(12 + _LINE * bool(y_title) + max(map(svg.text_width, up.values()), default=4))
-    legend, legend_height = _legend([mark for mark in marks if mark.label], left, width + 12)
+    labelled = sorted((mark for mark in marks if mark.label), key=lambda mark: isinstance(mark, Area))
+    legend, legend_height = _legend(labelled, left, width + 12)
     top = legend_height + 20
     frame = Frame(left, top, left + width, top + height, x_range, y_range)
 
@@ -58,7 +59,7 @@ def plot(
     for place, (at, label) in enumerate(zip(columns, across.values(), strict=True)):
         elements.append(svg.text(at, frame.bottom + 15 + 16 * (crowded and place % 2), label))
     elements += [svg.text(left - 8, at, label, "end") for at, label in zip(rows, up.values(), strict=True)]
-    bottom = frame.bottom + 8 + _LINE * bool(across) + 16 * crowded
+    bottom = frame.bottom + 8 + _LINE * any(across.values()) + 16 * crowded
     if x_title:
         elements.append(svg.text(left + width / 2, bottom + 7, x_title))
     if y_title:

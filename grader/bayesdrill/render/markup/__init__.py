@@ -10,8 +10,9 @@ from collections.abc import Callable
 from bayesdrill.authoring.embeds import Figure
 from bayesdrill.render.markup.html import HtmlWriter, MathJaxWriter
 from bayesdrill.render.markup.text import TextWriter
+from bayesdrill.render.markup.typst import TypstWriter
 
-_HTML, _MATHJAX, _TEXT = HtmlWriter(), MathJaxWriter(), TextWriter()
+_HTML, _MATHJAX, _TEXT, _TYPST = HtmlWriter(), MathJaxWriter(), TextWriter(), TypstWriter()
 
 
 def to_html(markdown: str) -> str:
@@ -37,3 +38,13 @@ def to_tex_html(markdown: str, figure: Callable[[Figure], str] | None = None) ->
 def to_inline_tex_html(markdown: str) -> str:
     """The same for a phrase, with no paragraph around it."""
     return _MATHJAX.inline(markdown)
+
+
+def to_typst(markdown: str) -> str:
+    """Typst markup, which needs `templates/pdf/markup.typ` imported."""
+    return _TYPST.document(markdown)
+
+
+def to_inline_typst(markdown: str) -> str:
+    """The same for a phrase."""
+    return _TYPST.inline(markdown)

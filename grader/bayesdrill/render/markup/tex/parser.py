@@ -200,7 +200,8 @@ class _Parser:
     def words(self) -> str:
         """The plain text between braces."""
         self.expect("{")
-        pieces, depth = [], 1
+        pieces: list[str] = []
+        depth = 1
         while self.tokens:
             token = self.tokens.pop()
             depth += (token == "{") - (token == "}")

@@ -1,0 +1,110 @@
+"""Formulas as Typst mathematics."""
+
+import re
+
+from bayesdrill.render.markup.tex import tree
+from bayesdrill.render.markup.tex.symbols import CHARACTERS
+from bayesdrill.render.markup.tex.tree import Atom, Node, Row
+
+_FONTS = {
+    "": "{}",
+    "mathrm": "upright({})",
+    "mathit": "italic({})",
+    "mathbf": "bold(upright({}))",
+    "boldsymbol": "bold({})",
+    "mathcal": "cal({})",
+    "mathbb": "bb({})",
+    "mathsf": "sans(upright({}))",
+    "mathtt": "mono({})",
+}
+_FRACTIONS = {"frac": "frac({})", "dfrac": "display(frac({}))", "tfrac": "inline(frac({}))", "binom": "binom({})"}
+_MARKS = {"widehat": "hat", "widetilde": "tilde", "bar": "macron", "vec": "arrow"}
+_CLASSES = {"plain": "normal", "open": "opening", "close": "closing", "comma": "punctuation"}
+_SIDES = {"l": "left", "c": "center", "r": "right"}
+# Typst gives these the class that their role here asks for; it is told the class of any other.
+_ALIKE = {sign: CHARACTERS[sign].role for sign in "+−×⋅=<>≈≤≥≠∣()[],∑∏"}
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def string(text: str) -> str:
+    """A Typst string, in which nothing is markup."""
+    return '"' + _UNPRINTABLE.sub(" ", text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def write(row: Row, display: bool) -> str:
+    if display:
+        return "#formula(" + ", ".join(f"${_row(clause)}$" for clause in tree.clauses(row)) + ");"
+    return f"${_row(row)}$" if row else ""
+
+
+def _row(row: Row) -> str:
+    """A space keeps tokens apart, but beside a string Typst would print it."""
+    pieces: list[str] = []
+    for place, node in enumerate(row):
+        written = _node(node)
+        if place and not (_is_string(row[place - 1]) or _is_string(node)):
+            pieces.append(" ")
+        elif place and not (pieces[-1].endswith('"') or written.startswith('"')):
+            pieces.append('""')
+        pieces.append(written)
+    return "".join(pieces) or '""'
+
+
+def _is_string(node: Node) -> bool:
+    match node:
+        case Atom(role, text):
+            return role == "text" or (role == "number" and not text.isdigit()) or (role == "letter" and len(text) > 1)
+        case tree.Group(items):
+            return not items or _is_string(items[0]) or _is_string(items[-1])
+    return False
+
+
+def _node(node: Node) -> str:
+    match node:
+        case Atom():
+            return _atom(node)
+        case tree.Space(em):
+            return f"#h({em}em);"
+        case tree.Group(items):
+            return _row(items)
+        case tree.Fraction(top, bottom, command):
+            return _FRACTIONS[command].format(f"{_row(top)},{_row(bottom)}")
+        case tree.Root(body, degree):
+            return f"root({_row(degree)},{_row(body)})" if degree else f"sqrt({_row(body)})"
+        case tree.Scripts(base, below, above, stacked):
+            scripts = "".join(f",{side}:{_row(script)}" for side, script in (("b", below), ("t", above)) if script)
+            whole = f"limits({_node(base)})" if stacked else _node(base)
+            return (
+                f"attach({f'scripts({whole})' if tree.role_of(base) == 'relation' and not stacked else whole}{scripts})"
+            )
+        case tree.Marked(command, body):
+            return f"{_MARKS.get(command, command)}({_row(body)})"
+        case tree.Fenced(left, body, right):
+            opening, closing = (f'class("{kind}",\\{side})' for kind, side in (("opening", left), ("closing", right)))
+            return f'lr({left and opening}{_row(body)}""{right and closing})'
+        case tree.Grid():
+            return _grid(node)
+
+
+def _atom(atom: Atom) -> str:
+    if atom.role in ("function", "limit"):
+        return f"op({string(atom.text)}{',limits:#true' * (atom.role == 'limit')})"
+    if _is_string(atom):
+        return _FONTS[atom.font].format(string(atom.text))
+    if atom.role in ("number", "letter") or atom.text.isalpha():
+        return (
+            _FONTS[atom.font].format(atom.text) if atom.role != "binary" else f'class("binary",op({string(atom.text)}))'
+        )
+    sign = "\\" + atom.text if len(atom.text) == 1 else atom.text
+    if _ALIKE.get(atom.text) == atom.role or atom.role == "large":
+        return sign
+    return f'class("{_CLASSES.get(atom.role, atom.role)}",{sign})'
+
+
+def _grid(grid: tree.Grid) -> str:
+    width = max(map(len, grid.rows))
+    sides = "".join(_SIDES[grid.alignment(column)] + "," for column in range(width))
+    cells = "".join(f"${_row(cell)}$," for line in grid.rows for cell in (*line, *[()] * (width - len(line))))
+    if grid.environment in ("aligned", "gathered"):
+        return "display(" + " \\ ".join(" & ".join(map(_row, line)) for line in grid.rows) + ")"
+    return f"#cells(({sides}),{cells});"
