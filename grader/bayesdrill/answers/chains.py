@@ -1,0 +1,113 @@
+"""The shape of a whole answer: alternatives, each a chain such as `P(A|B) = 3/7 ≈ 0,43`, each member an expression."""
+
+import re
+from functools import lru_cache
+
+from bayesdrill.answers.causes import UnreadableError
+from bayesdrill.answers.expressions import Node
+from bayesdrill.answers.grammar import parse
+from bayesdrill.answers.lexer import Dialect
+from bayesdrill.answers.spelling import QUOTES, plain, split_outside_brackets, unbracketed
+from bayesdrill.basics.language import fold
+
+_OR = re.compile(r",? ?(?<![^\W\d])(?:or|ou)(?![^\W\d])|;|, ", re.I)
+_RELATION = re.compile(
+    r"(?:(?:[=-]>|[=≈→]|(?<!\w)(?:ap?prox(?:imately|imadamente|\.)?|about|cerca de)(?![^\W\d])) ?)+", re.I
+)
+_HEADING = re.compile(r"[^\W\d][^:=≈]*: ?")
+_ELLIPSIS = re.compile(r"(?<=[0-9]) ?\.{2,}(?![.,]?[0-9])")
+_SPACE_AFTER_MARK = re.compile(r"(?<![0-9.,/])[0-9]+, [0-9]+(?![0-9]|[.,/][0-9])")
+_RESTATEMENT = re.compile(r"(.+?) ?\( ?[=≈]([^()]+)\)|([0-9.,/]+) \(([0-9.,]+ ?%)\)")
+_FRACTION_OF_PERCENT = re.compile(r"([0-9]+/[0-9]+) ?%")
+
+_BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
+_NAME_CHARACTERS = re.compile(r"[\w\u0300-\u036f\\ +\-*×/^|'§]+")
+_NUMBER_BESIDE_WORD = re.compile(r"(?<![\w^])[0-9]+ ?[^\W\d]{2}|(?<![\w^])[0-9]+ [^\W\d]\b(?!§)|[^\W\d] [0-9]+ ?[/.]")
+_DENIAL = re.compile(r"\b(?:not|n[aã]o|never|nunca)\b", re.I)
+_PROBABILITY_OF = re.compile(r"[Pp]r? ?\([^()]*\)")
+_LONE_NAME = re.compile(r"[^\W\d]\w*")
+_UNKNOWN_WORDS = ("unknown_name", "unknown_symbol", "unknown_sign", "no_answer", "no_operator", "syntax")
+
+_CURRENCIES = (("R$", "real", "reais", "BRL"), ("$", "US$", "dollar", "dólar", "dólares", "USD"), ("€", "euro", "EUR"))
+
+
+def read_chains(text: str, dialect: Dialect) -> list[list[Node]]:
+    """For each alternative, the members that are values. Every other piece of the text must be a name or the unit."""
+    text = _ELLIPSIS.sub("", plain(text.strip(QUOTES))).removesuffix("...").rstrip("; ").removesuffix(".").rstrip()
+    if text.startswith("{"):  # what \boxed leaves
+        text = unbracketed(text)
+    if ", " in text and (spaced := _SPACE_AFTER_MARK.search(text)) and "(" not in text:
+        raise UnreadableError("bad_number", number=spaced[0])
+    return [_read_chain(alternative, dialect) for alternative in split_outside_brackets(text, _OR)]
+
+
+def _read_chain(text: str, dialect: Dialect) -> list[Node]:
+    if (heading := _HEADING.match(text)) and _is_name(heading[0].rstrip(": ")):
+        text = text[heading.end() :]
+    if text.endswith(")") and (restated := _RESTATEMENT.fullmatch(text)):
+        text = "=".join(filter(None, restated.groups()))
+    members = split_outside_brackets(text, _RELATION)
+    if len(members) > 1 and (not members[0] or _is_lone_name(members[0], members[1:], dialect)):
+        del members[0]
+    if len(members) > 1 and _PROBABILITY_OF.fullmatch(members[-1]):
+        del members[-1]
+    values: list[Node] = []
+    for place, member in enumerate(members, start=1):
+        try:
+            values.append(parse(_bare(member, dialect), dialect))
+        except UnreadableError as error:
+            if values or place == len(members) or error.cause not in _UNKNOWN_WORDS or not _is_name(member):
+                raise
+    return values
+
+
+def _is_lone_name(member: str, rest: list[str], dialect: Dialect) -> bool:
+    """In `e = 0.3` and `N = M^d` the left side names the answer, although it has a value of its own."""
+    if dialect.symbols:
+        return fold(member) in (*map(fold, dialect.symbols), "e", "pi") and all(rest)
+    return member.lower() in ("e", "pi")
+
+
+def _is_name(member: str) -> bool:
+    """Whether this only says what is computed, like `P(A|B)`, `σ²` or `2^d - 1`, and offers no value of its own."""
+    outline, changes = member, 1
+    while changes:
+        outline, changes = _BRACKETED.subn("§", outline)
+    return bool(
+        _NAME_CHARACTERS.fullmatch(outline)
+        and _LONE_NAME.search(re.sub(r"\\frac|sqrt|exp|ln|log|pi\b|(?<=[0-9])[eExX]", "", member))
+        and not _NUMBER_BESIDE_WORD.search(outline.replace("\\frac", ""))
+        and not _DENIAL.search(outline)
+    )
+
+
+def _bare(member: str, dialect: Dialect) -> str:
+    if dialect.unit or dialect.money:
+        member = _unit_pattern(dialect.unit).sub("", member, count=1).strip()
+    if member.endswith("%") and (found := _FRACTION_OF_PERCENT.fullmatch(member)):
+        return f"({found[1]})%"
+    return member
+
+
+@lru_cache(maxsize=256)
+def _unit_pattern(unit: str) -> re.Pattern[str]:
+    """The unit after the number, or a currency's sign before it. A part that names no unit takes any currency."""
+    currencies = [names for names in _CURRENCIES if not unit or fold(unit) in map(fold, names)]
+    names = [name for names in currencies for name in names] or [unit]
+    after = "|".join(map(_unit_spellings, names))
+    before = "|".join(re.escape(name) for name in names if name[-1] in "$€£") or "(?!)"
+    return re.compile(rf"(?:^|(?<=^-)|(?<=^- ))(?:{before})|(?<=.)(?<![^\W\d])(?:{after})$", re.I)
+
+
+def _unit_spellings(unit: str) -> str:
+    """With or without accents and a plural s, and with a power raised in any way."""
+
+    def spellings(piece: str) -> str:
+        if piece in "{}()^ ":
+            return "[{}()^ ]*"
+        return f"(?:{re.escape(piece)}|{re.escape(fold(piece))})"
+
+    written = plain(unit)
+    is_word = len(written) > 2 and written[-1].isalpha()
+    pattern = "".join(map(spellings, written.removesuffix("s") if is_word else written))
+    return re.sub(r"(\[\{\}\(\)\^ \]\*)+", r"\1", pattern) + ("s?" if is_word else "[})]?" * written[-1].isdigit())

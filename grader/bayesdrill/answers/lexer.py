@@ -1,0 +1,222 @@
+"""Plain text, cut into the tokens of the grammar."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from bayesdrill.answers import expressions as ex
+from bayesdrill.answers.causes import UnreadableError
+from bayesdrill.answers.limits import MOST_NESTING
+from bayesdrill.answers.marks import Marks, in_scientific_notation, read_numeral
+from bayesdrill.answers.spelling import plain
+from bayesdrill.basics.language import Lang
+
+Lexeme = tuple[str, object]
+
+
+class Dialect(NamedTuple):
+    """All that reading may know of the question."""
+
+    lang: Lang
+    marks: Marks
+    symbols: tuple[str, ...] = ()
+    unit: str = ""
+    money: bool = False  # whether an amount may carry a currency's sign although the part names no unit
+
+
+_SIGNS = {
+    **{"+": "_PLUS", "-": "_MINUS", "*": "_TIMES", "×": "_TIMES", "/": "_OVER", "^": "_POWER", "%": "_PERCENT"},
+    **{"(": "_LPAR", ")": "_RPAR", "[": "_LSQB", "]": "_RSQB", "{": "_LBRACE", "}": "_RBRACE"},
+}
+_OPENERS = frozenset(("_LPAR", "_LSQB", "_LBRACE"))
+_CLOSERS = frozenset(("_RPAR", "_RSQB", "_RBRACE"))
+_OPERAND_ENDS = _CLOSERS | {"NUMBER", "NAME", "_PERCENT"}
+
+_WORDS: dict[str, Lexeme] = {
+    **dict.fromkeys(("sqrt", "raiz", "raiz de", "raiz quadrada de"), ("FUNCTION", ("sqrt", None))),
+    **dict.fromkeys(("ln", "log", "log_e"), ("FUNCTION", ("ln", None))),
+    **dict.fromkeys(("inf", "infty", "infinity", "infinito", "oo"), ("NAME", ex.Constant("inf"))),
+    **dict.fromkeys(("percent", "per cent", "por cento"), ("_PERCENT", None)),
+    **dict.fromkeys(("minus", "menos"), ("_MINUS", None)),
+    "exp": ("FUNCTION", ("exp", None)),
+    "pi": ("NAME", ex.Constant("pi")),
+    "e": ("NAME", ex.Constant("e")),
+    "x": ("_TIMES", None),
+    "\\frac": ("_FRAC", None),
+}
+# log2 names a base only when an argument follows: log2 + log3 and log25 are natural logarithms.
+_WITH_BASE = re.compile(
+    r"(?P<ln>log)(?:_ ?([0-9]+)|(2|10)(?![0-9.,])(?= ?[(\[{0-9a-z\\]))|(?P<sqrt>sqrt) ?\[([0-9]+)\](?= ?[(\[{\w])", re.I
+)
+_WORD = re.compile(r"\\?[^\W\d]\w*")
+_FIGURES = re.compile(r"[0-9]+(?:[.,][0-9]+| [0-9]{3}(?![0-9]))*(?:\.(?=[eE][+-]?[0-9]|/))?|[.,][0-9]+")
+_EXPONENT = re.compile(r" ?[eE]([+-]?[0-9]+)(?![0-9]|[.,][0-9])")
+_LOST_SUPERSCRIPT = re.compile(r" ?[xX×] ?10(-[0-9]+)(?![0-9]|[.,][0-9]| ?[\^/])")
+_MANTISSA_OR_PERCENTAGE = re.compile(r" ?(?:%|p[eo]r ?cent|[eE][+-]?[0-9]|[xX×*.] ?[({]?10 ?(?:\^|\*\*))", re.I)
+_DOT_FOR_TIMES = re.compile(r"([0-9]+,[0-9]+|[1-9])\.10 ?\^")
+_MIXED = re.compile(r"([0-9]+)(?: ([0-9]+) ?/ ?([0-9]+)| ?\\frac\{([0-9]+)\}\{([0-9]+)\})(?![., ]?[0-9]| ?(?:\^|\*\*))")
+_TWO_PI = re.compile(r"[0-9]+ ?pi(?!\w| ?(?:\^|\*\*))", re.I)
+_PORTUGUESE_GREEK = {"alpha": "(?:alpha|alfa)", "theta": "(?:theta|teta)", "gamma": "(?:gamma|gama)"}
+
+
+class _Vocabulary(NamedTuple):
+    words: re.Pattern[str]
+    symbols: dict[str, re.Pattern[str]]
+
+
+def _symbol_pattern(symbol: str) -> str:
+    """c_1 and c1 are one symbol, and so are pi_A, piA and π_A."""
+    pieces = re.findall("alpha|theta|gamma|[^_ ]", plain(symbol))
+    return "_?".join(_PORTUGUESE_GREEK.get(piece, re.escape(piece)) for piece in pieces)
+
+
+@lru_cache(maxsize=256)
+def _vocabulary(symbols: tuple[str, ...]) -> _Vocabulary:
+    words = "|".join(map(re.escape, sorted(_WORDS, key=len, reverse=True)))
+    return _Vocabulary(
+        re.compile(words, re.I | re.A), {symbol: re.compile(_symbol_pattern(symbol), re.I) for symbol in symbols}
+    )
+
+
+class Lexer:
+    def __init__(self, text: str, dialect: Dialect) -> None:
+        self.text = text
+        self.dialect = dialect
+        self.place = 0
+        self.last = self.before_last = ""
+
+    def __iter__(self) -> Iterator[Lexeme]:
+        text, depth = self.text, 0
+        while self.place < len(text):
+            if text[self.place] == " ":
+                self.place += 1
+                continue
+            token, value = self._next()
+            depth += (token in _OPENERS) - (token in _CLOSERS)
+            if depth > MOST_NESTING:
+                raise UnreadableError("too_deep", limit=MOST_NESTING)
+            if token == "FUNCTION" and text[self.place :].lstrip().startswith(("(", "[", "{")):
+                token = "CALL"
+            self.before_last, self.last = self.last, token
+            yield token, value
+
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.text, self.place):
+            self.place = found.end()
+        return found
+
+    def _next(self) -> Lexeme:
+        character = self.text[self.place]
+        if self.text.startswith("**", self.place):
+            self.place += 2
+            return "_POWER", None
+        if character in _SIGNS or (character == "." and self._dot_is_times()):
+            self.place += 1
+            return _SIGNS.get(character, "_TIMES"), None
+        if figures := _FIGURES.match(self.text, self.place):
+            return "NUMBER", self._number(figures[0])
+        if word := _WORD.match(self.text, self.place):
+            return self._name(word[0])
+        raise UnreadableError("unknown_sign", sign=character)
+
+    def _dot_is_times(self) -> bool:
+        """Brazilian schools write (1/2).(3/5), M.d and 0,3 . 0,5."""
+        before, after = self.text[self.place - 1 : self.place], self.text[self.place + 1 : self.place + 2]
+        if self.last == "NUMBER":
+            return after.isalpha() or before == after == " " or self.text.startswith(".10^", self.place)
+        return self.last in _OPERAND_ENDS and not (before == " " and after.isdigit())
+
+    def _number(self, figures: str) -> ex.Node:
+        if self.last in ("NUMBER", "NAME", "_PERCENT") and (self.last != "NAME" or self.text[self.place - 1] != " "):
+            raise UnreadableError("no_operator", number=figures)
+        if self.last == "FUNCTION" and (found := self._take(_TWO_PI)):  # ln 2π is ln(2π)
+            factor = read_numeral(found[0][:-2].strip(), Marks.DECIMAL, self.dialect.lang)
+            self.place -= 2
+            return ex.Product((("*", factor), ("*", self._name_node())))
+        if self.last not in ("_POWER", "_OVER", "FUNCTION") and (mixed := self._mixed_number()):
+            return mixed
+        if found := _DOT_FOR_TIMES.match(self.text, self.place):
+            if "," in found[1]:
+                figures = found[1]
+            elif self.dialect.lang == "pt":
+                raise UnreadableError("ambiguous", typed=found[0], one=f"{found[1]}*10^", other=f"{found[1]},1^")
+        self.place += len(figures)
+        exponent = self._exponent()
+        marks = self.dialect.marks
+        negative = self.last == "_MINUS" and self.before_last not in _OPERAND_ENDS
+        if (
+            exponent is not None
+            or (negative and marks is Marks.BY_LANGUAGE)
+            or _MANTISSA_OR_PERCENTAGE.match(self.text, self.place)
+        ):
+            marks = Marks.DECIMAL
+        numeral = read_numeral(figures, marks, self.dialect.lang)
+        return numeral if exponent is None else in_scientific_notation(numeral, exponent)
+
+    def _name_node(self) -> ex.Node:
+        _, node = self._name(self.text[self.place :])
+        if not isinstance(node, ex.Node):
+            raise UnreadableError("syntax")
+        return node
+
+    def _exponent(self) -> int | None:
+        found = None if "e" in self.dialect.symbols else self._take(_EXPONENT)
+        # In a count, 2x10-3 is seventeen: no count has a negative exponent.
+        if not found and self.dialect.marks is not Marks.THOUSANDS and self.last != "_POWER":
+            found = self._take(_LOST_SUPERSCRIPT)
+        return int(found[1]) if found else None
+
+    def _mixed_number(self) -> ex.Node | None:
+        found = _MIXED.match(self.text, self.place)
+        if not found:
+            return None
+        whole, top, bottom = (piece for piece in found.groups() if piece)
+        if top.startswith("0") or int(top) >= int(bottom):
+            return None
+        if found[2] and len(top) == 3 and len(whole) <= 3:
+            fraction = f"{top}/{bottom}"
+            raise UnreadableError("ambiguous", typed=found[0], one=f"{whole} + {fraction}", other=whole + fraction)
+        self.place = found.end()
+        part = ex.quotient(ex.whole_number(int(top)), ex.whole_number(int(bottom)))
+        return ex.Sum((("+", ex.whole_number(int(whole))), ("+", part)))
+
+    def _name(self, word: str) -> Lexeme:
+        """The longest name that starts here, so that Md is M times d. A symbol wins over a constant as long."""
+        if found := self._take(_WITH_BASE):
+            index = int(found[found.lastindex or 0])
+            return "FUNCTION", ("ln" if found["ln"] else "sqrt", ex.whole_number(index))
+        if self.last == "NUMBER" and re.match(r"[xX] ?[0-9]", self.text[self.place :]) and not self._symbols(2):
+            self.place += 1
+            return "_TIMES", None
+        known = _vocabulary(self.dialect.symbols).words.match(self.text, self.place)
+        if symbols := self._symbols(len(known[0]) if known else 1):
+            return "NAME", ex.Variable(self._choose(symbols))
+        if not known or (known[0].lower() == "x" and self.last not in _OPERAND_ENDS):
+            raise self._unknown(word)
+        self.place = known.end()
+        return _WORDS[known[0].lower()]
+
+    def _symbols(self, shortest: int) -> dict[str, str]:
+        """The declared symbols with the longest spelling here, each with the text that spells it."""
+        patterns = _vocabulary(self.dialect.symbols).symbols.items()
+        spelt = {symbol: found[0] for symbol, pattern in patterns if (found := pattern.match(self.text, self.place))}
+        longest = max([shortest, *map(len, spelt.values())])
+        return {symbol: typed for symbol, typed in spelt.items() if len(typed) == longest}
+
+    def _choose(self, symbols: dict[str, str]) -> str:
+        """Case matters only between symbols that differ in nothing else."""
+        typed = next(iter(symbols.values()))
+        self.place += len(typed)
+        fitting = [symbol for symbol in symbols if re.fullmatch(_symbol_pattern(symbol), typed)] or list(symbols)
+        if len(fitting) > 1 and typed not in fitting:
+            raise UnreadableError("ambiguous", typed=typed, one=fitting[0], other=fitting[1])
+        return typed if typed in fitting else fitting[0]
+
+    def _unknown(self, word: str) -> UnreadableError:
+        word = re.split(r"[\W\d]", self.text[: self.place])[-1] + word
+        if self.dialect.symbols:
+            return UnreadableError("unknown_symbol", name=word, symbols=", ".join(self.dialect.symbols))
+        if any(character.isdigit() for character in self.text):
+            return UnreadableError("unknown_name", name=word)
+        return UnreadableError("no_answer")

@@ -1,0 +1,6 @@
+"""How much a typed answer may ask of the grader."""
+
+MOST_CHARACTERS = 500
+MOST_ESSAY_CHARACTERS = 20_000
+MOST_NESTING = 30
+MOST_DIGITS = 10_000

@@ -1,0 +1,48 @@
+"""Decimal marks and thousands: what one typed number means."""
+
+import re
+from enum import Enum, auto
+from fractions import Fraction
+
+from bayesdrill.answers.causes import TooLargeError, UnreadableError
+from bayesdrill.answers.expressions import Numeral
+from bayesdrill.answers.limits import MOST_CHARACTERS, MOST_DIGITS
+from bayesdrill.answers.numerals import AMBIGUOUS, localise, scaled
+from bayesdrill.basics.language import Lang
+
+_ONE_MARK = re.compile(r"(?P<whole>[0-9]*)(?:[.,](?P<places>[0-9]*|[0-9]{3}(?: [0-9]{3})+))?")
+_GROUPED = re.compile(
+    r"(?P<whole>[1-9][0-9]{0,2}(?P<mark>[., ])[0-9]{3}(?:(?P=mark)[0-9]{3})*)(?:(?!(?P=mark))[.,](?P<places>[0-9]+))?"
+)
+
+
+class Marks(Enum):
+    """How to take the one ambiguous shape, d.ddd."""
+
+    DECIMAL = auto()
+    THOUSANDS = auto()
+    BY_LANGUAGE = auto()
+
+
+def read_numeral(typed: str, marks: Marks, lang: Lang) -> Numeral:
+    if marks is not Marks.DECIMAL and AMBIGUOUS.fullmatch(typed):
+        whole, mark, places = typed[:-4], typed[-4], typed[-3:]
+        own_mark = mark == ("," if lang == "pt" else ".")
+        if (own_mark and places == "000") if marks is Marks.THOUSANDS else not own_mark:
+            decimal = whole if places == "000" else localise(f"{whole}.{places.rstrip('0')}", lang)
+            raise UnreadableError("ambiguous", typed=typed, one=decimal, other=whole + places)
+        if marks is Marks.THOUSANDS:
+            typed = whole + places
+    found = _ONE_MARK.fullmatch(typed) or _GROUPED.fullmatch(typed)
+    if not found:
+        raise UnreadableError("bad_number", number=typed)
+    whole = found["whole"].replace(".", "").replace(",", "").replace(" ", "").lstrip("0") or "0"
+    if places := (found["places"] or "").replace(" ", ""):
+        return Numeral(Fraction(int(whole + places), 10 ** len(places)), f"{whole}.{places}")
+    return Numeral(Fraction(int(whole)), whole)
+
+
+def in_scientific_notation(mantissa: Numeral, exponent: int) -> Numeral:
+    if abs(exponent) > MOST_DIGITS + MOST_CHARACTERS:
+        raise TooLargeError
+    return Numeral(mantissa.value * scaled(1, exponent), mantissa.figures, exponent)

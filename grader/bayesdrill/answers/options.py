@@ -1,0 +1,133 @@
+"""Finding the words of a question in typed text."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import lru_cache
+
+from bayesdrill.answers.causes import UnreadableError
+from bayesdrill.answers.spelling import DASHES, QUOTES, plain, split_outside_brackets
+from bayesdrill.basics.language import Lang, fold
+
+OR = re.compile(r",? (?i:or|ou) ")
+
+_NO_QUOTES = dict.fromkeys(map(ord, QUOTES))
+_JOINER = re.compile(r"(?<=\w)[-_]+(?=\w)")
+_NAMED = re.compile(r"([^=:]+?) ?[=:] ?(.+)")
+_SEPARATOR = re.compile(r"[,;&∩]|[-=]?>|[<→]| - ")
+_AND = ("and", "e")
+
+
+def tidy(text: str) -> str:
+    """Without quotes, LaTeX, odd spaces and a closing full stop."""
+    text = " ".join(text.translate(_NO_QUOTES).translate(DASHES).split())
+    return (plain(text) if "\\" in text or "$" in text else text).rstrip(". ")
+
+
+def _squeezed(text: str) -> str:
+    return unicodedata.normalize("NFC", tidy(text)).replace(" ", "")
+
+
+def _loose(text: str) -> str:
+    # A stroke through a sign denies it, unlike an accent: ≠ is not =.
+    unstruck = unicodedata.normalize("NFD", _squeezed(text)).replace("\u0338", "!")
+    return _JOINER.sub("", fold(unstruck))
+
+
+def _respelt(text: str) -> str:
+    return _loose(re.sub("[{}]", "", plain(text)))
+
+
+# From strict to lenient: case and accents count only between words that differ in nothing else.
+_SPELLINGS: tuple[Callable[[str], str], ...] = (_squeezed, lambda text: _squeezed(text).casefold(), _loose, _respelt)
+
+
+class Words:
+    """The words that may be typed, each known by its place."""
+
+    def __init__(self, words: tuple[str, ...]) -> None:
+        self.words = words
+        self._longest = max((len(word.split()) for word in words), default=1) + 1
+        self._places: list[dict[str, list[int]]] = [{} for _ in _SPELLINGS]
+        for spell, places in zip(_SPELLINGS, self._places, strict=True):
+            for place, word in enumerate(words):
+                places.setdefault(spell(word), []).append(place)
+
+    def find(self, text: str) -> int | None:
+        """The place of the word that the whole text spells."""
+        if text in self.words:
+            return self.words.index(text)
+        for spell, places in zip(_SPELLINGS, self._places, strict=True):
+            match places.get(spell(text)):
+                case [place]:
+                    return place
+                case [one, other, *_]:
+                    raise UnreadableError("ambiguous", typed=text, one=self.words[one], other=self.words[other])
+        return None
+
+    def unknown(self, text: str) -> UnreadableError:
+        return UnreadableError("unknown_label", name=text, options=" | ".join(self.words))
+
+    def unnamed(self, text: str) -> str:
+        """`class = spam` without its left side, unless that side is an answer too."""
+        named = _NAMED.fullmatch(text)
+        if (
+            not named
+            or not re.fullmatch(r"[^\W\d][\w^*]*(?: ?\([^()]*\))?", named[1])
+            or self.find(named[1]) is not None
+        ):
+            return text
+        return text if fold(named[1]) in ("not", "nao") else named[2]
+
+    def find_all(self, text: str, lang: Lang) -> list[int]:
+        """The places of the words in a list: `A, B and C`, `A B C`, `A > B > C`, or `ABC` for single letters."""
+        if (whole := self.find(text)) is not None:
+            return [whole]
+        if "<" in text and ">" in text:
+            raise self.unknown(text)
+        pieces = split_outside_brackets(text, _SEPARATOR)
+        return [place for piece in pieces for place in self._find_spaced(piece.split(), lang, len(pieces) > 1)]
+
+    def _find_spaced(self, pieces: list[str], lang: Lang, punctuated: bool) -> list[int]:
+        places: list[int] = []
+        start = 0
+        while start < len(pieces):
+            for stop in range(min(len(pieces), start + self._longest), start, -1):
+                if (place := self.find(" ".join(pieces[start:stop]))) is not None:
+                    break
+            if stop == start + 1 and self._joins(pieces, start, place, lang, punctuated):
+                pass
+            elif place is not None:
+                places.append(place)
+            else:
+                places += self._find_letters(pieces[start])
+            start = stop
+        return places
+
+    def _joins(self, pieces: list[str], index: int, place: int | None, lang: Lang, punctuated: bool) -> bool:
+        """Whether this piece is "and". The Portuguese "e" is also a favourite name for a variable."""
+        piece = pieces[index]
+        if piece.lower() not in _AND or index == len(pieces) - 1:
+            return False
+        if place is None:
+            return index > 0 or punctuated
+        if index == 0 or piece == self.words[place]:
+            return False
+        if punctuated or not "".join(pieces).islower():
+            return True
+        if lang == "pt":
+            others = pieces[:index] + pieces[index + 1 :]
+            raise UnreadableError("ambiguous", typed=" ".join(pieces), one=", ".join(pieces), other=", ".join(others))
+        return False
+
+    def _find_letters(self, piece: str) -> list[int]:
+        letters = [self.find(letter) for letter in piece] if all(len(word) == 1 for word in self.words) else [None]
+        places = [place for place in letters if place is not None]
+        if len(places) < len(letters) or len(set(places)) < len(places):
+            raise self.unknown(piece)
+        return places
+
+
+@lru_cache(maxsize=1024)
+def words_of(words: tuple[str, ...]) -> Words:
+    return Words(words)
