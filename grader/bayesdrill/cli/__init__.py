@@ -1,7 +1,9 @@
 """The `bayesdrill` command. Each module of `commands/` defines one `command`, and imports its work only when run."""
 
 import pkgutil
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -27,6 +29,10 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except UserError as error:
             raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(str(UserError(error.strerror or str(error), error.filename))) from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -36,3 +42,6 @@ def main() -> None:
 
     Start with `bayesdrill demo` to see a whole round, then `bayesdrill init DIR` for your own.
     """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console may lack α or ≈

@@ -1,0 +1,113 @@
+"""From a 2x2 loss matrix to a threshold, on the posterior and on the likelihood ratio."""
+
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational, symbols
+
+import exactbayes as eb
+from bayesdrill.authoring import (
+    Exercise,
+    Formula,
+    Label,
+    Probability,
+    Real,
+    decimal,
+    largest,
+    mistake,
+    part,
+    require,
+    require_apart,
+)
+
+MISS, FALSE_ALARM = symbols("c_m c_f", positive=True)
+
+
+class LossThreshold(Exercise):
+    level = "intermediate"
+    minutes = 10
+
+    story: str
+    miss: int
+    false_alarm: int
+    prior: Rational
+    likelihoods: tuple[Rational, Rational]
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        return cls(
+            story=rng.choice(("fraud", "factory", "farm", "water")),
+            miss=rng.randrange(100, 901, 20),
+            false_alarm=rng.randrange(15, 241, 5),
+            prior=decimal(rng, "0.02", "0.2"),
+            likelihoods=(decimal(rng, "0.2", "0.9", step="0.05"), decimal(rng, "0.04", "0.36", step="0.02")),
+        )
+
+    def check(self) -> None:
+        require(self.false_alarm < self.miss < 20 * self.false_alarm, "the costs would not suit the story")
+        require(self.likelihoods[0] > self.likelihoods[1], "the signal would speak against the positive class")
+        require_apart(self.posterior, self.threshold)
+
+    @part(Probability, weight=3)
+    def threshold(self) -> Expr:
+        return eb.threshold(self.miss, self.false_alarm)
+
+    @part(Real, weight=3)
+    def ratio_threshold(self) -> Expr:
+        return eb.to_likelihood_ratio(self.threshold, self.prior)
+
+    @part(Probability, weight=2)
+    def posterior(self) -> Expr:
+        return eb.bayes_rule((self.prior, 1 - self.prior), self.likelihoods)[0]
+
+    @part(Label(("act", "pass")))
+    def action(self) -> str:
+        return largest({"act": self.posterior, "pass": self.threshold})
+
+    @part(Formula(("c_m", "c_f")))
+    def formula(self) -> Expr:
+        return eb.threshold(MISS, FALSE_ALARM)
+
+    @mistake(threshold)
+    def costs_swapped(self) -> Expr:
+        return eb.threshold(self.false_alarm, self.miss)
+
+    @mistake(threshold)
+    def raw_ratio(self) -> Expr:
+        return eb.cost_ratio(self.miss, self.false_alarm)
+
+    @mistake(threshold)
+    def one_half(self) -> Expr:
+        return eb.threshold(1, 1)
+
+    @mistake(ratio_threshold)
+    def priors_left_out(self) -> Expr:
+        return eb.odds(self.threshold)
+
+    @mistake(ratio_threshold)
+    def priors_twice(self) -> Expr:
+        return self.ratio_threshold / eb.odds(self.prior)
+
+    @mistake(ratio_threshold)
+    def priors_inverted(self) -> Expr:
+        return eb.to_likelihood_ratio(self.threshold, 1 - self.prior)
+
+    @mistake(posterior)
+    def no_prior(self) -> Expr:
+        return eb.share(*self.likelihoods)
+
+    @mistake(posterior)
+    def unnormalised(self) -> Expr:
+        return eb.score(self.prior, self.likelihoods[:1])
+
+    @mistake(action)
+    def costs_ignored(self) -> str:
+        return "act" if 2 * self.posterior > 1 else "pass"
+
+    @mistake(formula)
+    def formula_swapped(self) -> Expr:
+        return eb.threshold(FALSE_ALARM, MISS)
+
+    @mistake(formula)
+    def formula_as_odds(self) -> Expr:
+        return eb.cost_ratio(MISS, FALSE_ALARM)

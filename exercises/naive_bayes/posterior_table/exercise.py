@@ -1,0 +1,150 @@
+"""Naive Bayes by hand, from a small categorical table to a class."""
+
+from functools import cached_property
+from random import Random
+from typing import Annotated, Literal, Self
+
+from sympy import Expr, Rational, S
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, Label, ListOf, Probability, largest, mistake, part, require, require_apart
+
+from ...shared.tables import CLASSES, LEVELS, TABLE_STORIES, Row, draw_rows, fit
+
+Numbers = tuple[Expr, ...]
+
+
+class PosteriorTable(Exercise):
+    minutes = 12
+
+    story: str
+    rows: tuple[Row, ...]
+    query: Row
+    alpha: Rational
+
+    @classmethod
+    def draw(
+        cls,
+        rng: Random,
+        *,
+        features: Annotated[Literal[2, 3, 4], "columns besides the class"] = 3,
+        alpha: Annotated[Rational, "the pseudo-count of the factors; the priors are never smoothed"] = S.Zero,
+    ) -> Self:
+        rows = draw_rows(rng, rng.randint(12, 15), features)
+        query = []
+        for column, levels in enumerate(LEVELS[:features]):
+            # A value that splits each class, so that no factor is 0 or 1.
+            seen = [{row[column] for row in rows if row[-1] == label} for label in (0, 1)]
+            shared = [level for level in range(levels) if all(level in own and len(own) > 1 for own in seen)]
+            require(shared, "a factor would be 0 or 1")
+            query.append(rng.choice(shared))
+        return cls(story=rng.choice(TABLE_STORIES), rows=rows, query=tuple(query), alpha=alpha)
+
+    def check(self) -> None:
+        require_apart(*self.scores)
+
+    @cached_property
+    def model(self) -> eb.NaiveBayes:
+        return fit(self.rows, alpha=self.alpha)
+
+    @cached_property
+    def estimates(self) -> list[list[eb.Estimate]]:
+        return [[self.model.estimate(*cell, label) for cell in enumerate(self.query)] for label in (0, 1)]
+
+    @part(ListOf(Probability()))
+    def priors(self) -> Numbers:
+        return tuple(self.model.priors.values())
+
+    @part(ListOf(Probability()), weight=2)
+    def first_factors(self) -> Numbers:
+        return tuple(estimate.value for estimate in self.estimates[0])
+
+    @part(ListOf(Probability()), weight=2)
+    def second_factors(self) -> Numbers:
+        return tuple(estimate.value for estimate in self.estimates[1])
+
+    @part(ListOf(Probability()), weight=2)
+    def scores(self) -> Numbers:
+        return self.scored(self.priors, self.first_factors, self.second_factors)
+
+    @part(Probability, weight=2)
+    def posterior(self) -> Expr:
+        return eb.share(*self.scores)
+
+    @part(Label(CLASSES))
+    def decision(self) -> str:
+        return largest({"first": self.posterior, "second": 1 - self.posterior})
+
+    def scored(self, priors: Numbers, *factors: Numbers) -> Numbers:
+        return tuple(map(eb.score, priors, factors))
+
+    def over_all_rows(self, label: int) -> Numbers:
+        size = len(self.rows)
+        return tuple(eb.frequency(e.count + e.added_above, size + e.added_below) for e in self.estimates[label])
+
+    def other_smoothing(self, label: int) -> Numbers:
+        alpha = 0 if self.alpha else 1
+        return tuple(
+            eb.lidstone(e.count, e.total, k, alpha) for e, k in zip(self.estimates[label], LEVELS, strict=False)
+        )
+
+    @mistake(first_factors)
+    def first_over_all_rows(self) -> Numbers:
+        return self.over_all_rows(0)
+
+    @mistake(second_factors)
+    def second_over_all_rows(self) -> Numbers:
+        return self.over_all_rows(1)
+
+    @mistake(first_factors)
+    def first_other_smoothing(self) -> Numbers:
+        return self.other_smoothing(0)
+
+    @mistake(second_factors)
+    def second_other_smoothing(self) -> Numbers:
+        return self.other_smoothing(1)
+
+    @mistake(scores)
+    def scores_without_prior(self) -> Numbers:
+        return eb.likelihood(self.first_factors), eb.likelihood(self.second_factors)
+
+    @mistake(scores)
+    def scores_priors_swapped(self) -> Numbers:
+        return self.scored(self.priors[::-1], self.first_factors, self.second_factors)
+
+    @mistake(posterior)
+    def no_prior(self) -> Expr:
+        return eb.share(*self.scores_without_prior)
+
+    @mistake(posterior)
+    def priors_swapped(self) -> Expr:
+        return eb.share(*self.scores_priors_swapped)
+
+    @mistake(posterior)
+    def prior_twice(self) -> Expr:
+        return eb.bayes_rule(self.priors, self.scores)[0]
+
+    @mistake(posterior)
+    def counts_over_all_rows(self) -> Expr:
+        return eb.share(*self.scored(self.priors, self.first_over_all_rows, self.second_over_all_rows))
+
+    @mistake(posterior)
+    def posterior_other_smoothing(self) -> Expr:
+        return eb.share(*self.scored(self.priors, self.first_other_smoothing, self.second_other_smoothing))
+
+    @mistake(posterior)
+    def product_of_marginals(self) -> Expr:
+        marginals = (eb.frequency(a.count + b.count, len(self.rows)) for a, b in zip(*self.estimates, strict=True))
+        return eb.posterior(self.scores[0], eb.product(marginals))
+
+    @mistake(posterior)
+    def unnormalised(self) -> Expr:
+        return self.scores[0]
+
+    @mistake(posterior)
+    def likelihood(self) -> Expr:
+        return eb.likelihood(self.first_factors)
+
+    @mistake(posterior)
+    def other_class(self) -> Expr:
+        return 1 - self.posterior

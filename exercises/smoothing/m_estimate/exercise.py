@@ -1,0 +1,117 @@
+"""The m-estimate, with a uniform p, a given one, or the class prior."""
+
+from random import Random
+from typing import Annotated, Literal, Self
+
+from sympy import Expr, Rational
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, Probability, Real, decimal, mistake, part, require, split
+
+Source = Literal["uniform", "given", "prior"]
+
+
+class MEstimate(Exercise):
+    minutes = 8
+
+    story: str
+    source: Source
+    m: Rational
+    stated_p: Rational
+    first: tuple[int, ...]  # each class's count of every value; the first value is the one asked about
+    second: tuple[int, ...]
+
+    @classmethod
+    def draw(
+        cls,
+        rng: Random,
+        *,
+        p: Annotated[Source, "1/k, a number that the statement gives, or the class prior"] = "uniform",
+        m: Annotated[Rational | None, "the equivalent sample size; from 2 to 10 by default"] = None,
+    ) -> Self:
+        require(m is None or m > 0, "m must be positive")
+        values = rng.randint(3, 6)
+        return cls(
+            story=rng.choice(("insurance", "orchard", "course")),
+            source=p,
+            m=Rational(rng.randint(2, 10)) if m is None else m,
+            stated_p=decimal(rng, "0.1", "0.45", step="0.05"),
+            first=split(rng, rng.randint(9, 24), values),
+            second=(0, *split(rng, rng.randint(6, 20), values - 1)),
+        )
+
+    @property
+    def priors(self) -> tuple[Expr, ...]:
+        return tuple(eb.frequencies([sum(self.first), sum(self.second)]))
+
+    @property
+    def p(self) -> Expr:
+        return self.stated_p if self.guess is None else self.guess
+
+    @property
+    def other_p(self) -> Expr:
+        return 1 - self.p if self.source == "prior" else self.p
+
+    @part(Probability)
+    def guess(self) -> Expr | None:
+        if self.source == "given":
+            return None
+        return self.priors[0] if self.source == "prior" else Rational(1, len(self.first))
+
+    @part(Probability, weight=2)
+    def estimate(self) -> Expr:
+        return eb.m_estimate(self.first[0], sum(self.first), self.m, self.p)
+
+    @part(Probability, weight=2)
+    def unseen(self) -> Expr:
+        return eb.m_estimate(0, sum(self.second), self.m, self.other_p)
+
+    @part(Probability, weight=2)
+    def posterior(self) -> Expr:
+        return eb.bayes_rule(self.priors, (self.estimate, self.unseen))[0]
+
+    @part(Real)
+    def total(self) -> Expr | None:
+        if self.source != "prior":
+            return None
+        return eb.total(eb.m_estimate(count, sum(self.first), self.m, self.p) for count in self.first)
+
+    @mistake(guess)
+    def one_over_classes(self) -> Expr:
+        return Rational(1, 2)
+
+    @mistake(guess)
+    def other_convention(self) -> Expr:
+        return Rational(1, len(self.first)) if self.source == "prior" else self.priors[0]
+
+    @mistake(estimate)
+    def m_left_out_below(self) -> Expr:
+        return (self.first[0] + self.m * self.p) / sum(self.first)
+
+    @mistake(estimate)
+    def p_for_mp(self) -> Expr | None:
+        return None if self.m == 1 else (self.first[0] + self.p) / (sum(self.first) + self.m)
+
+    @mistake(estimate)
+    def m_for_mp(self) -> Expr:
+        return eb.m_estimate(self.first[0], sum(self.first), self.m, 1)
+
+    @mistake(unseen)
+    def left_at_zero(self) -> int:
+        return 0
+
+    @mistake(unseen)
+    def other_class_p(self) -> Expr | None:
+        return eb.m_estimate(0, sum(self.second), self.m, self.p) if self.source == "prior" else None
+
+    @mistake(posterior)
+    def no_prior(self) -> Expr:
+        return eb.share(self.estimate, self.unseen)
+
+    @mistake(posterior)
+    def unnormalised(self) -> Expr:
+        return eb.score(self.priors[0], [self.estimate])
+
+    @mistake(total)
+    def assumed_one(self) -> int:
+        return 1

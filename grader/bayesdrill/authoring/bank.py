@@ -1,0 +1,151 @@
+"""Finding exercises: the built-in ones by id, and an instructor's own by path."""
+
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, cached_property
+from hashlib import sha256
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from jinja2 import TemplateSyntaxError
+
+from bayesdrill.authoring.exercise import Exercise
+from bayesdrill.authoring.forms import exercise_from_toml
+from bayesdrill.authoring.sections import Outline, read_outline
+from bayesdrill.authoring.steps import Misfit
+from bayesdrill.authoring.templating import BANK
+from bayesdrill.basics.errors import UserError, suggest
+from bayesdrill.basics.files import read_text
+from bayesdrill.basics.language import LANGUAGES, Lang
+
+# In the order of a course.
+TOPICS = (
+    *("probability", "independence", "dimension", "generative", "smoothing", "naive-bayes", "geometry"),
+    *("networks", "decisions", "evaluation", "concepts", "discussion", "programs"),
+)
+OWN_TOPIC = "own"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An exercise where it lives: a folder with exercise.py and templates, or one TOML file."""
+
+    id: str
+    topic: str
+    path: Path
+
+    @property
+    def built_in(self) -> bool:
+        return self.topic != OWN_TOPIC
+
+    @cached_property
+    def exercise(self) -> type[Exercise]:
+        if self.path.is_file():
+            return exercise_from_toml(self.path)
+        with self.blaming_author():
+            module = self._import()
+        defined = [
+            member
+            for member in vars(module).values()
+            if isinstance(member, type) and issubclass(member, Exercise) and member.__module__ == module.__name__
+        ]
+        if not defined or not defined[-1].parts:
+            raise UserError("this file needs a subclass of Exercise with at least one @part", self.path / "exercise.py")
+        return defined[-1]
+
+    @cached_property
+    def languages(self) -> tuple[Lang, ...]:
+        written = tuple(lang for lang in LANGUAGES if self.exercise.template or self._own_template(lang).is_file())
+        if not written:
+            raise UserError("an exercise needs en.md.j2 or pt.md.j2 beside exercise.py", self.path)
+        return written
+
+    def template(self, lang: Lang) -> Path:
+        """The template in this language, or else in the one that was written."""
+        return self.exercise.template or self._own_template(lang if lang in self.languages else self.languages[0])
+
+    def outline(self, lang: Lang) -> Outline:
+        return _checked_outline(self.exercise, self.template(lang))
+
+    @contextmanager
+    def blaming_author(self) -> Iterator[None]:
+        """Report what goes wrong in an exercise's code or template at the author's own line."""
+        try:
+            yield
+        except UserError as error:
+            raise UserError(error.message, error.file or self.path, error.line) from error
+        except (SyntaxError, TemplateSyntaxError) as error:
+            message = error.msg if isinstance(error, SyntaxError) else error.message
+            raise UserError(str(message), error.filename, error.lineno) from error
+        except Misfit as error:
+            raise UserError(str(error), error.code.co_filename, error.code.co_firstlineno) from error
+        except Exception as error:
+            frames = reversed(traceback.extract_tb(error.__traceback__))
+            own = ((frame.filename, frame.lineno) for frame in frames if Path(frame.filename).is_relative_to(self.path))
+            raise UserError(f"{type(error).__name__}: {error}", *next(own, (self.path, None))) from error
+
+    def _own_template(self, lang: Lang) -> Path:
+        return self.path / f"{lang}.md.j2"
+
+    def _import(self) -> ModuleType:
+        if self.built_in:
+            return import_module(".".join(("bayesdrill.exercises", *self.path.relative_to(BANK).parts, "exercise")))
+        # The folder is a package of its own, so that two authors' helper modules never meet.
+        source = self.path / "exercise.py"
+        module = ModuleType(f"bayesdrill_own_{sha256(bytes(self.path)).hexdigest()[:16]}")
+        module.__path__, module.__package__, module.__file__ = [str(self.path)], module.__name__, str(source)
+        sys.modules[module.__name__] = module
+        exec(compile(read_text(source), source, "exec"), vars(module))
+        return module
+
+
+@cache
+def built_in() -> dict[str, Entry]:
+    """The bank by id, in the order of a course. No exercise is imported until it is used."""
+    entries = (
+        Entry(source.parent.name.replace("_", "-"), topic, source.parent)
+        for topic in TOPICS
+        for source in sorted((BANK / topic.replace("-", "_")).glob("*/exercise.py"))
+    )
+    return {entry.id: entry for entry in entries}
+
+
+def find(reference: str, folder: Path = Path()) -> Entry:
+    """The exercise that an id names, or a path from `folder`."""
+    if entry := built_in().get(reference.strip().lower()):
+        return entry
+    path = (folder / reference.replace("\\", "/")).resolve()
+    if path.name == "exercise.py":
+        path = path.parent
+    if (path / "exercise.py").is_file() or (path.suffix.lower() == ".toml" and path.is_file()):
+        return _entry_at(path)
+    if path.exists() or "/" in reference or "." in reference:
+        raise UserError(f"no exercise at {path}: expected a folder with exercise.py, or a .toml file")
+    raise UserError(f"unknown exercise {reference!r}.{suggest(reference, built_in()) or ' See `bayesdrill list`.'}")
+
+
+@cache
+def _entry_at(path: Path) -> Entry:
+    own = Entry(path.stem if path.is_file() else path.name, OWN_TOPIC, path)
+    return next((entry for entry in built_in().values() if entry.path == path), own)
+
+
+@cache
+def _checked_outline(exercise: type[Exercise], template: Path) -> Outline:
+    outline = read_outline(read_text(template), template)
+    for noun, declared, written in (
+        ("part", exercise.parts, outline.parts),
+        ("mistake", exercise.mistakes, outline.mistakes),
+    ):
+        for name in written.keys() - declared.keys():
+            raise UserError(
+                f"exercise.py has no {noun} {name!r}.{suggest(name, declared)}", template, written[name].line
+            )
+        for name in declared.keys() - written.keys():
+            heading = f"## part {name}" if noun == "part" else f"### mistake {name}: A short title"
+            raise UserError(f"the {noun} {name} needs a section here, headed '{heading}'", template)
+    return outline

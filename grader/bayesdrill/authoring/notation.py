@@ -1,0 +1,166 @@
+"""How templates print numbers and words in one language. Each public method is a Jinja filter and function."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import sympy
+from sympy import Expr, Rational
+
+from bayesdrill.answers.numerals import write_decimal, write_exact
+from bayesdrill.authoring import embeds
+from bayesdrill.basics.language import Lang
+
+SHOWN_DIGITS = 4
+_LONGEST_FRACTION = 10**6  # past this a fraction tells a reader less than its decimal
+_THIN_SPACE = "\u202f"
+_LONG_WHOLE = re.compile(r"(?<![\d.,])\d{5,}")
+_SCIENTIFIC = re.compile(r"e\+?(-?)0*(\d+)$")
+
+Number = Expr | int | Fraction
+
+
+class Notation:
+    def __init__(self, lang: Lang) -> None:
+        self.lang = lang
+
+    def say(self, english: Any, portuguese: Any) -> Any:
+        """The wording for this language, in templates that serve both."""
+        return portuguese if self.lang == "pt" else english
+
+    def plain(self, value: Any) -> Any:
+        """What `{{ value }}` prints: a rational exactly, as 12, 0.25 or 3/7."""
+        if isinstance(value, str | bool):
+            return value
+        if isinstance(value, int):
+            return _grouped(str(value))
+        if isinstance(value, Rational | Fraction | float):
+            return _grouped(write_exact(_exact(value), self.lang))
+        if isinstance(value, Expr):
+            return write_decimal(value, self.lang, SHOWN_DIGITS) if value.is_number else str(value)
+        return value
+
+    def digits(self, value: Number, significant: int = SHOWN_DIGITS) -> str:
+        """TeX for a number rounded to significant digits."""
+        number = _exact(value)
+        if number.is_infinite:
+            return str(sympy.latex(number))
+        if (
+            number.is_Float and number != 0 and not 1e-300 < abs(number) < 1e300
+        ):  # as a fraction it could fill the memory
+            mantissa, power = str(number.evalf(significant + 1)).split("e")
+            return _times_ten(f"{write_decimal(Rational(mantissa), self.lang, significant)}e{power}")
+        return _times_ten(write_decimal(number, self.lang, significant))
+
+    def frac(self, numerator: Any, denominator: Any = None) -> str:
+        """TeX for a fraction: `frac(4, 6)` as it stands, and `x|frac` in lowest terms."""
+        if denominator is not None:
+            return rf"\frac{{{self.tex(numerator)}}}{{{self.tex(denominator)}}}"
+        number = _exact(numerator)
+        if not (number.is_Rational and 1 < number.q < _LONGEST_FRACTION):
+            return self.tex(number)
+        return "-" * (number.p < 0) + self.frac(abs(number.p), number.q)
+
+    def tex(self, value: Any) -> str:
+        """TeX for a value: exact where that is short, otherwise rounded. Text is taken to be TeX already."""
+        if isinstance(value, str):
+            return value
+        number = _exact(value)
+        if not number.is_number:
+            return str(sympy.latex(number))
+        if not self._is_short(number):
+            return self.digits(number)
+        written = write_exact(number, self.lang)
+        return self.frac(number) if "/" in written else _times_ten(written)
+
+    def result(self, value: Number) -> str:
+        r"""TeX that ends a calculation: `= 0.25`, `= \frac{3}{7} \approx 0.4286` or `\approx 0.007192`."""
+        number = _exact(value)
+        if not number.is_number or number.is_infinite:
+            return f"= {self.tex(number)}"
+        if not self._is_short(number):
+            return rf"\approx {self.digits(number)}"
+        exact = self.tex(number)
+        if "frac" not in exact:
+            return f"= {exact}"
+        return rf"= {exact} \approx {self.digits(number)}"
+
+    def decimal_result(self, value: Number) -> str:
+        r"""As `result`, after a fraction that needs no repeating: `= 0.25` or `\approx 0.4286`."""
+        ending = self.result(value)
+        return ending[max(ending.find(r"\approx"), 0) :]
+
+    def math(self, tex: Any) -> str:
+        """A formula within a sentence."""
+        return f"${self.tex(tex)}$"
+
+    def bracketed(self, value: Number) -> str:
+        """TeX for a value that follows an operator: in brackets when negative."""
+        written = self.tex(value)
+        return rf"\left({written}\right)" if written.startswith("-") else written
+
+    def group(self, value: Any) -> str:
+        """TeX in braces, for after `^`, `_` or a command: Jinja cannot read three braces in a row."""
+        return f"{{{self.tex(value)}}}"
+
+    def times(self, factors: Iterable[Any]) -> str:
+        """TeX for a product, written out."""
+        return r" \times ".join(factor if isinstance(factor, str) else self.bracketed(factor) for factor in factors)
+
+    def plus(self, terms: Iterable[Any]) -> str:
+        """TeX for a sum, written out."""
+        return " + ".join(map(self.tex, terms)).replace("+ -", "- ")
+
+    def word(self, text: str) -> str:
+        """TeX for a word inside a formula."""
+        return rf"\text{{{embeds.escape_math(text)}}}"
+
+    def percent(self, value: Number) -> str:
+        return rf"{self.plain(_exact(value) * 100)}\%"
+
+    def money(self, value: Number) -> str:
+        amount = self.plain(value)
+        return self.say(rf"\${amount}", f"R\\$\u00a0{amount}")  # type: ignore[no-any-return]
+
+    def listing(self, items: Iterable[Any], last: str | None = None) -> str:
+        """Items in prose: "a, b and c"."""
+        *first, final = [str(self.plain(item)) for item in items] or [""]
+        # Between numbers with decimal commas, a comma would not part them.
+        separator = "; " if any(re.search(r"\d,\d", item) for item in (*first, final)) else ", "
+        return f"{separator.join(first)} {last or self.say('and', 'e')} {final}" if first else final
+
+    def upper_first(self, text: str) -> str:
+        return text[:1].upper() + text[1:]
+
+    def literal(self, text: object) -> str:
+        """Users' text, kept from being read as Markdown."""
+        return embeds.escape(str(text))
+
+    def table(self, header: Sequence[Any], rows: Iterable[Sequence[Any]], **layout: Any) -> str:
+        cells = [[str(self.plain(cell)) for cell in row] for row in rows]
+        return embeds.table([str(self.plain(cell)) for cell in header], cells, **layout)
+
+    def _is_short(self, number: Expr) -> bool:
+        if not number.is_Rational:
+            return False
+        return bool(number.q < _LONGEST_FRACTION and abs(number.p) < 10**18) or (
+            "/" not in (written := write_exact(number, self.lang)) and len(written) < 14
+        )
+
+
+def _exact(value: Number | float) -> Expr:
+    if isinstance(value, Expr):
+        return value
+    return Rational(repr(value)) if isinstance(value, float) else Rational(value)
+
+
+def _grouped(number: str) -> str:
+    """Thin spaces between thousands, which neither language can misread."""
+    if len(number) < 5:
+        return number
+    return _LONG_WHOLE.sub(lambda whole: f"{int(whole[0]):,}".replace(",", _THIN_SPACE), number)
+
+
+def _times_ten(number: str) -> str:
+    return _grouped(_SCIENTIFIC.sub(r" \\times 10^{\1\2}", number))

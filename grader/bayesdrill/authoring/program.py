@@ -1,0 +1,226 @@
+"""Programming exercises. Each function is a part, marked on hidden cases that are drawn for the student and frozen."""
+
+import ast
+import inspect
+import warnings
+from collections.abc import Callable, Iterable
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+from random import Random
+from typing import Any, ClassVar, Self
+
+from msgspec.structs import replace
+
+from bayesdrill.answers import Function
+from bayesdrill.authoring.drawing import require
+from bayesdrill.authoring.exercise import Exercise
+from bayesdrill.authoring.program_patterns import AnyOf, Raises, Sample, as_pattern, fits, instance
+from bayesdrill.authoring.program_values import Case, as_source, call_source, pack, unpack, unpack_cases
+from bayesdrill.authoring.steps import Misfit, Mistake, Part, shown
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.files import read_text
+from bayesdrill.basics.language import Lang, Phrase
+
+Arguments = tuple[Any, ...]
+Method = Callable[..., Any]
+Drawer = Callable[[Any, Random], Iterable[Arguments]]
+
+_SAMPLE_MARGIN = 3  # a wrong sampler must show in a third of the draws, so that it cannot be lucky in all of them
+_RULES = Phrase(
+    "Fill in `{file}` and hand it in, or a notebook that defines the same functions. You may import {libraries} and "
+    "Python's standard library. Each function is marked on its own, on hidden cases, and must pass them all. Lists, "
+    "tuples and arrays are equally good as results. To try the examples, run `bayesdrill check {file}` or `pytest`.",
+    "Complete `{file}` e entregue esse arquivo, ou um notebook que defina as mesmas funções. Você pode importar "
+    "{libraries} e a biblioteca padrão do Python. Cada função é corrigida em separado, com casos ocultos, e precisa "
+    "passar em todos. Listas, tuplas e arrays valem igualmente como resultado. Para testar os exemplos, execute "
+    "`bayesdrill check {file}` ou `pytest`.",
+)
+_RANDOM = Phrase("# {size} random draws", "# {size} sorteios")
+_EITHER = Phrase("  # either side of | will do", "  # vale qualquer lado do |")
+
+
+class FunctionPart(Part[str]):
+    """A function to write. Its key stands for the right answers to all of its cases."""
+
+    def __init__(self, reference: Method, examples: Iterable[Arguments], weight: int) -> None:
+        super().__init__(reference, Function, weight)
+        self.reference = reference
+        self.examples = tuple(examples)
+        self.drawer: Drawer | None = None
+
+    def cases(self, drawer: Drawer) -> Drawer:
+        """Decorates the method that yields the arguments of the hidden cases, each as a tuple."""
+        self.drawer = drawer
+        return drawer
+
+    def bug(self, wrong: Method) -> "Bug":
+        """Decorates a typical wrong implementation. It may return None for a case on which it has nothing to say."""
+        return Bug(wrong, self)
+
+    def evaluate(self, owner: Any) -> str:
+        return "hidden cases " + sha256(owner.packed_cases(self.name).encode()).hexdigest()[:12]
+
+
+class Bug(Mistake):
+    def evaluate(self, owner: Any) -> str:
+        return self.name
+
+
+def function(*examples: Arguments, weight: int = 1) -> Callable[[Method], FunctionPart]:
+    """Ask for a function. The method gives the right answer, and each of `examples` is a public call's arguments."""
+    return lambda reference: FunctionPart(reference, examples, weight)
+
+
+class Program(Exercise):
+    """Its folder also holds starter.py, which students get under the name `file`, and solution.py, which they do not."""
+
+    kind = "program"
+    level = "intermediate"
+    minutes = 60
+    file: ClassVar[str] = "program.py"
+    cpu_seconds: ClassVar[float] = 4  # for each function, over all of its cases
+
+    allow: tuple[str, ...] = ()
+    hidden: dict[str, str] = {}  # noqa: RUF012
+    worked_by: str = ""  # the code that gave the answers in `hidden`
+
+    @classmethod
+    def draw(cls, rng: Random, *, allow: tuple[str, ...] = ()) -> Self:
+        return cls(allow=allow).with_cases(rng)
+
+    def with_cases(self, rng: Random) -> Self:
+        """The same givens, with cases that catch every declared bug."""
+        hidden = {}
+        for name, asked in self.functions().items():
+            if asked.drawer is None:
+                raise Misfit(f"{name} needs a method under @{name}.cases", asked.reference)
+            drawn = list(asked.drawer(self, rng))
+            if not drawn or not all(isinstance(arguments, tuple) for arguments in drawn):
+                raise Misfit("yield each case's arguments as a tuple, such as `yield (x,)`", asked.drawer)
+            cases = self._solved(name, drawn)
+            for bug in self.bugs(name):
+                caught = (_surely_fails(self.answer_of(bug, case.arguments), case.expected) for case in cases)
+                require(any(caught), f"no case catches the bug {bug.name}")
+            hidden[name] = pack(list(map(list, cases)))
+        return self.pinned({"hidden": hidden, "worked_by": self._fingerprint()})
+
+    @classmethod
+    def functions(cls) -> dict[str, FunctionPart]:
+        functions = {name: part for name, part in cls.parts.items() if isinstance(part, FunctionPart)}
+        for name in cls.parts.keys() - functions.keys():
+            raise Misfit(
+                "a Program's parts are all @function; put typed answers in an Exercise", cls.parts[name].function
+            )
+        return functions
+
+    @classmethod
+    def bugs(cls, name: str) -> list[Bug]:
+        return [bug for bug in cls.mistakes.values() if isinstance(bug, Bug) and bug.part.name == name]
+
+    def packed_cases(self, name: str) -> str:
+        """Answers are worked out again only if the code that gave them has changed since."""
+        if name not in self.hidden:
+            raise UserError(f"{name} has no cases: it was added after the sheets were issued, or draw skips with_cases")
+        if self.worked_by == self._fingerprint():
+            return self.hidden[name]
+        return pack(list(map(list, self._solved(name, [case.arguments for case in unpack_cases(self.hidden[name])]))))
+
+    def hidden_cases(self, name: str) -> list[Case]:
+        return unpack_cases(self.packed_cases(name))
+
+    def public_cases(self, name: str) -> list[Case]:
+        key = (type(self), self._fingerprint(), name)
+        if key not in _PUBLIC_CASES:
+            _PUBLIC_CASES[key] = self._solved(name, self.functions()[name].examples)
+        return _PUBLIC_CASES[key]
+
+    def keys(self) -> dict[str, Any]:
+        # A function that is added later is not asked of those who were issued the others.
+        return {name: getattr(self, name) for name in self.functions() if name in self.hidden or not self.hidden}
+
+    def answer_of(self, bug: Bug, arguments: Arguments) -> Any:
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                return as_pattern(bug.function(self, *unpack(pack(arguments))))  # type: ignore[call-arg]
+            except (ArithmeticError, LookupError, ValueError) as error:
+                return Raises(type(error).__name__)
+
+    @classmethod
+    def folder(cls) -> Path:
+        return Path(inspect.getfile(cls)).parent
+
+    @classmethod
+    def model_solution(cls) -> Path:
+        built_in = cls.__module__.startswith("bayesdrill.exercises.")
+        return Path(str(files("bayesdrill.programs"))) / cls.file if built_in else cls.folder() / "solution.py"
+
+    @shown
+    def rules(self) -> Callable[[Lang], str]:
+        """For the statement: what to hand in, and how it is marked."""
+        libraries = ", ".join(f"`{name}`" for name in ("numpy", "scipy", *self.allow))
+        return lambda lang: _RULES(lang, file=self.file, libraries=libraries)
+
+    @shown
+    def usage(self) -> Callable[[str, Lang], str]:
+        """For a part: the function's signature and its public examples."""
+
+        def block(name: str, lang: Lang) -> str:
+            stub = stubs(self.folder() / "starter.py")[name]
+            returns = f" -> {ast.unparse(stub.returns)}" if stub.returns else ""
+            return f"```python\ndef {name}({ast.unparse(stub.args)}){returns}\n\n{self.example_text(name, lang)}\n```"
+
+        return block
+
+    def example_text(self, name: str, lang: Lang) -> str:
+        return "\n".join(
+            f">>> {call_source(name, arguments)}\n{_result_text(expected, lang)}"
+            for arguments, expected in self.public_cases(name)
+        )
+
+    def _solved(self, name: str, calls: Iterable[Arguments]) -> list[Case]:
+        reference = self.functions()[name].reference
+        # Through storage, so that the answer is for the very arguments that the student's function gets.
+        return [Case(unpack(text), as_pattern(reference(self, *unpack(text)))) for text in map(pack, calls)]
+
+    def _fingerprint(self) -> str:
+        own = [(name, value) for name, value in self._givens.items() if name not in Program.fields]
+        return sha256(f"{code_fingerprint(self.folder())}{own}".encode()).hexdigest()[:16]
+
+
+_PUBLIC_CASES: dict[tuple[type, str, str], list[Case]] = {}
+
+
+@cache
+def code_fingerprint(*folders: Path) -> str:
+    """Changes with the Python files in these folders, with the engine, and with the form of stored cases."""
+    ours = [*Path(str(files("exactbayes"))).glob("*.py"), *Path(__file__).parent.glob("program*.py")]
+    sources = [*ours, *(path for folder in folders for path in (*folder.glob("*.py"), *folder.glob("inside/*.py")))]
+    return sha256(b"".join(sorted(sha256(path.read_bytes()).digest() for path in sources))).hexdigest()
+
+
+class _Stubs(dict[str, ast.FunctionDef]):
+    def __missing__(self, name: str) -> ast.FunctionDef:
+        raise UserError(f"starter.py needs a `def {name}(...)` for students to fill in")
+
+
+@cache
+def stubs(starter: Path) -> dict[str, ast.FunctionDef]:
+    tree = ast.parse(read_text(starter), starter)
+    return _Stubs((node.name, node) for node in tree.body if isinstance(node, ast.FunctionDef))
+
+
+def _surely_fails(wrong: Any, right: Any) -> bool:
+    if isinstance(right, Sample) and isinstance(wrong, Sample):
+        right, wrong = (replace(each, size=each.size // _SAMPLE_MARGIN) for each in (right, wrong))
+    options = wrong.options if isinstance(wrong, AnyOf) else [wrong]
+    return wrong is not None and not any(fits(right, instance(option)) for option in options)
+
+
+def _result_text(expected: Any, lang: Lang) -> str:
+    if isinstance(expected, Raises):
+        return expected.name
+    if isinstance(expected, Sample):
+        return _RANDOM(lang, size=expected.size)
+    return as_source(expected, rounded=True) + _EITHER(lang) * ('"AnyOf"' in pack(expected))

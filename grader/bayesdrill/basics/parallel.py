@@ -1,0 +1,75 @@
+"""Spreading work over the machine's cores, in order and in bounded memory."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import islice
+from typing import Any, Protocol, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_MOST_WORKERS = 8  # each holds some 80 MB
+_LARGEST_BATCH = 25
+
+
+class Progress(Protocol):
+    """Passes items through, showing how far along they are."""
+
+    def __call__(self, items: Iterable[T], total: int, description: str, /) -> Iterable[T]: ...
+
+
+def silently(items: Iterable[T], total: int, description: str, /) -> Iterable[T]:
+    return items
+
+
+def in_parallel(function: Callable[[T], R], items: Iterable[T], total: int, *, per_worker: int = 40) -> Iterator[R]:
+    """`map`, on as many processes as get `per_worker` of the `total` items each. Fewer do not repay a process's start.
+
+    `function` is sent to each worker once, so it may carry what all items share.
+    """
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = min(cores, _MOST_WORKERS, total // per_worker)
+    remaining = iter(items)
+    if workers < 2:
+        yield from map(function, remaining)
+        return
+    if per_worker > 1:
+        # The first item runs here, so that workers that are forked start with its imports and templates loaded.
+        yield from map(function, islice(remaining, 1))
+    size = max(1, min(_LARGEST_BATCH, per_worker, total // (workers * 10)))
+    pool = ProcessPoolExecutor(workers, initializer=_adopt, initargs=(function,))
+    try:
+        running: deque[Future[list[R]]] = deque()
+        while batch := list(islice(remaining, size)):
+            running.append(pool.submit(_run, batch))
+            if len(running) > 3 * workers:
+                yield from running.popleft().result()
+        while running:
+            yield from running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_function: Callable[[Any], Any]
+
+
+def _adopt(function: Callable[[Any], Any]) -> None:
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    global _function
+    _function = function
+
+    def end_with_parent() -> None:
+        # A worker that outlived a killed command would wait for ever, and hold the run's lock.
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=end_with_parent, daemon=True).start()
+
+
+def _run(batch: list[Any]) -> list[Any]:
+    return [_function(item) for item in batch]

@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import click
+
+from bayesdrill.basics.language import LANGUAGES, Lang
+
+
+@click.command("check")
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    help="The sheet's language, if the file lost its header.",
+)
+def command(file: Path, lang: Lang | None) -> None:
+    """For students: see how each answer will be read.
+
+    It needs no key and tells none, so it cannot say whether an answer is right. Exits with 1 when something
+    should be mended before you hand the file in.
+
+    \b
+    bayesdrill check answers.txt
+    """
+    from bayesdrill.render.check import check_answers
+
+    report, sound = check_answers(file, lang)
+    click.echo(report)
+    raise SystemExit(0 if sound else 1)

@@ -1,0 +1,56 @@
+import sys
+from pathlib import Path
+
+import click
+
+from bayesdrill.cli.terminal import FILE, RUN, progress
+
+
+@click.command("grade")
+@click.argument("folder", metavar="RUN", type=RUN)
+@click.argument("submissions", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--accept", is_flag=True, help="Apply changed keys or settings, although they move grades.")
+@click.option("--assignment", type=FILE, help="The assignment's file, if it has moved.")
+@click.option(
+    "--times", type=FILE, help="When each student handed in: a table of ids and times, or Moodle's worksheet."
+)
+@click.option("--on-time", is_flag=True, help="Take all work received so far that carries no time as on time.")
+@click.option("--unconfined", is_flag=True, help="Run students' programs even where they cannot be confined.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run students' programs on this Dask cluster.")
+def command(
+    folder: Path,
+    submissions: tuple[Path, ...],
+    accept: bool,
+    assignment: Path | None,
+    times: Path | None,
+    on_time: bool,
+    unconfined: bool,
+    scheduler: str | None,
+) -> None:
+    """Mark the class and write grades and feedback.
+
+    SUBMISSIONS are folders, files or zips, also as Moodle, Canvas and Gradescope hand them over. They are added to
+    what the run has already received, so run this again as more come in. The assignment's file is read again each
+    time; a change that would move a grade is shown first.
+
+    \b
+    bayesdrill grade hw1 submissions.zip
+    """
+    from dataclasses import replace
+
+    from bayesdrill.course.changes import UnacceptedChanges
+    from bayesdrill.course.grading import GradeOptions, grade
+    from bayesdrill.course.run import open_run
+    from bayesdrill.render.outcome import summary, write_results
+
+    options = GradeOptions(assignment, times, on_time, accept, unconfined, scheduler)
+    with open_run(folder) as run:
+        try:
+            graded = grade(run, submissions, options, progress)
+        except UnacceptedChanges as stop:
+            if not sys.stdin.isatty():
+                raise
+            click.confirm(f"{stop.changes}\nApply this?", abort=True)
+            graded = grade(run, (), replace(options, accept=True), progress)
+        write_results(run, graded, progress)
+        click.echo(summary(run, graded))

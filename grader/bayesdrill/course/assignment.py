@@ -1,0 +1,71 @@
+"""An assignment's settings, as its TOML file gives them and as a run stores them."""
+
+from datetime import datetime
+from fractions import Fraction
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from bayesdrill.basics.language import Lang
+from bayesdrill.marking.rules import QuadScoring, Rules
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+MOST_EXERCISES = 99
+
+
+def exactly(number: float) -> Fraction:
+    return Fraction(repr(number))
+
+
+class Choice(msgspec.Struct, frozen=True):
+    """An exercise of the bank by `id`, or the instructor's own by `path`."""
+
+    id: str
+    path: str = ""
+    options: dict[str, Any] = {}
+    givens: dict[str, Any] = {}
+
+    @property
+    def identity(self) -> bytes:
+        """All that decides its numbers, and nothing of where it stands."""
+        return msgspec.json.encode((self.id, self.options, self.givens), order="sorted")
+
+
+class Slot(msgspec.Struct, frozen=True):
+    """One numbered exercise on the sheet. Each student gets one of its choices."""
+
+    choices: tuple[Choice, ...]
+    points: float
+    drop: tuple[str, ...] = ()  # parts that no longer count, by letter or name
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    title: Annotated[str, Meta(min_length=1, max_length=200)]
+    language: Lang = "en"
+    introduction: str = ""
+    hints: bool = False
+    tolerance: Annotated[float, Meta(ge=0, le=0.1)] = 0.01
+    follow_through: Share = 1.0
+    quad_scoring: QuadScoring = "strict"
+    feedback: Literal["auto", "full", "verdicts"] = "auto"
+    time_zone: str | None = None
+    deadline: datetime | None = None
+    extensions: dict[str, datetime] = {}
+    late_penalty: Share | None = None
+    late_days: Annotated[int, Meta(ge=0, le=365)] | None = None
+    allow_libraries: tuple[str, ...] = ()
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(exactly(self.tolerance), exactly(self.follow_through), self.quad_scoring)
+
+
+class Assignment(Settings, frozen=True, kw_only=True):
+    slots: tuple[Slot, ...]
+
+    @property
+    def identity(self) -> bytes:
+        """What the sheets were drawn from. Every other setting may change after they are issued."""
+        choices = [[choice.identity for choice in slot.choices] for slot in self.slots]
+        return msgspec.json.encode((self.title, self.language, choices))

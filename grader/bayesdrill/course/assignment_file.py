@@ -1,0 +1,120 @@
+"""Reading and checking an assignment's TOML file."""
+
+import re
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo, available_timezones
+
+import msgspec
+from msgspec import Meta
+
+from bayesdrill.authoring.bank import find
+from bayesdrill.authoring.variant import Recipe
+from bayesdrill.basics.errors import UserError, suggest
+from bayesdrill.basics.settings import Place, TomlFile
+from bayesdrill.course.assignment import MOST_EXERCISES, Assignment, Choice, Settings, Slot
+
+DEFAULT_POINTS = 10.0
+_CHOICE_SETTINGS = ("id", "path", "options", "givens")
+_SLOT_SETTINGS = ("points", "drop", "one_of")
+_ISO_DAY = r"\d{4}-\d\d-\d\d"
+
+
+class _Table(msgspec.Struct):
+    """One [[exercise]] table. Its other keys are options of the exercise."""
+
+    id: str = ""
+    path: str = ""
+    options: dict[str, Any] = {}
+    givens: dict[str, Any] = {}
+    points: Annotated[float, Meta(ge=0, le=10**6)] = DEFAULT_POINTS
+    drop: tuple[str, ...] = ()
+    one_of: list[str | dict[str, Any]] = []
+
+
+class _File(Settings, frozen=True, kw_only=True):
+    exercise: Annotated[list[_Table], Meta(min_length=1, max_length=MOST_EXERCISES)]
+
+
+def read_assignment(path: Path) -> Assignment:
+    file = TomlFile(path)
+    data = dict(file.data)
+    for name in ("language", "quad_scoring", "feedback"):
+        if isinstance(word := data.get(name), str):
+            data[name] = re.sub(r"^(en|pt)[-_]\w\w$", r"\1", word.strip().lower())
+    if "deadline" in data:
+        data["deadline"] = _moment(file, data["deadline"], "deadline")
+    if isinstance(extensions := data.get("extensions"), dict):
+        data["extensions"] = {who: _moment(file, when, "extensions", who) for who, when in extensions.items()}
+    settings = msgspec.structs.asdict(file.convert(_File, data))
+    for name in ("extensions", "late_penalty", "late_days"):
+        if name in data and data[name] != {} and "deadline" not in data:
+            raise file.error(f"{name} needs a deadline", name)
+    tables = zip(settings.pop("exercise"), data["exercise"], strict=True)
+    slots = tuple(_slot(file, table, raw, ("exercise", index)) for index, (table, raw) in enumerate(tables))
+    return Assignment(**settings, slots=slots)
+
+
+def _moment(file: TomlFile, written: object, *place: str) -> datetime:
+    """A date and time in the course's zone. A bare date means the end of that day."""
+    if isinstance(written, str) and re.fullmatch(rf"{_ISO_DAY}([ T]\d\d:\d\d.*)?", written.strip()):
+        try:
+            written = (date if re.fullmatch(_ISO_DAY, written.strip()) else datetime).fromisoformat(written.strip())
+        except ValueError as error:
+            raise file.error(f"{written!r} is no date: {error}", *place) from None
+    if not isinstance(written, date):
+        raise file.error(f"write {written!r} as year-month-day, as in 2027-03-31 23:59:00", *place)
+    moment = written if isinstance(written, datetime) else datetime.combine(written, time(23, 59))
+    if moment.tzinfo and "time_zone" not in file.data:
+        return moment
+    if not isinstance(name := file.data.get("time_zone"), str):
+        raise file.error('a deadline needs the course\'s zone, as in time_zone = "America/Sao_Paulo"', *place)
+    try:
+        return moment.replace(tzinfo=moment.tzinfo or ZoneInfo(name))
+    except (KeyError, ValueError, OSError):
+        raise file.error(f"unknown time zone {name!r}.{suggest(name, available_timezones())}", "time_zone") from None
+
+
+def _slot(file: TomlFile, table: _Table, raw: dict[str, Any], place: Place) -> Slot:
+    if table.one_of:
+        for name in raw.keys() - set(_SLOT_SETTINGS):
+            hint = suggest(name, _SLOT_SETTINGS)
+            raise file.error(f"beside one_of, {name!r} goes inside the choice that it is for.{hint}", *place, name)
+        written = [{"id": choice} if isinstance(choice, str) else choice for choice in table.one_of]
+    else:
+        written = [{name: value for name, value in raw.items() if name not in _SLOT_SETTINGS}]
+    choices = tuple(_choice(file, choice, place) for choice in written)
+    if len({choice.id for choice in choices}) < len({(choice.id, choice.path) for choice in choices}):
+        raise file.error("two different exercises here have the same name: rename one", *place, "one_of")
+    parts = [name for choice in choices for name in find(choice.path or choice.id, file.path.parent).exercise.parts]
+    letters = [chr(ord("a") + index) for index in range(len(parts))]
+    for name in set(table.drop) - {*parts, *letters}:
+        raise file.error(f"this exercise has no part {name!r}.{suggest(name, letters)}", *place, "drop")
+    return Slot(choices, table.points, table.drop)
+
+
+def _choice(file: TomlFile, raw: dict[str, Any], place: Place) -> Choice:
+    table = file.convert(_Table, raw)
+    loose = {name: value for name, value in raw.items() if name not in _CHOICE_SETTINGS}
+    if bool(table.id) == bool(table.path):
+        slip = next((f" {name!r} is not a setting.{suggest(name, _CHOICE_SETTINGS)}" for name in loose), "")
+        raise file.error(f"an exercise needs one of id, path and one_of.{slip}", *place)
+    reference = table.id or ("" if Path(table.path).is_absolute() else "./") + table.path
+    try:
+        entry = find(reference, file.path.parent)
+    except UserError as error:
+        raise file.error(error.message, *place, "id" if table.id else "path") from None
+    known = entry.exercise.options()
+    for name in loose.keys() - known.keys():
+        hint = suggest(name, [*known, *_CHOICE_SETTINGS, *_SLOT_SETTINGS])
+        if name in Settings.__struct_fields__:
+            hint = " It is a setting of the whole assignment: move it above the first [[exercise]]."
+        raise file.error(f"{entry.id} has no setting or option {name!r}.{hint}", *place, name)
+    choice = Choice(entry.id, "" if entry.built_in else reference, table.options | loose, table.givens)
+    try:
+        Recipe(entry, choice.options, choice.givens)
+    except UserError as error:
+        named = re.search(r"'(\w+)'", error.message)
+        raise file.error(error.message, *place, named[1] if named else "id") from None
+    return choice

@@ -1,0 +1,152 @@
+"""Grading a run: take in what came, then mark everything that was ever received."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from bayesdrill.answers import Essay, Function
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.parallel import Progress, in_parallel, silently
+from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.changes import Changes, UnacceptedChanges, refreeze, todays_plan
+from bayesdrill.course.intake import Attribution, Expected, Fate, attribute, collect, read_times
+from bayesdrill.course.policy import due
+from bayesdrill.course.results import Status, StudentResult
+from bayesdrill.course.run import Run
+from bayesdrill.course.scoring import Job, fingerprint, score
+from bayesdrill.course.sheet import Plan, stored_parts
+from bayesdrill.marking.marker import Mark
+
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class GradeOptions:
+    assignment: Path | None = None  # its file, when that has moved
+    times: Path | None = None
+    on_time: bool = False
+    accept: bool = False
+    unconfined: bool = False
+    scheduler: str | None = None
+
+
+@dataclass
+class Graded:
+    """What a grading came to. The results themselves are in the run."""
+
+    statuses: Counter[Status] = field(default_factory=Counter)
+    ledger: list[Fate] = field(default_factory=list)
+    changes: Changes = field(default_factory=Changes)
+    notices: list[str] = field(default_factory=list)
+
+
+def grade(
+    run: Run,
+    submissions: Sequence[Path] = (),
+    options: GradeOptions = GradeOptions(),  # noqa: B008
+    progress: Progress = silently,
+) -> Graded:
+    """Raises `UnacceptedChanges`, with the submissions safely stored, when keys or settings would move a grade."""
+    graded = Graded()
+    # First of all, so that nothing that goes wrong later can lose a submission.
+    take_in(run, submissions)
+    plan, source = todays_plan(run, options.assignment, graded.notices)
+    if options.times:
+        run.times.update(read_times(options.times, list(run.students.values()), _zone(plan.assignment, options.times)))
+    attribution = attribution_of(run)
+    _note_punctual(run, plan.assignment, attribution, options.on_time)
+    program_marks = _program_marks(run, plan, attribution, options, progress)
+    total = len(run.students)
+    with run.transaction():
+        scored = in_parallel(partial(score, plan), _jobs(run, plan, attribution, program_marks), total)
+        for result, drifts in progress(scored, total, "Marking"):
+            graded.changes.drifts += drifts
+            if drifts or plan.assignment != run.assignment:
+                graded.changes.compare(run.results.get(result.student), result)
+            graded.statuses[result.status] += 1
+            run.results[result.student] = result
+        graded.changes.settings_between(run.assignment, plan.assignment)
+        if graded.changes and not options.accept:
+            raise UnacceptedChanges(graded.changes)
+        if graded.changes.drifts:
+            refreeze(run, plan)
+        run.adopt(plan, source)
+        run.ledger.clear()
+        run.ledger.add((str(serial), fate) for serial, fate in enumerate(attribution.ledger))
+    graded.ledger = attribution.ledger
+    return graded
+
+
+def take_in(run: Run, submissions: Sequence[Path]) -> None:
+    own_folders = (run.handouts, run.private, run.results_folder)
+    run.receive(collect(submissions, own_folders, students=list(run.students.values())))
+
+
+def attribution_of(run: Run) -> Attribution:
+    """Whose attempt each stored file is, under today's roster and rulings."""
+    kinds = {(label, type(asked.kind)) for sheet in run.sheets.values() for label, asked in stored_parts(sheet)}
+    expected = Expected(
+        run.header.id,
+        list(run.students.values()),
+        labels={label for label, kind in kinds if kind is not Function},
+        essays={label for label, kind in kinds if kind is Essay},
+        takes_programs=any(kind is Function for _, kind in kinds),
+    )
+    rulings = {key: ruling.student for key, ruling in run.rulings.items()}
+    return attribute(run.parcels.values(), expected, rulings, dict(run.times.items()))
+
+
+def _zone(assignment: Assignment, times: Path) -> ZoneInfo:
+    if assignment.time_zone is None:
+        raise UserError("times need a deadline and a time_zone in the assignment", times)
+    return ZoneInfo(assignment.time_zone)
+
+
+def _note_punctual(run: Run, assignment: Assignment, attribution: Attribution, on_time: bool) -> None:
+    """An attempt that carries no time was sent by the moment we first saw it, or when the instructor vouches for it."""
+    attempts = [fingerprint(student, attempt) for student, attempt in attribution.attempts.items()]
+    if on_time:
+        run.punctual.update(dict.fromkeys(attempts, _LONG_AGO))
+    else:
+        run.punctual.add(dict.fromkeys(attempts, datetime.now(UTC)))
+
+
+def _program_marks(
+    run: Run, plan: Plan, attribution: Attribution, options: GradeOptions, progress: Progress
+) -> Mapping[str, Mapping[int, Mapping[str, Mark]]]:
+    slots = enumerate(plan.assignment.slots, 1)
+    if all(
+        plan.entry(number, choice.id).exercise.kind != "program" for number, slot in slots for choice in slot.choices
+    ):
+        return {}
+    from bayesdrill.course.programs import mark_programs
+
+    return mark_programs(
+        run, plan, attribution.attempts, unconfined=options.unconfined, scheduler=options.scheduler, progress=progress
+    )
+
+
+def _jobs(
+    run: Run, plan: Plan, attribution: Attribution, program_marks: Mapping[str, Mapping[int, Mapping[str, Mark]]]
+) -> Iterator[Job]:
+    overrides = run.standing_overrides()
+    for student in run.students.keys():  # noqa: SIM118
+        attempt = attribution.attempts.get(student)
+        seen, deadline = run.punctual.get(fingerprint(student, attempt)), due(plan.assignment, student)
+        decided = overrides.get(student, {})
+        concerns = attribution.concerns.get(student, [])
+        if attempt and attempt.answers and all(conflict.label in decided for conflict in attempt.answers.conflicts):
+            concerns = [concern for concern in concerns if concern.code != "conflicting_label"]
+        yield Job(
+            student,
+            run.frozen_sheet(student),
+            attempt,
+            tuple(concern.message for concern in concerns),
+            decided,
+            vouched=bool(seen and deadline and seen <= deadline),
+            program_marks=program_marks.get(student, {}),
+        )

@@ -1,0 +1,86 @@
+"""Issuing a run: a frozen sheet for every student who has none yet."""
+
+import secrets
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from bayesdrill.basics.errors import UserError, suggest
+from bayesdrill.basics.parallel import Progress, in_parallel, silently
+from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.roster import Student
+from bayesdrill.course.run import Header, Run
+from bayesdrill.course.sheet import FrozenSheet, Plan, keyed_hash
+
+_RUN_ID_BYTES = 4
+
+
+def issue(
+    run: Run,
+    assignment: Assignment,
+    source: Path,
+    students: Sequence[Student],
+    seed: str | None = None,
+    progress: Progress = silently,
+) -> list[Student]:
+    """Start the run or add to it, all or nothing. Returns the students who are new."""
+    with run.transaction():
+        if run.exists:
+            _require_same_run(run, assignment, source, seed)
+        else:
+            secret = secrets.token_hex(32) if seed is None else seed
+            run_id = keyed_hash(secret, "run", assignment.identity.decode())[:_RUN_ID_BYTES].hex()
+            run.create(Header(run_id, secret, assignment, ()))
+            run.adopt(Plan(assignment, source.parent), source)
+        newcomers = _enrol(run, students)
+        require_known_extensions(run, assignment, source)
+        draw_sheets(run, [student.id for student in newcomers], progress)
+    return newcomers
+
+
+def draw_sheets(run: Run, owners: Sequence[str], progress: Progress = silently) -> None:
+    """Draw and store a sheet for each student id, or each spare's code."""
+    # Until it is accepted, a change to an exercise reaches no new student either: all get the run's own copy.
+    sheets = in_parallel(partial(_draw, run.plan, run.header.secret), owners, len(owners))
+    run.sheets.add(zip(owners, progress(sheets, len(owners), "Drawing variants"), strict=True))
+
+
+def require_known_extensions(run: Run, assignment: Assignment, source: Path | None) -> None:
+    for student in assignment.extensions:
+        if run.students.get(student) is None:
+            hint = suggest(student, run.students.keys())
+            raise UserError(f"there is an extension for {student!r}, who is not on the roster.{hint}", source)
+
+
+def _draw(plan: Plan, secret: str, owner: str) -> FrozenSheet:
+    return tuple(variant.freeze() for variant in plan.draw(secret, owner))
+
+
+def _require_same_run(run: Run, assignment: Assignment, source: Path, seed: str | None) -> None:
+    if assignment.identity != run.assignment.identity:
+        raise UserError(
+            f"the sheets in {run.folder} were issued with another title, language or list of exercises, and an issued "
+            "sheet never changes. Choose a new folder with -o.",
+            source,
+        )
+    if seed is not None and seed != run.header.secret:
+        raise UserError("this run was issued with another seed. Leave --seed out, or choose a new folder.", run.folder)
+    run.adopt(run.plan, source)  # changed settings wait for `grade`, which shows who gains and who loses
+
+
+def _enrol(run: Run, students: Sequence[Student]) -> list[Student]:
+    """Add new students and refresh the others' details. Nobody is ever removed."""
+    known = {student.id.casefold(): student for student in run.students.values()}
+    taken = {code.casefold() for code in run.sheets.keys()}  # noqa: SIM118
+    newcomers, refreshed = [], []
+    for student in students:
+        old = known.get(student.id.casefold())
+        if old is None and student.id.casefold() not in taken:
+            newcomers.append(student)
+        elif old is None or old.id != student.id:
+            raise UserError(f"the id {student.id!r} is, but for letter case, that of an issued sheet", run.folder)
+        else:
+            details = (student.name or old.name, student.email or old.email, student.lms_id or old.lms_id)
+            refreshed.append(Student(student.id, *details))
+    run.students.update((student.id, student) for student in (*refreshed, *newcomers))
+    return newcomers

@@ -1,0 +1,152 @@
+"""A student's whole problem set, and the plan from which such sheets are drawn and restored."""
+
+import hmac
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from random import Random
+
+import msgspec
+
+from bayesdrill.answers import Essay, Function
+from bayesdrill.authoring.bank import Entry, find
+from bayesdrill.authoring.variant import FrozenQuestion, FrozenVariant, Question, Recipe, Variant
+from bayesdrill.course.assignment import Assignment, Choice, Slot, exactly
+from bayesdrill.course.roster import Student
+
+FrozenSheet = tuple[FrozenVariant, ...]
+
+
+def letter(place: int) -> str:
+    return chr(ord("a") + place)
+
+
+def points_by_letter(slot: Slot, questions: Sequence[Question | FrozenQuestion]) -> dict[str, Fraction]:
+    """A slot's points, spread by weight over the parts that were not dropped."""
+    weights = {
+        letter(place): 0 if {letter(place), asked.name} & set(slot.drop) else asked.weight
+        for place, asked in enumerate(questions)
+    }
+    each = exactly(slot.points) / (sum(weights.values()) or 1)
+    return {part: weight * each for part, weight in weights.items()}
+
+
+def stored_parts(frozen: FrozenSheet) -> Iterator[tuple[str, FrozenQuestion]]:
+    """Each part of a stored sheet, with its label."""
+    for number, variant in enumerate(frozen, 1):
+        for place, asked in enumerate(variant.questions):
+            yield f"{number}{letter(place)}", asked
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A variant at its place on a sheet."""
+
+    number: int
+    variant: Variant
+    slot: Slot
+
+    @cached_property
+    def points(self) -> dict[str, Fraction]:
+        return points_by_letter(self.slot, self.variant.questions)
+
+    def label(self, question: Question) -> str:
+        return f"{self.number}{question.letter}"
+
+    @property
+    def typed_questions(self) -> list[Question]:
+        """The parts that are answered in the answer file, as against by a program."""
+        return [asked for asked in self.variant.questions if not isinstance(asked.kind, Function)]
+
+    @property
+    def keyed_questions(self) -> list[Question]:
+        return [asked for asked in self.typed_questions if not isinstance(asked.kind, Essay)]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    assignment: Assignment
+    run: str
+    student: Student
+    problems: tuple[Problem, ...]
+
+    @property
+    def points(self) -> Fraction:
+        return sum((points for problem in self.problems for points in problem.points.values()), Fraction(0))
+
+    @property
+    def minutes(self) -> int:
+        return sum(problem.variant.exercise.minutes for problem in self.problems)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """An assignment and where its exercises are. It holds no secret, and travels to worker processes."""
+
+    assignment: Assignment
+    folder: Path  # where the paths of the instructor's own exercises start
+    copies: Path | None = None  # the run's copies of those, for when the originals are out of reach
+    run: str = ""
+
+    def entry(self, number: int, exercise: str) -> Entry:
+        choice = next(choice for choice in self.assignment.slots[number - 1].choices if choice.id == exercise)
+        return self._entry(number, choice)
+
+    def own_entries(self) -> Iterator[tuple[int, Entry]]:
+        for number, slot in enumerate(self.assignment.slots, 1):
+            yield from ((number, self._entry(number, choice)) for choice in slot.choices if choice.path)
+
+    def recipes(self, number: int) -> list[Recipe]:
+        tolerance = self.assignment.rules.tolerance
+        choices = self.assignment.slots[number - 1].choices
+        return [Recipe(self._entry(number, choice), choice.options, choice.givens, tolerance) for choice in choices]
+
+    def draw(self, secret: str, owner: str) -> list[Variant]:
+        """The variants of a student, or of a spare sheet's code."""
+        variants = []
+        seen: Counter[bytes] = Counter()
+        for slot, recipes in zip(self.assignment.slots, self._recipes, strict=True):
+            # A name that stays the same when other exercises come, go or move.
+            name = b"|".join(choice.identity for choice in slot.choices)
+            seen[name] += 1
+            rng = Random(keyed_hash(secret, self.assignment.title, owner, name.decode(), seen[name]))
+            variants.append(rng.choice(recipes).draw(rng, self.assignment.language))
+        return variants
+
+    def problem(self, number: int, frozen: FrozenVariant) -> Problem:
+        variant = Variant.thaw(frozen, self.entry(number, frozen.exercise), self.assignment.language)
+        return Problem(number, variant, self.assignment.slots[number - 1])
+
+    def sheet(self, student: Student, frozen: FrozenSheet) -> Sheet:
+        problems = tuple(self.problem(number, variant) for number, variant in enumerate(frozen, 1))
+        return Sheet(self.assignment, self.run, student, problems)
+
+    def __reduce__(self) -> tuple[type["Plan"], tuple[object, ...]]:
+        return Plan, (self.assignment, self.folder, self.copies, self.run)
+
+    @cached_property
+    def _recipes(self) -> list[list[Recipe]]:
+        return [self.recipes(number) for number in range(1, len(self.assignment.slots) + 1)]
+
+    @cached_property
+    def _found(self) -> dict[tuple[int, str], Entry]:
+        return {}
+
+    def _entry(self, number: int, choice: Choice) -> Entry:
+        if (place := (number, choice.id)) not in self._found:
+            self._found[place] = find(self._location(number, choice), self.folder)
+        return self._found[place]
+
+    def _location(self, number: int, choice: Choice) -> str:
+        if not choice.path or self.copies is None:
+            return choice.path or choice.id
+        copy = self.copies.resolve() / str(number) / choice.id
+        return str(copy if copy.is_dir() else copy.with_name(f"{choice.id}.toml"))
+
+
+def keyed_hash(secret: str, *names: str | int) -> bytes:
+    """Unguessable without the secret, and different for every list of names."""
+    return hmac.digest(secret.encode(), msgspec.json.encode(names), "sha256")

@@ -1,0 +1,100 @@
+"""A slip costs once: a part that misses the key is computed again from the student's own earlier answers."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from bayesdrill.answers import Probability, Verdict
+from bayesdrill.answers.numerals import as_fraction
+from bayesdrill.authoring.exercise import DEAD_ENDS
+from bayesdrill.marking.work import CREDITED, Answer, Entry, Work, as_accepted, as_meant, as_typed, holds_roundings
+
+# A slip may become an exponent. One past this and past its key cubed is no slip, and could take hours to follow.
+_WILDEST_SLIP = 10**5
+
+
+def follow(work: Work, answer: Answer, tolerance: Fraction) -> None:
+    """Credit the wrong entries of `answer` that earlier answers explain."""
+    sources = work.sources(answer.question.name)
+    for entry, value in _explained(work, answer, sources, as_accepted(sources), tolerance):
+        entry.verdict, entry.meant = Verdict.RIGHT, entry.key
+    slips = [source for source in sources if source.slipped]
+    if not slips or not can_follow(slips) or _is_constant(work) or _is_borrowed(work, answer):
+        return
+    for earlier in (as_meant(sources), as_typed(sources)):
+        for entry, value in _explained(work, answer, sources, earlier, tolerance):
+            if not _is_trivial(work, answer, sources, value):
+                entry.verdict, entry.meant = Verdict.FOLLOW_THROUGH, value
+
+
+def matches(work: Work, answer: Answer, entry: Entry, value: Any, tolerance: Fraction, *, recomputed: bool) -> bool:
+    try:
+        judgement = answer.kind.compare(entry.reading, value, work.variant.lang, tolerance, recomputed)
+    except DEAD_ENDS:
+        return False
+    return judgement.verdict == Verdict.RIGHT
+
+
+def can_follow(slips: list[Answer]) -> bool:
+    """No step builds on an impossible value, or on probabilities that are all 0 or 1."""
+    for slip in slips:
+        values = [entry.typed for entry in slip.entries]
+        if not all(map(slip.kind.in_range, values)):
+            return False
+        if isinstance(slip.kind, Probability) and all(value in (0, 1) for value in values):
+            return False
+        if slip.kind.numeric and not slip.mistakes and any(map(_is_wild, slip.entries)):
+            return False
+    return True
+
+
+def _is_wild(entry: Entry) -> bool:
+    if not (entry.typed.is_finite and entry.key.is_finite):
+        return bool(entry.typed.is_infinite and entry.slipped)
+    return abs(as_fraction(entry.typed)) > max(_WILDEST_SLIP, abs(as_fraction(entry.key)) ** 3)
+
+
+def _explained(
+    work: Work, answer: Answer, sources: list[Answer], earlier: dict[str, Any], tolerance: Fraction
+) -> Iterator[tuple[Entry, Any]]:
+    if not answer.having(Verdict.WRONG) or all(earlier[s.question.name] == s.question.key for s in sources):
+        return
+    value = work.variant.exercise.recomputed(answer.question.name, earlier)
+    if value is None or len(values := answer.spread(value)) != len(answer.entries):
+        return
+    for entry, expected in zip(answer.entries, values, strict=True):
+        # An entry that the earlier answers do not move keeps its exact key.
+        if entry.verdict != Verdict.WRONG or expected == entry.key:
+            continue
+        if matches(work, answer, entry, expected, tolerance, recomputed=holds_roundings(sources)):
+            yield entry, expected
+
+
+def _is_trivial(work: Work, answer: Answer, sources: list[Answer], value: Any) -> bool:
+    """Whether the slip left nothing to work out: the result is 0, a certainty, or a copy of another number."""
+    if not answer.kind.numeric:
+        return False
+    if value == 0 or value.is_infinite or (value == 1 and isinstance(answer.kind, Probability)):
+        return True
+    entries = [entry for source in sources if source.kind.numeric for entry in source.entries]
+    if not any(entry.slipped and entry.typed in (0, 1) for entry in entries):
+        return False
+    return value in [*(entry.typed for entry in entries), *work.variant.exercise.data_read(answer.question.name)]
+
+
+def _is_constant(work: Work) -> bool:
+    """One number typed everywhere can agree with itself by accident: 0.5 / (0.5 + 0.5) is 0.5."""
+    numeric = [answer for answer in work.answers.values() if answer.kind.numeric and answer.given]
+    values = [entry.reading.value for answer in numeric for entry in answer.entries if entry.reading.value is not None]
+    return len(values) > 1 and len(set(values)) == 1
+
+
+def _is_borrowed(work: Work, answer: Answer) -> bool:
+    """A classmate's numbers agree with each other too. Only parts that read the givens can tell them apart."""
+    data_read = work.variant.exercise.data_read
+    if data_read(answer.question.name):
+        return False
+    grounded = [earlier for earlier in work.before(answer.question.name) if data_read(earlier.question.name)]
+    wrong = sum(bool(earlier.having(Verdict.WRONG)) for earlier in grounded)
+    own = sum(bool(earlier.mistakes) or all(e.verdict in CREDITED for e in earlier.entries) for earlier in grounded)
+    return wrong > 1 and 2 * own < len(grounded)

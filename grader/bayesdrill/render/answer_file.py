@@ -1,0 +1,61 @@
+"""The answers.txt that a student fills in."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from textwrap import wrap
+
+from bayesdrill.answers import Quad
+from bayesdrill.basics.language import Phrase
+from bayesdrill.course.sheet import Sheet
+from bayesdrill.marking.rules import QUAD_NOTES
+from bayesdrill.render.markup import to_text
+
+ANSWER_FILE = "answers.txt"
+_WIDTH = 100
+_INSTRUCTIONS = Phrase(
+    "Type each answer after its label, save this file and hand it in. Keep the next two lines as they are. "
+    "The questions are in full on your sheet.",
+    "Digite cada resposta depois do rótulo, salve este arquivo e entregue-o. Não altere as duas linhas a seguir. "
+    "Os enunciados completos estão na sua lista.",
+)
+_HEADER = Phrase("run: {run}\nstudent: {student}", "lista: {run}\naluno: {student}")
+_FORM = Phrase("# Answer: {form}", "# Resposta: {form}")
+_PROGRAM = Phrase(
+    "Nothing to type here: hand in {files} with this file.",
+    "Nada a digitar aqui: entregue {files} junto com este arquivo.",
+)
+
+
+def answer_file_text(sheet: Sheet, answers: Mapping[str, str] | None = None) -> str:
+    """The file as it is handed out, or with these answers in it."""
+    return "\n".join(_lines(sheet, answers or {})) + "\n"
+
+
+def _lines(sheet: Sheet, answers: Mapping[str, str]) -> Iterator[str]:
+    lang = sheet.assignment.language
+    yield "# " + " - ".join(
+        filter(None, (" ".join(text.split()) for text in (sheet.assignment.title, sheet.student.name)))
+    )
+    yield _comment(_INSTRUCTIONS(lang))
+    yield _HEADER(lang, run=sheet.run, student=sheet.student.id)
+    for problem in sheet.problems:
+        variant = problem.variant
+        yield f"\n# ---- {problem.number}. {' '.join(to_text(variant.title()).split())} ----"
+        if programs := [name for name in variant.exercise.handout_files(lang) if not name.startswith("test_")]:
+            yield _comment(_PROGRAM(lang, files=programs[0]))
+        for asked in problem.typed_questions:
+            label = problem.label(asked)
+            yield "\n" + _comment(f"{label}. {to_text(variant.ask(asked))}")
+            if isinstance(asked.kind, Quad):
+                yield _comment(QUAD_NOTES[sheet.assignment.quad_scoring](lang), "#     ")
+            yield _FORM(lang, form=asked.kind.describe(lang))
+            yield f"{label}: " + re.sub(r"\n", "\n  ", answers.get(label, ""))
+
+
+@lru_cache(maxsize=4096)
+def _comment(text: str, start: str = "# ") -> str:
+    lines = wrap(
+        " ".join(text.split()), _WIDTH, initial_indent=start, subsequent_indent="#     ", break_on_hyphens=False
+    )
+    return "\n".join(lines)

@@ -1,0 +1,88 @@
+"""The bank as a list, for `bayesdrill list` and for the docs."""
+
+from itertools import groupby
+from typing import Any
+
+import msgspec
+
+from bayesdrill.authoring.bank import TOPICS, Entry, built_in
+from bayesdrill.authoring.givens import choices
+from bayesdrill.basics.errors import UserError, suggest
+from bayesdrill.basics.language import Lang
+
+
+class Option(msgspec.Struct):
+    name: str
+    choices: list[str]
+    default: str | None
+    about: str
+
+
+class Listing(msgspec.Struct):
+    id: str
+    topic: str
+    kind: str
+    level: str
+    minutes: int
+    title: str
+    options: list[Option]
+
+
+def catalogue(lang: Lang = "en", topic: str | None = None, level: str | None = None) -> list[Listing]:
+    topic = topic and topic.lower().replace(" ", "-").replace("_", "-")
+    if topic and topic not in TOPICS:
+        raise UserError(f"unknown topic {topic!r}.{suggest(topic, TOPICS)}")
+    entries = [entry for entry in built_in().values() if topic in (None, entry.topic)]
+    return [_listing(entry, lang) for entry in entries if level in (None, entry.exercise.level)]
+
+
+def catalogue_text(listings: list[Listing]) -> str:
+    lines = []
+    for topic, group in groupby(listings, lambda listing: listing.topic):
+        lines.append(topic)
+        lines += [f"  {it.id:<28}{it.kind:<13}{it.level:<13}{it.minutes:>3} min  {it.title}" for it in group]
+    return "\n".join(lines)
+
+
+def catalogue_markdown() -> str:
+    lines = [
+        "# The bank",
+        "",
+        "`python -m bayesdrill.render.catalogue` writes this page from the bank. `bayesdrill show ID --solution` prints a",
+        "variant. Options go in the exercise's table of an [assignment](assignments.md). The keys of conceptual true/false",
+        "statements and the model answers of open questions are model-labelled; every other key is computed.",
+    ]
+    for topic, group in groupby(catalogue(), lambda listing: listing.topic):
+        lines += ["", f"## {topic}", "", "| id | title | level | minutes | options |", "|---|---|---|---|---|"]
+        for it in group:
+            options = "<br>".join(map(_described, it.options))
+            lines.append(f"| `{it.id}` | {it.title} | {it.level} | {it.minutes} | {options} |")
+    return "\n".join(lines) + "\n"
+
+
+def _listing(entry: Entry, lang: Lang) -> Listing:
+    exercise = entry.exercise
+    options = [
+        Option(name, choices(option.annotation), _written(option.default), _about(option.annotation))
+        for name, option in exercise.options().items()
+    ]
+    title = entry.outline(lang).title
+    return Listing(entry.id, entry.topic, exercise.kind, exercise.level, exercise.minutes, title, options)
+
+
+def _about(annotation: Any) -> str:
+    return next((note for note in getattr(annotation, "__metadata__", ()) if isinstance(note, str)), "")
+
+
+def _written(default: object) -> str | None:
+    return None if default is None else str(default).lower() if isinstance(default, bool) else str(default)
+
+
+def _described(option: Option) -> str:
+    words = [f"`{choice}`" for choice in option.choices]
+    details = [option.about.replace("|", r"\|"), ", ".join(words), option.default and f"default `{option.default}`"]
+    return f"`{option.name}`: {'; '.join(filter(None, details))}"
+
+
+if __name__ == "__main__":
+    print(catalogue_markdown(), end="")

@@ -1,0 +1,67 @@
+"""A whole round on a simulated class."""
+
+from pathlib import Path
+from random import Random
+
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.files import write_whole
+from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.parallel import Progress, silently
+from bayesdrill.basics.spreadsheets import csv_text
+from bayesdrill.course.assignment_file import read_assignment
+from bayesdrill.course.grading import grade
+from bayesdrill.course.issuing import issue
+from bayesdrill.course.roster import Student
+from bayesdrill.course.run import open_run
+from bayesdrill.course.simulation import Habit, simulate
+from bayesdrill.render.answer_file import ANSWER_FILE, answer_file_text
+from bayesdrill.render.handouts import write_handouts
+from bayesdrill.render.outcome import summary, write_results
+from bayesdrill.render.scaffolds import scaffold_files
+
+# The class repeats this row of students. None is the one who hands nothing in.
+_HABITS: tuple[Habit | None, ...] = (
+    *("careless", "right", "late-rounding", "careless", "early-rounding", "careless", "lost", None),
+)
+_NAME = Phrase("Simulated student {number}", "Estudante simulado {number}")
+_MARKER = ".bayesdrill-demo"
+
+
+def run_demo(folder: Path, lang: Lang, size: int, progress: Progress = silently) -> str:
+    """Returns what to tell the user. Running it again in the same folder repeats the same round."""
+    _claim(folder, f"{lang} {size}")
+    students = [Student(f"{number:03}", _NAME(lang, number=number)) for number in range(1, size + 1)]
+    source = folder / "hw1.toml"
+    if not source.exists():
+        write_whole(source, scaffold_files("course", lang)[Path("hw1.toml")])
+        write_whole(folder / "roster.csv", csv_text([["id", "name"], *([it.id, it.name] for it in students)]))
+    with open_run(folder / "run", create=True) as run:
+        issue(run, read_assignment(source), source, students, "demo", progress)
+        write_handouts(run, progress=progress)
+        for place, student in enumerate(progress(students, size, "Simulating")):
+            if habit := _HABITS[place % len(_HABITS)]:
+                sheet = run.sheet(student)
+                text = answer_file_text(sheet, simulate(sheet, habit, Random(place)))
+                write_whole(folder / "submissions" / student.id / ANSWER_FILE, text)
+        graded = grade(run, [folder / "submissions"], progress=progress)
+        write_results(run, graded, progress)
+        told = summary(run, graded).rpartition("\n")[0]
+    first = students[0].id
+    return (
+        f"A simulated class of {size} got its sheets, answered them and was graded.\n{told}\n\nOpen these:\n"
+        f"  a sheet                        {run.handouts / first / 'sheet.html'}\n"
+        f"  what that student handed in    {folder / 'submissions' / first / ANSWER_FILE}\n"
+        f"  their feedback                 {run.results_folder / 'feedback' / f'{first}.html'}\n"
+        f"  the grades                     {run.results_folder / 'grades.csv'}\n"
+        f"  the assignment behind it all   {source}"
+    )
+
+
+def _claim(folder: Path, description: str) -> None:
+    """Simulated work must never land among a real course's files."""
+    marker = folder / _MARKER
+    if marker.is_file() and marker.read_text(encoding="utf-8") == description:
+        return
+    if taken := [name for name in ("hw1.toml", "roster.csv", "run", "submissions") if (folder / name).exists()]:
+        raise UserError(f"this folder already has {taken[0]}. Name another, as in `bayesdrill demo my-demo`.", folder)
+    write_whole(marker, description)

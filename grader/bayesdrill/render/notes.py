@@ -1,0 +1,65 @@
+"""What a sheet tells students about the rules. Every sentence is made from the settings that mark them."""
+
+from datetime import datetime
+
+from bayesdrill.answers import Quad, precision_note, typing_help
+from bayesdrill.authoring.fairness import is_quantity
+from bayesdrill.authoring.notation import Notation
+from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.course.assignment import Assignment, exactly
+from bayesdrill.course.sheet import Sheet
+from bayesdrill.marking.rules import QUAD_NOTES
+
+_FOLLOW_THROUGH = Phrase(
+    "Answer every part: a slip costs only once, and a later part worked correctly from it earns {share}.",
+    "Responda a todos os itens: um erro é descontado uma só vez, e um item seguinte, feito corretamente a partir dele, "
+    "recebe {share}.",
+)
+_ALL = Phrase("full marks", "a nota integral")
+_SOME = Phrase("{percent} of its points", "{percent} dos pontos")
+_DUE = Phrase("Due {moment}.", "Prazo: {moment}.")
+_PENALTY = Phrase(
+    " Each day late, or part of one, costs {percent} of the score.",
+    " Cada dia de atraso, ou fração, desconta {percent} da nota.",
+)
+_CLOSES = Phrase(" Work over {days} day(s) late earns 0.", " Com mais de {days} dia(s) de atraso, a nota é 0.")
+
+
+def marking_notes(sheet: Sheet) -> list[str]:
+    """Markdown sentences on precision, follow-through, quads and the deadline, as far as they apply to this sheet."""
+    assignment, lang = sheet.assignment, sheet.assignment.language
+    kinds = [asked.kind for problem in sheet.problems for asked in problem.typed_questions]
+    rules = assignment.rules
+    notes = []
+    if any(map(is_quantity, kinds)):
+        notes.append(precision_note(rules.tolerance, lang))
+        if rules.follow_through:
+            percent = Notation(lang).percent(rules.follow_through)
+            share = _ALL(lang) if rules.follow_through == 1 else _SOME(lang, percent=percent)
+            notes.append(_FOLLOW_THROUGH(lang, share=share))
+    if any(isinstance(kind, Quad) for kind in kinds):
+        notes.append(QUAD_NOTES[rules.quad_scoring](lang))
+    if deadline := assignment.extensions.get(sheet.student.id, assignment.deadline):
+        notes.append(_deadline_note(assignment, deadline))
+    return notes
+
+
+def typing_notes(sheet: Sheet) -> list[str]:
+    kinds = [asked.kind for problem in sheet.problems for asked in problem.typed_questions]
+    return typing_help(kinds, sheet.assignment.language)
+
+
+def write_moment(moment: datetime, lang: Lang) -> str:
+    return f"{moment:%d/%m/%Y, %H:%M}" if lang == "pt" else f"{moment:%Y-%m-%d, %H:%M}"
+
+
+def _deadline_note(assignment: Assignment, deadline: datetime) -> str:
+    lang = assignment.language
+    notation = Notation(lang)
+    zone = (assignment.time_zone or f"UTC{deadline:%z}").replace("_", " ")
+    note = _DUE(lang, moment=f"{write_moment(deadline, lang)} ({notation.literal(zone)})")
+    if assignment.late_penalty:
+        note += _PENALTY(lang, percent=notation.percent(exactly(assignment.late_penalty)))
+    if assignment.late_days is not None:
+        note += _CLOSES(lang, days=assignment.late_days)
+    return note

@@ -1,0 +1,57 @@
+"""The Jinja environment that writes HTML pages. Text is escaped unless it passes through a Markdown filter."""
+
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from bayesdrill.authoring.notation import Notation
+from bayesdrill.authoring.templating import TEMPLATES, compiled_templates
+from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.render.markup import to_html, to_inline_html
+
+_POINT, _POINTS = Phrase("point", "ponto"), Phrase("points", "pontos")
+
+
+def render_page(template: str, lang: Lang, /, **context: Any) -> str:
+    return page_environment(lang).get_template(template).render(context)
+
+
+@cache
+def page_environment(lang: Lang) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        bytecode_cache=compiled_templates(f"page-{lang}"),
+    )
+    environment.filters.update(
+        markdown=lambda text: Markup(to_html(text)),
+        inline=lambda text: Markup(to_inline_html(text)),
+        score=lambda points: write_score(points, lang),
+        points=lambda points: write_points(points, lang),
+    )
+    environment.globals.update(lang=lang, say=Notation(lang).say, asset=_asset)
+    return environment
+
+
+def write_score(points: Fraction | float, lang: Lang) -> str:
+    """Points to two places at most, with the language's decimal mark."""
+    text = f"{round(float(points), 2) + 0:.2f}".rstrip("0").rstrip(".").replace("-", "−")
+    return text.replace(".", ",") if lang == "pt" else text
+
+
+def write_points(points: Fraction | float, lang: Lang) -> str:
+    singular = 0 < points < 2 if lang == "pt" else points == 1
+    return f"{write_score(points, lang)} {(_POINT if singular else _POINTS)(lang)}"
+
+
+@cache
+def _asset(name: str) -> Markup:
+    """A style sheet or script of ours, to stand inside the page."""
+    return Markup((TEMPLATES / name).read_text(encoding="utf-8"))

@@ -1,0 +1,15 @@
+"""A student's sheet and its solutions, each as one HTML file that needs no network."""
+
+from bayesdrill.course.sheet import Sheet
+from bayesdrill.render.notes import marking_notes, typing_notes
+from bayesdrill.render.pages import render_page
+
+
+def sheet_page(sheet: Sheet, answer_file: str) -> str:
+    """The questions, with a box per part and a button that saves `answer_file` filled in."""
+    notes = {"notes": marking_notes(sheet), "typing": typing_notes(sheet)}
+    return render_page("sheet.html.j2", sheet.assignment.language, sheet=sheet, answer_file=answer_file, **notes)
+
+
+def solutions_page(sheet: Sheet) -> str:
+    return render_page("solutions.html.j2", sheet.assignment.language, sheet=sheet)
