@@ -11,10 +11,12 @@ from bayesdrill.answers.causes import TooLargeError, UnreadableError
 from bayesdrill.answers.limits import MOST_DIGITS, MOST_NESTING
 from bayesdrill.answers.numerals import round_significant
 
-WORKING_DIGITS = 90
 KEPT_DIGITS = 60
 _AGREEING = 10**50
-_NOISE_BITS = 270  # what cancels this far, about 80 digits, was zero
+_USUAL_DIGITS = 90
+_CAREFUL_DIGITS = 500  # for a second try, when a subtraction has cancelled most of the usual digits
+_USUAL_LOSS_BITS = 80
+_CAREFUL_LOSS_BITS = 1450  # what cancels this far was zero
 
 _TOO_LARGE = 10**MOST_DIGITS
 _MOST_BITS = _TOO_LARGE.bit_length()
@@ -36,118 +38,129 @@ class Amount(NamedTuple):
         return abs(self.size - other.size) * _AGREEING <= abs(other.size)
 
 
+class _CancelledError(Exception):
+    """Too few digits are left after a subtraction."""
+
+
 @cache
-def _mp() -> Any:
+def _context(digits: int) -> Any:
     """A context of our own: the precision of mpmath's shared one is anybody's to change."""
     import mpmath
 
     context = mpmath.MPContext()
-    context.dps = WORKING_DIGITS
+    context.dps = digits
     return context
 
 
-def inexact(value: Value) -> Value:
-    return _mp().mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else value
-
-
-def measure(tree: ex.Node, variables: Mapping[str, Value] | None = None) -> Amount:
+def measure(tree: ex.Node, variables: Mapping[str, Fraction] | None = None) -> Amount:
+    """Raises UnreadableError if the expression has no real value, or passes a limit."""
     try:
-        value = _evaluate(tree, variables or {}, 0)
-    except ZeroDivisionError:
-        raise UnreadableError("undefined") from None
-    if isinstance(value, Fraction):
-        return Amount(value)
-    sign = 1 if value > 0 else -1
-    if _mp().isinf(value):
-        return Amount(Fraction(sign), infinite=True)
-    size = sign * int(value.man) * Fraction(2) ** int(value.exp)
-    return Amount(round_significant(size, KEPT_DIGITS), exact=False)
+        return _Calculator(variables or {}, _USUAL_DIGITS).amount(tree)
+    except _CancelledError:
+        return _Calculator(variables or {}, _CAREFUL_DIGITS).amount(tree)
 
 
-def _evaluate(tree: ex.Node, variables: Mapping[str, Value], depth: int) -> Value:
-    if depth > MOST_NESTING:
-        raise UnreadableError("too_deep", limit=MOST_NESTING)
-    match tree:
-        case ex.Numeral(value):
-            return _checked(value)
-        case ex.Sum(((_, first), *rest)) | ex.Product(((_, first), *rest)):
-            total = _evaluate(first, variables, depth)
-            for sign, piece in rest:
-                total = _checked(_combine(total, sign, _evaluate(piece, variables, depth)))
-            return total
-        case ex.Negative(operand):
-            return -_evaluate(operand, variables, depth + 1)
-        case ex.Percent(operand):
-            return _checked(_evaluate(operand, variables, depth + 1) / 100)
-        case ex.Power(base, exponent):
-            return _checked(_power(_evaluate(base, variables, depth + 1), _evaluate(exponent, variables, depth + 1)))
-        case ex.Call(function, operand):
-            return _checked(_FUNCTIONS[function](inexact(_evaluate(operand, variables, depth + 1))))
-        case ex.Variable(name) if name in variables:
-            return variables[name]
-        case ex.Constant(name):
-            return +getattr(_mp(), name)
-        case ex.Approximation(value):
-            return inexact(value)
-    raise UnreadableError("undefined")
+class _Calculator:
+    def __init__(self, variables: Mapping[str, Fraction], digits: int) -> None:
+        self.variables = variables
+        self.digits = digits
 
+    @property
+    def mp(self) -> Any:
+        return _context(self.digits)
 
-def _checked(value: Value) -> Value:
-    if isinstance(value, Fraction):
-        if abs(value.numerator) >= _TOO_LARGE or value.denominator >= _TOO_LARGE:
+    def amount(self, tree: ex.Node) -> Amount:
+        try:
+            value = self.evaluate(tree, 0)
+        except ZeroDivisionError:
+            raise UnreadableError("undefined") from None
+        if isinstance(value, Fraction):
+            return Amount(value)
+        sign = 1 if value > 0 else -1
+        if self.mp.isinf(value):
+            return Amount(Fraction(sign), infinite=True)
+        size = sign * int(value.man) * Fraction(2) ** int(value.exp)
+        return Amount(round_significant(size, KEPT_DIGITS), exact=False)
+
+    def evaluate(self, tree: ex.Node, depth: int) -> Value:
+        if depth > MOST_NESTING:
+            raise UnreadableError("too_deep", limit=MOST_NESTING)
+        match tree:
+            case ex.Numeral(value):
+                return self.checked(value)
+            case ex.Sum(pieces) | ex.Product(pieces):
+                total = self.evaluate(pieces[0][1], depth)
+                for sign, piece in pieces[1:]:
+                    total = self.checked(self.combine(total, sign, self.evaluate(piece, depth)))
+                return total
+            case ex.Negative(operand):
+                return -self.evaluate(operand, depth + 1)
+            case ex.Percent(operand):
+                return self.checked(self.evaluate(operand, depth + 1) / 100)
+            case ex.Power(base, exponent):
+                return self.checked(self.power(self.evaluate(base, depth + 1), self.evaluate(exponent, depth + 1)))
+            case ex.Call(function, operand):
+                compute = {"exp": self.exp, "ln": self.ln, "sqrt": self.sqrt}[function]
+                return self.checked(compute(self.inexact(self.evaluate(operand, depth + 1))))
+            case ex.Variable(name) if name in self.variables:
+                return self.inexact(self.variables[name])
+            case ex.Constant(name):
+                return +getattr(self.mp, name)
+        raise UnreadableError("undefined")
+
+    def inexact(self, value: Value) -> Value:
+        return self.mp.mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else value
+
+    def checked(self, value: Value) -> Value:
+        if isinstance(value, Fraction):
+            if abs(value.numerator) >= _TOO_LARGE or value.denominator >= _TOO_LARGE:
+                raise TooLargeError
+        elif self.mp.isnan(value):
+            raise UnreadableError("undefined")
+        elif self.mp.isnormal(value) and abs(self.mp.mag(value)) > _MOST_BITS:
             raise TooLargeError
-    elif _mp().isnan(value):
-        raise UnreadableError("undefined")
-    elif _mp().isnormal(value) and abs(_mp().mag(value)) > _MOST_BITS:
-        raise TooLargeError
-    return value
+        return value
 
+    def combine(self, left: Value, sign: str, right: Value) -> Value:
+        if isinstance(left, Fraction) and isinstance(right, Fraction):
+            return _OPERATORS[sign](left, right)
+        mp, left = self.mp, self.inexact(left)
+        result = _OPERATORS[sign](left, self.inexact(right))
+        if sign in "+-" and mp.isnormal(left) and mp.isfinite(result):
+            lost_bits = mp.mag(left) - mp.mag(result)
+            if self.digits == _USUAL_DIGITS and lost_bits > _USUAL_LOSS_BITS:
+                raise _CancelledError
+            if lost_bits > _CAREFUL_LOSS_BITS:
+                return mp.zero
+        return result
 
-def _combine(left: Value, sign: str, right: Value) -> Value:
-    if isinstance(left, Fraction) and isinstance(right, Fraction):
-        return _OPERATORS[sign](left, right)
-    mp, left = _mp(), inexact(left)
-    result = _OPERATORS[sign](left, inexact(right))
-    if sign in "+-" and mp.isnormal(result) and mp.mag(result) < mp.mag(left) - _NOISE_BITS:
-        return mp.zero
-    return result
+    def power(self, base: Value, exponent: Value) -> Value:
+        if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator == 1:
+            least_bits = max(abs(base.numerator), base.denominator).bit_length() - 1
+            if least_bits * abs(exponent.numerator) > _MOST_BITS:
+                raise TooLargeError
+            return base**exponent.numerator
+        if not exponent:
+            return Fraction(1)
+        base, exponent = self.inexact(base), self.inexact(exponent)
+        if not base and exponent < 0:
+            raise ZeroDivisionError
+        if base < 0 and not self.mp.isint(exponent):
+            raise UnreadableError("undefined")
+        size = self.exp(exponent * self.ln(abs(base)))
+        return -size if base < 0 and int(exponent) % 2 else size
 
-
-def _power(base: Value, exponent: Value) -> Value:
-    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator == 1:
-        least_bits = max(abs(base.numerator), base.denominator).bit_length() - 1
-        if least_bits * abs(exponent.numerator) > _MOST_BITS:
+    def exp(self, value: Value) -> Value:
+        if self.mp.isnormal(value) and abs(value) > _MOST_BITS:
             raise TooLargeError
-        return base**exponent.numerator
-    if not exponent:
-        return Fraction(1)
-    base, exponent = inexact(base), inexact(exponent)
-    if not base and exponent < 0:
-        raise ZeroDivisionError
-    if base >= 0:
-        return _exp(exponent * _ln(base))
-    if not _mp().isint(exponent):
-        raise UnreadableError("undefined")
-    size = _exp(exponent * _ln(-base))
-    return -size if int(exponent) % 2 else size
+        return self.mp.exp(value)
 
+    def ln(self, value: Value) -> Value:
+        if value < 0:
+            raise UnreadableError("undefined")
+        return self.mp.ln(value) if self.combine(value, "-", self.mp.one) else self.mp.zero
 
-def _exp(value: Value) -> Value:
-    if _mp().isnormal(value) and abs(value) > _MOST_BITS:
-        raise TooLargeError
-    return _mp().exp(value)
-
-
-def _ln(value: Value) -> Value:
-    if value < 0:
-        raise UnreadableError("undefined")
-    return _mp().ln(value) if _combine(value, "-", _mp().one) else _mp().zero
-
-
-def _sqrt(value: Value) -> Value:
-    if value < 0:
-        raise UnreadableError("undefined")
-    return _mp().sqrt(value)
-
-
-_FUNCTIONS = {"exp": _exp, "ln": _ln, "sqrt": _sqrt}
+    def sqrt(self, value: Value) -> Value:
+        if value < 0:
+            raise UnreadableError("undefined")
+        return self.mp.sqrt(value)

@@ -10,10 +10,10 @@ from bayesdrill.answers.lexer import Dialect
 from bayesdrill.answers.spelling import QUOTES, plain, split_outside_brackets, unbracketed
 from bayesdrill.basics.language import fold
 
-_OR = re.compile(r",? ?(?<![^\W\d])(?:or|ou)(?![^\W\d])|;|, ", re.I)
-_RELATION = re.compile(
-    r"(?:(?:[=-]>|[=≈→]|(?<!\w)(?:ap?prox(?:imately|imadamente|\.)?|about|cerca de)(?![^\W\d])) ?)+", re.I
-)
+_OR = re.compile(r",? ?(?<![^\W\d])(?:or|ou)(?![^\W\d])|;|, |(?<=[0-9%]) (?:and|e) (?=[0-9])", re.I)
+_ROUGHLY = r"(?<!\w)(?:ap?prox(?:imately|imadamente|\.)?|about|cerca de)(?![^\W\d])"
+_RELATION = re.compile(rf"(?:(?:[=-]>|[=≈→]|{_ROUGHLY}) ?)+", re.I)
+_CLOSING_ROUGHLY = re.compile(rf" (?:{_ROUGHLY}|\({_ROUGHLY}\))$", re.I)
 _HEADING = re.compile(r"[^\W\d][^:=≈]*: ?")
 _ELLIPSIS = re.compile(r"(?<=[0-9]) ?\.{2,}(?![.,]?[0-9])")
 _SPACE_AFTER_MARK = re.compile(r"(?<![0-9.,/])[0-9]+, [0-9]+(?![0-9]|[.,/][0-9])")
@@ -46,7 +46,7 @@ def _read_chain(text: str, dialect: Dialect) -> list[Node]:
         text = text[heading.end() :]
     if text.endswith(")") and (restated := _RESTATEMENT.fullmatch(text)):
         text = "=".join(filter(None, restated.groups()))
-    members = split_outside_brackets(text, _RELATION)
+    members = split_outside_brackets(_CLOSING_ROUGHLY.sub("", text), _RELATION)
     if len(members) > 1 and (not members[0] or _is_lone_name(members[0], members[1:], dialect)):
         del members[0]
     if len(members) > 1 and _PROBABILITY_OF.fullmatch(members[-1]):
@@ -107,7 +107,7 @@ def _unit_spellings(unit: str) -> str:
             return "[{}()^ ]*"
         return f"(?:{re.escape(piece)}|{re.escape(fold(piece))})"
 
-    written = plain(unit)
+    written = plain(unit).rstrip(". ") or unit
     is_word = len(written) > 2 and written[-1].isalpha()
     pattern = "".join(map(spellings, written.removesuffix("s") if is_word else written))
     return re.sub(r"(\[\{\}\(\)\^ \]\*)+", r"\1", pattern) + ("s?" if is_word else "[})]?" * written[-1].isdigit())

@@ -118,7 +118,7 @@ class SetOf(Selection, frozen=True, tag="set"):
         return frozenset(self._options(value))
 
     def write(self, value: Any, lang: Lang, digits: int | None = None) -> str:
-        return "{" + ", ".join(map(self.word, sorted(self.coerce(value), key=self.options.index))) + "}"
+        return "{" + self._words.joiner.join(map(self.word, sorted(self.coerce(value), key=self.options.index))) + "}"
 
     def dump(self, value: Any) -> list[str]:
         return sorted(value)
@@ -138,7 +138,7 @@ class Order(Selection, frozen=True, tag="order"):
         return self._options(value)
 
     def write(self, value: Any, lang: Lang, digits: int | None = None) -> str:
-        return ", ".join(map(self.word, value)) or "{}"
+        return self._words.joiner.join(map(self.word, value)) or "{}"
 
     def dump(self, value: Any) -> list[str]:
         return list(value)

@@ -39,12 +39,6 @@ class Constant(Node, frozen=True):
     name: str  # pi, e or inf
 
 
-class Approximation(Node, frozen=True):
-    """A piece of a key that no student could type, such as erf(1), by its leading digits."""
-
-    value: Fraction
-
-
 class Negative(Node, frozen=True):
     operand: Node
 
@@ -130,4 +124,4 @@ def show(tree: Node, lang: Lang) -> str:
             # Spaces keep 1/2 * pi from looking like 1/(2*pi).
             spaced = any(sign == "/" for sign, _ in rest[:-1])
             return "".join(f" * {piece[1:]}" if spaced and piece[0] == "*" else piece for piece in pieces)
-    raise ValueError("This cannot be typed with arithmetic, sqrt, exp and ln alone.")
+    raise TypeError(f"Not an expression: {tree!r}")

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 from zlib import crc32
 
 from bayesdrill.answers import expressions as ex
-from bayesdrill.answers.arithmetic import Amount, inexact, measure
+from bayesdrill.answers.arithmetic import Amount, measure
 from bayesdrill.answers.causes import UnreadableError
 from bayesdrill.answers.chains import read_chains
 from bayesdrill.answers.grammar import parse
@@ -20,17 +20,17 @@ from bayesdrill.answers.verdicts import Deferred, Reading, hedge, never_right
 from bayesdrill.basics.language import Lang, Phrase
 
 # Symbols are drawn below each of these: small enough for 1 - p - q to be positive, and large enough for n - 10.
-_SPANS = (Fraction(1, 5), 1, 2, 5, 20, 200)
+_SPANS = (Fraction(1, 5), *map(Fraction, (1, 2, 4, 10, 30)))
 _PRIME = 1_000_003
 
 Profile = tuple[Amount | None, ...]  # the value at each point, where it has one
 
 
 @lru_cache(maxsize=1024)
-def _coordinates(symbol: str) -> list[Any]:
+def _coordinates(symbol: str) -> list[Fraction]:
     """Points come in mirrored pairs, so that any two symbols are tried in both orders."""
     shares = [Fraction(pow(crc32(f"{symbol} {span}".encode()), 5, _PRIME) or 1, _PRIME) for span in _SPANS]
-    return [inexact(span * side) for span, share in zip(_SPANS, shares, strict=True) for side in (share, 1 - share)]
+    return [span * side for span, share in zip(_SPANS, shares, strict=True) for side in (share, 1 - share)]
 
 
 @lru_cache(maxsize=1024)

@@ -161,7 +161,7 @@ class Lexer:
         return node
 
     def _exponent(self) -> int | None:
-        found = None if "e" in self.dialect.symbols else self._take(_EXPONENT)
+        found = None if any(symbol in "eE" for symbol in self.dialect.symbols) else self._take(_EXPONENT)
         # In a count, 2x10-3 is seventeen: no count has a negative exponent.
         if not found and self.dialect.marks is not Marks.THOUSANDS and self.last != "_POWER":
             found = self._take(_LOST_SUPERSCRIPT)

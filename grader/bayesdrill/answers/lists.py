@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
 from typing import Any, ClassVar, Self, get_args
 
-from msgspec import structs
-
 from bayesdrill.answers.causes import UnreadableError, explain
 from bayesdrill.answers.choices import Label
 from bayesdrill.answers.kind import Kind, blanks_in
@@ -91,13 +89,10 @@ class ListOf(Kind, frozen=True, tag="list"):
     def compare(
         self, reading: Reading, expected: Any, lang: Lang, tolerance: Fraction = TOLERANCE, recomputed: bool = False
     ) -> Judgement:
-        """The judgement has one entry for each entry of the key, whatever was typed."""
+        if not reading.entries:
+            return super().compare(reading, expected, lang)
         if len(reading.entries) != len(expected):
-            if reading.entries:
-                whole = Judgement(Verdict.UNREADABLE, "other_length", explain("other_length", lang), reading.read_as)
-            else:
-                whole = super().compare(reading, expected, lang)
-            return structs.replace(whole, entries=(Judgement(whole.verdict, whole.cause),) * len(expected))
+            return Judgement(Verdict.UNREADABLE, "other_length", explain("other_length", lang), reading.read_as)
         entries = tuple(
             self.entry.compare(entry, key, lang, tolerance, recomputed)
             for entry, key in zip(reading.entries, expected, strict=True)

@@ -18,7 +18,9 @@ def as_fraction(value: Any) -> Fraction:
     """A rational exactly, and any other finite real number to 60 digits. Raises ValueError for the rest."""
     if isinstance(value, Fraction):
         return value
-    from bayesdrill.answers.symbolic import amount_of
+    if getattr(value, "is_Rational", False):
+        return Fraction(value.p, value.q)
+    from bayesdrill.answers.symbolic import amount_of  # which needs this module
 
     amount = amount_of(value)
     if amount.infinite:
@@ -109,8 +111,6 @@ def write_exact(value: Any, lang: Lang) -> str:
 
 def is_modest(value: Fraction) -> bool:
     """Whether a person would rather see this rational in full than rounded."""
-    return abs(value.numerator) < 10**20 if value.denominator == 1 else _is_short_fraction(value)
-
-
-def _is_short_fraction(value: Fraction) -> bool:
+    if value.denominator == 1:
+        return abs(value.numerator) < 10**20
     return abs(value.numerator) < 10**9 and value.denominator <= 10**6

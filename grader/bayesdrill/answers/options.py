@@ -12,9 +12,9 @@ from bayesdrill.basics.language import Lang, fold
 OR = re.compile(r",? (?i:or|ou) ")
 
 _NO_QUOTES = dict.fromkeys(map(ord, QUOTES))
-_JOINER = re.compile(r"(?<=\w)[-_]+(?=\w)")
+_JOINER = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])|(?<=\w)_")
 _NAMED = re.compile(r"([^=:]+?) ?[=:] ?(.+)")
-_SEPARATOR = re.compile(r"[,;&∩]|[-=]?>|[<→]| - ")
+_SEPARATORS = (",", ";", "[&∩]", "[-=]?>|[<→]", " - ")
 _AND = ("and", "e")
 
 
@@ -35,7 +35,7 @@ def _loose(text: str) -> str:
 
 
 def _respelt(text: str) -> str:
-    return _loose(re.sub("[{}]", "", plain(text)))
+    return _loose(re.sub("[{}]", "", plain(text)).replace("->", "→"))
 
 
 # From strict to lenient: case and accents count only between words that differ in nothing else.
@@ -47,7 +47,13 @@ class Words:
 
     def __init__(self, words: tuple[str, ...]) -> None:
         self.words = words
-        self._longest = max((len(word.split()) for word in words), default=1) + 1
+        self._longest = max((len(re.findall(r"\w+|\S", word)) for word in words), default=1) + 1
+        # A sign that is part of a word, as in the edge A → B, parts nothing.
+        free = [
+            sign for sign in _SEPARATORS if all(len(split_outside_brackets(w, re.compile(sign))) == 1 for w in words)
+        ]
+        self._separator = re.compile("|".join(free) or "(?!)")
+        self.joiner = ", " if "," in free else "; "
         self._places: list[dict[str, list[int]]] = [{} for _ in _SPELLINGS]
         for spell, places in zip(_SPELLINGS, self._places, strict=True):
             for place, word in enumerate(words):
@@ -83,9 +89,9 @@ class Words:
         """The places of the words in a list: `A, B and C`, `A B C`, `A > B > C`, or `ABC` for single letters."""
         if (whole := self.find(text)) is not None:
             return [whole]
-        if "<" in text and ">" in text:
+        if {"<", ">"} <= set(self._separator.findall(text)):
             raise self.unknown(text)
-        pieces = split_outside_brackets(text, _SEPARATOR)
+        pieces = split_outside_brackets(text, self._separator)
         return [place for piece in pieces for place in self._find_spaced(piece.split(), lang, len(pieces) > 1)]
 
     def _find_spaced(self, pieces: list[str], lang: Lang, punctuated: bool) -> list[int]:
@@ -95,12 +101,8 @@ class Words:
             for stop in range(min(len(pieces), start + self._longest), start, -1):
                 if (place := self.find(" ".join(pieces[start:stop]))) is not None:
                     break
-            if stop == start + 1 and self._joins(pieces, start, place, lang, punctuated):
-                pass
-            elif place is not None:
-                places.append(place)
-            else:
-                places += self._find_letters(pieces[start])
+            if stop > start + 1 or not self._joins(pieces, start, place, lang, punctuated):
+                places += self._find_joined(pieces[start]) if place is None else [place]
             start = stop
         return places
 
@@ -120,8 +122,10 @@ class Words:
             raise UnreadableError("ambiguous", typed=" ".join(pieces), one=", ".join(pieces), other=", ".join(others))
         return False
 
-    def _find_letters(self, piece: str) -> list[int]:
-        letters = [self.find(letter) for letter in piece] if all(len(word) == 1 for word in self.words) else [None]
+    def _find_joined(self, piece: str) -> list[int]:
+        """A-B-C, or ABC where every word is one letter."""
+        run_together = "-" not in piece and all(len(word) == 1 for word in self.words)
+        letters = [self.find(letter) for letter in (piece if run_together else piece.split("-"))]
         places = [place for place in letters if place is not None]
         if len(places) < len(letters) or len(set(places)) < len(places):
             raise self.unknown(piece)

@@ -213,7 +213,7 @@ class Probability(Number, frozen=True, tag="probability"):
         return not amount.infinite and 0 <= amount.size.numerator <= amount.size.denominator
 
     def _is_right(self, claim: Claim, key: Amount, tolerance: Fraction, recomputed: bool = False) -> bool:
-        if key.size == 1:
+        if key.size == 1 and key.exact:
             return claim.amount.equals(key)
         return super()._is_right(claim, key, tolerance, recomputed)
 
@@ -278,7 +278,7 @@ class Count(Measure, frozen=True, tag="count"):
         return Dialect(lang, Marks.THOUSANDS, unit=self.unit)
 
     def _is_decimal(self, tree: ex.Node) -> bool:
-        return isinstance(tree, ex.Numeral) and tree.exponent is not None
+        return isinstance(tree, ex.Numeral) and tree.exponent is not None and tree.value >= precision.LARGE_COUNT
 
     def _possible(self, amount: Amount) -> bool:
         return not amount.infinite and amount.size.denominator == 1 and amount.size.numerator >= 0
@@ -293,6 +293,6 @@ class Count(Measure, frozen=True, tag="count"):
         return value
 
     def _write_rounded(self, key: Amount, lang: Lang, digits: int, *, scientific: bool = False) -> str:
-        if key.size < precision.LARGE_COUNT:
+        if key.size < precision.LARGE_COUNT and is_modest(key.size):
             return write_exact(key.size, lang)
         return super()._write_rounded(key, lang, digits, scientific=True)

@@ -5,11 +5,17 @@ from functools import lru_cache
 from typing import Any
 
 from bayesdrill.answers import expressions as ex
-from bayesdrill.answers.arithmetic import WORKING_DIGITS, Amount, measure
+from bayesdrill.answers.arithmetic import KEPT_DIGITS, Amount, measure
+from bayesdrill.answers.causes import TooLargeError
+from bayesdrill.answers.limits import MOST_DIGITS
 
 _MOST_TAME_STEPS = 12
 _LARGEST_TAME_NUMBER = 10**30
 _LARGEST_TAME_EXPONENT = 100
+
+
+class _UntypableError(ValueError):
+    """A value that arithmetic, sqrt, exp and ln cannot express."""
 
 
 def as_sympy(value: object) -> Any:
@@ -38,7 +44,26 @@ def amount_of(value: Any) -> Amount:
 def _irrational_amount(value: Any) -> Amount:
     if not hasattr(value, "is_Rational"):
         raise TypeError(f"Expected an int, a Fraction or a sympy number, not {value!r}.")
-    return measure(tree_of(value))
+    try:
+        return measure(tree_of(value))
+    except _UntypableError:
+        return _amount_by_sympy(value)
+
+
+def _amount_by_sympy(value: Any) -> Amount:
+    """For a key with a function that students cannot type, such as erf."""
+    import sympy
+
+    if isinstance(value, sympy.Function | sympy.Add | sympy.Mul | sympy.Pow):
+        for operand in value.args:
+            if isinstance(operand, sympy.Expr):
+                amount_of(operand)  # refuses a vast operand before sympy meets it
+    digits = value.evalf(KEPT_DIGITS, maxn=1000)
+    if not (digits.is_Float or digits.is_Rational):
+        raise ValueError("The value is not a real number.")
+    if digits and not sympy.Float(f"1e-{MOST_DIGITS}") < abs(digits) < sympy.Float(f"1e{MOST_DIGITS}"):
+        raise TooLargeError
+    return Amount(amount_of(sympy.Rational(digits)).size, exact=False)
 
 
 def tree_of(value: Any) -> ex.Node:
@@ -67,12 +92,9 @@ def tree_of(value: Any) -> ex.Node:
         sympy.oo: ex.Constant("inf"),
         -sympy.oo: ex.Negative(ex.Constant("inf")),
     }
-    if value in named:
-        return named[value]
-    digits = value.evalf(WORKING_DIGITS)
-    if not (digits.is_Float or digits.is_Rational) or (digits and not 1e-300 < abs(digits) < 1e300):
-        raise ValueError(f"{value} is not a real number or a formula that a student could type.")
-    return ex.Approximation(amount_of(sympy.Rational(digits)).size)
+    if value not in named:
+        raise _UntypableError(f"Students cannot type {type(value).__name__}: only arithmetic, sqrt, exp and ln.")
+    return named[value]
 
 
 def _power_tree(base: Any, exponent: Any) -> ex.Node:
