@@ -10,6 +10,8 @@ from bayesdrill.answers import answer_lines as syntax
 from bayesdrill.answers.answer_lines import LabelLine
 from bayesdrill.basics.language import Lang
 
+_GLANCE = 100  # how much of an answer is looked at again for each line under it
+
 
 class Typed(NamedTuple):
     text: str
@@ -128,13 +130,14 @@ class _Reader:
             self.strays.append(Stray(line, number))
             return
         pieces, text = self.given[self.open.label][-1][0], syntax.without_comment(line)
+        first, last = (pieces[0][:_GLANCE], pieces[-1][-_GLANCE:]) if pieces else ("", "")
         if not pieces:
             pieces.append(syntax.without_lead_in(text))
-        elif syntax.continues(pieces[-1], text):
+        elif syntax.continues(last, text):
             pieces.append(text)
         else:
-            self.strays.append(Stray(line, number, self.open.label, syntax.could_replace(pieces[0], text)))
-            if syntax.is_bare_value(text) and syntax.is_bare_value(pieces[0]):
+            self.strays.append(Stray(line, number, self.open.label, syntax.could_replace(first, text)))
+            if syntax.is_bare_value(text) and syntax.is_bare_value(first):
                 # As a chain it is right only if both values agree, so that listing guesses earns nothing.
                 pieces.append(f"= {text}")
 

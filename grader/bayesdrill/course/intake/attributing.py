@@ -29,6 +29,7 @@ def attribute(
     attempts: dict[str, Attempt] = {}
     raised: list[tuple[str, Concern]] = []
     for student, own in owned.items():
+        own.sort(key=lambda item: (item.path, item.sha256))
         attempt, found = _choose(own, expected, (times or {}).get(student))
         raised += [(student, concern) for concern in found]
         if attempt:
@@ -69,7 +70,8 @@ def _choose(items: list[Item], expected: Expected, time: datetime | None) -> tup
             item.owner, item.outcome = None, "unmatched"  # it may be the whole work of somebody else
     if winner:
         return _attempt(winner, first_sent(winner, markable) or time), concerns
-    if not left and (ruled := next((item for item in attachments if item.ruled), None)):
+    ruled = next((item for item in attachments if item.ruled), None)
+    if ruled and not left:
         ruled.settle("used", "is marked by the instructor")
         return Attempt(None, ruled.path, {}, ruled.sent_at or time, ruled.late, ruled.sender), concerns
     return None, concerns

@@ -127,6 +127,6 @@ def _rulings(candidate: Candidate) -> int:
 
 
 def _preference(candidate: Candidate) -> tuple[object, ...]:
-    """Of copies, the one that the LMS vouches for; the order in which they were received plays no part."""
+    """Of copies, the one that the LMS vouches for."""
     first = candidate.items[0]
-    return candidate.answer_file is None, first.sender is None, bool(first.doubts), first.late, first.path, first.sha256
+    return candidate.answer_file is None, not first.vouched, first.sender is None, bool(first.doubts), first.late

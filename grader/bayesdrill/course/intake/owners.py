@@ -25,6 +25,7 @@ class Item:
     late: bool
     owner: str | None = None
     ruled: bool = False
+    vouched: bool = False  # the LMS's sender is on the roster
     presumed: bool = False  # nothing names its owner; it only lies beside their answers
     barred: bool = False  # it may not be marked for its owner until a person says so
     doubts: list[tuple[str, Concern]] = field(default_factory=list)  # with the student whom each sends to review
@@ -69,6 +70,7 @@ class Sorter:
         open_items = [item for item in items if item.outcome is None]
         answer_files = [item for item in open_items if item.contents.answers]
         for item in open_items:
+            item.vouched = bool(senders)
             if contradictory and not item.ruled:
                 item.doubt(senders, "unclear_sender", f"has the LMS id of {senders[0]} and the name of {senders[-1]}")
         for item in answer_files:

@@ -1,0 +1,69 @@
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from bayesdrill.cli.terminal import FILE, RUN, counted, progress
+
+_NEXT = {
+    "moodle": 'In Moodle, choose "Upload multiple feedback files in a zip" and give it {path}',
+    "canvas": 'In Canvas, choose "Re-Upload Submissions" and give it {path}',
+    "students": "Send each student their own zip from {path}",
+}
+
+
+@click.command("pack")
+@click.argument("folder", metavar="RUN", type=RUN)
+@click.argument("what", type=click.Choice(["sheets", "feedback"]))
+@click.option(
+    "--for",
+    "target",
+    type=click.Choice(list(_NEXT), case_sensitive=False),
+    default="students",
+    show_default=True,
+    help="Who takes the zip.",
+)
+@click.option("--worksheet", type=FILE, help="Moodle: the assignment's grading worksheet. Sheets need it.")
+@click.option(
+    "--download",
+    type=click.Path(exists=True, path_type=Path),
+    help="Canvas: the submissions to reply to. Sheets need them.",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    help="The zip, or the folder of students' zips.  [default: in RUN/results]",
+)
+def command(
+    folder: Path,
+    what: Literal["sheets", "feedback"],
+    target: str,
+    worksheet: Path | None,
+    download: Path | None,
+    output: Path | None,
+) -> None:
+    """Zip sheets or feedback for Moodle, Canvas or each student.
+
+    Feedback goes to students whose grade is final. It holds no key for a student who may still hand in.
+
+    \b
+    bayesdrill pack hw1 sheets --for moodle --worksheet Grades.csv
+    bayesdrill pack hw1 feedback --for canvas
+    """
+    from bayesdrill.course.run import make_private, open_run
+    from bayesdrill.lms import packs
+
+    if (worksheet and target != "moodle") or (download and target != "canvas"):
+        raise click.UsageError("--worksheet goes with --for moodle, and --download with --for canvas")
+    with open_run(folder) as run:
+        if target == "students":
+            make_private(run.results_folder)
+            path = output or run.results_folder / f"{what}-zips"
+            export = packs.for_students(run, what, path, progress)
+        else:
+            pack = packs.for_moodle if target == "moodle" else packs.for_canvas
+            export = pack(run, what, worksheet or download, progress)
+            path = export.save(run, output)
+    click.echo(f"Packed {what} for {counted(export.written, 'student')}.\n{export.omissions()}", nl=False)
+    click.echo(_NEXT[target].format(path=path))

@@ -1,0 +1,1 @@
+"""Files for a learning management system: handouts and grades out, and question banks."""

@@ -1,0 +1,58 @@
+"""What every file that leaves a run shares: results that are up to date, and an account of whom it leaves out."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.files import write_whole
+from bayesdrill.course.changes import todays_plan
+from bayesdrill.course.results import StudentResult
+from bayesdrill.course.run import Run, make_private
+
+_MOST_NAMED = 20
+_WHY_UNGRADED = {
+    "needs_review": "Waiting for review",
+    "error": "Not marked, by a fault of the grader",
+    "missing": "Handed in nothing",
+}
+
+
+@dataclass
+class Export:
+    name: str
+    content: bytes = b""
+    written: int = 0  # for how many students
+    left_out: dict[str, list[str]] = field(default_factory=dict)  # by the reason
+
+    def leave_out(self, who: str, reason: str) -> None:
+        self.left_out.setdefault(reason, []).append(who)
+
+    def save(self, run: Run, path: Path | None = None) -> Path:
+        if path is None:
+            make_private(run.results_folder)
+            path = run.results_folder / self.name
+        write_whole(path, self.content)
+        return path
+
+    def omissions(self) -> str:
+        """A line for each reason, to stand above a command's closing line."""
+        lines = (
+            f"{reason} ({len(names)}): {', '.join(names[:_MOST_NAMED])}{', ...' * (len(names) > _MOST_NAMED)}"
+            for reason, names in self.left_out.items()
+        )
+        return "".join("".join(filter(str.isprintable, line)) + "\n" for line in lines)
+
+
+def results_of(run: Run) -> dict[str, StudentResult]:
+    """The stored results. An extension given since would make both a grade and the release of keys wrong."""
+    results = dict(run.results.items())
+    if not results:
+        raise UserError("nothing has been graded yet: run `bayesdrill grade` first", run.folder)
+    plan, source = todays_plan(run, None, [])
+    if plan.assignment != run.assignment:
+        raise UserError(f"this has changed since the last grading: run `bayesdrill grade {run.folder}` first", source)
+    return results
+
+
+def why_ungraded(result: StudentResult | None) -> str:
+    return _WHY_UNGRADED[result.status] if result else "Added since the last grading"
