@@ -165,8 +165,9 @@ class Network(Struct, frozen=True, dict=True):
         entries = (p for key in combinations(*above.values()) for p in node.table[key])
         return Factor.from_entries({**above, name: node.values}, entries)
 
-    def _refuse_if_large(self, names: Sequence[Any]) -> None:
-        if (entries := prod(self.sizes[name] for name in names)) > MOST_ENTRIES:
+    def _refuse_if_large(self, names: Sequence[Any], cost: int = 1) -> None:
+        """`cost` is the work for each combination of values, where an entry of a factor costs 1."""
+        if (entries := prod(self.sizes[name] for name in names)) * cost > MOST_ENTRIES:
             raise TooWide(len(names) - 1, entries)
 
     def joint_table(self) -> JointTable:
@@ -182,7 +183,7 @@ class Network(Struct, frozen=True, dict=True):
         """
         check_assignment(self.domains, event)
         names = self.dag.relevant(event) if prune else self.dag.nodes
-        self._refuse_if_large([name for name in names if name not in event])
+        self._refuse_if_large([name for name in names if name not in event], cost=10 * len(names))
         choices = ((event[name],) if name in event else self.domains[name] for name in names)
         assignments = (dict(zip(names, values, strict=True)) for values in combinations(*choices))
         return tuple(Term(full, {name: self[name].probability(full) for name in names}) for full in assignments)

@@ -25,11 +25,11 @@ Idf: TypeAlias = Literal["plain", "smooth"]
 _WORD = re.compile(r"\w+(?:['-]\w+)*")
 
 
-def tokenise(document: Document) -> list[str]:
+def tokenise(document: Document, *, keep_case: bool = False) -> list[str]:
     """A string's words in lower case, without punctuation; "don't" and "e-mail" are one word. A sequence is kept."""
     if not isinstance(document, str):
         return list(document)
-    return _WORD.findall(unicodedata.normalize("NFC", document.lower()).replace("’", "'"))
+    return _WORD.findall(unicodedata.normalize("NFC", document if keep_case else document.lower()).replace("’", "'"))
 
 
 def vocabulary_of(documents: Iterable[Document]) -> tuple[str, ...]:

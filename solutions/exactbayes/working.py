@@ -1,7 +1,9 @@
 """What every classifier shares: one prediction with all of its steps."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
+from math import prod
 from typing import Any, Self
 
 from msgspec import Struct
@@ -9,7 +11,7 @@ from msgspec.structs import replace
 from sympy import Expr
 
 from exactbayes import bayes
-from exactbayes.arithmetic import Number, exact, log, maximisers, total
+from exactbayes.arithmetic import Number, approximate, exact, log, maximisers, total
 from exactbayes.smoothing import Smoothing, frequencies
 
 
@@ -55,12 +57,33 @@ class Working(Struct, frozen=True, dict=True):
         """The MAP class. Raises `Tie` or `AllScoresZero` when there is none."""
         return bayes.map_class(self.scores)
 
+    @cached_property
+    def _powers(self) -> dict[Any, Counter[Expr]]:
+        """How often each distinct number stands in each score."""
+        powers = {label: Counter([self.priors[label], *factors.values()]) for label, factors in self.factors.items()}
+        for label, factors in self.factors.items():
+            for name, count in self.repeats.items():
+                powers[label][factors[name]] += count - 1
+        return powers
+
+    @property
+    def bits(self) -> int:
+        """Roughly how long the exact evidence is. With hundreds of thousands, use `approximate_scores`."""
+        fractions = (power for powers in self._powers.values() for power in powers.items() if power[0].is_Rational)
+        return sum(count * factor.q.bit_length() for factor, count in fractions)
+
+    def approximate_scores(self) -> dict[Any, Any]:
+        """The scores as mpmath numbers of about 60 digits: quick for any number of factors, and free of underflow."""
+        return {
+            label: prod(approximate(factor) ** count for factor, count in powers.items())
+            for label, powers in self._powers.items()
+        }
+
     def log_scores(self, base: Number | None = None) -> dict[Any, Expr]:
         """Each score as a sum of logarithms."""
         return {
-            label: log(self.priors[label], base)
-            + total(self.repeats.get(name, 1) * log(factor, base) for name, factor in factors.items())
-            for label, factors in self.factors.items()
+            label: total(count * log(factor, base) for factor, count in powers.items())
+            for label, powers in self._powers.items()
         }
 
 

@@ -1,0 +1,122 @@
+"""`solve network`, and reading BIF."""
+
+import gzip
+import warnings
+
+import pytest
+
+from bayesdrill.basics.errors import UserError
+from bayesdrill.solving.bif import read_bif
+from solver import EXAMPLES, NETWORKS, decimals, exact, refusal, results, saved
+
+GARDEN = EXAMPLES / "garden.bif"
+CLEAN = GARDEN.read_text(encoding="utf-8")
+WET_ROWS = CLEAN[CLEAN.index("(yes, on)") : CLEAN.index("}\nprobability ( Slip")]
+WET_TABLE = "table 1, 0.9, 0.8, 0, 0, 0.1, 0.2, 1;\n"
+
+
+def pgmpy_posterior(text, query, given):
+    with warnings.catch_warnings(action="ignore"):
+        from pgmpy.inference import VariableElimination
+        from pgmpy.readwrite import BIFReader
+
+    found = VariableElimination(BIFReader(string=text).get_model()).query([query], given, show_progress=False)
+    return [p for _, p in sorted(zip(found.state_names[query], found.values, strict=True))]
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "given"),
+    [
+        ("asia", "lung", {"xray": "yes", "dysp": "no"}),
+        ("child", "Disease", {"CO2Report": ">=7.5", "LowerBodyO2": "<5", "XrayReport": "Asy/Patchy"}),
+        ("alarm", "HYPOVOLEMIA", {"BP": "LOW", "CVP": "HIGH", "HRBP": "HIGH", "EXPCO2": "LOW", "PAP": "NORMAL"}),
+    ],
+)
+def test_published_networks_agree_with_pgmpy(name, query, given):
+    path = NETWORKS / f"{name}.bif.gz"
+    found = results("network", path, "--query", query, "--given", *map("=".join, given.items()))
+    expected = pgmpy_posterior(gzip.decompress(path.read_bytes()).decode(), query, given)
+    assert decimals(found["posterior"]) == pytest.approx(expected, rel=1e-5)
+
+
+@pytest.mark.parametrize("options", ["", "--method enumeration", "--order wet,hose", "--order Hose,Wet"])
+def test_every_method_gives_the_same_answer(options):
+    found = results("network", GARDEN, "--query", "rain", "--given", "Slip=YES", *options.split())
+    assert exact(found["posterior"]) == {"yes": "111/223", "no": "112/223"}
+
+
+def test_no_evidence_gives_the_marginal():
+    assert exact(results("network", GARDEN, "--query", "Wet")["posterior"])["yes"] == "123/500"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff// a garden {\n/* two\nlines */" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("}; }", '}; property position = "(1; 2)" ; }').replace("{ }", "{ property author me; }"),
+        CLEAN.replace("Wet | Rain, Hose", '"Wet" "Rain" "Hose"').replace("{ on, off }", '{ "on" "off" }'),
+        CLEAN.replace("(no, off)", "default").replace("0.9, 0.1", "9e-1 1E-1"),
+        CLEAN.replace(WET_ROWS, WET_TABLE),
+        CLEAN.replace("0.2, 0.8", "0.20000002, 0.80000008"),
+    ],
+)
+def test_other_ways_of_writing_a_file(tmp_path, text):
+    assert read_bif(saved(tmp_path, text)) == read_bif(GARDEN)
+
+
+def test_a_whole_table_is_read_as_pgmpy_reads_it():
+    expected = pgmpy_posterior(
+        CLEAN.replace(WET_ROWS, WET_TABLE).replace("{ ", "{\n").replace("; }", ";\n}"), "Rain", {"Wet": "yes"}
+    )
+    assert float(read_bif(GARDEN).posterior("Rain", {"Wet": "yes"})["yes"]) == pytest.approx(expected[1])
+
+
+def test_values_may_hold_spaces(tmp_path):
+    assert read_bif(saved(tmp_path, CLEAN.replace("off", "shut off")))["Hose"].values == ("on", "shut off")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "message"),
+    [
+        ("0.9, 0.1", "0.9, 0.2", 10, "sum to 1.1"),
+        ("0.9, 0.1", "1.1, -0.1", 10, "must be probabilities"),
+        ("0.9, 0.1", "0,9, 0,1", 10, "take a point"),
+        ("0.9, 0.1", "0.9, nan", 10, "not a finite number"),
+        ("0.9, 0.1;", "0.9, 0.1", 10, "ending in ;"),
+        ("(yes, off)", "(yes, of)", 10, "Did you mean 'off'"),
+        ("(yes, off)", "(yes)", 10, "each parent"),
+        ("(yes, off)", "(yes, on)", 10, "second row"),
+        ("(yes, off) 0.9, 0.1;", "", 8, r"no row for \(yes, off\)"),
+        ("| Rain,", "| Rian,", 8, "Did you mean 'Rain'"),
+        ("{ on, off }", "{ on, on }", 3, "2 different values"),
+        ("variable Slip", "variable Wet", 5, "declared twice"),
+        ("( Hose )", "( Rain )", 7, "second probability block"),
+        ("probability ( Hose ) { table 0.1, 0.9; }", "", 3, "no probability block"),
+        ("0.95;\n}", "0.95;", 14, "expected a network"),
+        ("( Rain ) { table", "( Rain | Slip ) { default", None, "cycle"),
+        (CLEAN, "<BIF/>", None, "XML"),
+        (CLEAN, "// nothing", None, "no variable"),
+    ],
+)
+def test_faults_in_a_file_are_placed(tmp_path, old, new, line, message):
+    with pytest.raises(UserError, match=message) as error:
+        read_bif(saved(tmp_path, CLEAN.replace(old, new)))
+    assert error.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--query Rian", "Did you mean 'Rain'?"),
+        ("--query Rain --given Hose=of", "Did you mean 'off'?"),
+        ("--query Rain --given Rain=yes", "both asked for and given"),
+        ("--query Slip --order Wet", "must name each"),
+        ("--query Slip --given Rain=no Hose=off Wet=yes", "probability 0"),
+    ],
+)
+def test_slips_are_named(options, message):
+    assert message in refusal("network", GARDEN, *options.split())
+
+
+def test_what_cannot_finish_is_refused():
+    assert "width" in refusal("network", NETWORKS / "alarm.bif.gz", "--query", "BP", "--method", "enumeration")
