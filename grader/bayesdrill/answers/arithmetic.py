@@ -88,7 +88,7 @@ class _Calculator:
         match tree:
             case ex.Numeral(value):
                 return self.checked(value)
-            case ex.Sum(pieces) | ex.Product(pieces):
+            case ex.Product(pieces) | ex.Sum(pieces):
                 total = self.evaluate(pieces[0][1], depth)
                 for sign, piece in pieces[1:]:
                     total = self.checked(self.combine(total, sign, self.evaluate(piece, depth)))

@@ -78,12 +78,14 @@ def walk(tree: Node) -> Iterator[Node]:
     while waiting:
         yield (node := waiting.pop())
         match node:
+            case Numeral():
+                pass
+            case Product(pieces) | Sum(pieces):
+                waiting += [piece for _, piece in pieces]
             case Negative(operand) | Percent(operand) | Call(_, operand):
                 waiting.append(operand)
             case Power(base, exponent):
                 waiting += (base, exponent)
-            case Sum(pieces) | Product(pieces):
-                waiting += (piece for _, piece in pieces)
 
 
 def holds_decimal(tree: Node) -> bool:
@@ -92,7 +94,7 @@ def holds_decimal(tree: Node) -> bool:
 
 def lone_numeral(tree: Node) -> Numeral | None:
     """The number, when the expression is no more than one, with perhaps a sign or a % after it."""
-    while isinstance(tree, Negative | Percent):
+    while isinstance(tree, (Negative, Percent)):
         tree = tree.operand
     return tree if isinstance(tree, Numeral) else None
 

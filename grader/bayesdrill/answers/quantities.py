@@ -45,14 +45,15 @@ def _write_infinity(amount: Amount) -> str:
     return "inf" if amount.size > 0 else "-inf"
 
 
-def _show_member(tree: ex.Node, amount: Amount, lang: Lang) -> str:
+def _show_member(tree: ex.Node, claim: Claim, lang: Lang) -> str:
     """The expression as it was understood, and what it comes to."""
-    typed, size = ex.show(tree, lang), amount.size
+    typed, amount = ex.show(tree, lang), claim.amount
+    size = amount.size
     if ex.lone_numeral(tree) and not typed.endswith("%"):
         return typed
     if amount.infinite:
         result = _write_infinity(amount)
-    elif is_modest(size) and not (ex.holds_decimal(tree) and "/" in write_exact(size, lang)):
+    elif is_modest(size) and not (claim.rounded and "/" in write_exact(size, lang)):
         result = write_exact(size, lang)
     else:
         sign = "=" if round_significant(size, _SHOWN_DIGITS) == size else "≈"
@@ -96,13 +97,13 @@ class Number(Kind, frozen=True):
             exact = [claim.amount for claim, _ in members if not claim.rounded]
             agreed = [member for member in members if all(agrees(claim, member[0]) for claim, _ in members)]
             if not agreed or not all(amount.equals(exact[0]) for amount in exact):
-                sides = "; ".join(_show_member(tree, claim.amount, lang) for claim, tree in members)
+                sides = "; ".join(_show_member(tree, claim, lang) for claim, tree in members)
                 return never_right("disagreeing_chain", sides, lang)
             # Exact forms first, and else the result that the student wrote down, with most digits.
             members = sorted(agreed, key=lambda m: (m[0].rounded, not ex.lone_numeral(m[1]), -m[0].digits.stop))
         claim, tree = members[0]
         chain = _Chain(tuple(claim for claim, _ in members), tree)
-        return Reading(content=chain, rounded=claim.rounded, read_as=_show_member(tree, claim.amount, lang))
+        return Reading(content=chain, rounded=claim.rounded, read_as=_show_member(tree, claim, lang))
 
     def _is_right(self, claim: Claim, key: Amount, tolerance: Fraction, recomputed: bool = False) -> bool:
         if claim.amount.equals(key):
