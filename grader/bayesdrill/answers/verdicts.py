@@ -15,6 +15,7 @@ TOLERANCE = Fraction(1, 100)
 class Verdict(StrEnum):
     RIGHT = "right"
     FOLLOW_THROUGH = "follow_through"
+    PARTIAL = "partial"
     WRONG = "wrong"
     UNREADABLE = "unreadable"
     BLANK = "blank"
