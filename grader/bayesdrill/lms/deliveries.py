@@ -42,6 +42,7 @@ def deliveries(
 ) -> Iterator[tuple[Student, Files]]:
     """Each student's files, or one file of plain text where they cannot be sent anything else."""
     total = len(as_text)
+    made: Iterator[Files]
     if what == "sheets":
         made = (_sheet(run, student, plain) for student, plain in as_text.items())
     else:

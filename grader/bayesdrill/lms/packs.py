@@ -88,6 +88,9 @@ def for_students(run: Run, what: What, folder: Path, progress: Progress = silent
     students = dict.fromkeys(recipients(run, what, export), False)
     for student, files in deliveries(run, what, students, export, progress):
         write_whole(folder / f"{student.id}.zip", zipped(files.items()))
+    for student in run.students.values():
+        if student not in students:  # an earlier zip would tell a grade that no longer stands
+            (folder / f"{student.id}.zip").unlink(missing_ok=True)
     return export
 
 
