@@ -152,14 +152,14 @@ def test_a_flood_of_printing_in_a_function_costs_nothing():
         "import helpers\nhelpers.start()\nK = helpers.LATE",
         "from lib.more import K",
         "from .helpers import K",
-        "K = int(open('seven.txt').read())",
+        "from src.helpers import K",
         "from scipy.special import logsumexp\nK = round(logsumexp([7]))",
     ],
 )
 def test_what_functions_need_still_works(set_up):
     helpers = "K = 7\nwhile True: pass\ndef broken(:\ndef start():\n    global LATE\n    LATE = 7"
     beside = {"helpers.py": helpers, "lib/more.py": "K = 7"}
-    found = outcomes(f"{set_up}\ndef f(): return K", "f", beside=beside, data={"seven.txt": b"7"})
+    found = outcomes(f"{set_up}\ndef f(): return K", "f", beside=beside)
     assert found == [Outcome(7)]
 
 
@@ -230,7 +230,7 @@ def test_only_plain_data_comes_back():
 def test_altering_an_argument_spoils_no_other_call():
     shared = [1]
     job = job_of("def f(x):\n    x.append(2)\n    return x")
-    job = Job(job.pieces, (Task("work.py", "f", ((shared,), (shared,))),), confined=job.confined)
+    job = Job(job.pieces, (Task("work.py", "f", ((shared,), (shared,))),), confinement=job.confinement)
     assert run_job(job).outcomes == ((Outcome([1, 2]), Outcome([1, 2])),)
 
 
@@ -248,7 +248,7 @@ def test_stray_writes_are_not_taken_for_a_fault_of_ours():
 def test_a_lost_parent_is_replaced():
     job = job_of("def f(): return 1", "f")
     run_job(job)
-    os.kill(running._idle[(), job.confined][-1]._parent[0].pid, signal.SIGKILL)
+    os.kill(running._idle[(), not running._cannot_confine][-1]._parent[0].pid, signal.SIGKILL)
     assert run_job(job).outcomes == ((Outcome(1),),)
 
 

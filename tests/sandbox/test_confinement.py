@@ -74,7 +74,7 @@ def test_no_connection(kind):
         if kind == socket.SOCK_STREAM:
             server.listen()
         body = "import socket\nsocket.socket(type=a[0]).connect(a[1])"
-        assert outcome(body, int(kind), server.getsockname(), confined=False).fault is None
+        assert outcome(body, int(kind), server.getsockname(), confinement="off").fault is None
         assert refused(body, int(kind), server.getsockname())
 
 
@@ -135,7 +135,7 @@ def test_a_program_starts_from_memory_that_holds_no_secret(monkeypatch):
     secret = os.urandom(12).hex()
     monkeypatch.setenv("COURSE_TOKEN", secret)
     running.close_idle()
-    assert outcome(f"return {secret!r}", secret, confined=False) == Outcome(secret)
+    assert outcome(f"return {secret!r}", secret, confinement="off") == Outcome(secret)
     assert secret not in str(outcome("return dict(os.environ), sys.argv").value)
     search = """
         import re
@@ -147,8 +147,8 @@ def test_a_program_starts_from_memory_that_holds_no_secret(monkeypatch):
                 except OSError: pass
         return found
     """  # noqa: E501
-    assert outcome(search, secret[:12], secret[12:], confined=False, limits=Limits()) == Outcome(0)
-    assert outcome(search, secret[:12], secret[12:], secret, confined=False, limits=Limits()).value > 0
+    assert outcome(search, secret[:12], secret[12:], confinement="off", limits=Limits()) == Outcome(0)
+    assert outcome(search, secret[:12], secret[12:], secret, confinement="off", limits=Limits()).value > 0
 
 
 @linux_only
@@ -185,11 +185,13 @@ def test_confinement_needs_no_privilege(tmp_path):
 
 @linux_only
 def test_without_landlock_nothing_is_run(monkeypatch):
-    job = job_of("def f(): return 1", "f")
+    job = job_of("def f(): return 1", "f", confinement="required")
     running.close_idle()
     monkeypatch.setattr(processes, "_START", processes._START.replace("sys.path.pop()", _NO_LANDLOCK))
     with pytest.raises(running.NoConfinementError, match="Landlock"):
         running.run_job(job)
+    assert outcome("return 1", confinement="if_possible") == Outcome(1)
+    running.close_idle()
 
 
 _NO_LANDLOCK = "import inside.linux; inside.linux._CREATE_RULESET = 9999"

@@ -11,14 +11,14 @@ from bayesdrill.sandbox.sources import read_code
 
 QUICK = Limits(cpu_seconds=0.25, asleep_seconds=0.3, memory_mb=64, scratch_mb=2)
 
-needs_confinement = pytest.mark.skipif("__import__('programs_kit').why_not_confined()", reason="no confinement here")
+needs_confinement = pytest.mark.skipif(why_not_confined() is not None, reason="programs cannot be confined here")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="tries what Linux offers")
 
 
 def job_of(code, *functions, args=(), name="work.py", beside=None, limits=QUICK, **settings):
     files = {name: code, **(beside or {})}
     pieces = [piece for file, text in files.items() for piece in read_code(file, textwrap.dedent(text).encode())]
-    settings.setdefault("confined", why_not_confined() is None)
+    settings.setdefault("confinement", "if_possible")
     return Job(tuple(pieces), tuple(Task(name, each, (args,)) for each in functions), limits=limits, **settings)
 
 

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -16,12 +16,14 @@ from msgspec.structs import replace
 from bayesdrill.answers import Function
 from bayesdrill.authoring.drawing import require
 from bayesdrill.authoring.exercise import Exercise
-from bayesdrill.authoring.program_patterns import AnyOf, Raises, Sample, as_pattern, fits, instance
+from bayesdrill.authoring.program_handout import program_files, stub
+from bayesdrill.authoring.program_patterns import AnyOf, Between, Raises, Sample, as_pattern, fits, instance
 from bayesdrill.authoring.program_values import Case, as_source, call_source, pack, unpack, unpack_cases
 from bayesdrill.authoring.steps import Misfit, Mistake, Part, shown
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.files import read_text
 from bayesdrill.basics.language import Lang, Phrase
+
+__all__ = ["AnyOf", "Arguments", "Between", "Program", "Raises", "Sample", "function"]
 
 Arguments = tuple[Any, ...]
 Method = Callable[..., Any]
@@ -29,13 +31,14 @@ Drawer = Callable[[Any, Random], Iterable[Arguments]]
 
 _SAMPLE_MARGIN = 3  # a wrong sampler must show in a third of the draws, so that it cannot be lucky in all of them
 _RULES = Phrase(
-    "Fill in `{file}` and hand it in, or a notebook that defines the same functions. You may import {libraries} and "
-    "Python's standard library. Each function is marked on its own, on hidden cases, and must pass them all. Lists, "
-    "tuples and arrays are equally good as results. To try the examples, run `bayesdrill check {file}` or `pytest`.",
-    "Complete `{file}` e entregue esse arquivo, ou um notebook que defina as mesmas funções. Você pode importar "
-    "{libraries} e a biblioteca padrão do Python. Cada função é corrigida em separado, com casos ocultos, e precisa "
-    "passar em todos. Listas, tuplas e arrays valem igualmente como resultado. Para testar os exemplos, execute "
-    "`bayesdrill check {file}` ou `pytest`.",
+    "Fill in `{file}` and hand it in, or a notebook that defines the same functions. You may import numpy, scipy and "
+    "Python's standard library, and nothing else unless your instructor allows it. Each function is called on hidden "
+    "cases, and earns its points by passing them all. Lists, tuples and arrays are equally good as results. To try the "
+    "examples, run `bayesdrill check {file}` or `pytest`.",
+    "Complete `{file}` e entregue esse arquivo, ou um notebook que defina as mesmas funções. Você pode importar numpy, "
+    "scipy e a biblioteca padrão do Python; outras, só com permissão do professor. Cada função é chamada com casos "
+    "ocultos e pontua se passar em todos. Listas, tuplas e arrays valem igualmente como resultado. Para testar os "
+    "exemplos, execute `bayesdrill check {file}` ou `pytest`.",
 )
 _RANDOM = Phrase("# {size} random draws", "# {size} sorteios")
 _EITHER = Phrase("  # either side of | will do", "  # vale qualquer lado do |")
@@ -74,7 +77,7 @@ def function(*examples: Arguments, weight: int = 1) -> Callable[[Method], Functi
 
 
 class Program(Exercise):
-    """Its folder also holds starter.py, which students get under the name `file`, and solution.py, which they do not."""
+    """Its folder also holds starter.py, which students get under the name `file`, and solution.py, kept from them."""
 
     kind = "program"
     level = "intermediate"
@@ -82,13 +85,12 @@ class Program(Exercise):
     file: ClassVar[str] = "program.py"
     cpu_seconds: ClassVar[float] = 4  # for each function, over all of its cases
 
-    allow: tuple[str, ...] = ()
     hidden: dict[str, str] = {}  # noqa: RUF012
     worked_by: str = ""  # the code that gave the answers in `hidden`
 
     @classmethod
-    def draw(cls, rng: Random, *, allow: tuple[str, ...] = ()) -> Self:
-        return cls(allow=allow).with_cases(rng)
+    def draw(cls, rng: Random) -> Self:
+        return cls().with_cases(rng)
 
     def with_cases(self, rng: Random) -> Self:
         """The same givens, with cases that catch every declared bug."""
@@ -131,14 +133,20 @@ class Program(Exercise):
         return unpack_cases(self.packed_cases(name))
 
     def public_cases(self, name: str) -> list[Case]:
-        key = (type(self), self._fingerprint(), name)
-        if key not in _PUBLIC_CASES:
-            _PUBLIC_CASES[key] = self._solved(name, self.functions()[name].examples)
-        return _PUBLIC_CASES[key]
+        return self._solved(name, self.functions()[name].examples)
+
+    def asked(self) -> list[str]:
+        """A function that is added later is not asked of those who were issued the others."""
+        return [name for name in self.functions() if name in self.hidden or not self.hidden]
 
     def keys(self) -> dict[str, Any]:
-        # A function that is added later is not asked of those who were issued the others.
-        return {name: getattr(self, name) for name in self.functions() if name in self.hidden or not self.hidden}
+        return {name: getattr(self, name) for name in self.asked()}
+
+    def handout_files(self, lang: Lang, allowed: Sequence[str] = ()) -> dict[str, str]:
+        key = (type(self), self._fingerprint(), lang, *allowed, *self.asked())
+        if key not in _HANDOUTS:
+            _HANDOUTS[key] = program_files(self, lang, allowed)
+        return _HANDOUTS[key]
 
     def answer_of(self, bug: Bug, arguments: Arguments) -> Any:
         with warnings.catch_warnings(action="ignore"):
@@ -148,6 +156,7 @@ class Program(Exercise):
                 return Raises(type(error).__name__)
 
     @classmethod
+    @cache
     def folder(cls) -> Path:
         return Path(inspect.getfile(cls)).parent
 
@@ -159,25 +168,24 @@ class Program(Exercise):
     @shown
     def rules(self) -> Callable[[Lang], str]:
         """For the statement: what to hand in, and how it is marked."""
-        libraries = ", ".join(f"`{name}`" for name in ("numpy", "scipy", *self.allow))
-        return lambda lang: _RULES(lang, file=self.file, libraries=libraries)
+        return lambda lang: _RULES(lang, file=self.file)
 
     @shown
     def usage(self) -> Callable[[str, Lang], str]:
         """For a part: the function's signature and its public examples."""
 
         def block(name: str, lang: Lang) -> str:
-            stub = stubs(self.folder() / "starter.py")[name]
-            returns = f" -> {ast.unparse(stub.returns)}" if stub.returns else ""
-            return f"```python\ndef {name}({ast.unparse(stub.args)}){returns}\n\n{self.example_text(name, lang)}\n```"
+            key = (type(self), self._fingerprint(), name, lang)
+            if key not in _USAGES:
+                node = stub(self.folder() / "starter.py", name)
+                returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
+                lines = [f"def {name}({ast.unparse(node.args)}){returns}", ""]
+                for arguments, expected in self.public_cases(name):
+                    lines += [f">>> {call_source(name, arguments)}", result_text(expected, lang)]
+                _USAGES[key] = "```python\n{}\n```".format("\n".join(lines).strip())
+            return _USAGES[key]
 
         return block
-
-    def example_text(self, name: str, lang: Lang) -> str:
-        return "\n".join(
-            f">>> {call_source(name, arguments)}\n{_result_text(expected, lang)}"
-            for arguments, expected in self.public_cases(name)
-        )
 
     def _solved(self, name: str, calls: Iterable[Arguments]) -> list[Case]:
         reference = self.functions()[name].reference
@@ -189,7 +197,9 @@ class Program(Exercise):
         return sha256(f"{code_fingerprint(self.folder())}{own}".encode()).hexdigest()[:16]
 
 
-_PUBLIC_CASES: dict[tuple[type, str, str], list[Case]] = {}
+# These are the same for every student who has the same givens.
+_HANDOUTS: dict[tuple[object, ...], dict[str, str]] = {}
+_USAGES: dict[tuple[object, ...], str] = {}
 
 
 @cache
@@ -200,17 +210,6 @@ def code_fingerprint(*folders: Path) -> str:
     return sha256(b"".join(sorted(sha256(path.read_bytes()).digest() for path in sources))).hexdigest()
 
 
-class _Stubs(dict[str, ast.FunctionDef]):
-    def __missing__(self, name: str) -> ast.FunctionDef:
-        raise UserError(f"starter.py needs a `def {name}(...)` for students to fill in")
-
-
-@cache
-def stubs(starter: Path) -> dict[str, ast.FunctionDef]:
-    tree = ast.parse(read_text(starter), starter)
-    return _Stubs((node.name, node) for node in tree.body if isinstance(node, ast.FunctionDef))
-
-
 def _surely_fails(wrong: Any, right: Any) -> bool:
     if isinstance(right, Sample) and isinstance(wrong, Sample):
         right, wrong = (replace(each, size=each.size // _SAMPLE_MARGIN) for each in (right, wrong))
@@ -218,7 +217,7 @@ def _surely_fails(wrong: Any, right: Any) -> bool:
     return wrong is not None and not any(fits(right, instance(option)) for option in options)
 
 
-def _result_text(expected: Any, lang: Lang) -> str:
+def result_text(expected: Any, lang: Lang) -> str:
     if isinstance(expected, Raises):
         return expected.name
     if isinstance(expected, Sample):

@@ -67,6 +67,8 @@ def as_pattern(value: Any) -> Any:
 
 def fits(pattern: Any, got: Any) -> bool:
     """Numbers need only be close. A needless dimension of length one, as `keepdims` leaves, is forgiven."""
+    if type(pattern) in (int, float, str) and pattern == got:
+        return True
     if isinstance(pattern, AnyOf):
         return any(fits(option, got) for option in pattern.options)
     if isinstance(pattern, Sample):
@@ -109,13 +111,15 @@ def sample_misfit(sample: Sample, got: Any) -> SampleMisfit | None:
     if not isinstance(got, list) or len(got) != sample.size:
         return SampleMisfit()
     texts = list(map(repr, got))
-    drawn = dict(zip(texts, got, strict=True))
+    drawn, tally = dict(zip(texts, got, strict=True)), Counter(texts)
     counts = [0] * len(sample.chances)
-    for text, count in Counter(texts).items():
-        places = (place for place, (outcome, _) in enumerate(sample.chances) if fits(outcome, drawn[text]))
-        if (place := next(places, None)) is None:
-            return SampleMisfit(drawn[text], count, 0)
-        counts[place] += count
+    place: int | None = 0
+    for text in sorted(tally):  # so that neighbours mostly belong to one outcome
+        if not fits(sample.chances[place][0], drawn[text]):
+            place = next((at for at, (outcome, _) in enumerate(sample.chances) if fits(outcome, drawn[text])), None)
+        if place is None:
+            return SampleMisfit(drawn[text], tally[text], 0)
+        counts[place] += tally[text]
     surprises = [_surprise(count, sample.size, p) for count, (_, p) in zip(counts, sample.chances, strict=True)]
     worst = surprises.index(max(surprises))
     if surprises[worst] <= math.log(2 * len(counts) / FALSE_ALARM_CHANCE):

@@ -40,6 +40,15 @@ _CLOSING = Phrase(
 _READ, _EMPTY, _FAULT, _UNCHECKED = "ok", "--", "!!", "??"
 
 
+def check_file(path: Path, lang: Lang | None = None) -> tuple[str, bool]:
+    if path.suffix.lower() not in (".py", ".ipynb"):
+        return check_answers(path, lang)
+    from bayesdrill.marking.program_check import check_program
+
+    passed, report = check_program(path, lang)
+    return report, passed
+
+
 def check_answers(path: Path, lang: Lang | None = None) -> tuple[str, bool]:
     """The report, and whether the file is fit to hand in."""
     text = read_text(path)

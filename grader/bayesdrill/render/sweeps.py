@@ -18,7 +18,13 @@ def sweep(reference: str, options: Mapping[str, object], variants: int) -> Sweep
         recipe = Recipe(entry, options)
     except UserError as error:
         return Sweep(entry.id, defects=[str(error)])
-    return verify(recipe, variants, mark_variant, to_html)
+    if entry.exercise.kind != "program":
+        return verify(recipe, variants, mark_variant, to_html)
+    from bayesdrill.marking.program_verify import TriedRecipe
+
+    found = verify(tried := TriedRecipe(recipe), variants, mark_variant, to_html)
+    found.defects += [f"{defect} (seed {seed})" for defect, seed in tried.defects.items()]
+    return found
 
 
 def sweep_all(

@@ -41,14 +41,13 @@ class Task(Struct, frozen=True):
 
 
 class Job(Struct, frozen=True):
-    """One submission's code, the data files beside it, and what to call."""
+    """One submission's code, and what to call."""
 
     pieces: tuple[Piece, ...]
     tasks: tuple[Task, ...]
-    data: dict[str, bytes] = {}
     allowed: tuple[str, ...] = ()  # libraries beyond numpy and scipy, by import name
     limits: Limits = Limits()
-    confined: bool = True
+    confinement: Literal["required", "if_possible", "off"] = "required"
 
 
 class Place(Struct, frozen=True):

@@ -15,7 +15,7 @@ _SLOW_TO_IMPORT = ("special", "stats", "linalg", "sparse", "optimize", "spatial"
 def preloads(job: Job) -> list[str]:
     """Slow imports that the code seems to ask for. The parent makes them once, on nobody's time."""
     text = "\n".join(piece.text for piece in job.pieces)
-    parts = [f"scipy.{name}" for name in _SLOW_TO_IMPORT if "scipy" in text and name in text]
+    parts = [f"scipy.{name}" for name in _SLOW_TO_IMPORT if re.search(rf"scipy(\.| import .*){name}", text)]
     return parts + [name for name in job.allowed if name in text]
 
 

@@ -45,6 +45,7 @@ class Launcher:
     def __init__(self, allowed: tuple[str, ...], confined: bool) -> None:
         libraries, readable = locate(allowed)
         self._folder = tempfile.TemporaryDirectory(prefix="bayesdrill-", ignore_cleanup_errors=True)
+        self.confined = confined
         self.scratch = Path(self._folder.name)
         self._settings = {
             "libraries": libraries,

@@ -8,7 +8,6 @@ import re
 import signal
 import threading
 from collections import defaultdict
-from functools import cache
 from typing import Any
 
 import msgspec
@@ -39,19 +38,23 @@ _KILLED = -9
 
 _idle: defaultdict[tuple[tuple[str, ...], bool], list[Launcher]] = defaultdict(list)
 _lock = threading.Lock()
+_cannot_confine: list[str] = []  # the reason, once a turn has shown it
 
 
 def run_job(job: Job) -> Report:
     """Raises SandboxError for a fault that is not the student's. Threads may call this side by side."""
+    confined = job.confinement != "off" and not _cannot_confine
+    if job.confinement == "required" and not confined:
+        raise NoConfinementError(_cannot_confine[0])
     try:
-        return _attempt(job)
-    except NoConfinementError:
-        raise
+        return _attempt(job, confined)
+    except NoConfinementError as error:
+        _cannot_confine.append(str(error))
+        return run_job(job)
     except SandboxError:
-        return _attempt(job)
+        return _attempt(job, confined)
 
 
-@cache
 def why_not_confined() -> str | None:
     """None if programs can be confined on this machine, as found by trying."""
     try:
@@ -65,6 +68,7 @@ def why_not_confined() -> str | None:
 def close_idle() -> None:
     """End the parents that wait for more jobs."""
     with _lock:
+        _cannot_confine.clear()
         for launchers in _idle.values():
             while launchers:
                 launchers.pop().close()
@@ -83,8 +87,8 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_disown)
 
 
-def _attempt(job: Job) -> Report:
-    kind = (job.allowed, job.confined)
+def _attempt(job: Job, confined: bool) -> Report:
+    kind = (job.allowed, confined)
     with _lock:
         launcher = _idle[kind].pop() if _idle[kind] else None
     try:
@@ -123,7 +127,7 @@ class _Run:
         ]
         pieces = [(piece.file, piece.text) for piece in job.pieces]
         limits = msgspec.structs.asdict(job.limits)
-        return pickle.dumps({"pieces": pieces, "tasks": tasks, "data": job.data, "fatal": self._fatal, **limits})
+        return pickle.dumps({"pieces": pieces, "tasks": tasks, "fatal": self._fatal, **limits})
 
     def _take_turn(self) -> None:
         outcomes: list[Outcome] = []
@@ -142,7 +146,7 @@ class _Run:
                 try:
                     match json.loads(line, object_hook=_decode_object):
                         case ["failed", str(reason)] if not watch.started:
-                            raise _failure(reason)
+                            raise _failure(reason, self._launcher.confined)
                         case ["ready"] if not watch.started:
                             watch.next_function()
                         case ["enter", int(piece), int(number), int(column)]:
@@ -197,9 +201,9 @@ class _Run:
         return Place(piece.file, piece.cell, line, _shown(lines[line - 1].strip())) if 0 < line <= len(lines) else None
 
 
-def _failure(reason: str) -> SandboxError:
+def _failure(reason: str, confined: bool) -> SandboxError:
     unconfined = reason.removeprefix("unconfined: ")
-    return SandboxError(reason) if unconfined == reason else NoConfinementError(unconfined)
+    return SandboxError(reason) if unconfined == reason or not confined else NoConfinementError(unconfined)
 
 
 def _shown(text: str) -> str:

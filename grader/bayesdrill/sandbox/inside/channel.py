@@ -14,6 +14,7 @@ import numpy as np
 MOST_ITEMS = 500_000
 _LONGEST_MESSAGE = 300
 _DEEPEST = 20
+_AS_THEY_ARE = (str, float, bool)
 
 Fault = dict[str, Any]
 
@@ -64,12 +65,16 @@ def plain(returned: object) -> object:
         room -= value.size if isinstance(value, np.ndarray) else 1 + len(value) // 8 if isinstance(value, str) else 1
         if room < 0 or depth > _DEEPEST:
             raise TooLargeError
-        if value is None or isinstance(value, bool | float | str):
+        if value is None or isinstance(value, _AS_THEY_ARE):
             return value
         if isinstance(value, int):
             if value.bit_length() > 1000:
                 raise TooLargeError
             return value
+        if type(value) in (list, tuple):
+            return [convert(item, depth + 1) for item in value]
+        if isinstance(value, dict):
+            return {"pairs": [[convert(key, depth + 1), convert(item, depth + 1)] for key, item in value.items()]}
         if isinstance(value, np.ndarray | np.generic):
             if value.dtype.kind == "f":
                 return value.astype(float).tolist()
@@ -77,7 +82,7 @@ def plain(returned: object) -> object:
         if isinstance(value, numbers.Real | Decimal):
             return float(value)
         if isinstance(value, Mapping):
-            return {"pairs": [convert(pair, depth + 1) for pair in value.items()]}
+            return convert(dict(value), depth + 1)
         if hasattr(type(value), "toarray") or hasattr(type(value), "__array__"):  # sparse matrices, data frames
             return convert(value.toarray() if hasattr(value, "toarray") else np.asarray(value), depth + 1)
         if isinstance(value, Iterable) and not isinstance(value, bytes):

@@ -45,6 +45,13 @@ class Loader:
                 for end in range(start + 1, len(path)):
                     self._files.setdefault(".".join(path[start:end]), None)
 
+        # Folders are often lost on the way here, so `from src.helpers import x` finds a helpers.py that lies loose.
+        for _, text in job["pieces"] if len(self._files) > 1 else ():
+            for folder, module in re.findall(r"(?:from|import) +(\w+)\.(\w+)", text):
+                if self._files.get(module) and folder not in {*sys.stdlib_module_names, "numpy", "scipy"}:
+                    self._files.setdefault(folder, None)
+                    self._files.setdefault(f"{folder}.{module}", self._files[module])
+
     def function(self, file: str, name: str) -> Callable[..., object] | Fault:
         if file not in self._loaded:
             module = sys.modules[f"submission_{len(self._loaded)}"] = ModuleType(f"submission_{len(self._loaded)}")

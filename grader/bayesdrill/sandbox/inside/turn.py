@@ -11,7 +11,6 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
@@ -77,7 +76,6 @@ def take_turn(incoming: int, outgoing: int, confine: Callable[[], None], memory_
             except OSError as error:
                 channel.send("failed", f"unconfined: {error}")
                 raise
-            _write_data(job["data"])
             _set_limits(job, channel, memory_in_use)
             loader = Loader(job, channel)
             sys.meta_path.insert(-1, loader)
@@ -119,17 +117,6 @@ def _run_task(loader: Loader, channel: Channel, file: str, name: str, calls: lis
                     return False
                 channel.send("fault", fault)
     return True
-
-
-def _write_data(files: dict[str, bytes]) -> None:
-    for name, content in files.items():
-        path = Path(name)
-        if not path.anchor and ".." not in path.parts:
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
-            except (OSError, ValueError):
-                continue  # a name that this system cannot hold
 
 
 def _set_limits(job: dict[str, Any], channel: Channel, memory_in_use: int) -> None:

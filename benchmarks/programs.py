@@ -1,0 +1,100 @@
+"""Grading a class's programs, against a pytest process for each submission. Both run on every core.
+
+python benchmarks/programs.py [STUDENTS]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from random import Random
+
+from bayesdrill.authoring.bank import find
+from bayesdrill.authoring.program import Program
+from bayesdrill.authoring.program_patterns import Raises, instance
+from bayesdrill.authoring.program_values import as_source, call_source
+from bayesdrill.authoring.variant import Recipe
+from bayesdrill.sandbox.running import why_not_confined
+
+EXERCISE = "code-bernoulli-nb"
+PEER_SAMPLE = 40  # submissions; each costs pytest the same
+BUGS = (("k * alpha", "k"), ("np.log(prior) + ", ""), ("2 * alpha", "alpha"))
+
+
+def timed(*arguments: object) -> float:
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-m", *map(str, arguments)], check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def submission(solution: str, number: int) -> str:
+    """No two are alike, and one in four has a bug."""
+    code = solution.replace(*BUGS[number // 4 % len(BUGS)]) if number % 4 == 0 else solution
+    return code.replace("scores", f"scores_{number}")
+
+
+def peer_tests(program: Program) -> str:
+    """One variant's hidden cases, as plain pytest."""
+    lines = ["import numpy as np", "import pytest", f"from {Path(program.file).stem} import *"]
+    for name in program.functions():
+        for number, (arguments, expected) in enumerate(program.hidden_cases(name)):
+            call, wanted = call_source(name, arguments), as_source(instance(expected))
+            body = f"assert np.allclose({call}, {wanted})"
+            if isinstance(expected, Raises):
+                body = f"pytest.raises({expected.name}, lambda: {call})"
+            elif name == "fit":
+                body = f"assert all(map(np.allclose, {call}[1:], {wanted}[1:]))"
+            elif name == "predict":
+                body = f"assert list({call}) == {wanted}"
+            lines.append(f"def test_{name}_{number}(): {body}")
+    return "\n".join(lines)
+
+
+def pytest_seconds(folders: list[Path], tests: str) -> float:
+    def run(folder: Path) -> None:
+        command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+        environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
+        assert (
+            b"passed" in subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False).stdout
+        )
+
+    for folder in folders:
+        (folder / "test_hidden.py").write_text(tests, "utf-8")
+    start = time.perf_counter()
+    with ThreadPoolExecutor(os.cpu_count()) as workers:
+        list(workers.map(run, folders))
+    return time.perf_counter() - start
+
+
+def main(students: int) -> None:
+    assert why_not_confined() is None, why_not_confined()
+    program = Recipe(find(EXERCISE)).draw(Random(0), "en").exercise
+    assert isinstance(program, Program)
+    solution = program.model_solution().read_text("utf-8")
+    with tempfile.TemporaryDirectory() as name:
+        root = Path(name)
+        folders = [root / "in" / f"s{number:05}" for number in range(students)]
+        for number, folder in enumerate(folders):
+            folder.mkdir(parents=True)
+            (folder / program.file).write_text(submission(solution, number), "utf-8")
+        (root / "hw.toml").write_text(f'title = "Programs"\n[[exercise]]\nid = "{EXERCISE}"\npoints = 4\n', "utf-8")
+        (root / "roster.csv").write_text("\n".join(["id", *(folder.name for folder in folders)]), "utf-8")
+        issued = timed("bayesdrill", "generate", root / "hw.toml", "--roster", root / "roster.csv", "-o", root / "run")
+        first, again = (timed("bayesdrill", "grade", root / "run", root / "in") for _ in range(2))
+        scores = [
+            row.split(",")[2] for row in (root / "run/results/grades.csv").read_text("utf-8-sig").split("\n")[1:] if row
+        ]
+        assert scores == ["4" if number % 4 else "3" for number in range(students)], scores
+        peer = pytest_seconds(folders[:PEER_SAMPLE], peer_tests(program)) / len(folders[:PEER_SAMPLE])
+    print(f"generate, {students} students       {issued:6.2f} s")
+    print(f"grade, confined, with feedback  {first:6.2f} s  {1000 * first / students:6.1f} ms a submission")
+    print(f"grade again, nothing changed    {again:6.2f} s")
+    print(f"pytest, unconfined                        {1000 * peer:6.1f} ms a submission")
+    print(f"grading is {peer * students / first:.1f} times as fast")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 200)

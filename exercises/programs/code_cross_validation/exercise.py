@@ -1,0 +1,125 @@
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from random import Random
+from typing import Any
+
+import numpy as np
+from bayesdrill.exercises.programs.common import WORDS, Array, class_labels, documents, numbers, softmax
+
+import exactbayes as eb
+from bayesdrill.authoring.program import Arguments, Program, function
+
+Documents = list[list[str]]
+_TEXTS = [["win", "cash"], ["team", "lunch"], ["cash", "prize"], ["team", "win"]]
+
+
+class CrossValidation(Program):
+    file = "cross_validation.py"
+    level = "advanced"
+
+    @function((7, 3))
+    def make_folds(self, n: int, k: int) -> Any:
+        return _folds(n, k)
+
+    @make_folds.cases
+    def sizes(self, rng: Random) -> Iterator[Arguments]:
+        for k, spare in ((2, 0), (3, 2), (rng.randint(4, 6), 1), (5, 3)):
+            yield k * rng.randint(2, 4) + spare, k
+        yield (rng.randint(3, 6),) * 2
+
+    @make_folds.bug
+    def remainder_dropped(self, n: int, k: int) -> Any:
+        return np.arange(n - n % k).reshape(k, -1)
+
+    @make_folds.bug
+    def remainder_in_last(self, n: int, k: int) -> Any:
+        return [range(*ends) for ends in pairwise([*range(0, n // k * k, n // k), n])]
+
+    @make_folds.bug
+    def dealt_in_turn(self, n: int, k: int) -> Any:
+        return [range(start, n, k) for start in range(k)]
+
+    @function((np.array([[1.0], [3.0]]), np.array([[5.0], [2.0]])))
+    def standardise(self, train: Array, test: Array) -> Any:
+        moments = [(eb.mean(column), eb.variance(column, "mle")) for column in train.T.tolist()]
+        return [[eb.z_score(x, *pair) for x, pair in zip(row, moments, strict=True)] for row in test.tolist()]
+
+    @standardise.cases
+    def tables(self, rng: Random) -> Iterator[Arguments]:
+        for rows, held_out, features in ((3, 2, 1), (4, 3, 2), (6, 2, 3)):
+            train = np.transpose([rng.sample(range(20), rows) for _ in range(features)]).astype(float)
+            yield train, numbers(rng, 0, 30, held_out, features, digits=1)
+
+    @standardise.bug
+    def fitted_on_test(self, train: Array, test: Array) -> Any:
+        return (test - test.mean(axis=0)) / test.std(axis=0)
+
+    @standardise.bug
+    def fitted_on_both(self, train: Array, test: Array) -> Any:
+        both = np.vstack([train, test])
+        return (test - both.mean(axis=0)) / both.std(axis=0)
+
+    @standardise.bug
+    def columns_pooled(self, train: Array, test: Array) -> Any:
+        return (test - train.mean()) / train.std()
+
+    @standardise.bug
+    def over_n_minus_one(self, train: Array, test: Array) -> Any:
+        return (test - train.mean(axis=0)) / train.std(axis=0, ddof=1)
+
+    @function((_TEXTS, ["spam", "ham", "spam", "ham"], [[0, 1], [2, 3]], 1.0), weight=3)
+    def held_out_probabilities(self, texts: Documents, labels: list[Any], folds: list[list[int]], alpha: float) -> Any:
+        found = {}
+        for fold in folds:
+            training = [(texts[i], labels[i]) for i in range(len(texts)) if i not in fold]
+            model = eb.TextNaiveBayes.fit(training, alpha=alpha)
+            found |= {i: model.posterior(texts[i])[labels[i]] for i in fold}
+        return [found[i] for i in range(len(texts))]
+
+    @held_out_probabilities.cases
+    def corpora(self, rng: Random) -> Iterator[Arguments]:
+        for size, k, alpha in ((2, 2, 1.0), (2, 3, 0.5), (3, 3, 2.0)):
+            classes = class_labels(rng, size, text=k == 3)
+            labels = classes * k + [rng.choice(classes)]
+            # Every fold has every class, and the last document has a word of its own.
+            folds = [list(range(start, start + size)) for start in range(0, size * k, size)]
+            folds[0].append(size * k)
+            texts = documents(rng, len(labels), WORDS[:6])
+            texts[-1].append(rng.choice(WORDS[6:]))
+            yield texts, labels, folds, alpha
+
+    @held_out_probabilities.bug
+    def trained_on_everything(self, texts: Documents, labels: list[Any], folds: list[list[int]], alpha: float) -> Any:
+        return _validated(texts, labels, folds, alpha, leaks="vocabulary prior counts")
+
+    @held_out_probabilities.bug
+    def vocabulary_leaks(self, texts: Documents, labels: list[Any], folds: list[list[int]], alpha: float) -> Any:
+        return _validated(texts, labels, folds, alpha, leaks="vocabulary")
+
+    @held_out_probabilities.bug
+    def prior_leaks(self, texts: Documents, labels: list[Any], folds: list[list[int]], alpha: float) -> Any:
+        return _validated(texts, labels, folds, alpha, leaks="prior")
+
+    @held_out_probabilities.bug
+    def in_fold_order(self, texts: Documents, labels: list[Any], folds: list[list[int]], alpha: float) -> Any:
+        return _validated(texts, labels, folds, alpha, leaks="")[np.concatenate(folds)]
+
+
+def _folds(n: int, k: int) -> list[range]:
+    sizes = (n // k + (place < n % k) for place in range(k))
+    return [range(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+
+
+def _validated(texts: Documents, labels: list[Any], folds: list[list[int]], alpha: float, leaks: str) -> Array:
+    counts = np.array([[text.count(word) for word in eb.vocabulary_of(texts)] for text in texts])
+    members = np.unique(labels)[:, None] == labels
+    found = np.zeros(len(texts))
+    for fold in folds:
+        training = ~np.isin(range(len(texts)), fold)
+        seen = {name: training | (name in leaks) for name in ("vocabulary", "prior", "counts")}
+        known = counts[:, counts[seen["vocabulary"]].any(axis=0)]
+        words = (members & seen["counts"]) @ known + alpha
+        log_theta = np.log(words / words.sum(axis=1, keepdims=True))
+        posteriors = softmax(np.log((members & seen["prior"]).sum(axis=1)) + known[fold] @ log_theta.T)
+        found[fold] = (posteriors * members.T[fold]).sum(axis=1)
+    return found

@@ -1,0 +1,108 @@
+"""Marking one student's files for one programming exercise: first a job for the sandbox, then a mark per function."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from hashlib import sha256
+
+from msgspec.structs import replace
+
+from bayesdrill.answers import Verdict
+from bayesdrill.authoring.bank import Entry
+from bayesdrill.authoring.program import Program
+from bayesdrill.authoring.program_values import Case
+from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.marking.marker import Mark
+from bayesdrill.marking.program_judging import UNWRITTEN, judge_function
+from bayesdrill.marking.program_messages import fault_text
+from bayesdrill.marking.program_sources import Sources
+from bayesdrill.sandbox.jobs import Job, Limits, NoConfinementError, Report, SandboxError, Task
+
+_RIVALS = Phrase(
+    " Another version of it is in {files}, so your instructor will decide which counts.",
+    " Há outra versão dela em {files}; o professor decidirá qual vale.",
+)
+_UNREADABLE = Phrase(
+    "This function was not found, and a file could not be read: {error}",
+    "Esta função não foi encontrada, e não foi possível ler um arquivo: {error}",
+)
+_NOT_RUN = Phrase(
+    "Not run yet: the grading machine cannot confine programs ({reason}). The instructor can grade on another, or "
+    "with --unconfined.",
+    "Ainda não executada: a máquina da correção não consegue isolar programas ({reason}). O professor pode corrigir "
+    "em outra, ou com --unconfined.",
+)
+_PASSED_OVER = Phrase(" Code outside it was passed over: {fault}", " Um trecho fora dela foi ignorado: {fault}")
+
+
+def job_for(
+    sources: Sources,
+    homes: Mapping[str, str],
+    cases: Mapping[str, Sequence[Case]],
+    cpu_seconds: float,
+    allowed: Sequence[str],
+    *,
+    unconfined: bool,
+) -> Job:
+    """The arguments go, and the expected values stay. With `unconfined`, it runs even where it cannot be confined."""
+    return Job(
+        tuple(sources.pieces),
+        tuple(Task(home, name, tuple(case.arguments for case in cases[name])) for name, home in homes.items()),
+        tuple(allowed),
+        Limits(cpu_seconds=cpu_seconds),
+        "if_possible" if unconfined else "required",
+    )
+
+
+class Trial:
+    """A student's files, set against the hidden cases of their own variant."""
+
+    def __init__(self, program: Program, files: Mapping[str, bytes], lang: Lang, names: Sequence[str] = ()) -> None:
+        self._program = program
+        self._lang = lang
+        # Stands where a typed answer would, so that an instructor's decision holds for these files and no others.
+        self._version = sha256(b"\0".join(sorted(files.values()))).hexdigest()[:12] if files else ""
+        self._sources = Sources(files)
+        self._cases = {name: program.hidden_cases(name) for name in names or program.asked()}
+        self._homes = self._sources.homes(list(self._cases), program.file)
+
+    def job(self, allowed: Sequence[str] = (), *, unconfined: bool = False) -> Job:
+        seconds = self._program.cpu_seconds
+        return job_for(self._sources, self._homes, self._cases, seconds, allowed, unconfined=unconfined)
+
+    def marks(self, report: Report | SandboxError) -> dict[str, Mark]:
+        """By the name of the function."""
+        return {name: replace(self._mark(name, report), typed=self._version) for name in self._cases}
+
+    def _mark(self, name: str, report: Report | SandboxError) -> Mark:
+        lang = self._lang
+        mark = Mark(Verdict.BLANK, Fraction(0), message=UNWRITTEN(lang))
+        if name in self._homes:
+            mark = self._judged(name, report)
+        if mark.verdict == Verdict.BLANK and self._sources.unreadable:
+            message = _UNREADABLE(lang, error=self._sources.unreadable[0])
+            return Mark(Verdict.NEEDS_REVIEW, Fraction(0), message=message, waits=True)
+        return mark
+
+    def _judged(self, name: str, report: Report | SandboxError) -> Mark:
+        lang = self._lang
+        if isinstance(report, NoConfinementError):
+            return Mark(Verdict.ERROR, Fraction(0), message=_NOT_RUN(lang, reason=report))
+        if isinstance(report, SandboxError):
+            return Mark(Verdict.ERROR, Fraction(0), message=str(report))
+        outcomes = report.outcomes[list(self._homes).index(name)]
+        mark = judge_function(self._program, name, self._cases[name], outcomes, lang)
+        unexplained = mark.verdict == Verdict.WRONG and not mark.mistakes
+        if unexplained and report.skipped and not any(outcome.fault in report.skipped for outcome in outcomes):
+            mark = replace(mark, message=mark.message + _PASSED_OVER(lang, fault=fault_text(report.skipped[0], lang)))
+        if rivals := self._sources.rivals(self._homes[name], name, list(self._cases), self._program.file):
+            mark = replace(mark, message=mark.message + _RIVALS(lang, files=", ".join(rivals)), waits=True)
+        return mark
+
+
+def matches_model_solution(entry: Entry, files: Mapping[str, bytes]) -> bool:
+    """Whether the files hold most of the model solution, whatever has become of its comments, layout and names."""
+    program = entry.exercise
+    if not issubclass(program, Program):
+        return False
+    sources = Sources(files)
+    return sources.copies(program.model_solution(), sources.homes(list(program.functions()), program.file))
