@@ -31,7 +31,6 @@ ThemeName = Literal[
 
 class TrueFalse(QuadExercise):
     level = "intermediate"
-    template = None
 
     @classmethod
     def draw(cls, rng: Random, *, theme: Annotated[ThemeName | None, "a random one by default"] = None) -> Self:

@@ -69,7 +69,7 @@ class Entry:
         return self.exercise.template or self._own_template(lang if lang in self.languages else self.languages[0])
 
     def outline(self, lang: Lang) -> Outline:
-        return _checked_outline(self.exercise, self.template(lang))
+        return _checked_outline(self, lang)
 
     @contextmanager
     def blaming_author(self) -> Iterator[None]:
@@ -135,7 +135,8 @@ def _entry_at(path: Path) -> Entry:
 
 
 @cache
-def _checked_outline(exercise: type[Exercise], template: Path) -> Outline:
+def _checked_outline(entry: Entry, lang: Lang) -> Outline:
+    exercise, template = entry.exercise, entry.template(lang)
     outline = read_outline(read_text(template), template)
     for noun, declared, written in (
         ("part", exercise.parts, outline.parts),

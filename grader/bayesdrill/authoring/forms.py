@@ -55,6 +55,8 @@ def exercise_from_toml(path: Path) -> type[Exercise]:
 
 def _quad(pool: Theme) -> type[Exercise]:
     class OwnQuad(QuadExercise):
+        template = TEMPLATES / "forms" / "quad.md.j2"
+
         @classmethod
         def theme_named(cls, name: str) -> Theme:
             return pool

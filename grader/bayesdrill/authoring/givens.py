@@ -1,7 +1,7 @@
 """Typed fields that are drawn once, stored as JSON and restored exactly."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from random import Random
 from typing import Any, ClassVar, Self, dataclass_transform, get_origin, get_type_hints
@@ -69,12 +69,12 @@ class Givens:
 
     @classmethod
     def options(cls) -> dict[str, inspect.Parameter]:
-        return _options_of(cls)
+        return _options_of(cls.draw)
 
 
 @cache
-def _options_of(owner: type[Givens]) -> dict[str, inspect.Parameter]:
-    parameters = inspect.signature(owner.draw, eval_str=True).parameters
+def _options_of(draw: Callable[..., object]) -> dict[str, inspect.Parameter]:
+    parameters = inspect.signature(draw, eval_str=True).parameters
     return {name: option for name, option in parameters.items() if option.kind is option.KEYWORD_ONLY}
 
 

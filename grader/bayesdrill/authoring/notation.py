@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy
 from sympy import Expr, Rational
@@ -18,7 +18,7 @@ _THIN_SPACE = "\u202f"
 _LONG_WHOLE = re.compile(r"(?<![\d.,])\d{5,}")
 _SCIENTIFIC = re.compile(r"e\+?(-?)0*(\d+)$")
 
-Number = Expr | int | Fraction
+Number: TypeAlias = Expr | int | Fraction
 
 
 class Notation:
@@ -60,7 +60,7 @@ class Notation:
         number = _exact(numerator)
         if not (number.is_Rational and 1 < number.q < _LONGEST_FRACTION):
             return self.tex(number)
-        return "-" * (number.p < 0) + self.frac(abs(number.p), number.q)
+        return ("-" if number.p < 0 else "") + self.frac(abs(number.p), number.q)
 
     def tex(self, value: Any) -> str:
         """TeX for a value: exact where that is short, otherwise rounded. Text is taken to be TeX already."""
@@ -121,7 +121,7 @@ class Notation:
 
     def money(self, value: Number) -> str:
         amount = self.plain(value)
-        return self.say(rf"\${amount}", f"R\\$\u00a0{amount}")  # type: ignore[no-any-return]
+        return f"R\\$\u00a0{amount}" if self.lang == "pt" else rf"\${amount}"
 
     def listing(self, items: Iterable[Any], last: str | None = None) -> str:
         """Items in prose: "a, b and c"."""

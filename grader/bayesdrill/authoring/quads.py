@@ -15,7 +15,7 @@ from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.fairness import redrawing
 from bayesdrill.authoring.givens import Givens
 from bayesdrill.authoring.steps import part, shown
-from bayesdrill.authoring.templating import TEMPLATES, markdown_environment
+from bayesdrill.authoring.templating import markdown_environment
 from bayesdrill.basics.language import Lang
 from bayesdrill.basics.settings import TomlFile
 
@@ -129,7 +129,6 @@ class Item(msgspec.Struct, frozen=True):
 class QuadExercise(Exercise):
     kind = "quad"
     minutes = 4
-    template = TEMPLATES / "forms" / "quad.md.j2"
 
     theme: str
     items: tuple[Item, ...]

@@ -1,11 +1,13 @@
 """Reading users' text files, and writing ours whole or not at all."""
 
 import os
+import re
 from pathlib import Path
 
 from bayesdrill.basics.errors import UserError
 
 MEGABYTE = 1 << 20
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def decode(content: bytes) -> str | None:
@@ -15,6 +17,11 @@ def decode(content: bytes) -> str | None:
     # Formulas look like noise to the library's default threshold.
     best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, language_threshold=10).best()
     return None if best is None or "\0" in str(best) else str(best)
+
+
+def printable(text: str) -> str:
+    """Text without the control characters by which a student's file could steer a terminal."""
+    return _CONTROL.sub("?", text)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -15,7 +15,7 @@ from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.changes import Changes, UnacceptedChanges, refreeze, todays_plan
 from bayesdrill.course.intake import Attribution, Expected, Fate, attribute, collect, read_times
 from bayesdrill.course.policy import due
-from bayesdrill.course.results import Status, StudentResult
+from bayesdrill.course.results import Status
 from bayesdrill.course.run import Run
 from bayesdrill.course.scoring import Job, fingerprint, score
 from bayesdrill.course.sheet import Plan, stored_parts
@@ -32,6 +32,7 @@ class GradeOptions:
     accept: bool = False
     unconfined: bool = False
     scheduler: str | None = None
+    as_stored: bool = False  # leave the assignment's file unread, so that a review applies its own decisions alone
 
 
 @dataclass
@@ -47,14 +48,14 @@ class Graded:
 def grade(
     run: Run,
     submissions: Sequence[Path] = (),
-    options: GradeOptions = GradeOptions(),  # noqa: B008
+    options: GradeOptions = GradeOptions(),
     progress: Progress = silently,
 ) -> Graded:
     """Raises `UnacceptedChanges`, with the submissions safely stored, when keys or settings would move a grade."""
     graded = Graded()
     # First of all, so that nothing that goes wrong later can lose a submission.
     take_in(run, submissions)
-    plan, source = todays_plan(run, options.assignment, graded.notices)
+    plan, source = (run.plan, None) if options.as_stored else todays_plan(run, options.assignment, graded.notices)
     if options.times:
         run.times.update(read_times(options.times, list(run.students.values()), _zone(plan.assignment, options.times)))
     attribution = attribution_of(run)
@@ -75,6 +76,7 @@ def grade(
         if graded.changes.drifts:
             refreeze(run, plan)
         run.adopt(plan, source)
+        run.note_graded()
         run.ledger.clear()
         run.ledger.add((str(serial), fate) for serial, fate in enumerate(attribution.ledger))
     graded.ledger = attribution.ledger
@@ -96,7 +98,7 @@ def attribution_of(run: Run) -> Attribution:
         essays={label for label, kind in kinds if kind is Essay},
         takes_programs=any(kind is Function for _, kind in kinds),
     )
-    rulings = {key: ruling.student for key, ruling in run.rulings.items()}
+    rulings = {ruling.file: ruling.student for ruling in run.rulings.values()}
     return attribute(run.parcels.values(), expected, rulings, dict(run.times.items()))
 
 

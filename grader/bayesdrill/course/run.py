@@ -6,7 +6,7 @@ import sqlite3
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import write_whole
 from bayesdrill.course import store
 from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.entries import Workbook
 from bayesdrill.course.intake import Fate, Parcel
 from bayesdrill.course.results import Override, StudentResult
 from bayesdrill.course.roster import Student
@@ -33,6 +34,7 @@ class Header(msgspec.Struct, frozen=True):
 class Ruling(msgspec.Struct, frozen=True):
     """A person's decision on whose attempt a file is. No student means that it is set aside."""
 
+    file: str  # its key in the ledger
     student: str
     reason: str
     at: datetime
@@ -52,8 +54,10 @@ class Run:
         self.parcels: Shelf[Parcel] = Shelf(connection, "parcels", Parcel)  # by fingerprint
         self.times: Shelf[datetime] = Shelf(connection, "times", datetime)
         self.punctual: Shelf[datetime] = Shelf(connection, "punctual", datetime)  # by attempt: it had come by then
-        self.rulings: Shelf[Ruling] = Shelf(connection, "rulings", Ruling)  # by a file's key in the ledger
+        self.rulings: Shelf[Ruling] = Shelf(connection, "rulings", Ruling)  # by serial number: a history
         self.overrides: Shelf[Override] = Shelf(connection, "overrides", Override)  # by serial number: a history
+        self.workbooks: Shelf[Workbook] = Shelf(connection, "workbooks", Workbook)  # by serial number: a history
+        self._graded: Shelf[int] = Shelf(connection, "graded", int)  # how much the last grading had to go by
         self.results: Shelf[StudentResult] = Shelf(connection, "results", StudentResult)
         self.ledger: Shelf[Fate] = Shelf(connection, "ledger", Fate)  # by serial number
         self.program_runs: Shelf[bytes] = Shelf(connection, "program_runs", bytes)  # a cache, by a hash of all inputs
@@ -114,6 +118,21 @@ class Run:
 
     def sheet(self, student: Student) -> Sheet:
         return self.plan.sheet(student, self.frozen_sheet(student.id))
+
+    def note_graded(self) -> None:
+        self._graded["records"] = self._records()
+
+    def require_graded(self) -> None:
+        """Refuse to pass on results that are older than something the run has received or been told."""
+        if self._graded.get("records") != self._records():
+            raise UserError(f"the results are not up to date: run `bayesdrill grade {self.folder}` first")
+
+    def _records(self) -> int:
+        # Each of these only grows, so their sum tells whether any did.
+        return sum(map(len, (self.students, self.parcels, self.workbooks, self.rulings, self.overrides)))
+
+    def rule(self, key: str, student: str, reason: str) -> None:
+        self.rulings[str(len(self.rulings))] = Ruling(key, student, reason, datetime.now(UTC))
 
     def receive(self, parcels: Iterable[Parcel]) -> None:
         self.parcels.add((parcel.fingerprint, parcel) for parcel in parcels)

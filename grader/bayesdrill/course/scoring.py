@@ -91,6 +91,8 @@ def _typed(job: Job, label: str) -> str:
 
 
 def _marks(plan: Plan, problem: Problem, job: Job) -> dict[str, Mark]:
+    if job.attempt and job.attempt.answers is None and not job.attempt.programs:  # a PDF or a photo
+        return dict.fromkeys(problem.points, Mark(Verdict.NEEDS_REVIEW, Fraction(0), waits=True))
     handed_in = {asked.letter: _typed(job, problem.label(asked)) for asked in problem.typed_questions}
     texts = dict(handed_in)
     for part, text in handed_in.items():
@@ -129,9 +131,6 @@ def _total(
     earned = max(sum((part.points for part in parts), Fraction(0)), Fraction(0))
     late = lateness(plan.assignment, job.student, job.attempt or Attempt(None), vouched=job.vouched or not job.attempt)
     concerns = [*job.concerns, *([late.doubt] if late.doubt else [])]
-    unread = job.attempt is not None and job.attempt.answers is None and not job.attempt.programs
-    if unread and any(part.override is None and part.max_points for part in parts):
-        concerns.append("the work is in a file that only a person can read: give each part its marks")
     faults = [part for part in parts if part.mark.verdict == Verdict.ERROR and part.max_points]
     status: Status = "error" if faults else "needs_review" if concerns or any(p.waits for p in parts) else "graded"
     return StudentResult(

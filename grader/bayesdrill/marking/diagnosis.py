@@ -19,8 +19,8 @@ _ROUNDED_TITLE = Phrase("Rounded too early", "Arredondou cedo demais")
 _ROUNDED_WHY = Phrase(
     "The method is right, but too few digits were kept along the way. Carry fractions, or at least three significant "
     "digits, through every step and into the answer.",
-    "O método está certo, mas foram mantidos poucos algarismos pelo caminho. Use frações, ou pelo menos três algarismos "
-    "significativos, em todos os passos e também na resposta.",
+    "O método está certo, mas foram mantidos poucos algarismos pelo caminho. Use frações, ou pelo menos três "
+    "algarismos significativos, em todos os passos e também na resposta.",
 )
 # How people round too hard: to two digits, to two or three decimal places, to one digit.
 _COARSE_ROUNDINGS = (

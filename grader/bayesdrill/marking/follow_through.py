@@ -10,13 +10,13 @@ from bayesdrill.authoring.exercise import DEAD_ENDS
 from bayesdrill.marking.work import CREDITED, Answer, Entry, Work, as_accepted, as_meant, as_typed, holds_roundings
 
 # A slip may become an exponent. One past this and past its key cubed is no slip, and could take hours to follow.
-_WILDEST_SLIP = 10**5
+_WILDEST_SLIP = Fraction(10**5)
 
 
 def follow(work: Work, answer: Answer, tolerance: Fraction) -> None:
     """Credit the wrong entries of `answer` that earlier answers explain."""
     sources = work.sources(answer.question.name)
-    for entry, value in _explained(work, answer, sources, as_accepted(sources), tolerance):
+    for entry, _ in _explained(work, answer, sources, as_accepted(sources), tolerance):
         entry.verdict, entry.meant = Verdict.RIGHT, entry.key
     slips = [source for source in sources if source.slipped]
     if not slips or not can_follow(slips) or _is_constant(work) or _is_borrowed(work, answer):

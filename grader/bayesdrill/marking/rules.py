@@ -22,8 +22,8 @@ QUAD_NOTES: dict[QuadScoring, Phrase] = {
     "abstain": Phrase(
         "A true/false question earns its points when all four items are right, and 80% of them when three are right "
         "and one is left open with a question mark. Anything else earns 0.",
-        "Uma questão de verdadeiro ou falso vale todos os pontos com os quatro itens certos, e 80% deles com três certos "
-        "e um deixado em aberto com um ponto de interrogação. Nos outros casos, vale 0.",
+        "Uma questão de verdadeiro ou falso vale todos os pontos com os quatro itens certos, e 80% deles com três "
+        "certos e um deixado em aberto com um ponto de interrogação. Nos outros casos, vale 0.",
     ),
     "partial": Phrase(
         "In a true/false question each right item earns a quarter of the points and each wrong one takes a quarter "

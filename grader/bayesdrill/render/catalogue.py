@@ -48,9 +48,9 @@ def catalogue_markdown() -> str:
     lines = [
         "# The bank",
         "",
-        "`python -m bayesdrill.render.catalogue` writes this page from the bank. `bayesdrill show ID --solution` prints a",
-        "variant. Options go in the exercise's table of an [assignment](assignments.md). The keys of conceptual true/false",
-        "statements and the model answers of open questions are model-labelled; every other key is computed.",
+        "`python -m bayesdrill.render.catalogue` writes this page from the bank. Options go in the exercise's",
+        "table of an [assignment](assignments.md). The keys of conceptual true/false statements and the model answers",
+        "of open questions are model-labelled; every other key is computed.",
     ]
     for topic, group in groupby(catalogue(), lambda listing: listing.topic):
         lines += ["", f"## {topic}", "", "| id | title | level | minutes | options |", "|---|---|---|---|---|"]

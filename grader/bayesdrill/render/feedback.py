@@ -63,7 +63,7 @@ def feedback_page(sheet: Sheet, result: StudentResult, *, held: bool) -> str:
             problem,
             outcome,
             [
-                _part(problem.variant, *pair, held)
+                part_feedback(problem.variant, *pair, held)
                 for pair in zip(problem.variant.questions, outcome.parts, strict=True)
             ],
         )
@@ -107,7 +107,7 @@ def _write(plan: Plan, folder: Path, now: datetime, job: tuple[Student, FrozenSh
     return None
 
 
-def _part(variant: Variant, asked: Question, result: PartResult, held: bool) -> PartFeedback:
+def part_feedback(variant: Variant, asked: Question, result: PartResult, held: bool) -> PartFeedback:
     mark = result.mark
     feedback = PartFeedback(result, variant.ask(asked), is_typed=not isinstance(asked.kind, Function))
     if held or mark.verdict == Verdict.ERROR:

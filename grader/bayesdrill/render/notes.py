@@ -32,7 +32,7 @@ def marking_notes(sheet: Sheet) -> list[str]:
     rules = assignment.rules
     notes = []
     if any(map(is_quantity, kinds)):
-        notes.append(precision_note(rules.tolerance, lang))
+        notes.append(precision_note(rules.tolerance, lang, kinds))
         if rules.follow_through:
             percent = Notation(lang).percent(rules.follow_through)
             share = _ALL(lang) if rules.follow_through == 1 else _SOME(lang, percent=percent)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from bayesdrill.basics.files import printable
 from bayesdrill.basics.parallel import Progress, silently
 from bayesdrill.course.grading import Graded
 from bayesdrill.course.run import Run, make_private
@@ -41,7 +42,7 @@ def summary(run: Run, graded: Graded) -> str:
         lines.append(f"Settle what waits with: bayesdrill review {run.folder}")
     results = run.results_folder
     lines.append(f"Open {results / 'grades.csv'}. Each student's feedback is in {results / 'feedback'}.")
-    return "\n".join(map(_printable, lines))
+    return printable("\n".join(lines))
 
 
 def _counts(counts: Counter[str]) -> str:
@@ -51,8 +52,3 @@ def _counts(counts: Counter[str]) -> str:
 def _listed(heading: str, items: list[str]) -> list[str]:
     more = [f"  and {len(items) - _MOST_LISTED} more, listed in grades.csv and files.csv"] * (len(items) > _MOST_LISTED)
     return [f"{heading}:", *(f"  {item}" for item in items[:_MOST_LISTED]), *more] if items else []
-
-
-def _printable(line: str) -> str:
-    """A student's file name must not steer the instructor's terminal."""
-    return "".join(character if character.isprintable() or character == "\n" else "?" for character in line)

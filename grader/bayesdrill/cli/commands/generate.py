@@ -27,7 +27,7 @@ def _formats(context: click.Context, parameter: click.Parameter, given: str) -> 
 @click.option(
     "--seed",
     metavar="TEXT",
-    help="Draw from this text instead of a random secret. Keep it secret and hard to guess: whoever knows it can make every key.",
+    help="Replaces the random secret. Keep it secret and hard to guess: whoever knows it can make every key.",
 )
 @click.option(
     "--format",

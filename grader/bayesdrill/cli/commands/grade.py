@@ -1,9 +1,8 @@
-import sys
 from pathlib import Path
 
 import click
 
-from bayesdrill.cli.terminal import FILE, RUN, progress
+from bayesdrill.cli.terminal import FILE, RUN
 
 
 @click.command("grade")
@@ -36,21 +35,9 @@ def command(
     \b
     bayesdrill grade hw1 submissions.zip
     """
-    from dataclasses import replace
-
-    from bayesdrill.course.changes import UnacceptedChanges
-    from bayesdrill.course.grading import GradeOptions, grade
+    from bayesdrill.cli.regrading import grade_and_report
+    from bayesdrill.course.grading import GradeOptions
     from bayesdrill.course.run import open_run
-    from bayesdrill.render.outcome import summary, write_results
 
-    options = GradeOptions(assignment, times, on_time, accept, unconfined, scheduler)
     with open_run(folder) as run:
-        try:
-            graded = grade(run, submissions, options, progress)
-        except UnacceptedChanges as stop:
-            if not sys.stdin.isatty():
-                raise
-            click.confirm(f"{stop.changes}\nApply this?", abort=True)
-            graded = grade(run, (), replace(options, accept=True), progress)
-        write_results(run, graded, progress)
-        click.echo(summary(run, graded))
+        grade_and_report(run, submissions, GradeOptions(assignment, times, on_time, accept, unconfined, scheduler))

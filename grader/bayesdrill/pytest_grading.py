@@ -1,0 +1,91 @@
+"""A graded run as pytest items: one per student and exercise."""
+
+import os
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from bayesdrill.basics.errors import UserError
+from bayesdrill.course.grading import grade
+from bayesdrill.course.results import StudentResult, rounded
+from bayesdrill.course.run import open_run
+from bayesdrill.render.outcome import summary, write_results
+from bayesdrill.render.verdicts import Outcome, exercise_outcome
+
+
+class Grader:
+    """Replaces pytest's own collection, so that no file is ever imported as a test."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self.submissions: list[Path] = config.option.submissions or []
+        self.summary = ""
+        for path in self.submissions:
+            if not path.exists():
+                raise pytest.UsageError(f"--submissions: {path} does not exist")
+            # pytest looks for its settings in every path on the command line, before it knows our options.
+            if config.inipath and config.inipath.resolve().is_relative_to(path.resolve()) and config.getini("addopts"):
+                raise pytest.UsageError(
+                    f"{config.inipath} came with the submissions and sets options. Add -c {os.devnull}"
+                )
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> bool:
+        config = session.config
+        try:
+            with open_run(config.option.bayesdrill) as run:
+                graded = grade(run, self.submissions)
+                write_results(run, graded)
+                self.summary = summary(run, graded)
+                items = [
+                    ExerciseItem.of(session, result, number, frozen.exercise, config.option.pass_mark)
+                    for result in run.results.values()
+                    for number, frozen in enumerate(run.frozen_sheet(result.student), 1)
+                ]
+        except (UserError, OSError) as error:
+            raise pytest.UsageError(str(error)) from error
+        config.hook.pytest_collectreport(report=pytest.CollectReport("", "passed", None, list(items)))
+        session.items = list(items)
+        config.hook.pytest_collection_modifyitems(session=session, config=config, items=session.items)
+        config.hook.pytest_collection_finish(session=session)
+        session.testscollected = len(session.items)
+        return True
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self.summary:
+            terminalreporter.section("bayesdrill")
+            terminalreporter.line(self.summary)
+
+
+class ExerciseItem(pytest.Item):
+    outcome: Outcome
+    reason: str
+
+    @classmethod
+    def of(
+        cls, session: pytest.Session, result: StudentResult, number: int, exercise: str, pass_mark: Fraction
+    ) -> "ExerciseItem":
+        name = f"{result.student}[{number}-{exercise}]"
+        item: ExerciseItem = cls.from_parent(session, name=name, nodeid=f"bayesdrill::{name}")
+        item.outcome, item.reason = exercise_outcome(result, number, pass_mark)
+        if result.exercises and item.outcome != "error":
+            marked = result.exercises[number - 1]
+            item.user_properties += [("points", rounded(marked.points)), ("max_points", rounded(marked.max_points))]
+        return item
+
+    def setup(self) -> None:
+        if self.outcome == "error":
+            pytest.fail(self.reason, pytrace=False)  # a failure in set-up is what pytest calls an error
+
+    def runtest(self) -> None:
+        if self.outcome == "skipped":
+            pytest.skip(self.reason)
+        if self.outcome == "failed":
+            pytest.fail(self.reason, pytrace=False)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        return self.reason
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

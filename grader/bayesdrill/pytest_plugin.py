@@ -1,0 +1,40 @@
+"""`pytest --bayesdrill RUN --submissions PATH`. Every project's pytest loads this file, so it stays light."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+
+def _share(text: str) -> Fraction:
+    number = Fraction(text.strip().removesuffix("%").replace(",", "."))
+    if not 0 <= number <= 100:
+        raise ValueError(text)
+    return number / 100 if number > 1 or "%" in text else number
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("bayesdrill", "grading a bayesdrill run")
+    group.addoption("--bayesdrill", metavar="RUN", type=Path, help="grade this run: one test per student and exercise")
+    group.addoption(
+        "--submissions", metavar="PATH", type=Path, action="append", help="a folder, file or zip to take in"
+    )
+    group.addoption(
+        "--pass-mark", metavar="SHARE", type=_share, default=Fraction(1), help="0.6 or 60%%; full marks by default"
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    # A conftest.py among the submissions would run unconfined, with the keys in reach.
+    if getattr(early_config.known_args_namespace, "bayesdrill", None):
+        early_config.known_args_namespace.noconftest = True
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.option.bayesdrill:
+        from bayesdrill.pytest_grading import Grader
+
+        config.pluginmanager.register(Grader(config), "bayesdrill-grader")
+    elif config.option.submissions:
+        raise pytest.UsageError("--submissions needs --bayesdrill RUN")

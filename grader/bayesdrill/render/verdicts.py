@@ -1,0 +1,40 @@
+"""One student's exercise as a test's outcome. A CI log may be widely read, so the reasons tell no key."""
+
+from fractions import Fraction
+from typing import Literal
+
+from bayesdrill.answers import Verdict
+from bayesdrill.course.results import PartResult, StudentResult, rounded
+
+Outcome = Literal["passed", "failed", "skipped", "error"]
+
+
+def exercise_outcome(result: StudentResult, number: int, pass_mark: Fraction) -> tuple[Outcome, str]:
+    if result.status == "missing":
+        return "failed" if pass_mark else "skipped", "nothing was handed in"
+    parts = result.exercises[number - 1].parts if result.exercises else ()
+    if any(part.mark.verdict == Verdict.ERROR and part.max_points for part in parts):
+        return "error", f"a fault of the grader, not of the student: {'; '.join(result.errors)}"
+    if result.concerns:
+        return "skipped", f"waits for review: {'; '.join(result.concerns)}"
+    exercise = result.exercises[number - 1]
+    needed = pass_mark * exercise.max_points
+    waiting = [part for part in parts if part.waits]
+    at_best = exercise.points + sum(part.max_points - part.points for part in waiting)
+    if needed > 0 and at_best < needed:
+        heading = (
+            f"{rounded(exercise.points, 2)} of {rounded(exercise.max_points, 2)} points; {rounded(needed, 2)} needed"
+        )
+        return "failed", "\n".join([heading, *(_line(part) for part in parts if part.points < part.max_points)])
+    if waiting:
+        return "skipped", f"waits for review: {', '.join(part.label for part in waiting)}"
+    return "passed", ""
+
+
+def _line(part: PartResult) -> str:
+    mark = part.mark
+    words = [f"  {part.label} {mark.verdict.replace('_', ' ')}"]
+    if mark.read_as or mark.verdict == Verdict.UNREADABLE:
+        words.append(f"typed {mark.typed[:80]!r}" + f", read as {mark.read_as}" * bool(mark.read_as))
+    words.append(", ".join(name.replace("_", " ") for name in mark.mistakes) or " ".join(mark.message.split()))
+    return ": ".join(filter(None, words))

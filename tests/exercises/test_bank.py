@@ -1,0 +1,43 @@
+from random import Random
+
+import pytest
+
+from bayesdrill.authoring.bank import built_in
+from bayesdrill.authoring.givens import choices
+from bayesdrill.authoring.variant import Recipe
+from bayesdrill.render.sweeps import sweep
+
+CALCULATIONS = [entry for entry in built_in().values() if entry.exercise.kind == "calculation"]
+OPTIONS = [
+    (entry.id, name, choice)
+    for entry in CALCULATIONS
+    for name, option in entry.exercise.options().items()
+    for choice in choices(option.annotation)
+    if choice != str(option.default)
+]
+
+
+@pytest.mark.parametrize("exercise", [it.id for it in built_in().values() if it.exercise.kind != "program"])
+def test_verify_finds_no_defect(exercise):
+    assert built_in()[exercise].languages == ("en", "pt")
+    assert sweep(exercise, {}, variants=12).defects == []
+
+
+@pytest.mark.parametrize(("exercise", "name", "choice"), OPTIONS)
+def test_verify_finds_no_defect_under_an_option(exercise, name, choice):
+    assert sweep(exercise, {name: choice}, variants=4).defects == []
+
+
+@pytest.mark.parametrize("alpha", ["0.01", "0.1", "1/2", "1", "5", "100"])
+def test_laplace_takes_any_alpha(alpha):
+    assert sweep("laplace", {"alpha": alpha}, variants=6).defects == []
+
+
+@pytest.mark.parametrize("entry", CALCULATIONS, ids=lambda entry: entry.id)
+def test_a_calculation_has_stories_parts_hints_and_mistakes(entry):
+    variants = [Recipe(entry).draw(Random(seed), "en") for seed in range(24)]
+    assert len({variant.exercise.story for variant in variants}) >= 3
+    for variant in variants[:4]:
+        assert 2 <= len(variant.questions) <= 8
+        assert all(variant.hints(asked) for asked in variant.questions)
+        assert sum(len(variant.mistakes(asked)) for asked in variant.questions) >= 2
