@@ -1,6 +1,7 @@
 """The shape of a whole answer: alternatives, each a chain such as `P(A|B) = 3/7 ≈ 0,43`, each member an expression."""
 
 import re
+from fractions import Fraction
 from functools import lru_cache
 
 from bayesdrill.answers.causes import UnreadableError
@@ -18,6 +19,7 @@ _HEADING = re.compile(r"[^\W\d][^:=≈]*: ?")
 _ELLIPSIS = re.compile(r"(?<=[0-9]) ?\.{2,}(?![.,]?[0-9])")
 _SPACE_AFTER_MARK = re.compile(r"(?<![0-9.,/])[0-9]+, [0-9]+(?![0-9]|[.,/][0-9])")
 _RESTATEMENT = re.compile(r"(.+?) ?\( ?[=≈]([^()]+)\)|([0-9.,/]+) \(([0-9.,]+ ?%)\)")
+_FRACTION_AND_DECIMAL = re.compile(r"([0-9]+)/([0-9]+) \(([0-9]+[.,][0-9]+)\)")
 _FRACTION_OF_PERCENT = re.compile(r"([0-9]+/[0-9]+) ?%")
 
 _BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
@@ -46,6 +48,8 @@ def _read_chain(text: str, dialect: Dialect) -> list[Node]:
         text = text[heading.end() :]
     if text.endswith(")") and (restated := _RESTATEMENT.fullmatch(text)):
         text = "=".join(filter(None, restated.groups()))
+    if text.endswith(")") and (restated := _FRACTION_AND_DECIMAL.fullmatch(text)) and _agree(*restated.groups()):
+        text = "{}/{}={}".format(*restated.groups())
     members = split_outside_brackets(_CLOSING_ROUGHLY.sub("", text), _RELATION)
     if len(members) > 1 and (not members[0] or _is_lone_name(members[0], members[1:], dialect)):
         del members[0]
@@ -59,6 +63,11 @@ def _read_chain(text: str, dialect: Dialect) -> list[Node]:
             if values or place == len(members) or error.cause not in _UNKNOWN_WORDS or not _is_name(member):
                 raise
     return values
+
+
+def _agree(numerator: str, denominator: str, decimal: str) -> bool:
+    """`3/7 (0.43)` says one thing twice, whereas `3/7 (0.9)` can only be a product."""
+    return abs(Fraction(decimal.replace(",", ".")) * int(denominator) - int(numerator)) * 20 <= int(numerator)
 
 
 def _is_lone_name(member: str, rest: list[str], dialect: Dialect) -> bool:

@@ -1,6 +1,6 @@
 """The class that every exercise extends."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from inspect import get_annotations
 from pathlib import Path
@@ -37,8 +37,8 @@ class Exercise(Givens):
         cls.parts = {name: member for name, member in members.items() if isinstance(member, Part)}
         cls.mistakes = {name: member for name, member in members.items() if isinstance(member, Mistake)}
 
-    def handout_files(self, lang: Lang) -> dict[str, str]:
-        """Files that go out beside the sheet, by name, such as a program's starter."""
+    def handout_files(self, lang: Lang, allowed: Sequence[str] = ()) -> dict[str, str]:
+        """Files that go out beside the sheet, by name, such as a program's starter, which may import `allowed`."""
         return {}
 
     def keys(self) -> dict[str, Any]:

@@ -23,7 +23,7 @@ _ENOUGH_TO_JUDGE = 50
 _CONSTANTS = ("0", "1", "2", "0.5")
 _AMBIGUOUS_NUMBER = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?!\d|[.,]\d)")
 _UNFORMATTED = re.compile(r"\bNone\b(?! [a-z])|<\w+ object|\b(nan|zoo)\b|\d\.\d{12}")
-_FIGURE = re.compile(r"^`{3,}figure\n.*?^`{3,}", re.DOTALL | re.MULTILINE)
+_CODE_OR_FIGURE = re.compile(r'^`{3,}(?!\w+\n\{"type":"Table")\w.*?^`{3,}|`[^`\n]+`', re.DOTALL | re.MULTILINE)
 
 
 class Marked(Protocol):
@@ -187,7 +187,7 @@ def _wording(variant: Variant, typeset: Typesetter) -> Iterator[str]:
             afterwards[f"the rubric of {asked.name}"] = variant.rubric(asked)
     for section, markdown in (on_the_sheet | afterwards).items():
         where = f"{section} ({variant.lang})"
-        prose = _FIGURE.sub("", markdown)
+        prose = _CODE_OR_FIGURE.sub("", markdown)
         if not markdown:
             yield f"{where} is empty"
         if section in on_the_sheet and _AMBIGUOUS_NUMBER.search(prose):

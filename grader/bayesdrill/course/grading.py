@@ -13,7 +13,7 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.changes import Changes, UnacceptedChanges, refreeze, todays_plan
-from bayesdrill.course.intake import Attribution, Expected, Fate, attribute, collect, read_times
+from bayesdrill.course.intake import Attempt, Attribution, Expected, Fate, attribute, collect, read_times
 from bayesdrill.course.policy import due
 from bayesdrill.course.results import Status
 from bayesdrill.course.run import Run
@@ -41,6 +41,7 @@ class Graded:
 
     statuses: Counter[Status] = field(default_factory=Counter)
     ledger: list[Fate] = field(default_factory=list)
+    attempts: dict[str, Attempt] = field(default_factory=dict)
     changes: Changes = field(default_factory=Changes)
     notices: list[str] = field(default_factory=list)
 
@@ -79,7 +80,7 @@ def grade(
         run.note_graded()
         run.ledger.clear()
         run.ledger.add((str(serial), fate) for serial, fate in enumerate(attribution.ledger))
-    graded.ledger = attribution.ledger
+    graded.ledger, graded.attempts = attribution.ledger, attribution.attempts
     return graded
 
 

@@ -51,7 +51,10 @@ def drifts_in(student: str, problem: Problem, frozen: FrozenVariant) -> list[Dri
     stored = {asked.name: asked.key for asked in frozen.questions}
     return [
         Drift(
-            student, problem.label(asked), frozen.exercise, *(asked.kind.write(key, "en") for key in (old, asked.key))
+            student,
+            problem.label(asked),
+            frozen.exercise,
+            *(asked.kind.write(key, "en") or key for key in (old, asked.key)),
         )
         for asked in variant.questions
         if asked.kind.dump(asked.key) != stored[asked.name]

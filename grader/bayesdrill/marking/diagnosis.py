@@ -8,9 +8,10 @@ from sympy import Rational
 
 from bayesdrill.answers import Verdict
 from bayesdrill.answers.numerals import as_fraction, round_significant
+from bayesdrill.authoring.bank import Entry
 from bayesdrill.authoring.exercise import DEAD_ENDS
 from bayesdrill.authoring.variant import Variant
-from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.marking.follow_through import can_follow, matches
 from bayesdrill.marking.work import Answer, Work, as_typed, holds_roundings
 
@@ -33,7 +34,11 @@ _REACH_OF_ROUNDING = Fraction(1, 3)
 
 
 def mistake_title(variant: Variant, name: str) -> str:
-    return _ROUNDED_TITLE(variant.lang) if name == ROUNDED_TOO_EARLY else variant.mistake_title(name)
+    return title_in(variant.entry, name, variant.lang)
+
+
+def title_in(entry: Entry, name: str, lang: Lang) -> str:
+    return _ROUNDED_TITLE(lang) if name == ROUNDED_TOO_EARLY else entry.outline(lang).mistakes[name].title
 
 
 def explain_mistake(variant: Variant, name: str, value: Any = None) -> str:

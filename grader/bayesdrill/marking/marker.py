@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from bayesdrill.answers import Essay, Judgement, Kind, ListOf, Quad, Reading, Verdict
+from bayesdrill.answers.numerals import as_fraction
 from bayesdrill.authoring.fairness import is_quantity
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Lang
@@ -29,6 +30,7 @@ class Mark(msgspec.Struct, frozen=True, omit_defaults=True):
     mistakes: tuple[str, ...] = ()
     follows: tuple[str, ...] = ()  # the letters of the earlier slips that this part was computed from
     entries: tuple[Verdict, ...] = ()
+    missed: tuple[float | None, ...] = ()  # the typed numbers that are not the key, by entry, for the report
     waits: bool = False  # a person must look before the points are final
     detail: str = ""  # Markdown from a program's run, shown with the solution
 
@@ -84,6 +86,7 @@ def _mark(answer: Answer, judgement: Judgement, text: str, follows: tuple[str, .
     if isinstance(kind, Quad) and (pattern := answer.entries[0].reading.value or verdict == Verdict.BLANK):
         key = answer.question.key
         credit = quad_credit(pattern if isinstance(pattern, str) else OPEN_ITEM * len(key), key, rules.quad_scoring)
+    missed = answer.kind.numeric and answer.slipped
     return Mark(
         verdict,
         credit,
@@ -93,8 +96,17 @@ def _mark(answer: Answer, judgement: Judgement, text: str, follows: tuple[str, .
         mistakes=tuple(answer.mistakes),
         follows=follows,
         entries=tuple(entry.verdict for entry in answer.entries) if isinstance(kind, ListOf) else (),
+        missed=tuple(as_float(entry.typed) if entry.slipped else None for entry in answer.entries) if missed else (),
         waits=verdict == Verdict.NEEDS_REVIEW or (verdict == Verdict.UNREADABLE and _may_hold_an_answer(kind, text)),
     )
+
+
+def as_float(number: Any) -> float | None:
+    """A number for statistics, never for a verdict."""
+    try:
+        return number.p / number.q if number.is_Rational else float(as_fraction(number))
+    except (ValueError, OverflowError):
+        return None
 
 
 def _overall(verdicts: list[Verdict]) -> Verdict:

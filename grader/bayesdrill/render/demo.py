@@ -11,6 +11,7 @@ from bayesdrill.basics.spreadsheets import csv_text
 from bayesdrill.course.assignment_file import read_assignment
 from bayesdrill.course.grading import grade
 from bayesdrill.course.issuing import issue
+from bayesdrill.course.results import StudentResult
 from bayesdrill.course.roster import Student
 from bayesdrill.course.run import open_run
 from bayesdrill.course.simulation import Habit, simulate
@@ -45,16 +46,24 @@ def run_demo(folder: Path, lang: Lang, size: int, progress: Progress = silently)
                 write_whole(folder / "submissions" / student.id / ANSWER_FILE, text)
         graded = grade(run, [folder / "submissions"], progress=progress)
         write_results(run, graded, progress)
+        first = max(run.results.values(), key=_interest).student
         told = summary(run, graded).rpartition("\n")[0]
-    first = students[0].id
     return (
         f"A simulated class of {size} got its sheets, answered them and was graded.\n{told}\n\nOpen these:\n"
         f"  a sheet                        {run.handouts / first / 'sheet.html'}\n"
         f"  what that student handed in    {folder / 'submissions' / first / ANSWER_FILE}\n"
         f"  their feedback                 {run.results_folder / 'feedback' / f'{first}.html'}\n"
         f"  the grades                     {run.results_folder / 'grades.csv'}\n"
+        f"  the class's report             {run.results_folder / 'report.html'}\n"
         f"  the assignment behind it all   {source}"
     )
+
+
+def _interest(result: StudentResult) -> tuple[bool, ...]:
+    """The page to show first has a named mistake and its follow-through near the top."""
+    marks = [part.mark for part in result.parts]
+    shows = [any(m.mistakes for m in marks[:n]) and any(m.follows and m.credit for m in marks[:n]) for n in (5, 30)]
+    return *shows, 2 * (result.score or 0) > result.max_score
 
 
 def _claim(folder: Path, description: str) -> None:

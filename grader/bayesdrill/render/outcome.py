@@ -9,6 +9,7 @@ from bayesdrill.course.run import Run, make_private
 from bayesdrill.render.feedback import write_feedback
 from bayesdrill.render.grades import write_grades
 from bayesdrill.render.handouts import rewrite_solutions
+from bayesdrill.render.report import write_report
 
 _MOST_LISTED = 15
 
@@ -17,6 +18,8 @@ def write_results(run: Run, graded: Graded, progress: Progress = silently) -> No
     make_private(run.results_folder)
     write_grades(run)
     graded.notices += write_feedback(run, progress)
+    if signals := write_report(run, graded):
+        graded.notices.append(f"the report lists {signals} copy signal(s)")
     if graded.changes.drifts:
         rewrite_solutions(run, progress)
 
@@ -41,7 +44,7 @@ def summary(run: Run, graded: Graded) -> str:
     if reviews or outcomes["unmatched"]:
         lines.append(f"Settle what waits with: bayesdrill review {run.folder}")
     results = run.results_folder
-    lines.append(f"Open {results / 'grades.csv'}. Each student's feedback is in {results / 'feedback'}.")
+    lines.append(f"Open {results / 'grades.csv'} and {results / 'report.html'}. Feedback is in {results / 'feedback'}.")
     return printable("\n".join(lines))
 
 

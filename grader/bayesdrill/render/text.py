@@ -32,6 +32,7 @@ def _solution(variant: Variant, asked: Question) -> list[str]:
     if not isinstance(asked.kind, Essay | Function):
         blocks.append(f"{_ANSWER(lang)}: {asked.kind.write(asked.key, lang)}")
     for name, value in variant.mistakes(asked).items():
-        heading = f"{_MISTAKE(lang)} ({asked.kind.write(value, lang)}): {variant.mistake_title(name)}."
+        written = asked.kind.write(value, lang)
+        heading = f"{_MISTAKE(lang)}{f' ({written})' if written else ''}: {variant.mistake_title(name)}."
         blocks.append(f"{heading}\n{indent(to_text(variant.explain(name)), '  ')}")
     return blocks

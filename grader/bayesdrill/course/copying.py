@@ -1,0 +1,112 @@
+"""Copy signals: wrong answers that are right for another student's variant.
+
+If a student worked alone, a classmate's variants are independent of that student's answers, and of each other. So the
+chance of a match is found by a permutation test: how often do variants picked at random, one per exercise, fit the
+wrong answers as well as this classmate's do? That chance is multiplied by the number of pairs in the class.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+FALSE_ALARMS = 0.01  # the share of honest classes that may show a signal
+SPARE_VARIANTS = 1000  # per exercise: in a small class, the classmates alone cannot show that a match is rare
+_WITHIN = 0.01
+_STEPS_PER_NAT = 4
+
+# An exercise's numbers, each at its place: the exercise's id, the part's name and the entry's place in a list.
+Numbers = Mapping[tuple[str, str, int], float]
+Fits = NDArray[np.int16]  # for each variant of one exercise, how many of a student's wrong numbers are its keys
+
+
+class Paper(NamedTuple):
+    """One student's keys, and the numbers that they typed which miss them, by exercise."""
+
+    student: str
+    keys: Sequence[Numbers]
+    wrong: Sequence[Numbers]
+
+
+class Signal(NamedTuple):
+    student: str
+    source: str
+    matches: dict[int, int]  # by the exercise's number
+    chance: float  # of so good a match somewhere in an honest class of this size
+
+
+class _Keys:
+    """One exercise's keys over many variants, sorted so that a typed number finds its matches at once."""
+
+    def __init__(self, variants: Sequence[Numbers]) -> None:
+        self.size = len(variants)
+        columns: defaultdict[tuple[str, str, int], list[tuple[float, int]]] = defaultdict(list)
+        for owner, keys in enumerate(variants):
+            for place, key in keys.items():
+                columns[place].append((key, owner))
+        self._columns = {}
+        for place, pairs in columns.items():
+            values, owners = zip(*sorted(pairs), strict=True)
+            self._columns[place] = np.array(values), np.array(owners)
+
+    def fits(self, wrong: Numbers) -> Fits:
+        fits = np.zeros(self.size, np.int16)
+        for place, typed in wrong.items():
+            if place in self._columns:
+                values, owners = self._columns[place]
+                reach = abs(typed) * _WITHIN
+                fits[owners[values.searchsorted(typed - reach) : values.searchsorted(typed + reach, "right")]] += 1
+        return fits
+
+
+def copy_signals(papers: Sequence[Paper], spare_keys: Callable[[int], Sequence[Numbers]]) -> list[Signal]:
+    """`spare_keys(number)` gives the keys of SPARE_VARIANTS fresh variants of an exercise. It is rarely called."""
+    pairs = sum(any(paper.wrong) for paper in papers) * (len(papers) - 1)
+    if not pairs:
+        return []
+    classmates = [_Keys(variants) for variants in zip(*(paper.keys for paper in papers), strict=True)]
+    spares = cache(lambda slot: _Keys(spare_keys(slot + 1)))
+    signals = []
+    for paper in papers:
+        fits = {slot: classmates[slot].fits(wrong) for slot, wrong in enumerate(paper.wrong) if wrong}
+        for source in _suspects(fits, FALSE_ALARMS / pairs):
+            every = [np.concatenate([fit, spares(slot).fits(paper.wrong[slot])]) for slot, fit in fits.items()]
+            if (chance := pairs * _chance(every, source)) <= FALSE_ALARMS:
+                matches = {slot + 1: int(fit[source]) for slot, fit in fits.items() if fit[source]}
+                signals.append(Signal(paper.student, papers[source].student, matches, chance))
+    return sorted(signals, key=lambda signal: signal.chance)
+
+
+def _as_good(fits: Fits) -> NDArray[np.int64]:
+    """For each number of matches, how many variants have at least that many."""
+    return np.bincount(fits)[::-1].cumsum()[::-1]
+
+
+def _suspects(fits: Mapping[int, Fits], bar: float) -> Iterator[int]:
+    """Classmates who could pass the bar if no spare variant fitted as well. This only ever removes signals."""
+    # One number agrees by accident all the time, so a suspect has two or more in each of two exercises at least.
+    sources = np.flatnonzero(np.sum([fit > 1 for fit in fits.values()], axis=0) > 1)
+    if sources.size:
+        shares = [
+            _as_good(fit)[fit[sources]] / (fit.size + SPARE_VARIANTS * (fit[sources] > 1)) for fit in fits.values()
+        ]
+        yield from sources[np.prod(shares, axis=0) <= bar].tolist()
+
+
+def _chance(fits: Sequence[Fits], source: int) -> float:
+    """The exact chance that random variants, one per exercise, are together as surprising as the source's."""
+    observed = 0
+    totals = {0: 1.0}
+    for fit in fits:
+        surprise = [round(-log(count / fit.size) * _STEPS_PER_NAT) for count in _as_good(fit).tolist()]
+        observed += surprise[fit[source]]
+        grown: defaultdict[int, float] = defaultdict(float)
+        for level, count in enumerate(np.bincount(fit).tolist()):
+            for total, chance in totals.items() if count else ():
+                grown[total + surprise[level]] += chance * count / fit.size
+        totals = grown
+    return sum(chance for total, chance in totals.items() if total >= observed)
