@@ -128,7 +128,7 @@ class Item(msgspec.Struct, frozen=True):
 
 class QuadExercise(Exercise):
     kind = "quad"
-    minutes = 4
+    minutes = 6
 
     theme: str
     items: tuple[Item, ...]
