@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 import exactbayes as eb
 from bayesdrill.authoring import split
-from bayesdrill.authoring.program_patterns import AnyOf
+from bayesdrill.authoring.program import AnyOf
 
 Array: TypeAlias = NDArray[Any]
 Net: TypeAlias = dict[str, dict[str, Any]]

@@ -3,7 +3,11 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from bayesdrill.exercises.programs.common import (
+
+import exactbayes as eb
+from bayesdrill.authoring.program import AnyOf, Arguments, Program, Raises, function
+
+from ..common import (
     Array,
     by_class,
     class_labels,
@@ -14,15 +18,11 @@ from bayesdrill.exercises.programs.common import (
     softmax,
 )
 
-import exactbayes as eb
-from bayesdrill.authoring.program import AnyOf, Arguments, Program, Raises, function
-
 Model = tuple[Array, Array, Array]
 
 
 class BernoulliNaiveBayes(Program):
     file = "bernoulli_nb.py"
-    level = "basic"
 
     @function((2, 20, 10), (3, 9, 2, 0.5), (1, 5, 2, -1))
     def laplace(self, count: int, total: int, k: int, alpha: float = 1) -> Any:

@@ -4,10 +4,11 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from bayesdrill.exercises.programs.common import WORDS, Array, class_labels, documents, numbers, softmax
 
 import exactbayes as eb
 from bayesdrill.authoring.program import Arguments, Program, function
+
+from ..common import WORDS, Array, class_labels, documents, numbers, softmax
 
 Documents = list[list[str]]
 _TEXTS = [["win", "cash"], ["team", "lunch"], ["cash", "prize"], ["team", "win"]]
@@ -69,7 +70,7 @@ class CrossValidation(Program):
 
     @function((_TEXTS, ["spam", "ham", "spam", "ham"], [[0, 1], [2, 3]], 1.0), weight=3)
     def held_out_probabilities(self, texts: Documents, labels: list[Any], folds: list[list[int]], alpha: float) -> Any:
-        found = {}
+        found: dict[int, Any] = {}
         for fold in folds:
             training = [(texts[i], labels[i]) for i in range(len(texts)) if i not in fold]
             model = eb.TextNaiveBayes.fit(training, alpha=alpha)

@@ -3,7 +3,10 @@ from math import prod
 from random import Random
 from typing import Any
 
-from bayesdrill.exercises.programs.common import (
+import exactbayes as eb
+from bayesdrill.authoring.program import AnyOf, Arguments, Program, function
+
+from ..common import (
     RAIN,
     Assignment,
     Net,
@@ -14,9 +17,6 @@ from bayesdrill.exercises.programs.common import (
     observed,
 )
 
-import exactbayes as eb
-from bayesdrill.authoring.program import AnyOf, Arguments, Program, function
-
 _PAIR = {"A": "", "B": "A"}
 _CHAIN = {"A": "", "B": "A", "C": "B"}
 _COLLIDER = {"A": "", "B": "", "C": "BA"}
@@ -25,6 +25,7 @@ _DIAMOND = {"A": "", "B": "A", "C": "A", "D": "BC", "E": "D"}
 
 class Enumeration(Program):
     file = "enumeration.py"
+    level = "intermediate"
 
     @function((RAIN, {"Rain": "no", "Wet": "yes"}))
     def joint_probability(self, net: Net, assignment: Assignment) -> Any:

@@ -3,7 +3,11 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from bayesdrill.exercises.programs.common import (
+
+import exactbayes as eb
+from bayesdrill.authoring.program import Arguments, Program, function
+
+from ..common import (
     Array,
     by_class,
     class_labels,
@@ -14,9 +18,6 @@ from bayesdrill.exercises.programs.common import (
     softmax,
 )
 
-import exactbayes as eb
-from bayesdrill.authoring.program import Arguments, Program, function
-
 Feature = dict[str, Any]
 _HEIGHT = {"mean": [1.0, 3.0], "variance": [1.0, 2.0]}
 _COLOUR = {"red": [0.7, 0.2], "blue": [0.3, 0.8]}
@@ -24,6 +25,7 @@ _COLOUR = {"red": [0.7, 0.2], "blue": [0.3, 0.8]}
 
 class GaussianNaiveBayes(Program):
     file = "gaussian_nb.py"
+    level = "intermediate"
 
     @function((1.0, 0.0, 4.0))
     def log_density(self, x: float, mean: float, variance: float) -> Any:

@@ -4,7 +4,11 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from bayesdrill.exercises.programs.common import (
+
+import exactbayes as eb
+from bayesdrill.authoring.program import Arguments, Program, Sample, function
+
+from ..common import (
     RAIN,
     Assignment,
     Net,
@@ -15,9 +19,6 @@ from bayesdrill.exercises.programs.common import (
     numbers,
     observed,
 )
-
-import exactbayes as eb
-from bayesdrill.authoring.program import Arguments, Program, Sample, function
 
 DRAWS = 2000
 _CHAIN = {"A": "", "B": "A", "C": "B"}

@@ -3,10 +3,11 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from bayesdrill.exercises.programs.common import Array, class_labels, numbers
 
 import exactbayes as eb
 from bayesdrill.authoring.program import Arguments, Program, function
+
+from ..common import Array, class_labels, numbers
 
 _TRUE, _PREDICTED = np.array(["a", "a", "a", "b", "b"]), np.array(["a", "b", "b", "b", "b"])
 _OUTCOMES, _FORECASTS = np.array([1, 0, 1, 1]), np.array([0.9, 0.2, 0.7, 0.4])
@@ -14,7 +15,6 @@ _OUTCOMES, _FORECASTS = np.array([1, 0, 1, 1]), np.array([0.9, 0.2, 0.7, 0.4])
 
 class Metrics(Program):
     file = "metrics.py"
-    level = "basic"
 
     @function((_TRUE, _PREDICTED, ["a", "b"]))
     def confusion_matrix(self, truth: Array, predicted: Array, labels: list[Any]) -> Any:

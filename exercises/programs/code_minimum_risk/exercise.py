@@ -3,10 +3,11 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from bayesdrill.exercises.programs.common import Array, any_least, shares
 
 import exactbayes as eb
 from bayesdrill.authoring.program import Arguments, Program, function
+
+from ..common import Array, any_least, shares
 
 REJECT = -1
 _LOSS = np.array([[0, 9], [1, 0]])
@@ -15,7 +16,6 @@ _ROWS = np.array([[0.95, 0.05], [0.6, 0.4]])
 
 class MinimumRisk(Program):
     file = "minimum_risk.py"
-    level = "basic"
     minutes = 40
 
     @function((_LOSS, np.array([0.8, 0.2])))

@@ -3,7 +3,11 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from bayesdrill.exercises.programs.common import (
+
+import exactbayes as eb
+from bayesdrill.authoring.program import AnyOf, Arguments, Program, Raises, function
+
+from ..common import (
     WORDS,
     Array,
     by_class,
@@ -15,14 +19,12 @@ from bayesdrill.exercises.programs.common import (
     softmax,
 )
 
-import exactbayes as eb
-from bayesdrill.authoring.program import AnyOf, Arguments, Program, Raises, function
-
 Documents = list[list[str]]
 
 
 class MultinomialNaiveBayes(Program):
     file = "multinomial_nb.py"
+    level = "intermediate"
 
     @function(([["win", "cash"], ["team", "win"]],))
     def build_vocabulary(self, texts: Documents) -> Any:

@@ -6,10 +6,11 @@ from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-from bayesdrill.exercises.programs.common import Array, numbers, shares
 
 import exactbayes as eb
 from bayesdrill.authoring.program import Arguments, Between, Program, Sample, function
+
+from ..common import Array, numbers, shares
 
 DRAWS = 3000
 _EVEN = np.array([0.5, 0.5])
@@ -17,6 +18,7 @@ _EVEN = np.array([0.5, 0.5])
 
 class TwoStepSampling(Program):
     file = "two_step_sampling.py"
+    level = "intermediate"
     minutes = 40
 
     @function((np.array([0.2, 0.5, 0.3]), 0.65))
@@ -45,9 +47,11 @@ class TwoStepSampling(Program):
 
     @function((_EVEN, np.array([[0.9, 0.8], [0.1, 0.3]]), 1000, np.random.default_rng(0)), weight=2)
     def sample_bernoulli(self, prior: Array, theta: Array, n: int, rng: object) -> Any:
-        rows = list(product((0, 1), repeat=theta.shape[1]))
+        rows = list(product((False, True), repeat=theta.shape[1]))
         chances = [
-            ((c, x), eb.score(prior[c], map(eb.bernoulli_factor, theta[c], x))) for c in range(len(prior)) for x in rows
+            ((c, list(map(int, x))), eb.score(prior[c], map(eb.bernoulli_factor, theta[c], x)))
+            for c in range(len(prior))
+            for x in rows
         ]
         return Sample(chances, n, columns=True)
 
@@ -95,22 +99,25 @@ class TwoStepSampling(Program):
 
     @sample_mixture.bug
     def variance_as_deviation(self, prior: Array, means: Array, variances: Array, n: int, rng: object) -> Any:
-        return _binned(prior, means, variances, n, lambda x, c: NormalDist(means[c], variances[c]).cdf(x))
+        return _binned(prior, means, variances, n, lambda x, c: _below(x, means[c], variances[c] ** 2))
 
     @sample_mixture.bug
     def mixture_classes_uniform(self, prior: Array, means: Array, variances: Array, n: int, rng: object) -> Any:
         even = np.full(len(prior), 1 / len(prior))
-        return _binned(even, means, variances, n, lambda x, c: NormalDist(means[c], variances[c] ** 0.5).cdf(x))
+        return _binned(even, means, variances, n, lambda x, c: _below(x, means[c], variances[c]))
 
     @sample_mixture.bug
     def components_averaged(self, prior: Array, means: Array, variances: Array, n: int, rng: object) -> Any:
-        blend = NormalDist(prior @ means, (prior**2 @ variances) ** 0.5)
-        return _binned(prior, means, variances, n, lambda x, c: blend.cdf(x))
+        return _binned(prior, means, variances, n, lambda x, c: _below(x, prior @ means, prior**2 @ variances))
+
+
+def _below(x: float, mean: Any, variance: Any) -> float:
+    return NormalDist(mean, variance**0.5).cdf(x)
 
 
 def _uneven(rng: Random) -> Array:
     first = rng.randint(75, 85)
-    return np.array([first, 100 - first]) / 100
+    return np.array([first / 100, (100 - first) / 100])
 
 
 def _binary(prior: Array, theta: Array, n: int) -> Sample:

@@ -18,7 +18,7 @@ from bayesdrill.authoring.drawing import require
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.program_handout import program_files, stub
 from bayesdrill.authoring.program_patterns import AnyOf, Between, Raises, Sample, as_pattern, fits, instance
-from bayesdrill.authoring.program_values import Case, as_source, call_source, pack, unpack, unpack_cases
+from bayesdrill.authoring.program_values import Case, as_source, call_source, pack, pack_cases, unpack, unpack_cases
 from bayesdrill.authoring.steps import Misfit, Mistake, Part, shown
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang, Phrase
@@ -80,13 +80,13 @@ class Program(Exercise):
     """Its folder also holds starter.py, which students get under the name `file`, and solution.py, kept from them."""
 
     kind = "program"
-    level = "intermediate"
     minutes = 60
     file: ClassVar[str] = "program.py"
     cpu_seconds: ClassVar[float] = 4  # for each function, over all of its cases
 
     hidden: dict[str, str] = {}  # noqa: RUF012
-    worked_by: str = ""  # the code that gave the answers in `hidden`
+    public: dict[str, str] = {}  # noqa: RUF012
+    worked_by: str = ""  # the code that gave the answers in those two
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
@@ -105,8 +105,10 @@ class Program(Exercise):
             for bug in self.bugs(name):
                 caught = (_surely_fails(self.answer_of(bug, case.arguments), case.expected) for case in cases)
                 require(any(caught), f"no case catches the bug {bug.name}")
-            hidden[name] = pack(list(map(list, cases)))
-        return self.pinned({"hidden": hidden, "worked_by": self._fingerprint()})
+            hidden[name] = pack_cases(cases)
+        if (key := (type(self), self._fingerprint())) not in _PUBLIC:
+            _PUBLIC[key] = {name: pack_cases(self.public_cases(name)) for name in hidden}
+        return self.pinned({"hidden": hidden, "public": _PUBLIC[key], "worked_by": self._fingerprint()})
 
     @classmethod
     def functions(cls) -> dict[str, FunctionPart]:
@@ -127,12 +129,14 @@ class Program(Exercise):
             raise UserError(f"{name} has no cases: it was added after the sheets were issued, or draw skips with_cases")
         if self.worked_by == self._fingerprint():
             return self.hidden[name]
-        return pack(list(map(list, self._solved(name, [case.arguments for case in unpack_cases(self.hidden[name])]))))
+        return pack_cases(self._solved(name, [case.arguments for case in unpack_cases(self.hidden[name])]))
 
     def hidden_cases(self, name: str) -> list[Case]:
         return unpack_cases(self.packed_cases(name))
 
     def public_cases(self, name: str) -> list[Case]:
+        if self.worked_by == self._fingerprint():
+            return unpack_cases(self.public[name])
         return self._solved(name, self.functions()[name].examples)
 
     def asked(self) -> list[str]:
@@ -151,7 +155,7 @@ class Program(Exercise):
     def answer_of(self, bug: Bug, arguments: Arguments) -> Any:
         with warnings.catch_warnings(action="ignore"):
             try:
-                return as_pattern(bug.function(self, *unpack(pack(arguments))))  # type: ignore[call-arg]
+                return as_pattern(bug.function(self, *unpack(pack(arguments))))
             except (ArithmeticError, LookupError, ValueError) as error:
                 return Raises(type(error).__name__)
 
@@ -198,6 +202,7 @@ class Program(Exercise):
 
 
 # These are the same for every student who has the same givens.
+_PUBLIC: dict[tuple[object, ...], dict[str, str]] = {}
 _HANDOUTS: dict[tuple[object, ...], dict[str, str]] = {}
 _USAGES: dict[tuple[object, ...], str] = {}
 

@@ -26,6 +26,10 @@ def unpack(text: str) -> Any:
     return json.loads(text, object_hook=_untagged)
 
 
+def pack_cases(cases: list[Case]) -> str:
+    return pack(list(map(list, cases)))
+
+
 def unpack_cases(text: str) -> list[Case]:
     return [Case(*case) for case in unpack(text)]
 

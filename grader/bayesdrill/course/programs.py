@@ -26,7 +26,7 @@ from bayesdrill.sandbox.libraries import locate
 
 Marks = dict[str, Mark]  # by the part's letter
 _SAVED_AT_ONCE = 100
-_OUR_CODE = tuple(Path(room.__file__).parent for room in (marking, sandbox))
+_OUR_CODE = tuple(Path(str(room.__file__)).parent for room in (marking, sandbox))
 _KEPT = msgspec.json.Decoder(Marks, dec_hook=lambda _, text: Fraction(text))
 
 

@@ -62,6 +62,7 @@ class Sources:
             file
             for file, written in self._written.items()
             if mine
+            and file != home
             and _shape(written.get(name, mine)) != _shape(mine)
             and self._rank(file, functions, usual_name) >= self._rank(home, functions, usual_name)
         ]
