@@ -8,8 +8,10 @@
   if width <= room.width { body } else { scale(room.width / width * 100%, reflow: true, box(width: width, body)) }
 })
 
-// A displayed formula. When it is too long for a line, it breaks between its clauses.
-#let formula(..clauses) = block(width: 100%, above: 0.9em, below: 0.9em, layout(room => {
+#let formula(equation) = math.equation(block: true, equation.body)
+
+// If it proves too long for a line, it breaks between its clauses.
+#let long-formula(..clauses) = block(width: 100%, layout(room => {
   let whole = math.equation(block: true, clauses.pos().map(clause => clause.body).join())
   if clauses.pos().len() == 0 or measure(whole).width <= room.width { return whole }
   set par(justify: false, leading: 0.9em)
@@ -30,7 +32,7 @@
   ..entries.pos().map(entry => entry.body).chunks(sides.len()),
 )
 
-#let data(header, rows, sides: (), row-headers: false, caption: []) = {
+#let data(header, rows, sides: (), row-headers: false, caption: [], wide: false) = {
   let columns = calc.max(1, header.len(), ..rows.map(array.len))
   let body = table(
     columns: columns,
@@ -40,7 +42,7 @@
       top: if y == 0 { 0.8pt } else if y == 1 and header != () { 0.4pt },
       left: if row-headers and x == 1 { 0.4pt },
     ),
-    ..if header != () { (table.header(..header.map(strong)),) },
+    ..if header != () { (table.header(..header.map(text.with(weight: "bold"))),) },
     ..rows.flatten(),
     table.hline(stroke: 0.8pt),
   )
@@ -49,7 +51,7 @@
   block(width: 100%, breakable: rows.len() > 24, align(center, {
     if caption != [] { block(below: 0.6em, sticky: true, emph(caption)) }
     // A few columns of prose wrap well. Many columns of numbers do not.
-    if columns > 5 and rows.len() <= 24 { fitted(body) } else { body }
+    if wide and columns > 5 and rows.len() <= 24 { fitted(body) } else { body }
   }))
 }
 

@@ -50,7 +50,11 @@ def depth_inside(point, box):
 @pytest.mark.parametrize("seed", range(40))
 def test_arrows_join_their_nodes_and_cross_no_other(seed):
     rng = Random(seed)
-    pool = "ABCDEFGHI" if seed % 2 else "rain sprinkler ice temperatura alarm wet fog earthquake call".split()
+    pool = (
+        "ABCDEFGHI"
+        if seed % 2
+        else ["rain", "sprinkler", "ice", "temperatura", "alarm", "wet", "fog", "earthquake", "call"]
+    )
     names = rng.sample(pool, rng.randint(2, 9))
     parents = {name: rng.sample(names[:place], min(place, rng.randint(0, 3))) for place, name in enumerate(names)}
     figure = figures.network(parents)

@@ -24,13 +24,17 @@ def silently(items: Iterable[T], total: int, description: str, /) -> Iterable[T]
     return items
 
 
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_WORKERS)
+
+
 def in_parallel(function: Callable[[T], R], items: Iterable[T], total: int, *, per_worker: int = 40) -> Iterator[R]:
     """`map`, on as many processes as get `per_worker` of the `total` items each. Fewer do not repay a process's start.
 
     `function` is sent to each worker once, so it may carry what all items share.
     """
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, _MOST_WORKERS, total // per_worker)
+    workers = min(usable_cores(), total // per_worker)
     remaining = iter(items)
     if workers < 2:
         yield from map(function, remaining)

@@ -10,7 +10,9 @@ from bayesdrill.course.roster import Student
 from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import FrozenSheet, Plan
 from bayesdrill.render.answer_file import ANSWER_FILE, answer_file_text
+from bayesdrill.render.pdf import sheet_document, solutions_document
 from bayesdrill.render.sheet import sheet_page, solutions_page
+from bayesdrill.render.typesetting import Document, write_pdfs
 
 FORMATS = ("html", "pdf")
 
@@ -19,14 +21,16 @@ def write_handouts(run: Run, formats: Collection[str] = ("html",), progress: Pro
     """Write the files that are not there, and touch no other. Returns for how many students."""
     students = [student for student in run.students.values() if not _complete(run.folder, student, formats)]
     jobs = ((student, run.sheets[student.id]) for student in students)
-    written = in_parallel(partial(_write, run.plan, run.folder, tuple(formats)), jobs, len(students))
+    write = partial(_write, run.plan, run.folder, tuple(formats))
+    written = write_pdfs(map(write, jobs)) if "pdf" in formats else in_parallel(write, jobs, len(students))
     return sum(1 for _ in progress(written, len(students), "Writing sheets"))
 
 
 def rewrite_solutions(run: Run, progress: Progress = silently) -> None:
-    """After a key was mended."""
+    """After a key was mended. `print` writes a paper exam's key again on request."""
     stale = list((run.private / "solutions").glob("*.*"))
-    for path in stale:
+    paper = run.private / "paper"
+    for path in (*stale, *paper.glob("key*.pdf"), *paper.glob("solutions*.pdf")):
         path.unlink()
     write_handouts(run, {path.suffix[1:] for path in stale} & set(FORMATS), progress)
 
@@ -40,7 +44,10 @@ def _pages(folder: Path, student: Student, form: str) -> tuple[Path, Path]:
     return folder / "handouts" / student.id / f"sheet.{form}", folder / "private" / "solutions" / f"{student.id}.{form}"
 
 
-def _write(plan: Plan, folder: Path, formats: Collection[str], job: tuple[Student, FrozenSheet]) -> None:
+def _write(
+    plan: Plan, folder: Path, formats: Collection[str], job: tuple[Student, FrozenSheet]
+) -> dict[Path, Document]:
+    """Write a student's text files, and return the PDFs that are still to be typeset."""
     sheet = plan.sheet(*job)
     answer_file = answer_file_text(sheet)
     handouts = folder / "handouts" / sheet.student.id
@@ -57,3 +64,9 @@ def _write(plan: Plan, folder: Path, formats: Collection[str], job: tuple[Studen
     for path, make in makers.items():
         if not path.exists():
             write_whole(path, make())
+    if "pdf" not in formats:
+        return {}
+    documents = zip(
+        _pages(folder, sheet.student, "pdf"), (sheet_document(sheet), solutions_document([sheet])), strict=True
+    )
+    return {path: document for path, document in documents if not path.exists()}

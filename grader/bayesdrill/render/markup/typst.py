@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import ClassVar
 
 from bayesdrill.authoring.embeds import Figure, Table
 from bayesdrill.render.markup.tex import as_typst
-from bayesdrill.render.markup.tex.as_typst import string
+from bayesdrill.render.markup.tex.as_typst import rough_length, string
 from bayesdrill.render.markup.tex.tree import Row
 from bayesdrill.render.markup.writer import Writer
 
 _SIGN = re.compile(r"[\\#$*_`<>@\[\]~/=+-]|(?<=[0-9])\.(?![0-9])")
+_SURELY_FITS = 80  # characters
 _LINE_END = re.compile(r"[\x00-\x1f\x85\u2028\u2029]")
 
 
@@ -41,7 +43,9 @@ class TypstWriter(Writer):
         header, *rows = ("(" + "".join(f"[{cell}]," for cell in row) + ")," for row in (table.header, *table.rows))
         sides = "".join(f"{side or 'center'}," for side in alignments)
         options = f"sides: ({sides}), row-headers: {str(table.row_headers).lower()}, caption: [{table.caption}]"
-        return f"#data({header} ({''.join(rows)}), {options});"
+        columns = zip_longest(table.header, *table.rows, fillvalue="")
+        wide = sum(max(map(rough_length, set(column))) + 3 for column in columns) > _SURELY_FITS
+        return f"#data({header} ({''.join(rows)}), {options}, wide: {str(wide).lower()});"
 
     def figure(self, figure: Figure) -> str:
         return f"#drawing({string(figure.svg)}, {string(figure.alt)});"

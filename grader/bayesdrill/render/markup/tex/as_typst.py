@@ -2,7 +2,7 @@
 
 import re
 
-from bayesdrill.render.markup.tex import tree
+from bayesdrill.render.markup.tex import as_text, tree
 from bayesdrill.render.markup.tex.symbols import CHARACTERS
 from bayesdrill.render.markup.tex.tree import Atom, Node, Row
 
@@ -23,6 +23,7 @@ _CLASSES = {"plain": "normal", "open": "opening", "close": "closing", "comma": "
 _SIDES = {"l": "left", "c": "center", "r": "right"}
 # Typst gives these the class that their role here asks for; it is told the class of any other.
 _ALIKE = {sign: CHARACTERS[sign].role for sign in "+−×⋅=<>≈≤≥≠∣()[],∑∏"}
+_SURELY_FITS = 68  # characters; measuring a longer formula lays it out twice
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -31,17 +32,28 @@ def string(text: str) -> str:
     return '"' + _UNPRINTABLE.sub(" ", text).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+def rough_length(text: str) -> int:
+    """Every run of digits counts alike, since what is cached by shape may not depend on them."""
+    return len(re.sub("[0-9]+", "000", text))
+
+
 def write(row: Row, display: bool) -> str:
+    if display and max(map(rough_length, as_text.write(row).split("\n"))) > _SURELY_FITS:
+        return "#long-formula(" + ", ".join(f"${_row(clause)}$" for clause in tree.clauses(row)) + ");"
     if display:
-        return "#formula(" + ", ".join(f"${_row(clause)}$" for clause in tree.clauses(row)) + ");"
+        return f"#formula(${_row(row)}$);"
     return f"${_row(row)}$" if row else ""
 
 
 def _row(row: Row) -> str:
     """A space keeps tokens apart, but beside a string Typst would print it."""
     pieces: list[str] = []
+    depth = 0
     for place, node in enumerate(row):
-        written = _node(node)
+        written, role = _node(node), tree.role_of(node)
+        depth += (role == "open") - (role == "close")
+        if depth > 0 and role == "relation":  # no line may break inside P(a | b)
+            written = f'thick class("normal",{written}) thick'
         if place and not (_is_string(row[place - 1]) or _is_string(node)):
             pieces.append(" ")
         elif place and not (pieces[-1].endswith('"') or written.startswith('"')):

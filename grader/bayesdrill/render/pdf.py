@@ -1,0 +1,122 @@
+"""Sheets and solutions as Typst source. Their look is in `templates/pdf/`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bayesdrill.answers import Essay, Function
+from bayesdrill.authoring.variant import Question
+from bayesdrill.basics.language import Phrase
+from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.sheet import Problem, Sheet
+from bayesdrill.render.markup import to_inline_typst, to_typst
+from bayesdrill.render.markup.tex.as_typst import string
+from bayesdrill.render.notes import marking_notes
+from bayesdrill.render.pages import write_points, write_score
+from bayesdrill.render.typesetting import Document
+
+_HAND_IN = Phrase(
+    "Type your answers into `answers.txt`, each after its label, and hand in that file.",
+    "Digite suas respostas em `answers.txt`, cada uma depois do seu rótulo, e entregue esse arquivo.",
+)
+_IN_THE_BOXES = Phrase(
+    "Work in the space under each part, and write its final answer in the box.",
+    "Faça as contas no espaço abaixo de cada item e escreva a resposta final no quadro.",
+)
+_ROOM_PER_MINUTE, _LEAST_ROOM, _MOST_ROOM = 0.9, 1.2, 5.0  # centimetres
+
+
+@dataclass(frozen=True)
+class Printing:
+    """How an exam is laid out for paper."""
+
+    paper: str = "a4"
+    room: float = 1.0  # times the usual space to work in
+
+
+def document(assignment: Assignment, body: Iterable[str], paper: str = "a4") -> Document:
+    return Document(
+        "\n".join([f'#show: paper.with({string(assignment.title)}, "{paper}")', *body]), assignment.language
+    )
+
+
+def sheet_document(sheet: Sheet) -> Document:
+    """The handout, which is answered in the answer file."""
+    return document(sheet.assignment, [questions(sheet)])
+
+
+def solutions_document(sheets: Sequence[Sheet], paper: str = "a4") -> Document:
+    return document(sheets[0].assignment, map(_solutions, sheets), paper)
+
+
+def questions(sheet: Sheet, printing: Printing | None = None, *, coded: bool = False, copy: int = 0) -> str:
+    """One sheet, from its first page on. A `coded` one is nobody's yet: its student's id is the code.
+
+    `copy` tells apart the copies of one sheet in one document.
+    """
+    assignment, lang = sheet.assignment, sheet.assignment.language
+    notes = [(_IN_THE_BOXES if printing else _HAND_IN)(lang), *marking_notes(sheet)]
+    scores = [write_score(problem.slot.points, lang) for problem in sheet.problems] + [write_score(sheet.points, lang)]
+    body = [
+        f"#name-box({_owner(sheet)}, coded: {_truth(coded)}, signed: {_truth(printing is not None)})",
+        f"#score-table({', '.join(map(string, scores))})" if printing else "",
+        to_typst(assignment.introduction),
+        f"#instructions({', '.join(f'[{to_inline_typst(note)}]' for note in notes)})",
+    ]
+    for problem in sheet.problems:
+        body.append(_opening(problem))
+        room = _ROOM_PER_MINUTE * problem.variant.exercise.minutes / len(problem.variant.questions)
+        room = min(max(room, _LEAST_ROOM), _MOST_ROOM) * (printing or Printing()).room
+        body += [_to_answer(problem, asked, room, hints=assignment.hints) for asked in problem.variant.questions]
+    return _booklet(sheet, body, solutions=False, copy=copy if printing else None)
+
+
+def _solutions(sheet: Sheet) -> str:
+    body = []
+    for problem in sheet.problems:
+        variant = problem.variant
+        body.append(_opening(problem))
+        for asked in variant.questions:
+            key = string(asked.kind.write(asked.key, variant.lang)) if asked in problem.keyed_questions else "none"
+            worked = f"[{to_typst(variant.solution(asked))}], [{to_typst(variant.rubric(asked))}], {key}"
+            body.append(f"#solved({_part(problem, asked)}, {worked})")
+    return _booklet(sheet, body, solutions=True)
+
+
+def _booklet(sheet: Sheet, body: list[str], *, solutions: bool, copy: int | None = None) -> str:
+    facts = f"{string(write_points(sheet.points, sheet.assignment.language))}, {sheet.minutes}, {string(sheet.run)}"
+    head = f"{string(sheet.assignment.title)}, {_owner(sheet)}, {facts}, {_truth(solutions)}"
+    if copy is not None:
+        head += f', end: "end of copy {copy}"'
+    return f"#booklet({head})[\n" + "\n\n".join(body) + "\n]"
+
+
+def _opening(problem: Problem) -> str:
+    variant = problem.variant
+    points = string(write_points(problem.slot.points, variant.lang))
+    heading = f"#exercise({problem.number}, [{to_inline_typst(variant.title())}], {points})"
+    return f"{heading}\n\n{to_typst(variant.statement())}"
+
+
+def _part(problem: Problem, asked: Question) -> str:
+    variant = problem.variant
+    points = write_score(problem.points[asked.letter], variant.lang)
+    return f'"{problem.label(asked)}", "{points}", [{to_typst(variant.ask(asked))}]'
+
+
+def _to_answer(problem: Problem, asked: Question, room: float, *, hints: bool) -> str:
+    shown = "".join(f"[{to_typst(hint)}]," for hint in problem.variant.hints(asked)) if hints else ""
+    if isinstance(asked.kind, Function):
+        space = "none"
+    elif isinstance(asked.kind, Essay):
+        space = "writing-lines"
+    else:
+        space = f"answer-box({string(asked.kind.describe(problem.variant.lang))}, {room:.1f}cm)"
+    return f"#part({_part(problem, asked)}, ({shown}), {space})"
+
+
+def _owner(sheet: Sheet) -> str:
+    return f"{string(sheet.student.name)}, {string(sheet.student.id)}"
+
+
+def _truth(value: bool) -> str:
+    return "true" if value else "false"

@@ -1,0 +1,134 @@
+// The look of sheets, solutions and keys. Grids, `measure` and `context` are slow, so what repeats does without them.
+
+#import "markup.typ": *
+
+#let grey = luma(85)
+#let margin = 0.95cm // where a part's label stands
+#let aside(body) = text(size: 0.85em, fill: grey, body)
+#let say(english, portuguese) = if sys.inputs.lang == "pt" { portuguese } else { english }
+
+#let paper(title, size, body) = {
+  let lang = sys.inputs.lang
+  set document(title: title, date: none)
+  set page(paper: if size == "letter" { "us-letter" } else { size }, margin: (x: 2cm, y: 2cm))
+  set text(font: "New Computer Modern", size: 10.5pt, lang: lang, region: if lang == "pt" { "br" })
+  set par(spacing: 0.95em, leading: 0.6em)
+  show heading: set text(size: 11.5pt)
+  // Bold prose must not turn a scalar into a vector, and tall fractions must not touch the next line.
+  show math.equation: set text(weight: 400, top-edge: "bounds", bottom-edge: "bounds")
+  body
+}
+
+#let banner(title, details) = align(center, {
+  block(below: 0.9em, text(size: 1.55em, weight: "bold", title))
+  details
+})
+
+// One student's pages. Each says whose it is, in case the staple fails. An exam's are also counted up to `end`.
+#let booklet(title, name, id, points, minutes, run, solutions, end: none, body) = {
+  let owner = if name == "" { id } else [#name · #id]
+  let title = if solutions [#title: #say("solutions", "gabarito")] else { title }
+  let folio = if end != none { context [#counter(page).get().first() / #counter(page).at(label(end)).first()] }
+  page(footer: aside[#owner · #say("run", "lista") #run #h(1fr) #folio], {
+    if end != none { counter(page).update(1) }
+    banner(title)[#if solutions [#owner · ]#points · #say("about", "cerca de") #minutes min]
+    body
+    if end != none [#metadata(none)#label(end)]
+  })
+}
+
+#let field(label, value) = [#aside(label) \ #text(size: 1.1em, value)]
+
+#let name-box(name, id, coded: false, signed: false) = table(
+  columns: (1fr, 4cm) + if coded { (3cm,) } else if signed { (5cm,) },
+  stroke: 0.5pt,
+  inset: (x: 0.6em, y: 0.55em),
+  field(say("Name", "Nome"), if name == "" { hide[N] } else { name }),
+  field(say("Student id", "Matrícula"), if not coded { id }),
+  ..if coded { (field(say("Sheet code", "Código da prova"), strong(id)),) } else if signed {
+    (aside(say("Signature", "Assinatura")),)
+  },
+)
+
+// The points of each exercise and their total, over empty cells for the marker.
+#let score-table(..points) = {
+  let points = points.pos()
+  let names = range(1, points.len()).map(str) + ("Total",)
+  for chunk in names.zip(points).chunks(13) {
+    table(
+      columns: (2cm,) + (1fr,) * chunk.len(),
+      align: (x, _) => horizon + if x == 0 { left } else { center },
+      stroke: 0.5pt,
+      inset: (x: 0.6em, y: 0.45em),
+      aside(say("Exercise", "Questão")), ..chunk.map(pair => strong(pair.first())),
+      aside(say("Points", "Valor")), ..chunk.map(array.last),
+      aside(say("Score", "Nota")), ..chunk.map(_ => v(1.1em)),
+    )
+  }
+}
+
+#let instructions(..notes) = block(width: 100%, stroke: (bottom: 0.5pt), inset: (bottom: 0.9em), {
+  set text(size: 0.9em)
+  list(..notes)
+})
+
+#let exercise(number, title, points) = block(width: 100%, above: 1.7em, below: 0.9em, sticky: true, inset: (right: 2.5cm), {
+  place(right, dx: 2.5cm)[(#points)]
+  heading(outlined: false, bookmarked: true)[#number. #title]
+})
+
+#let asking(label, points, body, ..layout) = block(
+  width: 100%,
+  above: 1.1em,
+  inset: (left: margin, right: 1.1cm),
+  ..layout,
+  place(dx: -margin, text(weight: "bold", label)) + place(right, dx: 1.1cm, aside("[" + points + "]")) + body,
+)
+
+#let answer-box(form, room) = {
+  let width = 6.5cm
+  block(width: 100%, height: calc.max(room, 1cm), above: 0.5em, {
+    place(bottom + right, dx: 1.1cm, rect(width: width, height: 0.9cm, stroke: 0.6pt))
+    place(bottom + right, dx: 0.8cm - width, dy: -0.3cm, block(width: 9cm, aside(form)))
+  })
+}
+
+#let writing-lines = for _ in range(9) { block(spacing: 0.8cm, below: 0cm, line(length: 100% + 1.1cm, stroke: 0.3pt + grey)) }
+
+#let part(label, points, ask, hints, space) = asking(label, points, breakable: false, {
+  ask
+  for hint in hints { block(aside[#emph(say("Hint:", "Dica:")) #hint]) }
+  space
+})
+
+#let solved(label, points, ask, solution, rubric, key) = {
+  asking(label, points, ask, below: 0.7em, sticky: true)
+  set par(spacing: 0.8em)
+  block(width: 100%, inset: (left: margin + 0.8em, y: 0.2em), outset: (left: -margin), stroke: (left: 1pt + luma(170)), {
+    solution
+    if rubric != [] { subtitle(say("How it is marked", "Critérios de correção")) + rubric }
+    if key != none { parbreak() + text(weight: "bold", say("Answer: ", "Resposta: ")) + key }
+  })
+}
+
+#let key-title(title, run) = banner[#title: #say("key", "gabarito")][
+  #say("run", "lista") #run · #say("points in brackets", "pontos entre colchetes")
+]
+
+// The answers of one sheet, as a (label, answer, points) for each part of each exercise.
+#let key-block(name, id, exercises) = block(breakable: false, above: 1.1em, {
+  set text(size: 9pt)
+  set par(hanging-indent: 1.6em, spacing: 0.6em, leading: 0.45em)
+  block(width: 100%, fill: luma(232), inset: 0.4em, below: 0.6em)[#strong(id) #h(0.6em) #name]
+  let entry((label, answer, points)) = box[#text(weight: "bold", label) #answer #aside("[" + points + "]")]
+  for parts in exercises { par(parts.map(entry).join(h(1.3em, weak: true))) }
+})
+
+#let rubric-block(name, model, rubric) = {
+  subtitle(name)
+  rubric
+  block[#emph(say("Model answer:", "Resposta-modelo:")) #model]
+}
+
+// A student's first page is the front of a leaf, also when both sides are printed.
+#let new-leaf = pagebreak(weak: true, to: "odd")
