@@ -1,6 +1,5 @@
 """Exact numbers: making them, combining them and comparing them."""
 
-import numbers
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -31,18 +30,25 @@ def integer_ratio(value: Number) -> tuple[int, int]:
     """A rational number's numerator and denominator. A float means the decimal that it prints as."""
     if isinstance(value, Rational):
         return value.p, value.q
-    if isinstance(value, int | numbers.Rational):
-        return int(value.numerator), int(value.denominator)
-    text = str(value)
+    if isinstance(value, int):
+        return value.as_integer_ratio()
     try:
-        if "/" in text:
-            return Fraction(text).as_integer_ratio()
-        decimal = Decimal(text)
-        if abs(decimal.adjusted()) <= _LARGEST_EXPONENT:
-            return decimal.as_integer_ratio()
+        if not isinstance(value, Decimal):
+            if isinstance(value, Fraction) or "/" in str(value):
+                return Fraction(value).as_integer_ratio()
+            value = Decimal(str(value))
+        if abs(value.adjusted()) <= _LARGEST_EXPONENT:
+            return value.as_integer_ratio()
     except (InvalidOperation, ValueError, OverflowError, ZeroDivisionError):
         pass
-    raise ValueError(f"{value!r} is not a finite number such as 3, '0.25' or '1/3'")
+    raise ValueError(f"{str(value)!r} is not a finite number such as 3, '0.25' or '1/3'")
+
+
+def over_one_denominator(values: Iterable[Number]) -> tuple[list[int], int]:
+    """Rationals as whole numerators over their common denominator, so that long sums need no fractions."""
+    ratios = list(map(integer_ratio, values))
+    common = lcm(*{below for _, below in ratios})
+    return [above * (common // below) for above, below in ratios], common
 
 
 def exact(value: Number) -> Expr:
@@ -71,8 +77,8 @@ def total(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
     terms = _each(values)
     if not all(term.is_Rational for term in terms):
         return Add(*terms)
-    common = lcm(*(term.q for term in terms))
-    return Rational(sum(term.p * (common // term.q) for term in terms), common)
+    numerators, common = over_one_denominator(terms)
+    return Rational(sum(numerators), common)
 
 
 def product(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:

@@ -1,15 +1,15 @@
 """One continuous variable: its moments, densities and tail areas."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import comb
+from operator import mul
 from typing import Literal, NamedTuple, Self, TypeAlias
 
 from msgspec import Struct
 from sympy import Expr, Mul, Pow, Rational, S, erfc, exp, pi, sqrt
 
-from exactbayes.arithmetic import Number, compare, exact, integer_ratio, ratio, total
+from exactbayes.arithmetic import Number, compare, exact, over_one_denominator, ratio, total
 from exactbayes.errors import Undefined, ZeroVariance
 
 Divisor: TypeAlias = Literal["sample", "mle"]
@@ -36,15 +36,9 @@ class Moments(Struct, frozen=True):
 
     @classmethod
     def of(cls, values: Iterable[Number]) -> Self:
-        # Decimals share a few denominators, so whole numbers do nearly all of the adding.
-        numerators: defaultdict[int, list[int]] = defaultdict(list)
-        for numerator, denominator in map(integer_ratio, values):
-            numerators[denominator].append(numerator)
-        return cls(
-            sum(map(len, numerators.values())),
-            total(Rational(sum(above), below) for below, above in numerators.items()),
-            total(Rational(sum(n * n for n in above), below**2) for below, above in numerators.items()),
-        )
+        numerators, common = over_one_denominator(values)
+        squares = sum(map(mul, numerators, numerators))
+        return cls(len(numerators), Rational(sum(numerators), common), Rational(squares, common * common))
 
     def __add__(self, other: "Moments") -> "Moments":
         squares = self.total_of_squares + other.total_of_squares

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product as combinations
-from math import gcd, lcm, prod
+from math import gcd, prod
 from typing import Any, Self, TypeAlias
 
 from msgspec import Struct
 from sympy import Expr, Rational
 
-from exactbayes.arithmetic import Number, integer_ratio, product
+from exactbayes.arithmetic import Number, over_one_denominator, product
 from exactbayes.errors import ImpossibleEvidence
 from exactbayes.naive_bayes import Row, by_column
 
@@ -54,11 +54,10 @@ class Factor(Struct, frozen=True):
     @classmethod
     def from_entries(cls, domains: Domains, entries: Iterable[Number]) -> Self:
         """From all the entries, with the last variable varying fastest."""
-        ratios = list(map(integer_ratio, entries))
-        if len(ratios) != prod(map(len, domains.values())):
+        numerators, common = over_one_denominator(entries)
+        if len(numerators) != prod(map(len, domains.values())):
             raise ValueError("a factor needs one entry for each combination of values")
-        common = lcm(*(below for _, below in ratios))
-        return cls(domains, tuple(above * (common // below) for above, below in ratios), common)
+        return cls(domains, tuple(numerators), common)
 
     @property
     def variables(self) -> tuple[Any, ...]:

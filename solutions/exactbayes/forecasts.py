@@ -3,43 +3,47 @@
 An outcome is true (or 1) for a positive case. `counts`, where given, says how many cases each entry stands for.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
+from operator import add, mul
 from typing import Any, NamedTuple, TypeAlias
 
 from msgspec import Struct
 from sympy import Expr, Rational, S
 
-from exactbayes.arithmetic import Number, exact, integer_ratio, log, ratio, total
+from exactbayes.arithmetic import Number, exact, log, over_one_denominator, ratio, total
 from exactbayes.densities import equal_width_cuts
 from exactbayes.metrics import Outcomes, accuracy, false_positive_rate, recall, weighted_average
 
 Counts: TypeAlias = Sequence[int] | None
 
 
-def _tally(scores: Sequence[Number], outcomes: Sequence[Any], counts: Counts) -> dict[Fraction, Counter[bool]]:
-    """The positives and negatives at each distinct score, highest first."""
+class _Tally(NamedTuple):
+    """(score times `scale`, negatives, positives) for each distinct score, highest first."""
+
+    rows: list[tuple[int, int, int]]
+    scale: int
+
+
+def _tally(scores: Sequence[Number], outcomes: Sequence[Any], counts: Counts, *, probabilities: bool = False) -> _Tally:
     if not set(outcomes) <= {0, 1}:
         raise ValueError("an outcome is True or False (1 or 0)")
-    typed: Counter[tuple[Number, bool]] = Counter()
-    for score, outcome, count in zip(scores, outcomes, [1] * len(scores) if counts is None else counts, strict=True):
-        typed[score, bool(outcome)] += count
-    tally: dict[Fraction, Counter[bool]] = {}
-    for (score, outcome), count in (+typed).items():
-        tally.setdefault(Fraction(*integer_ratio(score)), Counter())[outcome] += count
-    return {score: tally[score] for score in sorted(tally, key=lambda score: (float(score), score), reverse=True)}
+    scaled, scale = over_one_denominator(scores)
+    if probabilities and scaled and not 0 <= min(scaled) <= max(scaled) <= scale:
+        raise ValueError("a probability lies between 0 and 1")
+    negatives, positives = dict.fromkeys(scaled, 0), dict.fromkeys(scaled, 0)
+    for score, outcome, count in zip(scaled, outcomes, [1] * len(scaled) if counts is None else counts, strict=True):
+        (positives if outcome else negatives)[score] += count
+    ranked = sorted(positives, reverse=True)
+    return _Tally([(at, negatives[at], positives[at]) for at in ranked if negatives[at] or positives[at]], scale)
 
 
 def outcomes_at(scores: Sequence[Number], outcomes: Sequence[Any], cut: Number, counts: Counts = None) -> Outcomes:
     """The four counts of the rule "positive when score >= cut"."""
-    flagged: Counter[bool] = Counter()
-    cleared: Counter[bool] = Counter()
-    least = Fraction(*integer_ratio(cut))
-    for score, cases in _tally(scores, outcomes, counts).items():
-        (flagged if score >= least else cleared).update(cases)
-    return Outcomes(flagged[True], flagged[False], cleared[True], cleared[False])
+    tally = _tally(scores, outcomes, counts)
+    least, running = exact(cut) * tally.scale, _running(tally)
+    (fp, tp), (negatives, positives) = running[sum(bool(score >= least) for score, *_ in tally.rows)], running[-1]
+    return Outcomes(tp, fp, positives - tp, negatives - fp)
 
 
 class RocPoint(NamedTuple):
@@ -50,11 +54,11 @@ class RocPoint(NamedTuple):
     cut: Expr
 
 
-def _running(tally: Mapping[Fraction, Counter[bool]]) -> list[tuple[int, int]]:
+def _running(tally: _Tally) -> list[tuple[int, int]]:
     """False and true positives as the cut comes down, from (0, 0) to all of both."""
     running = [(0, 0)]
-    for cases in tally.values():
-        running.append((running[-1][0] + cases[False], running[-1][1] + cases[True]))
+    for _, negatives, positives in tally.rows:
+        running.append((running[-1][0] + negatives, running[-1][1] + positives))
     return running
 
 
@@ -63,9 +67,10 @@ def roc_curve(scores: Sequence[Number], outcomes: Sequence[Any], counts: Counts 
     tally = _tally(scores, outcomes, counts)
     running = _running(tally)
     negatives, positives = running[-1]
+    cuts = (S.Infinity, *(Rational(score, tally.scale) for score, *_ in tally.rows))
     return tuple(
-        RocPoint(false_positive_rate(fp, negatives - fp), recall(tp, positives - tp), exact(cut))
-        for (fp, tp), cut in zip(running, (S.Infinity, *tally), strict=True)
+        RocPoint(false_positive_rate(fp, negatives - fp), recall(tp, positives - tp), cut)
+        for (fp, tp), cut in zip(running, cuts, strict=True)
     )
 
 
@@ -97,27 +102,23 @@ def case_brier(probability: Number, outcome: Any = True) -> Expr:
     return (exact(probability) - int(bool(outcome))) ** 2
 
 
-def _cases(
-    probabilities: Sequence[Number], outcomes: Sequence[Any], counts: Counts
-) -> list[tuple[Fraction, bool, int]]:
-    tally = _tally(probabilities, outcomes, counts)
-    if not all(0 <= probability <= 1 for probability in tally):
-        raise ValueError("a probability lies between 0 and 1")
-    return [(p, outcome, count) for p, cases in tally.items() for outcome, count in cases.items()]
-
-
 def log_loss(
     probabilities: Sequence[Number], outcomes: Sequence[Any], counts: Counts = None, base: Number | None = None
 ) -> Expr:
     """The mean of `case_log_loss`, where each probability is that of the positive class."""
-    cases = _cases(probabilities, outcomes, counts)
-    return weighted_average([case_log_loss(p, outcome, base) for p, outcome, _ in cases], [n for *_, n in cases])
+    rows, scale = _tally(probabilities, outcomes, counts, probabilities=True)
+    groups = [(p, outcome, count) for p, *both in rows for outcome, count in enumerate(both) if count]
+    losses = [case_log_loss(Rational(p, scale), outcome, base) for p, outcome, _ in groups]
+    return weighted_average(losses, [count for *_, count in groups])
 
 
 def brier_score(probabilities: Sequence[Number], outcomes: Sequence[Any], counts: Counts = None) -> Expr:
     """The mean of `case_brier`: the two-class form, between 0 and 1."""
-    cases = _cases(probabilities, outcomes, counts)
-    return weighted_average([(p - outcome) ** 2 for p, outcome, _ in cases], [n for *_, n in cases])
+    rows, scale = _tally(probabilities, outcomes, counts, probabilities=True)
+    squares = sum(negatives * p**2 + positives * (scale - p) ** 2 for p, negatives, positives in rows)
+    return ratio(
+        squares, scale**2 * sum(negatives + positives for _, negatives, positives in rows), "there are no cases"
+    )
 
 
 def calibration_gap(confidence: Number, frequency: Number) -> Expr:
@@ -151,14 +152,13 @@ def reliability(
     if bins < 1:
         raise ValueError("there must be at least one bin")
     edges = (S.Zero, *equal_width_cuts(0, 1, bins), S.One)
-    held: dict[int, list[tuple[Fraction, bool, int]]] = {}
-    for case in _cases(probabilities, outcomes, counts):
-        held.setdefault(min(int(case[0] * bins), bins - 1), []).append(case)
+    rows, scale = _tally(probabilities, outcomes, counts, probabilities=True)
     points = []
-    for place, cases in sorted(held.items()):
-        count, positives = sum(n for *_, n in cases), sum(n for _, outcome, n in cases if outcome)
-        confidence = exact(sum(p * n for p, _, n in cases)) / count
-        points.append(ReliabilityBin(edges[place], edges[place + 1], count, positives, confidence))
+    for place, group in groupby(reversed(rows), key=lambda row: min(row[0] * bins // scale, bins - 1)):
+        forecasts, negatives, positives = zip(*group, strict=True)
+        count = sum(negatives) + sum(positives)
+        confidence = Rational(sum(map(mul, forecasts, map(add, negatives, positives))), scale * count)
+        points.append(ReliabilityBin(edges[place], edges[place + 1], count, sum(positives), confidence))
     return tuple(points)
 
 

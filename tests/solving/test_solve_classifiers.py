@@ -57,6 +57,7 @@ def test_many_classes_and_columns_agree_with_scikit_learn(tmp_path):
         CLEAN.replace("sky,wind,sail", " Sky , WIND ,sail").replace("clear,16", "Clear ,16"),
         CLEAN.replace("12.5", "$12.50").replace("16", "1600%").replace("22", "2.2E+01"),
         BRAZILIAN.replace("14,25", "14,250").replace("30,5", "R$ 30,50"),
+        CLEAN.replace("clear,9", "clear.,9") + "Total,131.25,7\n",
         CLEAN + "grey,5,?\nsky,wind,sail\n",
     ],
 )
@@ -104,6 +105,7 @@ def test_a_far_query_does_not_underflow():
         ("--target sail --query sky=claer", "Did you mean 'clear'?"),
         ("--target sail --query sky=claer --lang pt", "Você quis dizer 'clear'?"),
         ("--target sail --query wind=16", "wind looks continuous"),
+        ("--target sail --query wind=1.200 --gaussian wind --lang pt", "could be 1.2 or 1200"),
         ("--target sail --query sky", "NAME=VALUE"),
         ("--target sail --query sky=clear sky=grey", "twice"),
         ("--target sail --query sail=yes", "is the target"),

@@ -96,6 +96,7 @@ def test_what_is_undefined_is_null(tmp_path):
 
 
 def test_metrics_slips_are_named(tmp_path):
+    assert "could be 1 or 1000" in refusal("metrics", saved(tmp_path, "truth,prediction,count\na,a,1.000\n"))
     assert "--positive" in refusal("metrics", FORECASTS)
     assert "Did you mean 'rain'?" in refusal("metrics", FORECASTS, "--positive", "rian")
     assert "use --score" in refusal("metrics", FORECASTS, "--prediction", "probability")

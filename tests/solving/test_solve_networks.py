@@ -53,7 +53,9 @@ def test_no_evidence_gives_the_marginal():
     "text",
     [
         "\ufeff// a garden {\n/* two\nlines */" + CLEAN.replace("\n", "\r\n"),
-        CLEAN.replace("}; }", '}; property position = "(1; 2)" ; }').replace("{ }", "{ property author me; }"),
+        CLEAN.replace("}; }", '}; property position = "(1; 2)" ; }').replace(
+            "{ }", "{ // by\n property site http://a.example; }"
+        ),
         CLEAN.replace("Wet | Rain, Hose", '"Wet" "Rain" "Hose"').replace("{ on, off }", '{ "on" "off" }'),
         CLEAN.replace("(no, off)", "default").replace("0.9, 0.1", "9e-1 1E-1"),
         CLEAN.replace(WET_ROWS, WET_TABLE),

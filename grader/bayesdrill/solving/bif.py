@@ -20,7 +20,12 @@ LARGEST_NETWORK = 50 * MEGABYTE
 MOST_ENTRIES = 5_000_000
 
 _ROUNDING = eb.exact("1e-6")  # published files miss 1 by up to 1e-7
-_IGNORED = re.compile(r'("[^"\n]*")|//[^\n]*|/\*.*?(?:\*/|\Z)|(?<=[{;])\s*property\s(?:"[^"]*"|[^;"])*+;?', re.DOTALL)
+_IGNORED = re.compile(
+    r"""("[^"\n]*")  # a quoted name is kept, whatever it holds
+    | //[^\n]* | /\*.*?(?:\*/|\Z)
+    | (?<![^\s{;])property\s++(?![{,|)}])(?:"[^"]*"|[^;"])*+;?""",
+    re.DOTALL | re.VERBOSE,
+)
 _BLOCK = re.compile(r"(network|variable|probability)\b([^{}]*+)\{((?:[^{}]++|\{[^{}]*+\})*+)\}\s*")
 _TYPE = re.compile(r"\s*type\s+discrete\s*\[\s*(\d{1,9})\s*\]\s*\{([^{}]*)\}\s*;?\s*")
 _HEADER = re.compile(r"\s*\((.*)\)\s*", re.DOTALL)
@@ -85,8 +90,8 @@ class _Reader:
                 raise self.error(f"{node.name} has a second probability block", block.start)
         if not places:
             raise UserError("this file declares no variable", self.path)
-        for name in places.keys() - nodes.keys():
-            raise self.error(f"{name} has no probability block", places[name])
+        if lacking := [name for name in places if name not in nodes]:
+            raise self.error(f"{lacking[0]} has no probability block", places[lacking[0]])
         try:
             return eb.Network([nodes[name] for name in places])
         except ValueError as error:
@@ -146,8 +151,8 @@ class _Reader:
                 # In a whole table the node's own value varies slowest.
                 rows[key] = self.row(name, numbers[place :: len(keys)], position)
         filled = {key: row or default or () for key, row in rows.items()}
-        for key in (key for key, row in filled.items() if not row):
-            raise self.error(f"{name} has no row for ({', '.join(key)})", block.start)
+        if lacking := [key for key, row in filled.items() if not row]:
+            raise self.error(f"{name} has no row for ({', '.join(lacking[0])})", block.start)
         return filled
 
     def wrong_key(self, key: tuple[str, ...], parents: tuple[str, ...]) -> str:

@@ -2,22 +2,24 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from itertools import repeat
+from operator import is_
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.language import Lang, Phrase, fold
+from bayesdrill.basics.language import Phrase, fold
 from bayesdrill.basics.spreadsheets import Table, read_table
 from bayesdrill.solving.names import matching
-from bayesdrill.solving.quantities import Mark, Quantity, Unreadable, read_numbers
+from bayesdrill.solving.quantities import Quantity, Reading, Unreadable, read_numbers
 from bayesdrill.solving.solution import Note
 
 MOST_CLASSES = 200
 
 _MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "#N/D", "NaN", "nan", "NULL", "null"})
 _NO_NUMBER = _MISSING | {"-", "–", "—"}
+_TOTALS = frozenset({"total", "total:", "totals", "totais", "grand total", "total geral"})
 _MOST_NAMED = 5
 
 _MERGED = Phrase(
@@ -28,18 +30,14 @@ _GAPS = Phrase(
     "Missing values in {column}, left out of that column's counts: {count}.",
     "Valores ausentes em {column}, fora das contagens dessa coluna: {count}.",
 )
+_TOTAL_ROW = Phrase(
+    "Line {line} was taken for a row of totals, and left out.",
+    "A linha {line} foi lida como uma linha de totais e descartada.",
+)
 _LEFT_OUT = Phrase(
     "Rows left out for having no {column}: {count} (the first is on line {line}).",
     "Linhas descartadas por não terem {column}: {count} (a primeira é a linha {line}).",
 )
-
-
-class Reading(Struct, frozen=True):
-    """How to read a problem, and the language of what is said about it."""
-
-    lang: Lang = "en"
-    decimal_mark: Mark | None = None
-    exact_names: bool = False
 
 
 class Data:
@@ -53,6 +51,10 @@ class Data:
         self.table: Table = replace(table, rows=[row for row in table.rows if row.cells != table.header.cells])
         self.reading = reading
         self.notes: list[Note] = []
+        if self.table.rows and fold(self.table.rows[-1].cells[0]) in _TOTALS:
+            last = self.table.rows[-1]
+            if sum(row.cells[0] == last.cells[0] for row in self.table.rows) == 1:
+                self.notes.append(Note(_TOTAL_ROW, {"line": self.table.rows.pop().line}))
         if not self.table.rows:
             raise UserError("there are no rows under the header", path, table.header.line)
 
@@ -65,7 +67,7 @@ class Data:
 
     def cells(self, column: str) -> list[str]:
         place = self.table.column(column)
-        return [row.cells[place] for row in self.table.rows]
+        return [cells[place] for _, cells in self.table.rows]
 
     def error(self, message: str, column: str, cell: str) -> UserError:
         """An error at the first row that holds a cell."""
@@ -86,7 +88,7 @@ class Data:
         spellings: dict[str, list[str]] = {}
         for cell, _ in Counter(cells).most_common():
             if cell not in _MISSING or cell in meant:
-                spellings.setdefault(cell if self.reading.exact_names else fold(cell), []).append(cell)
+                spellings.setdefault(cell if self.reading.exact_names else fold(cell).rstrip("."), []).append(cell)
         if merged := [" = ".join(alike) for alike in spellings.values() if len(alike) > 1]:
             listed = "; ".join(merged[:_MOST_NAMED]) + "; …" * (len(merged) > _MOST_NAMED)
             self.notes.append(Note(_MERGED, {"column": column, "spellings": listed}))
@@ -105,14 +107,14 @@ class Data:
             raise UserError(message, self.table.path)
         return labels
 
-    def numbers(self, column: str) -> list[Quantity | None]:
+    def numbers(self, column: str, *, counts: bool = False) -> list[Quantity | None]:
         cells, dialect = self.cells(column), self.table.dialect
         try:
             found = read_numbers(
                 (cell for cell in cells if cell not in _NO_NUMBER),
                 # A workbook's own numbers come with a point, whatever it shows.
                 self.reading.decimal_mark if dialect or any("," in cell for cell in cells) else ".",
-                point_is_usual=dialect is None or dialect.separator == ",",
+                point_is_usual=not counts and (dialect is None or dialect.separator == ","),
             )
         except Unreadable as error:
             raise self.error(str(error), column, error.text) from None
@@ -120,13 +122,13 @@ class Data:
         self._note_gaps(column, numbers)
         return numbers
 
-    def filled_numbers(self, column: str) -> list[Quantity]:
-        numbers = self.numbers(column)
+    def filled_numbers(self, column: str, *, counts: bool = False) -> list[Quantity]:
+        numbers = self.numbers(column, counts=counts)
         for cell, number in zip(self.cells(column), numbers, strict=True):
             if number is None:
                 raise self.error("a number is missing", column, cell)
         return [number for number in numbers if number is not None]
 
     def _note_gaps(self, column: str, values: Sequence[object]) -> None:
-        if gaps := sum(value is None for value in values):
+        if gaps := sum(map(is_, values, repeat(None))):
             self.notes.append(Note(_GAPS, {"column": column, "count": gaps}))

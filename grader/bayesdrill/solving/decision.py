@@ -10,9 +10,9 @@ from sympy import Expr
 import exactbayes as eb
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Phrase
-from bayesdrill.solving.data import Data, Reading
+from bayesdrill.solving.data import Data
 from bayesdrill.solving.names import matching, once_each, pairs, resolve
-from bayesdrill.solving.quantities import typed_amount
+from bayesdrill.solving.quantities import Reading
 from bayesdrill.solving.solution import Note, Solution
 from bayesdrill.solving.verdicts import Verdict
 
@@ -61,7 +61,7 @@ def solve_decision(path: Path | None, problem: DecisionProblem, reading: Reading
     if problem.reject_cost is not None:
         if _REJECT(reading.lang) in loss:
             raise UserError(f"there is already an action {_REJECT(reading.lang)!r}, so leave out --reject-cost")
-        cost = typed_amount(problem.reject_cost, "--reject-cost", reading.decimal_mark)
+        cost = reading.amount(problem.reject_cost, "--reject-cost")
         loss[_REJECT(reading.lang)] = dict.fromkeys(states, cost)
 
     prior = _distribution(problem.prior, "--prior", states, reading, notes)
@@ -97,8 +97,8 @@ def _loss(path: Path | None, problem: DecisionProblem, named: list[str], reading
     second = named[1] if len(named) == 2 else _NEGATIVE(reading.lang)
     if matching(first, [_NEGATIVE.en, _NEGATIVE.pt]):
         first, second = named[1] if len(named) == 2 else _POSITIVE(reading.lang), first
-    miss = typed_amount(problem.miss_cost, "--miss-cost", reading.decimal_mark)
-    false_alarm = typed_amount(problem.false_alarm_cost, "--false-alarm-cost", reading.decimal_mark)
+    miss = reading.amount(problem.miss_cost, "--miss-cost")
+    false_alarm = reading.amount(problem.false_alarm_cost, "--false-alarm-cost")
     return {first: {first: eb.exact(0), second: false_alarm}, second: {first: miss, second: eb.exact(0)}}
 
 
@@ -126,7 +126,7 @@ def _by_state(typed: Sequence[str], option: str, states: list[str], reading: Rea
     else:
         lang = reading.lang
         texts = once_each(((resolve(name, states, _NO_STATE, lang), text) for name, text in pairs(typed, lang)), lang)
-    return {state: typed_amount(text, option, reading.decimal_mark) for state, text in texts.items()}
+    return {state: reading.amount(text, option) for state, text in texts.items()}
 
 
 def _complete(values: dict[str, Expr], option: str, states: list[str], reading: Reading) -> dict[str, Expr]:

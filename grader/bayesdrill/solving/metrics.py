@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import partial
 from math import fsum, log
 from pathlib import Path
@@ -15,12 +14,12 @@ from sympy import Expr, S
 import exactbayes as eb
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Phrase, fold
-from bayesdrill.solving.data import Data, Reading
+from bayesdrill.solving.data import Data
 from bayesdrill.solving.names import matching, resolve_value
-from bayesdrill.solving.quantities import Quantity, typed_number
+from bayesdrill.solving.quantities import Quantity, Reading
 from bayesdrill.solving.solution import Note, Solution, rounded
 
-MOST_ROC_POINTS = 100
+MOST_ROC_POINTS = 40
 _MOST_EXACT_LOGS = 100
 _MOST_GROUPS_SHOWN = 6
 _METRICS: tuple[eb.Metric, ...] = ("precision", "recall", "f1")
@@ -86,9 +85,10 @@ def solve_metrics(path: Path, problem: MetricsProblem, reading: Reading) -> Solu
         found, shown = _judge_scores(+cases, problem.bins, data.notes)
         results, context = results | found, context | shown
         if predictions is None and len(classes) == 2 and (problem.cut is not None or "brier" in found):
-            cut = context["cut"] = typed_number(problem.cut or "1/2", "--cut", reading.decimal_mark)
-            least, negative = Fraction(cut.p, cut.q), classes[classes[0] == positive]
-            predictions = [positive if value >= least else negative for value in scores]
+            cut = context["cut"] = reading.number(problem.cut or "1/2", "--cut")
+            above, below, negative = cut.p, cut.q, classes[classes[0] == positive]
+            ratios = (value.as_integer_ratio() for value in scores)
+            predictions = [positive if top * below >= above * bottom else negative for top, bottom in ratios]
         elif problem.cut is not None:
             raise UserError("--cut is for two classes")
     if predictions:
@@ -101,7 +101,7 @@ def solve_metrics(path: Path, problem: MetricsProblem, reading: Reading) -> Solu
 
 
 def _counts(data: Data, column: str) -> list[int]:
-    numbers = data.filled_numbers(column)
+    numbers = data.filled_numbers(column, counts=True)
     for cell, number in zip(data.cells(column), numbers, strict=True):
         if number < 0 or number != int(number):
             raise data.error(f"{cell!r} is not a count", column, cell)
@@ -159,6 +159,8 @@ def _judge_scores(
     distinct = sorted(set(scores))
     cuts = distinct[:: -(-len(distinct) // MOST_ROC_POINTS)]
     curve = eb.roc_curve([cuts[bisect_right(cuts, score) - 1] for score in scores], outcomes, counts)
+    if len(cuts) < len(distinct):
+        curve = tuple(eb.RocPoint(fpr.evalf(), tpr.evalf(), cut) for fpr, tpr, cut in curve)
     results = {"auc": eb.ratio(ordered, pairs)}
     shown = {"curve": curve, "ordered": ordered, "positives": positives, "negatives": pairs // positives}
     if distinct[0] < 0 or distinct[-1] > 1:

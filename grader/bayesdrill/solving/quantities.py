@@ -6,10 +6,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
+from msgspec import Struct
 from sympy import Expr
 
 import exactbayes as eb
 from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.language import Lang
 
 Mark: TypeAlias = Literal[".", ","]
 Quantity: TypeAlias = Decimal | Fraction
@@ -82,18 +84,23 @@ def _choose(text: str, found: dict[Mark, Quantity], mark: Mark | None, point_is_
     raise Unreadable(text, f"could be {low:g} or {high:g}. Say which with --decimal-mark point or --decimal-mark comma")
 
 
-def typed_number(text: str, name: str, mark: Mark | None = None) -> Expr:
-    """A number on the command line, where a point is decimal unless `mark` says otherwise."""
-    text = text.strip()
-    try:
-        found = readings(text)
-        return eb.exact(_choose(text, found, mark if len(found) > 1 else None, point_is_usual=True))
-    except Unreadable as error:
-        raise UserError(f"{name}: {error}") from None
+class Reading(Struct, frozen=True):
+    """How to read a problem, and the language of what is said about it."""
 
+    lang: Lang = "en"
+    decimal_mark: Mark | None = None
+    exact_names: bool = False
 
-def typed_amount(text: str, name: str, mark: Mark | None = None) -> Expr:
-    """The same, for what cannot be negative."""
-    if (number := typed_number(text, name, mark)) < 0:
-        raise UserError(f"{name} cannot be negative")
-    return number
+    def number(self, text: str, name: str) -> Expr:
+        """A number on the command line, with either mark. Only in English is 1.234 taken for a decimal unasked."""
+        found = readings(text.strip())
+        try:
+            return eb.exact(_choose(text, found, self.decimal_mark if len(found) > 1 else None, self.lang == "en"))
+        except Unreadable as error:
+            raise UserError(f"{name}: {error}") from None
+
+    def amount(self, text: str, name: str) -> Expr:
+        """The same, for what cannot be negative."""
+        if (number := self.number(text, name)) < 0:
+            raise UserError(f"{name} cannot be negative")
+        return number

@@ -5,7 +5,7 @@ from typing import Any
 
 import mpmath
 import msgspec
-from sympy import Expr, Float
+from sympy import Expr, Float, oo
 
 import exactbayes as eb
 from bayesdrill.basics.language import Lang, Phrase
@@ -15,6 +15,7 @@ LONGEST_EXACT = 2000  # characters, in JSON
 LONGEST_PRINTED = 60  # characters, on a page
 
 _BITS_PER_DIGIT = 3.33
+_INFINITIES = (oo, -oo)  # asking sympy `is_infinite` of a density takes milliseconds
 
 
 class Note(msgspec.Struct, frozen=True):
@@ -54,7 +55,7 @@ def rounded(value: Any) -> Expr:
     """A number that is quick to print: itself if it is a fraction of modest size, and otherwise its leading digits."""
     if not isinstance(value, Expr):
         return Float(value, 30) if value else eb.exact(0)
-    if value.is_Float or value.is_infinite or (value.is_Rational and exact_text(value)):
+    if value.is_Float or value in _INFINITIES or (value.is_Rational and exact_text(value)):
         return value
     return rounded(eb.approximate(value))
 
@@ -75,5 +76,5 @@ def _encodable(value: Any) -> Any:
         return value
     # Written as digits and not through a float, in which 1e-400 would be 0.
     digits = mpmath.nstr(value.num if value.is_Float else eb.approximate(value), 15)
-    decimal = None if value.is_infinite else msgspec.Raw(digits.encode())
+    decimal = None if value in _INFINITIES else msgspec.Raw(digits.encode())
     return {"exact": exact_text(value, LONGEST_EXACT), "decimal": decimal}

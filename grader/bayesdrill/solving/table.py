@@ -9,9 +9,9 @@ from msgspec import Struct
 import exactbayes as eb
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Phrase
-from bayesdrill.solving.data import Data, Reading
+from bayesdrill.solving.data import Data
 from bayesdrill.solving.names import matching, once_each, pairs, resolve_value
-from bayesdrill.solving.quantities import readings, typed_amount, typed_number
+from bayesdrill.solving.quantities import Reading, readings
 from bayesdrill.solving.solution import Solution
 from bayesdrill.solving.verdicts import Verdict
 
@@ -73,7 +73,7 @@ def solve_table(path: Path, problem: TableProblem, reading: Reading) -> Solution
     query, values = {}, {}
     for name, value in typed.items():
         if name in gaussian:
-            columns[name], query[name] = data.numbers(name), typed_number(value, name, reading.decimal_mark)
+            columns[name], query[name] = data.numbers(name), reading.number(value, name)
             continue
         extra = [level for column, level in declared if column == name]
         columns[name] = data.labels(name, meant=[value, *extra])
@@ -115,16 +115,14 @@ def _exact(values: Sequence[eb.Number]) -> list[Any]:
 
 def _smoothing(problem: TableProblem, reading: Reading) -> dict[str, Any]:
     typed = {"alpha": problem.alpha, "m": problem.m, "prior_alpha": problem.prior_alpha}
-    amounts = {
-        name: typed_amount(text, f"--{name.replace('_', '-')}", reading.decimal_mark) for name, text in typed.items()
-    }
+    amounts = {name: reading.amount(text, f"--{name.replace('_', '-')}") for name, text in typed.items()}
     if amounts["alpha"] and amounts["m"]:
         raise UserError("give --alpha or --m, not both")
     if problem.p != "uniform" and not amounts["m"]:
         raise UserError("--p belongs to the m-estimate, so it needs --m")
     if problem.p in ("uniform", "prior"):
         return {**amounts, "p": problem.p}
-    if (p := typed_amount(problem.p, "--p")) > 1:
+    if (p := reading.amount(problem.p, "--p")) > 1:
         raise UserError("--p is 'uniform', 'prior' or a probability")
     return {**amounts, "p": p}
 

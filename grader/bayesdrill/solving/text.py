@@ -12,8 +12,8 @@ from sympy import Expr
 import exactbayes as eb
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Phrase
-from bayesdrill.solving.data import Data, Reading
-from bayesdrill.solving.quantities import typed_amount
+from bayesdrill.solving.data import Data
+from bayesdrill.solving.quantities import Reading
 from bayesdrill.solving.solution import Solution, rounded
 from bayesdrill.solving.verdicts import Verdict
 
@@ -56,8 +56,8 @@ def solve_text(path: Path, problem: TextProblem, reading: Reading) -> Solution:
     model = eb.TextNaiveBayes.fit(
         zip(map(words, data.cells(text)), data.classes(label), strict=True),
         problem.model,
-        alpha=typed_amount(problem.alpha, "--alpha", reading.decimal_mark),
-        prior_alpha=typed_amount(problem.prior_alpha, "--prior-alpha", reading.decimal_mark),
+        alpha=reading.amount(problem.alpha, "--alpha"),
+        prior_alpha=reading.amount(problem.prior_alpha, "--prior-alpha"),
     )
     if not model.vocabulary:
         raise UserError(f"the column {text!r} holds no words", path)

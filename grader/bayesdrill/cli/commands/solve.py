@@ -1,3 +1,4 @@
+import gc
 from collections.abc import Callable
 from functools import reduce, wraps
 from pathlib import Path
@@ -10,7 +11,7 @@ from bayesdrill.basics.language import Lang
 from bayesdrill.cli.terminal import language_option
 
 if TYPE_CHECKING:
-    from bayesdrill.solving.data import Reading
+    from bayesdrill.solving.quantities import Reading
     from bayesdrill.solving.solution import Solution
 
 Solver = Callable[..., "Solution"]
@@ -34,7 +35,10 @@ def _printed(solver: Solver) -> Callable[..., None]:
 
     @wraps(solver)
     def run(lang: Lang, as_json: bool, html: Path | None, **options: Any) -> None:
-        from bayesdrill.solving.data import Reading
+        # A large table is many small objects without cycles, which the collector would scan again and again.
+        gc.disable()
+        click.get_current_context().call_on_close(gc.enable)
+        from bayesdrill.solving.quantities import Reading
 
         mark: Any = _MARKS.get(options.pop("decimal_mark", ""))
         solution = solver(reading=Reading(lang, mark, options.pop("exact_names", False)), **options)
