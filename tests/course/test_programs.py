@@ -79,6 +79,26 @@ def test_each_submission_gets_what_it_deserves(tmp_path):
     assert not any("Traceback" in course.feedback(each) or "sandbox" in course.feedback(each) for each in work)
 
 
+def test_a_fault_is_charged_once_when_a_later_function_calls_the_faulty_one(tmp_path):
+    calling = SOLUTION.replace(
+        "(members @ X + alpha) / (sizes[:, None] + 2 * alpha)", "smooth(members @ X, sizes, alpha)"
+    )
+    calling += "def smooth(ones, sizes, a): return laplace(ones, sizes[:, None], alpha=a, k=2)\n"
+    faults = {
+        "slip": calling.replace("k * alpha", "k"),
+        "crash": calling.replace("if alpha < 0:", "if __import__('os')._exit(1):"),
+        "twice": calling.replace("k * alpha", "k").replace("k=2", "k=3"),
+        "unwritten": calling.replace("    if alpha < 0:", "    raise NotImplementedError\n    if alpha < 0:"),
+    }
+    course = Round(tmp_path, [PROGRAM], students=list(faults))
+    for student, code in faults.items():
+        hand_in(course, student, {"a.py": code})
+    course.grade()
+    assert [verdicts(course, each)[2] for each in faults] == ["follow_through", "follow_through", "wrong", "blank"]
+    assert [course.outcome(each)[1] for each in faults] == ["3", "3", "2", "2"]
+    assert "fails only because of laplace" in course.feedback("slip")
+
+
 def test_held_feedback_names_the_bug_and_shows_no_case(tmp_path):
     course = Round(tmp_path, [PROGRAM], 'feedback = "verdicts"\nlanguage = "pt"', students=["007"])
     hand_in(course, "007", {"a.py": BUGGY})
@@ -191,7 +211,9 @@ def test_a_cluster_gives_the_same_results(tmp_path):
         hand_in(course, "007", {"a.py": BUGGY})
         hand_in(course, "008", {"a.py": SOLUTION})
     here.grade()
-    with distributed.LocalCluster(n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None) as cluster:
+    with distributed.LocalCluster(
+        n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as cluster:
         there.grade("--scheduler", cluster.scheduler_address)
     assert [there.parts(each) for each in ("007", "008")] == [here.parts(each) for each in ("007", "008")]
     assert there.outcome("007") == ("graded", "3")

@@ -80,7 +80,7 @@ def test_left_over_code_costs_nothing(left_over):
         ("exit()", "exit"),
         ("import ctypes; ctypes.string_at(0)", "crash"),
         ("import os; os.abort()", "crash"),
-        ("import os; os.kill(os.getpid(), 9)", "crash"),
+        ("import os; os.kill(os.getpid(), 9)", "exit"),
         ("import os; os.closerange(0, 60)", "exit"),
         ("return middle()", "raised"),
         ("return input()", "raised"),
@@ -244,6 +244,23 @@ def test_stray_writes_are_not_taken_for_a_fault_of_ours():
     assert outcome(body) == Outcome(5)
 
 
+def test_a_stand_in_answers_from_another_process_and_only_for_its_own_function():
+    code = """
+        def double(x): return (
+        def secret(): return 0
+        def f():
+            import gc
+            try: double(None)
+            except TypeError: return sum(double(n) for n in range(2000)), secret(), [
+                each for each in gc.get_objects() if getattr(each, "__name__", "") == "model" + "_only"]
+    """
+    model = (
+        Piece("model.py", "def model_only(): return 2\ndef double(x): return x * model_only()\ndef secret(): return 1"),
+    )
+    job = job_of(code, "f", limits=Limits(asleep_seconds=0.3), stand_ins=("double",), model=model)
+    assert run_job(job).outcomes == ((Outcome([1999 * 2000, 0, []]),),)
+
+
 @linux_only
 def test_a_lost_parent_is_replaced():
     job = job_of("def f(): return 1", "f")
@@ -261,7 +278,11 @@ def test_a_fault_of_ours_is_not_charged(monkeypatch):
 
 
 def test_systems_that_cannot_fork_give_the_same_report(monkeypatch):
-    job = job_of(SOUND.replace("#HERE", "def middle():\n    while True: pass"), "first", "middle", "last")
+    code, model = (
+        SOUND.replace("#HERE", "def middle():\n    while True: pass"),
+        (Piece("m.py", "def helper(x): return 5"),),
+    )
+    job = job_of(code, "first", "middle", "last", stand_ins=("helper",), model=model)
     forked = run_job(job)
     running.close_idle()
     monkeypatch.setattr(processes, "FORKS", False)

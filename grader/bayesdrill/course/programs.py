@@ -1,7 +1,6 @@
 """Marking a class's programs. Marks are kept under a hash of all that they depend on, so nothing runs twice."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import NamedTuple
 
 import msgspec
 
-from bayesdrill import marking, sandbox
 from bayesdrill.answers import Function, Verdict
 from bayesdrill.authoring.program import Program, code_fingerprint
 from bayesdrill.authoring.variant import FrozenVariant
@@ -20,13 +18,13 @@ from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import Plan, letter
 from bayesdrill.marking.marker import Mark
 from bayesdrill.marking.programs import Trial
-from bayesdrill.sandbox.executors import open_pool
+from bayesdrill.sandbox.executors import Pool, open_pool
 from bayesdrill.sandbox.jobs import Job, Report, SandboxError
 from bayesdrill.sandbox.libraries import locate
 
 Marks = dict[str, Mark]  # by the part's letter
 _SAVED_AT_ONCE = 100
-_OUR_CODE = tuple(Path(str(room.__file__)).parent for room in (marking, sandbox))
+_OUR_CODE = tuple(Path(__file__).parents[1] / room for room in ("marking", "sandbox"))
 _KEPT = msgspec.json.Decoder(Marks, dec_hook=lambda _, text: Fraction(text))
 
 
@@ -34,6 +32,12 @@ class _Work(NamedTuple):
     student: str
     number: int
     key: str
+
+
+class _Tried(NamedTuple):
+    work: _Work
+    trial: Trial
+    job: Job
 
 
 def mark_programs(
@@ -46,68 +50,94 @@ def mark_programs(
     progress: Progress = silently,
 ) -> dict[str, dict[int, Marks]]:
     """By student, then by the number of the exercise. A fault of ours is an `error` for that work alone."""
-    allowed = plan.assignment.allow_libraries
     if scheduler is None:
-        _require_installed(allowed)
-    marks: dict[str, dict[int, Marks]] = {student: {} for student in attempts}
-    waiting = []
-    for student, attempt in attempts.items():
-        for number, frozen in enumerate(run.frozen_sheet(student), 1):
-            if isinstance(frozen.questions[0].kind, Function):
-                key = _key(plan, number, frozen, attempt.programs)
-                if kept := run.program_runs.get(key):
-                    marks[student][number] = _KEPT.decode(kept)
-                else:
-                    waiting.append(_Work(student, number, key))
-    if not waiting:
-        return marks
+        _require_installed(plan.assignment.allow_libraries)
+    marking = _Marking(run, plan, attempts, unconfined)
+    if waiting := list(marking.not_kept()):
+        with open_pool(scheduler) as pool:
+            try:
+                for tried, report in progress(pool.run(marking.jobs(waiting)), len(waiting), "Running programs"):
+                    marking.take(tried, report)
+                marking.follow_through(pool)
+            finally:
+                marking.save()
+    return marking.marks
 
-    def fail(work: _Work, error: Exception) -> None:
-        fault = Mark(Verdict.ERROR, Fraction(0), message=str(error) or type(error).__name__)
-        parts = run.frozen_sheet(work.student)[work.number - 1].questions
-        marks[work.student][work.number] = {letter(place): fault for place in range(len(parts))}
 
-    def jobs() -> Iterator[tuple[tuple[_Work, Trial], Job]]:
+class _Marking:
+    def __init__(self, run: Run, plan: Plan, attempts: Mapping[str, Attempt], unconfined: bool) -> None:
+        self._run = run
+        self._plan = plan
+        self._attempts = attempts
+        self._unconfined = unconfined
+        self.marks: dict[str, dict[int, Marks]] = {student: {} for student in attempts}
+        self._unsaved: dict[str, bytes] = {}
+        self._unsettled: dict[_Work, dict[str, Mark]] = {}
+        self._chances: list[_Tried] = []
+
+    def not_kept(self) -> Iterator[_Work]:
+        """The work that must be run. The rest gets its kept marks."""
+        for student, attempt in self._attempts.items():
+            for number, frozen in enumerate(self._run.frozen_sheet(student), 1):
+                if isinstance(frozen.questions[0].kind, Function):
+                    work = _Work(student, number, _key(self._plan, number, frozen, attempt.programs))
+                    if kept := self._run.program_runs.get(work.key):
+                        self.marks[student][number] = _KEPT.decode(kept)
+                    else:
+                        yield work
+
+    def jobs(self, waiting: list[_Work]) -> Iterator[tuple[_Tried, Job]]:
         for work in waiting:
             try:
-                variant = plan.problem(work.number, run.frozen_sheet(work.student)[work.number - 1]).variant
+                variant = self._plan.problem(work.number, self._frozen(work)).variant
                 assert isinstance(variant.exercise, Program)
                 names = [asked.name for asked in variant.questions]
-                trial = Trial(variant.exercise, attempts[work.student].programs, variant.lang, names)
-                job = trial.job(allowed, unconfined=unconfined)
+                trial = Trial(variant.exercise, self._attempts[work.student].programs, variant.lang, names)
+                job = trial.job(self._plan.assignment.allow_libraries, unconfined=self._unconfined)
             except Exception as error:
-                fail(work, error)
+                self._fail(work, error)
             else:
-                yield (work, trial), job
+                yield _Tried(work, trial, job), job
 
-    with open_pool(scheduler) as pool, closing(_Keeper(run)) as keeper:
-        for (work, trial), report in progress(pool.run(jobs()), len(waiting), "Running programs"):
-            try:
-                found = {letter(place): mark for place, mark in enumerate(trial.marks(report).values())}
-            except Exception as error:
-                fail(work, error)
-                continue
-            marks[work.student][work.number] = found
-            if isinstance(report, Report):
-                keeper.keep(work.key, found)
-    return marks
+    def take(self, tried: _Tried, report: Report | SandboxError) -> None:
+        work, trial, job = tried
+        try:
+            by_name = trial.marks(report)
+            chances = [_Tried(work, trial, chance) for chance in trial.second_chances(job, by_name)]
+        except Exception as error:
+            self._fail(work, error)
+            return
+        if chances:
+            self._chances += chances
+            self._unsettled[work] = by_name
+        else:
+            self._settle(work, by_name.values())
 
+    def follow_through(self, pool: Pool) -> None:
+        credit = self._plan.assignment.rules.follow_through
+        for (work, trial, chance), report in pool.run((tried, tried.job) for tried in self._chances):
+            by_name, name = self._unsettled[work], chance.tasks[0].function
+            by_name[name] = trial.followed_through(chance, report, by_name[name], credit)
+        for work, by_name in self._unsettled.items():
+            self._settle(work, by_name.values())
 
-class _Keeper:
-    """Saves marks in batches, so that an interrupted grading keeps its work without a write for each student."""
-
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._unsaved: dict[str, bytes] = {}
-
-    def keep(self, key: str, marks: Marks) -> None:
-        self._unsaved[key] = msgspec.json.encode(marks, enc_hook=str)
-        if len(self._unsaved) >= _SAVED_AT_ONCE:
-            self.close()
-
-    def close(self) -> None:
+    def save(self) -> None:
         self._run.program_runs.update(self._unsaved)
         self._unsaved.clear()
+
+    def _settle(self, work: _Work, in_order: Iterable[Mark]) -> None:
+        found = self.marks[work.student][work.number] = {letter(place): mark for place, mark in enumerate(in_order)}
+        if all(mark.verdict != Verdict.ERROR for mark in found.values()):
+            self._unsaved[work.key] = msgspec.json.encode(found, enc_hook=str)
+        if len(self._unsaved) >= _SAVED_AT_ONCE:
+            self.save()
+
+    def _fail(self, work: _Work, error: Exception) -> None:
+        fault = Mark(Verdict.ERROR, Fraction(0), message=str(error) or type(error).__name__)
+        self._settle(work, [fault] * len(self._frozen(work).questions))
+
+    def _frozen(self, work: _Work) -> FrozenVariant:
+        return self._run.frozen_sheet(work.student)[work.number - 1]
 
 
 def _require_installed(allowed: tuple[str, ...]) -> None:
@@ -119,5 +149,6 @@ def _require_installed(allowed: tuple[str, ...]) -> None:
 
 def _key(plan: Plan, number: int, frozen: FrozenVariant, files: Mapping[str, bytes]) -> str:
     code = code_fingerprint(plan.entry(number, frozen.exercise).path, *_OUR_CODE)
-    inputs = (code, frozen.givens, files, plan.assignment.allow_libraries, plan.assignment.language)
+    settings = plan.assignment
+    inputs = (code, frozen.givens, files, settings.allow_libraries, settings.language, settings.follow_through)
     return sha256(msgspec.msgpack.encode(inputs, order="sorted")).hexdigest()

@@ -13,7 +13,7 @@ from bayesdrill.authoring.program_values import Case, unpack
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import MEGABYTE, read_bytes, read_text
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.marking.program_judging import UNWRITTEN, failures, is_unwritten
+from bayesdrill.marking.program_judging import UNWRITTEN, failures, is_unwritten, unwritten
 from bayesdrill.marking.program_messages import cause, comparison
 from bayesdrill.marking.program_sources import Sources
 from bayesdrill.marking.programs import job_for
@@ -74,8 +74,10 @@ class Examples:
         for name, cases in self.cases.items():
             if not cases:
                 checked[name] = Checked(True, _NO_EXAMPLES(self.lang))
-            elif name not in reported or is_unwritten(reported[name]):
+            elif name not in reported:
                 checked[name] = Checked(False, UNWRITTEN(self.lang))
+            elif is_unwritten(reported[name]):
+                checked[name] = Checked(False, unwritten(reported[name][0], self.lang))
             else:
                 failed = failures(cases, outcomes := reported[name])
                 lines = [_PASSED(self.lang, passed=len(cases) - len(failed), count=len(cases))]

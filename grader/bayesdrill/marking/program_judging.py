@@ -11,10 +11,11 @@ from bayesdrill.authoring.program_patterns import AnyOf, Raises, fits, instance
 from bayesdrill.authoring.program_values import Case, call_source
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.marking.marker import Mark
-from bayesdrill.marking.program_messages import cause, comparison, fenced
+from bayesdrill.marking.program_messages import cause, comparison, fenced, place_text
 from bayesdrill.sandbox.jobs import Outcome
 
 UNWRITTEN = Phrase("This function was not written.", "Esta função não foi escrita.")
+_UNFINISHED = Phrase("It reaches code that was not written.", "A função chega a um trecho que não foi escrito.")
 _PASSED = Phrase("Passed {passed} of {count} hidden cases.", "Passou em {passed} de {count} casos ocultos.")
 
 
@@ -36,9 +37,15 @@ def is_unwritten(outcomes: Sequence[Outcome]) -> bool:
     return all(outcome.fault and "NotImplementedError" in outcome.fault.classes for outcome in outcomes)
 
 
+def unwritten(outcome: Outcome, lang: Lang) -> str:
+    """The line tells whether it is this function that is missing, or one that it calls."""
+    place = outcome.fault and outcome.fault.place
+    return f"{_UNFINISHED(lang)} {place_text(place, lang)}" if place else UNWRITTEN(lang)
+
+
 def judge_function(program: Program, name: str, cases: Sequence[Case], outcomes: Sequence[Outcome], lang: Lang) -> Mark:
     if is_unwritten(outcomes):
-        return Mark(Verdict.BLANK, Fraction(0), message=UNWRITTEN(lang))
+        return Mark(Verdict.BLANK, Fraction(0), message=unwritten(outcomes[0], lang))
     failed = failures(cases, outcomes)
     tally = _PASSED(lang, passed=len(cases) - len(failed), count=len(cases))
     if not failed:
@@ -89,9 +96,9 @@ def _behaves_as(wrong: Any, outcome: Outcome) -> bool:
     if passes(wrong, outcome):
         return True
     # Where numpy gives nan or an infinity, plain Python raises an error.
-    if outcome.fault and {"ArithmeticError", "ValueError"} & set(outcome.fault.classes):
-        return _holds_non_finite(wrong)
-    return isinstance(wrong, Raises) and wrong.name == "ZeroDivisionError" and _holds_non_finite(outcome.value)
+    raised = set(outcome.fault.classes if outcome.fault else ())
+    broke_down = bool(raised & {"ArithmeticError", "ValueError"}) or _holds_non_finite(outcome.value)
+    return broke_down and (wrong == Raises("ZeroDivisionError") or _holds_non_finite(wrong))
 
 
 def _holds_non_finite(value: Any) -> bool:

@@ -14,7 +14,8 @@ from bayesdrill.sandbox.sources import is_code, read_code
 
 _NOISE = re.compile(r'''#.*|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|("[^"\n]*"|'[^'\n]*')''')
 _DEFINITION = re.compile(r"^(?:def +(\w+) *\(|(\w+) *= *lambda\b)(.*(?:\n(?:[ \t)].*)?(?=\n|\Z))*)", re.MULTILINE)
-_UNWRITTEN = re.compile(r":\s*(?:raise +NotImplementedError\b.*|pass|\.\.\.)?\s*\Z")
+_END_OF_SIGNATURE = re.compile(r"\) *(?:->[^:\n]*)?:")
+_UNWRITTEN = re.compile(r"|raise +NotImplementedError\b.*|pass|\.\.\.")
 _TOKEN = re.compile(r"\.?\w+|\S")
 _COPIED_SHARE = 0.75
 
@@ -42,7 +43,7 @@ class Sources:
         ranked = sorted(self._texts, key=lambda file: self._rank(file, functions, usual_name), reverse=True)
         homes = {}
         for name in functions:
-            imported = re.compile(rf"^from .* import .*\b{name}\b", re.MULTILINE)
+            imported = re.compile(rf"^from \S+ import .*\b{name}\b", re.MULTILINE)
             candidates = [file for file in ranked[:1] if imported.search(self._texts[file])]
             candidates += [file for file in ranked if name in self._written[file]]
             candidates += [file for file in ranked if re.search(rf"\b{name}\b", self._texts[file])]
@@ -54,6 +55,16 @@ class Sources:
         """Those that have a definition here, even one that is a stub or broken."""
         text = "\n".join(self._texts.values())
         return [name for name in functions if re.search(rf"^(def +{name}\b|{name} *= *lambda)", text, re.MULTILINE)]
+
+    def called_by(self, home: str, name: str) -> set[str]:
+        """The names that a function mentions, itself or through other functions of the student's."""
+        written = {
+            key: source for each in (*self._written.values(), self._written[home]) for key, source in each.items()
+        }
+        names = {name}
+        while more := {word for each in names for word in re.findall(r"\w+", written.get(each, ""))} - names:
+            names |= more
+        return names
 
     def rivals(self, home: str, name: str, functions: Sequence[str], usual_name: str) -> list[str]:
         """Other files with as good a claim to be the answer, and another version of this function."""
@@ -82,14 +93,14 @@ class Sources:
 
 
 def _written(text: str) -> dict[str, str]:
-    """The source of each top-level function that is more than a stub. The last definition counts."""
+    """The body of each top-level function that is more than a stub. The last definition counts."""
     found = _DEFINITION.findall(_NOISE.sub(lambda noise: noise[1] or "", text))
-    return {name or other: rest for name, other, rest in found if not _UNWRITTEN.search(rest.rstrip())}
+    bodies = {name or other: _END_OF_SIGNATURE.split(rest, 1)[-1].strip() for name, other, rest in found}
+    return {name: body for name, body in bodies.items() if not _UNWRITTEN.fullmatch(body)}
 
 
-def _shape(source: str) -> tuple[str, ...]:
+def _shape(body: str) -> tuple[str, ...]:
     """A function's body, with each name replaced by its order of appearance."""
-    body = source.partition(":\n")[2] or source
     names: dict[str, str] = {}
     return tuple(
         names.setdefault(token, f"${len(names)}") if token.isidentifier() and not iskeyword(token) else token

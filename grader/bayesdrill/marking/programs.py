@@ -1,6 +1,6 @@
 """Marking one student's files for one programming exercise: first a job for the sandbox, then a mark per function."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from hashlib import sha256
 
@@ -10,12 +10,13 @@ from bayesdrill.answers import Verdict
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.authoring.program import Program
 from bayesdrill.authoring.program_values import Case
+from bayesdrill.basics.files import read_text
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.marking.marker import Mark
-from bayesdrill.marking.program_judging import UNWRITTEN, judge_function
+from bayesdrill.marking.program_judging import UNWRITTEN, failures, judge_function
 from bayesdrill.marking.program_messages import fault_text
 from bayesdrill.marking.program_sources import Sources
-from bayesdrill.sandbox.jobs import Job, Limits, NoConfinementError, Report, SandboxError, Task
+from bayesdrill.sandbox.jobs import Job, Limits, NoConfinementError, Piece, Report, SandboxError, Task
 
 _RIVALS = Phrase(
     " Another version of it is in {files}, so your instructor will decide which counts.",
@@ -31,6 +32,11 @@ _NOT_RUN = Phrase(
     "Ainda não executada: a máquina da correção não consegue isolar programas ({reason}). O professor pode corrigir "
     "em outra, ou com --unconfined.",
 )
+_FOLLOWS = Phrase(
+    "It fails only because of {names}, and passes every hidden case once that is put right.",
+    "A função só falha por causa de {names}, e passa em todos os casos ocultos quando isso é corrigido.",
+)
+_STILL_WRONG = Phrase(" It also fails with {names} put right.", " A função também falha com a correção de {names}.")
 _PASSED_OVER = Phrase(" Code outside it was passed over: {fault}", " Um trecho fora dela foi ignorado: {fault}")
 
 
@@ -72,6 +78,27 @@ class Trial:
     def marks(self, report: Report | SandboxError) -> dict[str, Mark]:
         """By the name of the function."""
         return {name: replace(self._mark(name, report), typed=self._version) for name in self._cases}
+
+    def second_chances(self, job: Job, marks: Mapping[str, Mark]) -> Iterator[Job]:
+        """For each wrong function that calls an earlier wrong one: the same calls, with a right one standing in."""
+        wrong = [task for task in job.tasks if marks[task.function].verdict == Verdict.WRONG]
+        solution = self._program.model_solution()
+        for place, task in enumerate(wrong[1:], 1):
+            called = self._sources.called_by(task.file, task.function)
+            culprits = tuple(earlier.function for earlier in wrong[:place] if earlier.function in called)
+            if culprits and solution.is_file():
+                model = (Piece(solution.name, read_text(solution)),)
+                yield replace(job, tasks=(task,), stand_ins=culprits, model=model)
+
+    def followed_through(self, chance: Job, report: Report | SandboxError, mark: Mark, credit: Fraction) -> Mark:
+        """Only whether it passed is taken from this run, so nothing of the model's answers reaches the feedback."""
+        if isinstance(report, SandboxError):
+            return Mark(Verdict.ERROR, Fraction(0), mark.typed, message=str(report))
+        names = ", ".join(chance.stand_ins)
+        if failures(self._cases[chance.tasks[0].function], report.outcomes[0]):
+            return replace(mark, message=mark.message + _STILL_WRONG(self._lang, names=names))
+        message = _FOLLOWS(self._lang, names=names)
+        return Mark(Verdict.FOLLOW_THROUGH, credit, mark.typed, message=message, waits=mark.waits)
 
     def _mark(self, name: str, report: Report | SandboxError) -> Mark:
         lang = self._lang

@@ -1,4 +1,4 @@
-"""What is sent to a student's program, and what comes back. A job holds inputs only, never a right answer."""
+"""What is sent to a student's program, and what comes back. Expected values stay with the grader."""
 
 from typing import Any, Literal
 
@@ -48,6 +48,8 @@ class Job(Struct, frozen=True):
     allowed: tuple[str, ...] = ()  # libraries beyond numpy and scipy, by import name
     limits: Limits = Limits()
     confinement: Literal["required", "if_possible", "off"] = "required"
+    stand_ins: tuple[str, ...] = ()  # functions whose calls are answered by `model`, in another process
+    model: tuple[Piece, ...] = ()
 
 
 class Place(Struct, frozen=True):

@@ -21,6 +21,7 @@ from bayesdrill.sandbox.libraries import locate
 FORKS = sys.platform == "linux"  # on macOS, the system's numerical library does not survive a fork
 NEWEST_LANDLOCK = 3  # later versions add nothing that the system call filter leaves open
 _PATIENCE_SECONDS = 300
+_READING_SECONDS = 30
 _CHUNK = 120_000
 _START = (
     "import sys, json; sys.path.append(sys.argv[1]); from inside.parent import main; "
@@ -34,6 +35,8 @@ class Process(Protocol):
 
     def receive(self, seconds: float) -> bytes | None:
         """What it has written: None if nothing came in time, and empty once it has closed its end."""
+
+    def send(self, message: bytes) -> None: ...
 
     def end(self) -> int:
         """Kill it, and give its exit code, or minus the signal that ended it."""
@@ -134,6 +137,16 @@ class _Forked:
         except ConnectionError:
             return b""
 
+    def send(self, message: bytes) -> None:
+        self._socket.settimeout(_READING_SECONDS)
+        try:
+            self._socket.sendall(message)
+        except TimeoutError:
+            self._socket.shutdown(socket.SHUT_WR)  # so that the next message fails at once
+            raise
+        finally:
+            self._socket.settimeout(None)
+
     def end(self) -> int:
         if self._status is None:
             with self._socket:
@@ -152,16 +165,26 @@ class _Spawned:
         self._process = process
         self.pid = process.pid
         self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        # A pipe cannot be read with a time limit on Windows.
-        threading.Thread(target=self._talk, args=(process.stdin, process.stdout, job), daemon=True).start()
+        self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self.send(job)
+        # A pipe has no time limit on Windows, so threads wait on them.
+        threading.Thread(target=self._write, args=(process.stdin,), daemon=True).start()
+        threading.Thread(target=self._read, args=(process.stdout,), daemon=True).start()
 
-    def _talk(self, incoming: IO[bytes], outgoing: IO[bytes], job: bytes) -> None:
+    def _write(self, incoming: IO[bytes]) -> None:
+        with contextlib.suppress(OSError), incoming:
+            while message := self._unsent.get():
+                incoming.write(message)
+                incoming.flush()
+
+    def _read(self, outgoing: IO[bytes]) -> None:
         with contextlib.suppress(OSError), outgoing:
-            with incoming:
-                incoming.write(job)
             while chunk := os.read(outgoing.fileno(), _CHUNK):
                 self._chunks.put(chunk)
         self._chunks.put(b"")
+
+    def send(self, message: bytes) -> None:
+        self._unsent.put(message)
 
     def receive(self, seconds: float) -> bytes | None:
         try:
@@ -171,4 +194,5 @@ class _Spawned:
 
     def end(self) -> int:
         self._process.kill()
+        self._unsent.put(b"")
         return self._process.wait()

@@ -3,11 +3,12 @@
 import atexit
 import json
 import os
-import pickle
 import re
 import signal
 import threading
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -17,7 +18,6 @@ from bayesdrill.sandbox.jobs import (
     FaultKind,
     Job,
     NoConfinementError,
-    Opaque,
     Outcome,
     Piece,
     Place,
@@ -26,12 +26,13 @@ from bayesdrill.sandbox.jobs import (
     Task,
 )
 from bayesdrill.sandbox.libraries import preloads
+from bayesdrill.sandbox.messages import decode_object, request, shown
 from bayesdrill.sandbox.processes import Launcher
+from bayesdrill.sandbox.understudy import Understudy
 from bayesdrill.sandbox.watching import Watch
 
 _MOST_FATAL_STATEMENTS = 25
 _MOST_SKIPPED_REPORTED = 20
-_LONGEST_TEXT = 300
 _STACK_LINE = re.compile(rb'\s*File "<piece (\d{1,6})>", line (\d{1,9})')
 _OUT_OF_TIME = {-getattr(signal, name) for name in ("SIGPROF", "SIGXCPU") if hasattr(signal, name)}
 _KILLED = -9
@@ -88,12 +89,17 @@ if hasattr(os, "register_at_fork"):
 
 
 def _attempt(job: Job, confined: bool) -> Report:
-    kind = (job.allowed, confined)
+    with _borrowed(job.allowed, confined) as launcher, _understudy(job, confined) as understudy:
+        return _Run(job, launcher, understudy).finish()
+
+
+@contextmanager
+def _borrowed(allowed: tuple[str, ...], confined: bool) -> Iterator[Launcher]:
     with _lock:
-        launcher = _idle[kind].pop() if _idle[kind] else None
+        launcher = _idle[allowed, confined].pop() if _idle[allowed, confined] else None
     try:
-        launcher = launcher or Launcher(*kind)
-        report = _Run(job, launcher).finish()
+        launcher = launcher or Launcher(allowed, confined)
+        yield launcher
     except BaseException as error:
         if launcher:
             launcher.close()
@@ -101,12 +107,26 @@ def _attempt(job: Job, confined: bool) -> Report:
             raise SandboxError(f"cannot run programs: {error}") from error
         raise
     with _lock:
-        _idle[kind].append(launcher)
-    return report
+        _idle[allowed, confined].append(launcher)
+
+
+@contextmanager
+def _understudy(job: Job, confined: bool) -> Iterator[Understudy | None]:
+    if not job.model:
+        yield None
+        return
+    # With no task of its own it waits for calls, and its `stand_ins` say which functions to load for them.
+    model = Job(job.model, (), job.allowed, job.limits, stand_ins=job.stand_ins)
+    with (
+        _borrowed(job.allowed, confined) as launcher,
+        launcher.turn(request(model, (), {}), preloads(model)) as process,
+    ):
+        yield Understudy(job, process, Watch(process, job.limits, launcher.scratch))
 
 
 class _Run:
-    def __init__(self, job: Job, launcher: Launcher) -> None:
+    def __init__(self, job: Job, launcher: Launcher, understudy: Understudy | None) -> None:
+        self._understudy = understudy
         self._job = job
         self._launcher = launcher
         self._done: list[tuple[Outcome, ...]] = []
@@ -119,23 +139,14 @@ class _Run:
             self._take_turn()
         return Report(tuple(self._done), tuple(self._skipped))
 
-    def _request(self) -> bytes:
-        job = self._job
-        # Calls are pickled apart, so that a function that alters its arguments spoils no other call.
-        tasks = [
-            (task.file, task.function, list(map(pickle.dumps, task.calls))) for task in job.tasks[len(self._done) :]
-        ]
-        pieces = [(piece.file, piece.text) for piece in job.pieces]
-        limits = msgspec.structs.asdict(job.limits)
-        return pickle.dumps({"pieces": pieces, "tasks": tasks, "fatal": self._fatal, **limits})
-
     def _take_turn(self) -> None:
         outcomes: list[Outcome] = []
         entered: list[tuple[int, ...]] = []  # top-level statements under way, outermost first
         last_place = None
         fault = None
         done_before = len(self._done)
-        with self._launcher.turn(self._request(), preloads(self._job)) as process:
+        asked = request(self._job, self._job.tasks[done_before:], self._fatal)
+        with self._launcher.turn(asked, preloads(self._job)) as process:
             watch = Watch(process, self._job.limits, self._launcher.scratch)
             for line in watch.lines():
                 if found := _STACK_LINE.match(line):
@@ -144,7 +155,7 @@ class _Run:
                 calls = len(self._job.tasks[len(self._done)].calls)
                 # Once started, the program can write anything here, so each message is checked and may be dropped.
                 try:
-                    match json.loads(line, object_hook=_decode_object):
+                    match json.loads(line, object_hook=decode_object):
                         case ["failed", str(reason)] if not watch.started:
                             raise _failure(reason, self._launcher.confined)
                         case ["ready"] if not watch.started:
@@ -159,6 +170,8 @@ class _Run:
                             outcomes.append(Outcome(value))
                         case ["fault", dict(told)] if len(outcomes) < calls:
                             outcomes.append(Outcome(fault=self._fault(told)))
+                        case ["ask", str(name), list(arguments), list(are_arrays)] if self._understudy:
+                            watch.answer(self._understudy.reply(name, arguments, are_arrays))
                         case ["spent", dict(told)]:
                             fault = self._fault(told)
                             break
@@ -178,7 +191,8 @@ class _Run:
         if status == _KILLED and not (fault or watch.stopped or self._killed_before):
             self._killed_before = True  # perhaps by a system short of memory, so it gets another go
             return
-        kind: FaultKind = "time" if status in _OUT_OF_TIME else "crash" if status < 0 or last_place else "exit"
+        crashed = last_place or (status < 0 and status != _KILLED)
+        kind: FaultKind = "time" if status in _OUT_OF_TIME else "crash" if crashed else "exit"
         self._charge(fault or Fault(watch.stopped or kind, last_place), entered, outcomes)
 
     def _charge(self, fault: Fault, entered: list[tuple[int, ...]], outcomes: list[Outcome]) -> None:
@@ -191,32 +205,16 @@ class _Run:
     def _fault(self, told: dict[str, Any]) -> Fault:
         fault = msgspec.convert(told, Fault)
         place = self._place(*told["at"]) if told.get("at") else None
-        return Fault(fault.kind, place, tuple(map(_shown, fault.classes[:20])), _shown(fault.message))
+        return Fault(fault.kind, place, tuple(map(shown, fault.classes[:20])), shown(fault.message))
 
     def _place(self, index: int, line: int) -> Place | None:
         if not 0 <= index < len(self._job.pieces):
             return None
         piece = self._job.pieces[index]
         lines = piece.text.split("\n")
-        return Place(piece.file, piece.cell, line, _shown(lines[line - 1].strip())) if 0 < line <= len(lines) else None
+        return Place(piece.file, piece.cell, line, shown(lines[line - 1].strip())) if 0 < line <= len(lines) else None
 
 
 def _failure(reason: str, confined: bool) -> SandboxError:
     unconfined = reason.removeprefix("unconfined: ")
     return SandboxError(reason) if unconfined == reason or not confined else NoConfinementError(unconfined)
-
-
-def _shown(text: str) -> str:
-    return text[:_LONGEST_TEXT].encode(errors="replace").decode()
-
-
-def _decode_object(found: dict[str, Any]) -> object:
-    if "pairs" in found:
-        return {_hashable(key): value for key, value in found["pairs"]}
-    return Opaque(_shown(str(found["opaque"]))) if "opaque" in found else found
-
-
-def _hashable(key: object) -> object:
-    if isinstance(key, dict):
-        return Opaque("dict")
-    return tuple(map(_hashable, key)) if isinstance(key, list) else key

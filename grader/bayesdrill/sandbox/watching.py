@@ -28,6 +28,7 @@ class Watch:
         self._scratch = scratch
         self.stopped: FaultKind | None = None
         self.started = False
+        self._was_answered = False
         self._asleep = self._waited = 0.0
         self._received = 0
 
@@ -35,6 +36,11 @@ class Watch:
         self.started = True
         self._asleep = self._waited = 0.0
         self._received = 0
+
+    def answer(self, reply: bytes) -> None:
+        self._was_answered = True
+        with contextlib.suppress(OSError):  # it has ended, or does not read
+            self._process.send(reply)
 
     def lines(self) -> Iterator[bytes]:
         unfinished = bytearray()
@@ -76,8 +82,9 @@ class Watch:
             return "time" if self._waited > allowance else None
         if int(fields[17]) > _MOST_THREADS:
             return "memory"
-        if fields[0] not in b"RD":  # neither running, nor waiting for a processor or the disk
+        if fields[0] not in b"RD" and not self._was_answered:  # not waiting for a processor, the disk or us
             self._asleep += elapsed
+        self._was_answered = False
         return "asleep" if self._asleep > self._limits.asleep_seconds else None
 
     def _scratch_is_full(self) -> bool:

@@ -31,7 +31,10 @@ def cpu_limit(seconds: float) -> Iterator[None]:
 class Loader:
     """Finds and loads the student's modules, and remembers why a name that they meant to define is not there."""
 
-    def __init__(self, job: dict[str, Any], channel: Channel) -> None:
+    def __init__(
+        self, job: dict[str, Any], channel: Channel, replace: Callable[[str, object], object] | None = None
+    ) -> None:
+        self._replace = replace
         self._job = job
         self._channel = channel
         self.mentions_random = any("random" in text or "scipy" in text for _, text in job["pieces"])
@@ -80,12 +83,15 @@ class Loader:
     def _load(self, file: str, module: ModuleType) -> None:
         self._loaded.setdefault(file, module)
         module.__file__ = file.rpartition("/")[2]
-        wanted = {function for _, function, _ in self._job["tasks"]}
+        wanted = {function for _, function, _ in self._job["tasks"]} | set(self._job["stand_ins"])
         for other, text in self._job["pieces"]:
             if other != file and module.__spec__:
                 wanted.update(re.findall(r"\w+", text))
         for statement in needed(list(self._statements(file)), wanted, set(self._files)):
             self._run(statement, vars(module))
+        for name in self._job["stand_ins"]:
+            if self._replace and (name in vars(module) or name in self._lost):
+                setattr(module, name, self._replace(name, vars(module).get(name)))
 
     def _statements(self, file: str) -> Iterator[Statement]:
         for piece, (owner, text) in enumerate(self._job["pieces"]):

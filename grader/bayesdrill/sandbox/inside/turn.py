@@ -17,6 +17,7 @@ import numpy as np
 
 from .channel import Channel, plain
 from .loading import Loader, cpu_limit
+from .stand_ins import stand_in
 
 if sys.platform != "win32":
     import resource
@@ -61,6 +62,7 @@ def rehearse() -> None:
     """Run a toy job in the parent, which so pays once for what Python and numpy set up at first use."""
     calls = [pickle.dumps((table,)) for table in (np.eye(2), np.eye(2, dtype=int), [[1, 2]], np.array(["a"]), None)]
     job = {"pieces": [("toy.py", _TOY)], "tasks": [("toy.py", "toy", calls)], "fatal": {}, "cpu_seconds": 0}
+    job["stand_ins"] = ()
     for _ in range(10):
         _run_task(Loader(job, Channel(1)), Channel(1), "toy.py", "toy", calls, 0)
 
@@ -69,21 +71,23 @@ def take_turn(incoming: int, outgoing: int, confine: Callable[[], None], memory_
     channel = Channel(outgoing)
     try:
         try:
-            with open(incoming, "rb", closefd=False) as stream:
-                job = pickle.load(stream)  # from the grader; nothing is ever unpickled in the other direction
+            stream = open(incoming, "rb", closefd=False)  # noqa: SIM115
+            job = pickle.load(stream)  # from the grader; nothing is ever unpickled in the other direction
             try:
                 confine()
             except OSError as error:
                 channel.send("failed", f"unconfined: {error}")
                 raise
             _set_limits(job, channel, memory_in_use)
-            loader = Loader(job, channel)
+            serves = not job["tasks"]
+            replace = None if serves else lambda name, own: stand_in(name, own, channel, stream)
+            loader = Loader(job, channel, replace)
             sys.meta_path.insert(-1, loader)
         except Exception as error:
             channel.send("failed", f"{type(error).__name__}: {error}")
         else:
             channel.send("ready")
-            for file, name, calls in job["tasks"]:
+            for file, name, calls in iter(lambda: pickle.load(stream), None) if serves else job["tasks"]:
                 if not _run_task(loader, channel, file, name, calls, job["cpu_seconds"]):
                     break
                 channel.send("done")
