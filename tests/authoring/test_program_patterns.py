@@ -15,7 +15,7 @@ from bayesdrill.authoring.program_patterns import (
     fits,
     instance,
 )
-from bayesdrill.authoring.program_values import as_source, pack, unpack
+from bayesdrill.authoring.program_values import as_source, pack, unpack, wrapped
 from bayesdrill.sandbox.jobs import Opaque
 
 
@@ -90,4 +90,4 @@ values = st.recursive(
 @given(values)
 def test_arguments_survive_storage_and_can_be_pasted(value):
     assert repr(unpack(pack(value))) == repr(value)
-    assert eval(as_source(value), {"np": np}) == value
+    assert eval(wrapped(as_source(value)), {"np": np}) == value

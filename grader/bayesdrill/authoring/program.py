@@ -18,7 +18,16 @@ from bayesdrill.authoring.drawing import require
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.program_handout import program_files, stub
 from bayesdrill.authoring.program_patterns import AnyOf, Between, Raises, Sample, as_pattern, fits, instance
-from bayesdrill.authoring.program_values import Case, as_source, call_source, pack, pack_cases, unpack, unpack_cases
+from bayesdrill.authoring.program_values import (
+    Case,
+    as_source,
+    call_source,
+    pack,
+    pack_cases,
+    unpack,
+    unpack_cases,
+    wrapped,
+)
 from bayesdrill.authoring.steps import Misfit, Mistake, Part, shown
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang, Phrase
@@ -183,7 +192,7 @@ class Program(Exercise):
             if key not in _USAGES:
                 node = stub(self.folder() / "starter.py", name)
                 returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
-                lines = [f"def {name}({ast.unparse(node.args)}){returns}", ""]
+                lines = [wrapped(f"def {name}({ast.unparse(node.args)}){returns}"), ""]
                 for arguments, expected in self.public_cases(name):
                     lines += [f">>> {call_source(name, arguments)}", result_text(expected, lang)]
                 _USAGES[key] = "```python\n{}\n```".format("\n".join(lines).strip())
@@ -227,4 +236,4 @@ def result_text(expected: Any, lang: Lang) -> str:
         return expected.name
     if isinstance(expected, Sample):
         return _RANDOM(lang, size=expected.size)
-    return as_source(expected, rounded=True) + _EITHER(lang) * ('"AnyOf"' in pack(expected))
+    return wrapped(as_source(expected, rounded=True)) + _EITHER(lang) * ('"AnyOf"' in pack(expected))

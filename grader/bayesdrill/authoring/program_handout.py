@@ -92,6 +92,6 @@ def _starter(path: Path, variant: Variant) -> str:
 def _docstring(ask: str) -> str:
     prose, _, code = ask.partition("```python\n")
     paragraphs = [textwrap.fill(paragraph, _WIDTH) for paragraph in prose.strip().split("\n\n")]
-    examples = re.sub(r"\Adef .*\n|```", "", code).strip()
+    examples = re.sub(r"\Adef .*\n(?: .*\n)*|```", "", code).strip()
     text = "\n\n".join(filter(None, [*paragraphs, examples]))
     return '"""{}\n"""'.format(text.replace("\\", "\\\\").replace('"""', r"\"\"\""))

@@ -1,6 +1,7 @@
 """Arguments and expected values as JSON, for storing, and as Python source, for people."""
 
 import json
+import re
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from bayesdrill.authoring.program_patterns import AnyOf, Between, Raises, Sample
 _PATTERNS: dict[str, Any] = {pattern.__name__: pattern for pattern in (AnyOf, Between, Raises, Sample)}
 _SHORTEST_RUN = 8
 _DIGITS = 7
+_WIDTH = 64
+_UP_TO_A_COMMA = re.compile(r"""(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\[[^][']{0,24}\]|[^,])+,? ?|,""")
 
 
 class Case(NamedTuple):
@@ -89,7 +92,17 @@ def as_source(value: Any, rounded: bool = False) -> str:
 
 
 def call_source(function: str, arguments: tuple[Any, ...]) -> str:
-    return f"{function}({', '.join(map(as_source, arguments))})"
+    return wrapped(f"{function}({', '.join(map(as_source, arguments))})")
+
+
+def wrapped(source: str) -> str:
+    """Broken into lines that fit a page, after commas. Those stand within brackets, so it is still Python."""
+    lines = [""]
+    for piece in _UP_TO_A_COMMA.findall(source):
+        if lines[-1].strip() and len(lines[-1] + piece) > _WIDTH:
+            lines.append("    ")
+        lines[-1] += piece
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def _with_runs(items: list[str]) -> str:

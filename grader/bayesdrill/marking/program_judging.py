@@ -34,13 +34,14 @@ def failures(cases: Sequence[Case], outcomes: Sequence[Outcome]) -> list[int]:
 
 
 def is_unwritten(outcomes: Sequence[Outcome]) -> bool:
-    return all(outcome.fault and "NotImplementedError" in outcome.fault.classes for outcome in outcomes)
+    faults = (outcome.fault for outcome in outcomes)
+    return all(fault and (fault.kind == "missing" or "NotImplementedError" in fault.classes) for fault in faults)
 
 
 def unwritten(outcome: Outcome, lang: Lang) -> str:
     """The line tells whether it is this function that is missing, or one that it calls."""
     place = outcome.fault and outcome.fault.place
-    return f"{_UNFINISHED(lang)} {place_text(place, lang)}" if place else UNWRITTEN(lang)
+    return f"{_UNFINISHED(lang)} {place_text(place, lang)}" if place else cause(outcome, lang)
 
 
 def judge_function(program: Program, name: str, cases: Sequence[Case], outcomes: Sequence[Outcome], lang: Lang) -> Mark:

@@ -5,7 +5,7 @@ from typing import Any
 
 from bayesdrill.authoring.program import result_text
 from bayesdrill.authoring.program_patterns import Raises, Sample, sample_misfit
-from bayesdrill.authoring.program_values import Case, as_source, call_source
+from bayesdrill.authoring.program_values import Case, as_source, call_source, wrapped
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.sandbox.jobs import Fault, FaultKind, Opaque, Outcome, Place
 
@@ -97,4 +97,4 @@ def _error(fault: Fault) -> str:
 
 def _shortened(value: Any) -> str:
     text = f"<{value.type_name}>" if isinstance(value, Opaque) else as_source(value, rounded=True)
-    return text if len(text) <= _LONGEST_RESULT else f"{text[:_LONGEST_RESULT]}…"
+    return wrapped(text if len(text) <= _LONGEST_RESULT else f"{text[:_LONGEST_RESULT]}…")
