@@ -1,0 +1,95 @@
+"""A copied column is counted twice by Naive Bayes, and an irrelevant one not at all."""
+
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational, S
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, Label, ListOf, Probability, Real, decimal, mistake, part, require_apart
+
+from ...shared.prediction import Numbers, likelier
+from ...shared.signs import SIGN_STORIES, Rates, draw_rates
+
+
+class DuplicatedFeature(Exercise):
+    level = "intermediate"
+    minutes = 10
+
+    story: str
+    prior: Rational
+    rates: tuple[Rates, Rates]
+    irrelevant_rate: Rational
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        return cls(
+            story=rng.choice(SIGN_STORIES),
+            prior=decimal(rng, "0.15", "0.45"),
+            rates=(draw_rates(rng), draw_rates(rng)),
+            irrelevant_rate=decimal(rng, "0.2", "0.7", step="0.05"),
+        )
+
+    def check(self) -> None:
+        require_apart(self.posterior, S.Half)
+        require_apart(self.doubled, S.Half)
+
+    def after(self, probability: Expr, *ratios: Expr) -> Expr:
+        return eb.share(eb.score(probability, ratios), 1 - probability)
+
+    @part(ListOf(Real()), weight=3)
+    def ratios(self) -> Numbers:
+        present, absent = self.rates
+        return eb.likelihood_ratio(*present), eb.likelihood_ratio(*(1 - rate for rate in absent))
+
+    @part(Probability, weight=3)
+    def posterior(self) -> Expr:
+        return self.after(self.prior, *self.ratios)
+
+    @part(Probability, weight=3)
+    def doubled(self) -> Expr:
+        return self.after(self.posterior, self.ratios[0])
+
+    @part(Probability)
+    def truth(self) -> Expr:
+        return self.posterior
+
+    @part(Label(("yes", "no")))
+    def changes(self) -> str:
+        return "no" if likelier(self.posterior) == likelier(self.doubled) else "yes"
+
+    @part(Probability)
+    def with_irrelevant(self) -> Expr:
+        return self.after(self.doubled, eb.likelihood_ratio(self.irrelevant_rate, self.irrelevant_rate))
+
+    @mistake(ratios)
+    def no_complement(self) -> Numbers:
+        return tuple(eb.likelihood_ratio(*pair) for pair in self.rates)
+
+    @mistake(ratios)
+    def upside_down(self) -> Numbers:
+        return tuple(1 / ratio for ratio in self.ratios)
+
+    @mistake(posterior)
+    def no_prior(self) -> Expr:
+        return self.after(S.Half, *self.ratios)
+
+    @mistake(posterior)
+    def odds_given(self) -> Expr:
+        return eb.odds(self.posterior)
+
+    @mistake(doubled)
+    def copy_noticed(self) -> Expr:
+        return self.posterior
+
+    @mistake(doubled)
+    def both_squared(self) -> Expr:
+        return self.after(self.posterior, *self.ratios)
+
+    @mistake(truth)
+    def counted_twice(self) -> Expr:
+        return self.doubled
+
+    @mistake(with_irrelevant)
+    def one_class_only(self) -> Expr:
+        return self.after(self.doubled, self.irrelevant_rate)

@@ -1,0 +1,12 @@
+"""The last step of any two-class prediction. What is said of it is in prediction.md.j2."""
+
+from sympy import Expr
+
+from bayesdrill.authoring import largest
+
+Numbers = tuple[Expr, ...]
+
+
+def likelier(posterior: Expr) -> str:
+    """The class to predict, from the posterior of the first."""
+    return largest({"first": posterior, "second": 1 - posterior})
