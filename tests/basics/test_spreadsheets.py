@@ -110,8 +110,9 @@ def test_open_document_sheets_are_read(table_of):
 def test_text_never_becomes_a_formula_and_numbers_stay_numbers(table_of):
     row = ["=1+1", "@x", "-A1", " +cmd", "a;=b", -0.5, "-0,5", "-", None]
     assert csv_text([row]) == """'=1+1,'@x,'-A1,' +cmd,"a;=b",-0.5,"-0,5",-,\n"""
-    content = xlsx_bytes({"Grades": [["id", "name", "score"], ["007", "=1+1", 2.5]]})
+    content = xlsx_bytes({"Grades": [["id", "name", "score"], ["007", "=1+1", 2.5]]}, wrap=True)
     sheet = zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
+    assert b'wrapText="1"' in zipfile.ZipFile(io.BytesIO(content)).read("xl/styles.xml")
     assert b"<f>" not in sheet
     assert b"<v>2.5</v>" in sheet
     assert cells(table_of(content))[1] == ["007", "=1+1", "2.5"]

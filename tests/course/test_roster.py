@@ -23,10 +23,11 @@ def roster_of(tmp_path):
         "Nome,Sobrenome,Número de identificação,Grupos\nJoão,Silva,007,A\n",
         "First name,Last name,ID number,Username\nJoão,Silva,007,jsilva\n",
         "Student ID,Student Name,id\n\u200b007\xa0,João Silva,\u200b007\xa0\n",
+        "id,name\n---,---\n007,\x1b[32mJoão\tSilva\x1b[0m\n```\n",
         "student,name\n007,João Silva\n",
         xlsx_bytes({"A": [["Turma A"], [], ["Nome", "Nº USP"], ["João Silva", "007"]]}),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_rosters_as_they_come(roster_of, content):
     assert roster_of(content) == [Student("007", "João Silva")]

@@ -98,7 +98,7 @@ def test_no_key_reaches_a_student_who_may_still_hand_in():
 
 def test_nothing_goes_out_before_grading_or_after_an_unapplied_extension():
     start(settings=PAST)
-    assert "nothing has been graded" in drill("pack hw1 feedback", fails=True)
+    assert "not up to date" in drill("pack hw1 feedback", fails=True)
     graded(PAST)
     write("hw1.toml", ASSIGNMENT.format(settings=EXTENDED))
     for command in ("pack hw1 feedback", "publish hw1 --feedback", "grades hw1"):
@@ -110,7 +110,7 @@ def test_nothing_goes_out_after_a_grading_that_stopped_half_way():
     lay_out(Path("more"), {"a.txt": solved("005")})
     write("times.csv", "no times here")
     drill("grade hw1 more --times times.csv", fails=True)
-    assert "came after the last grading" in drill("grades hw1", fails=True)
+    assert "not up to date" in drill("grades hw1", fails=True)
 
 
 def test_feedback_does_not_go_to_a_classmate_who_sent_a_copy():

@@ -35,7 +35,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _SECOND_THOUGHT = re.compile(
     r"\b(?:or|ou|maybe|perhaps|actually|instead|correction|mean|talvez|verdade|aliás|correção|digo)\b", re.IGNORECASE
 )
-_COURTESY = re.compile(r"thank|obrigad|valeu|regards|cheers|att\b|atenciosamente|abraço|sent from|enviado d", re.I)
+COURTESY = re.compile(r"thank|obrigad|valeu|regards|cheers|att\b|atenciosamente|abraço|sent from|enviado d", re.I)
 
 
 class LabelLine(NamedTuple):
@@ -126,7 +126,7 @@ def could_replace(answer: str, line: str) -> bool:
     """Whether a line under an answer could be another answer, as opposed to a remark."""
     if any(map(str.isnumeric, line)) or _SECOND_THOUGHT.search(line):
         return True
-    if _COURTESY.search(line) or not any(map(str.isalpha, line)):
+    if COURTESY.search(line) or not any(map(str.isalpha, line)):
         return False
     if _TRUTH_VALUES.fullmatch(answer):
         return bool(re.search(r"\b[tvf]{4}\b|\b(?:true|false|verdadeir[oa]|fals[oa])\b", line, re.IGNORECASE))

@@ -104,7 +104,7 @@ def read_sheets(path: Path) -> tuple[dict[str, list[Row]], Dialect | None]:
         return {name: _filled(enumerate(grid, 1)) for name, grid in read_workbook(content, path).items()}, None
     text = decode(content)
     if text is None:
-        raise UserError("this is not a table. Save it as CSV or xlsx.", path)
+        raise UserError("this is not a table: it holds binary data. Save it as CSV or xlsx.", path)
     text = text.removeprefix("\ufeff")
     declared = re.match(r'"?sep=(.)"?(?=[\r\n])', text, re.IGNORECASE)
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda mark: _regularity(text, mark))
@@ -131,13 +131,15 @@ def csv_text(rows: Iterable[Iterable[Cell]], dialect: Dialect | None = None) -> 
     return "\ufeff" * dialect.byte_order_mark + "".join(lines)
 
 
-def xlsx_bytes(sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> bytes:
+def xlsx_bytes(sheets: Mapping[str, Iterable[Sequence[Cell]]], *, wrap: bool = False) -> bytes:
     """A workbook with a sheet per entry, whose first row is the header. Text stays text, also when typed in later."""
     from xlsxwriter import Workbook
 
     content = io.BytesIO()
     with Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as book:
-        heading, text = book.add_format({"bold": True, "bottom": 1}), book.add_format({"num_format": "@"})
+        layout = {"text_wrap": True, "valign": "top"} if wrap else {}
+        heading, number = book.add_format({"bold": True, "bottom": 1}), book.add_format(layout)
+        text = book.add_format({"num_format": "@", **layout})
         for name, rows in sheets.items():
             sheet = book.add_worksheet(name)
             for down, row in enumerate(rows):
@@ -147,7 +149,7 @@ def xlsx_bytes(sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> bytes:
                     elif isinstance(cell, str):
                         sheet.write_string(down, across, cell, text if down else heading)
                     elif cell is not None:
-                        sheet.write_number(down, across, float(cell))
+                        sheet.write_number(down, across, float(cell), number)
             sheet.freeze_panes(1, 0)
             sheet.autofit(400)
     return content.getvalue()

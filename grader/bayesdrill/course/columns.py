@@ -43,6 +43,7 @@ _KNOWN = _ID | _LOGIN | _EMAIL | _NAME | _PERSON | _LAST_NAME
 _PARTICIPANT = re.compile(r"participante?\s*(\d+)", re.IGNORECASE)
 _POINTS_POSSIBLE = headings("points possible, pontos possíveis")
 _TEST_STUDENT = headings("student test, test student, aluno de teste, teste aluno, aluno do teste, testar aluno")
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 _TOTAL = re.compile(r"(grand )?total\b", re.IGNORECASE)
 
 
@@ -82,21 +83,23 @@ class Columns:
         return [ids, canvas, self.places(_LOGIN), beside_a_name, self._email[:1]]
 
     def student_rows(self) -> list[Row]:
-        """The rows without repeated headers, totals, and Canvas's own rows and test student."""
+        """The rows without repeated headers, rules, totals, and Canvas's own rows and test student."""
         header = self.table.header.cells
-        rows = [row for row in self.table.rows if row.cells != header]
+        rows = [row for row in self.table.rows if row.cells != header and any(map(str.isalnum, "".join(row.cells)))]
         if self.canvas_id is not None:
             return [row for row in rows if not self._is_canvas_own(row)]
         return rows[:-1] if rows and _TOTAL.match(next(filter(None, rows[-1].cells))) else rows
 
     def points_possible(self) -> Row | None:
-        return next((row for row in self.table.rows[:3] if heading(row.cells[0]) in _POINTS_POSSIBLE), None)
+        return next(
+            (row for row in self.table.rows[:3] if _POINTS_POSSIBLE.intersection(map(heading, row.cells))), None
+        )
 
     def raw_name(self, row: Row) -> str:
         return " ".join(row.cells[place] for place in self._name)
 
     def name(self, row: Row) -> str:
-        return " ".join(self.raw_name(row).split())
+        return " ".join(_CONTROL.sub(" ", self.raw_name(row)).split())
 
     def email(self, row: Row) -> str:
         cells = (row.cells[place] for place in self._email or self.places(_LOGIN))

@@ -29,8 +29,8 @@ def recipients(run: Run, what: What, export: Export) -> list[Student]:
         return students
     results, graded = results_of(run), []
     for student in students:
-        result = results.get(student.id)
-        if result and result.status == "graded":
+        result = results[student.id]
+        if result.status == "graded":
             graded.append(student)
         else:
             export.leave_out(student.id, why_ungraded(result))

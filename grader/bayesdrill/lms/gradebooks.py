@@ -30,16 +30,15 @@ def workbook(run: Run, *, out_of: float | None = None, missing_as_zero: bool = F
         ["id", "name", "score", "max_score", "status", "days_late", "penalty", *map(str, numbers)]
     ]
     for student in run.students.values():
-        result = results.get(student.id)
+        result = results[student.id]
         share = _share(export, student.id, result, missing_as_zero)
         row: list[Cell] = [student.id, student.name]
-        if result:
-            top = result.max_score if out_of is None else Fraction(str(out_of))
-            row += [None if share is None else rounded(share * top), rounded(top), result.status]
-            if result.status == "graded":
-                scale = top / (result.max_score or 1)
-                points = [result.penalty, *(exercise.points for exercise in result.exercises)]
-                row += [result.days_late, *(rounded(each * scale) for each in points)]
+        top = result.max_score if out_of is None else Fraction(str(out_of))
+        row += [None if share is None else rounded(share * top), rounded(top), result.status]
+        if result.status == "graded":
+            scale = top / (result.max_score or 1)
+            points = [result.penalty, *(exercise.points for exercise in result.exercises)]
+            row += [result.days_late, *(rounded(each * scale) for each in points)]
         export.written += share is not None
         rows.append(row)
     export.content = xlsx_bytes({_SHEET(run.assignment.language): rows})
@@ -56,12 +55,12 @@ def fill_in(
     place = _moodle_column(columns, column) if moodle else _canvas_column(columns, column, run.assignment.title)
     rows = match_rows(run, columns)
     for student in run.students.keys():  # noqa: SIM118
-        row, result = rows.get(student), results.get(student)
+        row, result = rows.get(student), results[student]
         if row is None:
             export.leave_out(student, NO_ROW)
         elif row.cells[place].upper() in _EXEMPT:
             export.leave_out(student, "Excused or not assigned in the LMS")
-        elif row.cells[place] and (result is None or result.final_score is None):
+        elif row.cells[place] and result.final_score is None:
             export.leave_out(student, "No final grade here, so the LMS keeps the one it has")
             row.cells[place] = "" if moodle else row.cells[place]  # Moodle skips an empty cell, but Canvas erases
         elif (share := _share(export, student, result, missing_as_zero)) is not None:
@@ -75,16 +74,16 @@ def fill_in(
             export.leave_out(
                 columns.name(row) or f"line {row.line}", "In this file but not in the run, and left as they were"
             )
-    if points := None if moodle else columns.points_possible():
+    if (points := columns.points_possible()) and points.cells[0][:1].isalpha():
         points.cells[0] = f"    {points.cells[0]}"  # as Canvas writes it
     export.content = csv_text([table.header.cells, *(row.cells for row in table.rows)], table.dialect).encode()
     return export
 
 
-def _share(export: Export, student: str, result: StudentResult | None, missing_as_zero: bool) -> Fraction | None:
-    if result and result.final_score is not None:
+def _share(export: Export, student: str, result: StudentResult, missing_as_zero: bool) -> Fraction | None:
+    if result.final_score is not None:
         return result.final_score / (result.max_score or 1)
-    if result and result.status == "missing":
+    if result.status == "missing":
         if missing_as_zero:
             return Fraction(0)
         export.leave_out(student, f"{why_ungraded(result)} (--missing-as-zero gives 0)")

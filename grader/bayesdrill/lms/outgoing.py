@@ -45,31 +45,12 @@ class Export:
 
 def results_of(run: Run) -> dict[str, StudentResult]:
     """The stored results. An extension given since would make both a grade and the release of keys wrong."""
-    results = dict(run.results.items())
-    if not results:
-        raise UserError("nothing has been graded yet: run `bayesdrill grade` first", run.folder)
+    run.require_graded()
     plan, source = todays_plan(run, None, [])
     if plan.assignment != run.assignment:
         raise UserError(f"this has changed since the last grading: run `bayesdrill grade {run.folder}` first", source)
-    if _has_unmarked_news(run, results):
-        raise UserError("files or decisions came after the last grading: run `bayesdrill grade` again", run.folder)
-    return results
+    return dict(run.results.items())
 
 
-def _has_unmarked_news(run: Run, results: dict[str, StudentResult]) -> bool:
-    """As when a grading was interrupted after it had stored the submissions."""
-    if sum(len(parcel.files) for parcel in run.parcels.values()) != len(run.ledger):
-        return True
-    standing = {
-        (student, label): one for student, own in run.standing_overrides().items() for label, one in own.items()
-    }
-    return standing != {
-        (result.student, part.label): part.override
-        for result in results.values()
-        for part in result.parts
-        if part.override
-    }
-
-
-def why_ungraded(result: StudentResult | None) -> str:
-    return _WHY_UNGRADED[result.status] if result else "Added since the last grading"
+def why_ungraded(result: StudentResult) -> str:
+    return _WHY_UNGRADED[result.status]

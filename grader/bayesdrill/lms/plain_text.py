@@ -8,8 +8,7 @@ from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.results import StudentResult
 from bayesdrill.course.sheet import Sheet
 from bayesdrill.render.answer_file import answer_file_text
-from bayesdrill.render.feedback import PartFeedback, verdict_name
-from bayesdrill.render.feedback import _part as part_feedback
+from bayesdrill.render.feedback import PartFeedback, part_feedback, verdict_name
 from bayesdrill.render.markup import to_text
 from bayesdrill.render.notes import marking_notes
 from bayesdrill.render.pages import write_points, write_score

@@ -75,6 +75,7 @@ def test_a_students_work_is_found(receive, files):
         ({"a": answers() + "0.7"}, "second_answer", True),
         ({"a": answers(second="") + "1c: 0.3"}, "unknown_label", True),
         ({"a": "the second is 0.3\n" + answers(second="")}, "stray_lines", True),
+        ({"a": answers(first="1/2\nb) spam", second="")}, "stray_lines", True),
         ({"007/a": answers("070")}, "unknown_student", True),
         ({"007/a": answers(first="", second=""), "007/scan.pdf": PDF}, "unreadable_file", True),
         ({"a": answers(run="00000000")}, "other_run", False),
@@ -191,6 +192,11 @@ def test_a_ruling_chooses_the_attempt_and_clears_its_concerns(receive):
 def test_programs_belong_to_the_attempt(receive, downloads):
     result = attribute(receive(*downloads), WITH_PROGRAMS)
     assert (result.attempts["007"].programs, firsts(result), codes(result)) == ({"nb.py": b"code"}, {"007": "1/2"}, {})
+
+
+def test_a_notebook_with_large_plots_is_a_program(receive):
+    result = attribute(receive({"a.txt": answers(), "nb (1).ipynb": "{" + " " * 2**20 + "}"}), WITH_PROGRAMS)
+    assert list(result.attempts["007"].programs) == ["nb.ipynb"]
 
 
 def test_programs_in_a_shared_folder_need_an_id(receive):

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bayesdrill.course.intake.owners import Item
 
-_COPY_NUMBER = re.compile(r"(?: ?\(\d+\)|-\d{1,2})+(?=\.py$)", re.IGNORECASE)
+_COPY_NUMBER = re.compile(r"(?: ?\(\d+\)|-\d{1,2})+(?=\.(?:py|ipynb)$)", re.IGNORECASE)
 
 
 @dataclass(eq=False)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from bayesdrill.answers.answer_file import AnswerFile, Stray, Typed
+from bayesdrill.answers.answer_lines import COURTESY
 from bayesdrill.course.intake.candidates import Candidate
 from bayesdrill.course.intake.owners import Item
 from bayesdrill.course.intake.records import Concern, Expected
@@ -70,7 +71,7 @@ def _in_answers(answers: AnswerFile, expected: Expected) -> Iterator[tuple[str, 
 
 
 def _may_be_an_answer(stray: Stray) -> bool:
-    return stray.under is None and any(map(str.isalnum, stray.text)) and not _PERSONAL.match(stray.text)
+    return any(map(str.isalnum, stray.text)) and not (_PERSONAL.match(stray.text) or COURTESY.match(stray.text))
 
 
 def _blank_parts(answers: AnswerFile | None, expected: Expected) -> str:

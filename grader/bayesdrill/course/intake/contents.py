@@ -40,6 +40,8 @@ def examine(file: ReceivedFile, essays: Collection[str] = ()) -> Contents:
     if file.content.startswith(tuple(_SIGNATURES)):
         kind = next(kind for signature, kind in _SIGNATURES.items() if file.content.startswith(signature))
         return Contents("opaque", f"is {kind}")
+    if file.path.lower().endswith(".ipynb"):  # its plots often take it past the limit for text
+        return Contents("program", "is a program")
     if len(file.content) > LARGEST_TEXT:
         return Contents("opaque", f"is over the limit of {LARGEST_TEXT // MEGABYTE} MB for answers and programs")
     text = decode(file.content)
