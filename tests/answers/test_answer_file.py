@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bayesdrill.answers.answer_file import Conflict, Stray, Typed, parse_answer_file
 
 ISSUED = """\
-# Homework 1 - Student 01
+# Lista: 1 - Student 01
 run: 3f9a1c2e
 student: 007
 

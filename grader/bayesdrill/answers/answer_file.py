@@ -110,7 +110,7 @@ class _Reader:
     def _comment(self, line: str, number: int) -> None:
         if form := syntax.FORM.match(line):
             self.form, self.open = form["form"], None
-            self.lang = "pt" if form["pt"] else self.lang
+            self.lang = "pt" if form["pt"] else "en"
         elif self.open and syntax.starts_a_part(line):
             self.open = None
         elif not self.given:
