@@ -24,18 +24,19 @@
   details
 })
 
-// One student's pages. Each says whose it is, in case the staple fails. An exam's are also counted up to `end`.
-#let booklet(title, name, id, points, minutes, run, solutions, end: none, body) = {
+// One student's pages. Each says whose it is, in case the staple fails. Numbering them costs a second layout.
+#let booklet(title, name, id, points, minutes, run, solutions: false, numbered: false, body) = {
   let owner = if name == "" { id } else [#name · #id]
-  let title = if solutions [#title: #say("solutions", "gabarito")] else { title }
-  let folio = if end != none { context [#counter(page).get().first() / #counter(page).at(label(end)).first()] }
-  page(footer: aside[#owner · #say("run", "lista") #run #h(1fr) #folio], {
-    if end != none { counter(page).update(1) }
-    banner(title)[#if solutions [#owner · ]#points · #say("about", "cerca de") #minutes min]
-    body
-    if end != none [#metadata(none)#label(end)]
-  })
+  let folio = if numbered { context counter(page).display("1 / 1", both: true) }
+  set page(footer: aside[#owner · #say("run", "lista") #run #h(1fr) #folio])
+  banner(if solutions [#title: #say("solutions", "gabarito")] else { title })[
+    #if solutions [#owner ·] #points · #say("about", "cerca de") #minutes min
+  ]
+  body
 }
+
+// A statement that stays on the page of its first part.
+#let together(body) = block(width: 100%, above: 1.7em, breakable: false, sticky: true, body)
 
 #let field(label, value) = [#aside(label) \ #text(size: 1.1em, value)]
 
@@ -129,6 +130,3 @@
   rubric
   block[#emph(say("Model answer:", "Resposta-modelo:")) #model]
 }
-
-// A student's first page is the front of a leaf, also when both sides are printed.
-#let new-leaf = pagebreak(weak: true, to: "odd")

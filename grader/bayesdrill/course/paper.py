@@ -21,6 +21,7 @@ from bayesdrill.course.entry_workbook import OtherRunsWorkbook, OtherWorkbook, m
 from bayesdrill.course.intake import Attempt, Attribution, Concern, Fate
 from bayesdrill.course.results import Override
 from bayesdrill.course.run import Run
+from bayesdrill.course.scoring import fingerprint
 
 _REASON = Phrase("Marked on paper.", "Corrigido no papel.")
 _TABLES = (".xlsx", ".xls", ".ods", ".csv")
@@ -169,7 +170,8 @@ def _decisions(run: Run, before: Mapping[str, Entry], after: Mapping[str, Entry]
     for student in {**before, **after}:
         old, new = before.get(student, Entry()), after.get(student, Entry())
         result = run.results.get(student)
-        handed_in = {part.label: part.mark.typed for part in result.parts} if result and not old.answers else {}
+        from_a_file = result and result.attempt != fingerprint(student, _attempt(run, student, old))
+        handed_in = {part.label: part.mark.typed for part in result.parts} if result and from_a_file else {}
         for label in {**old.credits, **new.credits}:
             current, credit = standing.get(student, {}).get(label), new.credits.get(label)
             ours = current is not None and current.reason == reason

@@ -1,9 +1,10 @@
 """What a paper exam needs: one file to print, a key for whoever marks, and the workbook for typing the results in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
+from math import ceil
 from pathlib import Path
 
 from bayesdrill.answers import Essay
@@ -25,17 +26,15 @@ from bayesdrill.render import pdf
 from bayesdrill.render.markup import to_typst
 from bayesdrill.render.markup.tex.as_typst import string
 from bayesdrill.render.pages import write_score
-from bayesdrill.render.typesetting import Document, typeset
+from bayesdrill.render.typesetting import Document, bound, in_threads, typeset
 
-# Typst holds a whole document in memory, so a larger class gets several files.
-SHEETS_PER_FILE = 300
+_KEYS_AT_ONCE = 100
 _RUBRIC = Phrase("rubric {number}", "critérios {number}")
 
 
 @dataclass(frozen=True)
 class Printed:
     copies: int
-    codes: list[str]
     files: list[Path]
     workbook: Path
     workbook_is_new: bool
@@ -53,27 +52,31 @@ def print_exam(
     """Each student's own sheet and then the spares; or, with `versions`, as many copies of those by turns."""
     codes = issue_codes(run, VERSIONS if versions else SPARES, versions or spares, progress)
     owners = [*([] if versions else run.students.values()), *map(Student, codes)]
-    copies = list(islice(cycle(owners), max(len(run.students) + spares, len(owners))))
-    kinds = [("exam", partial(_exam, printing, set(codes)), copies), ("key", partial(_key, printing), owners)]
+    copies = max(len(run.students) + spares, len(owners))
+    folder, title = run.private / "paper", run.assignment.title
+
+    def sheets() -> Iterator[Sheet]:
+        return (_as_issued(run, owner) for owner in owners)
+
+    def typeset_all(documents: Iterable[Document], total: int, what: str) -> Iterable[bytes]:
+        return progress(in_threads(partial(typeset, tagged=False), documents), total, f"Typesetting {what}")
+
+    exams = (pdf.sheet_document(sheet, printing, coded=sheet.student.id in codes) for sheet in sheets())
+    booklets = typeset_all(exams, len(owners), "sheets")
+    files = {"exam.pdf": bound(islice(cycle(list(booklets)), copies) if versions else booklets, title, new_leaf=True)}
+    files["key.pdf"] = bound(
+        typeset_all(_keys(sheets(), printing), ceil(len(owners) / _KEYS_AT_ONCE), "key"), title, new_leaf=False
+    )
     if solutions:
-        kinds.append(("solutions", partial(pdf.solutions_document, paper=printing.paper), owners))
-    folder = run.private / "paper"
-    volumes = [
-        (folder / _file_name(name, start, len(people)), make, people[start : start + SHEETS_PER_FILE])
-        for name, make, people in kinds
-        for start in range(0, len(people), SHEETS_PER_FILE)
-    ]
-    for path, make, people in progress(volumes, len(volumes), "Typesetting"):
-        sheets = {owner.id: _as_issued(run, owner) for owner in set(people)}
-        write_whole(path, typeset(make([sheets[owner.id] for owner in people])))
-    files = [path for path, _, _ in volumes]
-    for name in ("exam", "key", "solutions"):  # what an earlier printing left would not match this one
-        for stale in {folder / f"{name}.pdf", *folder.glob(f"{name}-[0-9]*.pdf")} - set(files):
-            stale.unlink(missing_ok=True)
+        worked = (pdf.solutions_document(sheet, printing) for sheet in sheets())
+        files["solutions.pdf"] = bound(typeset_all(worked, len(owners), "solutions"), title, new_leaf=True)
+    (folder / "solutions.pdf").unlink(missing_ok=True)  # an earlier printing's would not match this one
+    for name, content in files.items():
+        write_whole(folder / name, content)
     workbook = folder / "entry.xlsx"
     if is_new := not workbook.exists():  # somebody may have typed into it
         write_whole(workbook, entry_workbook(run))
-    return Printed(len(copies), codes, files, workbook, is_new)
+    return Printed(copies, [folder / name for name in files], workbook, is_new)
 
 
 def _as_issued(run: Run, owner: Student) -> Sheet:
@@ -84,19 +87,9 @@ def _as_issued(run: Run, owner: Student) -> Sheet:
     return sheet
 
 
-def _file_name(name: str, start: int, total: int) -> str:
-    return f"{name}.pdf" if total <= SHEETS_PER_FILE else f"{name}-{start // SHEETS_PER_FILE + 1}.pdf"
-
-
-def _exam(printing: pdf.Printing, codes: set[str], sheets: Sequence[Sheet]) -> Document:
-    booklets = (
-        pdf.questions(sheet, printing, coded=sheet.student.id in codes, copy=copy) for copy, sheet in enumerate(sheets)
-    )
-    return pdf.document(sheets[0].assignment, ["\n#new-leaf\n".join(booklets)], printing.paper)
-
-
-def _key(printing: pdf.Printing, sheets: Sequence[Sheet]) -> Document:
-    return pdf.document(sheets[0].assignment, _key_blocks(sheets), printing.paper)
+def _keys(sheets: Iterator[Sheet], printing: pdf.Printing) -> Iterator[Document]:
+    while some := list(islice(sheets, _KEYS_AT_ONCE)):
+        yield pdf.document(some[0].assignment, _key_blocks(some), printing)
 
 
 def _key_blocks(sheets: Sequence[Sheet]) -> Iterator[str]:

@@ -1,14 +1,14 @@
 """Sheets and solutions as Typst source. Their look is in `templates/pdf/`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bayesdrill.answers import Essay, Function
+from bayesdrill.answers import Essay, Function, Label, Quad
 from bayesdrill.authoring.variant import Question
 from bayesdrill.basics.language import Phrase
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.sheet import Problem, Sheet
-from bayesdrill.render.markup import to_inline_typst, to_typst
+from bayesdrill.render.markup import to_inline_typst, to_text, to_typst
 from bayesdrill.render.markup.tex.as_typst import string
 from bayesdrill.render.notes import marking_notes
 from bayesdrill.render.pages import write_points, write_score
@@ -22,7 +22,8 @@ _IN_THE_BOXES = Phrase(
     "Work in the space under each part, and write its final answer in the box.",
     "Faça as contas no espaço abaixo de cada item e escreva a resposta final no quadro.",
 )
-_ROOM_PER_MINUTE, _LEAST_ROOM, _MOST_ROOM = 0.9, 1.2, 5.0  # centimetres
+_ROOM_PER_MINUTE, _LEAST_ROOM, _MOST_ROOM = 1.2, 1.6, 6.0  # centimetres
+_LINE_LENGTH, _LINES_OF_A_FIGURE, _LINES_KEPT_TOGETHER = 80, 16, 36
 
 
 @dataclass(frozen=True)
@@ -33,26 +34,13 @@ class Printing:
     room: float = 1.0  # times the usual space to work in
 
 
-def document(assignment: Assignment, body: Iterable[str], paper: str = "a4") -> Document:
-    return Document(
-        "\n".join([f'#show: paper.with({string(assignment.title)}, "{paper}")', *body]), assignment.language
-    )
+def document(assignment: Assignment, blocks: Iterable[str], printing: Printing) -> Document:
+    opening = f'#show: paper.with({string(assignment.title)}, "{printing.paper}")'
+    return Document("\n\n".join([opening, *blocks]), assignment.language)
 
 
-def sheet_document(sheet: Sheet) -> Document:
-    """The handout, which is answered in the answer file."""
-    return document(sheet.assignment, [questions(sheet)])
-
-
-def solutions_document(sheets: Sequence[Sheet], paper: str = "a4") -> Document:
-    return document(sheets[0].assignment, map(_solutions, sheets), paper)
-
-
-def questions(sheet: Sheet, printing: Printing | None = None, *, coded: bool = False, copy: int = 0) -> str:
-    """One sheet, from its first page on. A `coded` one is nobody's yet: its student's id is the code.
-
-    `copy` tells apart the copies of one sheet in one document.
-    """
+def sheet_document(sheet: Sheet, printing: Printing | None = None, *, coded: bool = False) -> Document:
+    """An exam for `printing`, or else a handout. A `coded` sheet is nobody's yet: its student's id is the code."""
     assignment, lang = sheet.assignment, sheet.assignment.language
     notes = [(_IN_THE_BOXES if printing else _HAND_IN)(lang), *marking_notes(sheet)]
     scores = [write_score(problem.slot.points, lang) for problem in sheet.problems] + [write_score(sheet.points, lang)]
@@ -63,14 +51,14 @@ def questions(sheet: Sheet, printing: Printing | None = None, *, coded: bool = F
         f"#instructions({', '.join(f'[{to_inline_typst(note)}]' for note in notes)})",
     ]
     for problem in sheet.problems:
-        body.append(_opening(problem))
+        body.append(f"#together[{_opening(problem)}]" if printing and _is_short(problem) else _opening(problem))
         room = _ROOM_PER_MINUTE * problem.variant.exercise.minutes / len(problem.variant.questions)
         room = min(max(room, _LEAST_ROOM), _MOST_ROOM) * (printing or Printing()).room
         body += [_to_answer(problem, asked, room, hints=assignment.hints) for asked in problem.variant.questions]
-    return _booklet(sheet, body, solutions=False, copy=copy if printing else None)
+    return _booklet(sheet, body, printing, solutions=False)
 
 
-def _solutions(sheet: Sheet) -> str:
+def solutions_document(sheet: Sheet, printing: Printing | None = None) -> Document:
     body = []
     for problem in sheet.problems:
         variant = problem.variant
@@ -79,15 +67,15 @@ def _solutions(sheet: Sheet) -> str:
             key = string(asked.kind.write(asked.key, variant.lang)) if asked in problem.keyed_questions else "none"
             worked = f"[{to_typst(variant.solution(asked))}], [{to_typst(variant.rubric(asked))}], {key}"
             body.append(f"#solved({_part(problem, asked)}, {worked})")
-    return _booklet(sheet, body, solutions=True)
+    return _booklet(sheet, body, printing, solutions=True)
 
 
-def _booklet(sheet: Sheet, body: list[str], *, solutions: bool, copy: int | None = None) -> str:
-    facts = f"{string(write_points(sheet.points, sheet.assignment.language))}, {sheet.minutes}, {string(sheet.run)}"
-    head = f"{string(sheet.assignment.title)}, {_owner(sheet)}, {facts}, {_truth(solutions)}"
-    if copy is not None:
-        head += f', end: "end of copy {copy}"'
-    return f"#booklet({head})[\n" + "\n\n".join(body) + "\n]"
+def _booklet(sheet: Sheet, body: list[str], printing: Printing | None, *, solutions: bool) -> Document:
+    assignment = sheet.assignment
+    facts = f"{string(write_points(sheet.points, assignment.language))}, {sheet.minutes}, {string(sheet.run)}"
+    kind = f"solutions: {_truth(solutions)}, numbered: {_truth(printing is not None)}"
+    opening = f"#show: booklet.with({string(assignment.title)}, {_owner(sheet)}, {facts}, {kind})"
+    return document(assignment, [opening, *body], printing or Printing())
 
 
 def _opening(problem: Problem) -> str:
@@ -95,6 +83,13 @@ def _opening(problem: Problem) -> str:
     points = string(write_points(problem.slot.points, variant.lang))
     heading = f"#exercise({problem.number}, [{to_inline_typst(variant.title())}], {points})"
     return f"{heading}\n\n{to_typst(variant.statement())}"
+
+
+def _is_short(problem: Problem) -> bool:
+    """Whether a statement surely fits on a page. Having Typst measure it would double the work."""
+    statement = problem.variant.statement()
+    lines = sum(1 + len(line) // _LINE_LENGTH for line in to_text(statement).split("\n"))
+    return lines + _LINES_OF_A_FIGURE * statement.count("<svg") <= _LINES_KEPT_TOGETHER
 
 
 def _part(problem: Problem, asked: Question) -> str:
@@ -110,6 +105,7 @@ def _to_answer(problem: Problem, asked: Question, room: float, *, hints: bool) -
     elif isinstance(asked.kind, Essay):
         space = "writing-lines"
     else:
+        room = 0 if isinstance(asked.kind, Quad | Label) else room
         space = f"answer-box({string(asked.kind.describe(problem.variant.lang))}, {room:.1f}cm)"
     return f"#part({_part(problem, asked)}, ({shown}), {space})"
 

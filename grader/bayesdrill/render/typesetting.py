@@ -2,11 +2,12 @@
 
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from bayesdrill.authoring.templating import TEMPLATES
 from bayesdrill.basics.errors import UserError
@@ -17,6 +18,9 @@ from bayesdrill.basics.parallel import usable_cores
 if TYPE_CHECKING:
     import typst
 
+T = TypeVar("T")
+R = TypeVar("R")
+
 _own = threading.local()
 
 
@@ -25,8 +29,8 @@ class Document(NamedTuple):
     lang: Lang
 
 
-def typeset(document: Document) -> bytes:
-    """Not for a forked worker: Typst's own threads do not survive a fork."""
+def typeset(document: Document, *, tagged: bool = True) -> bytes:
+    """A `tagged` PDF tells screen readers its structure. Call this in no forked worker: Typst would hang there."""
     import typst
 
     compilers: dict[Lang, typst.Compiler] = vars(_own).setdefault("compilers", {})
@@ -37,28 +41,47 @@ def typeset(document: Document) -> bytes:
     quoted = document.source.replace("\\", "\\\\").replace('"', '\\"')
     main = f'#import "/exam.typ"\n#eval("{quoted}", mode: "markup", scope: dictionary(exam))'
     try:
-        pdf = compilers[lang].compile(main.encode())
+        pdf = compilers[lang].compile(main.encode(), pdf_tags=tagged)
     except typst.TypstError as error:
         raise UserError(f"the PDF could not be typeset: {error.message}") from error
     assert isinstance(pdf, bytes)
     return pdf
 
 
-def write_pdfs(batches: Iterable[Mapping[Path, Document]]) -> Iterator[None]:
-    """Write documents to their paths, yielding after each batch. Typst releases the GIL, so threads will do."""
+def in_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`map` for a function that typesets. Typst releases the GIL, so threads use every core."""
     workers = usable_cores()
     with ThreadPoolExecutor(workers) as pool:
-        running: deque[Future[None]] = deque()
-        for batch in batches:
-            running.append(pool.submit(_write, batch))
+        running: deque[Future[R]] = deque()
+        for item in items:
+            running.append(pool.submit(function, item))
             if len(running) > 2 * workers:
                 yield running.popleft().result()
         yield from (future.result() for future in running)
 
 
-def _write(batch: Mapping[Path, Document]) -> None:
-    for path, document in batch.items():
+def write_pdfs(documents: Mapping[Path, Document]) -> None:
+    for path, document in documents.items():
         write_whole(path, typeset(document))
+
+
+def bound(pdfs: Iterable[bytes], title: str, *, new_leaf: bool) -> bytes:
+    """The PDFs as one. With `new_leaf`, each starts on the front of a leaf, also when both sides are printed.
+
+    Typst could set a whole class as one document, but would need several megabytes for each sheet.
+    """
+    from pypdf import PdfReader, PdfWriter
+
+    whole = PdfWriter()
+    for pdf in pdfs:
+        if new_leaf and len(whole.pages) % 2:
+            whole.add_blank_page()
+        for page in PdfReader(BytesIO(pdf)).pages:
+            whole.add_page(page)
+        whole.reset_translation()  # lets go of the reader
+    whole.add_metadata({"/Title": title})
+    whole.write(content := BytesIO())
+    return content.getvalue()
 
 
 @cache
