@@ -4,6 +4,11 @@ import shutil
 import pytest
 
 
+@pytest.fixture(autouse=True, scope="session")
+def no_real_progress(tmp_path_factory):
+    os.environ["BAYESDRILL_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
 @pytest.fixture(scope="session")
 def browser():
     """The system's Chromium. CI installs it, so only a developer's machine may lack it."""

@@ -1,4 +1,5 @@
 import pytest
+
 from rounds import SIX, Round
 
 ESSAY = "Zeros are fatal.\n# Not a comment\n2a) nor a label, $& nor a pattern"

@@ -68,6 +68,11 @@ class Entry:
         """The template in this language, or else in the one that was written."""
         return self.exercise.template or self._own_template(lang if lang in self.languages else self.languages[0])
 
+    def title(self, lang: Lang) -> str:
+        """A built-in exercise's title, without the cost of importing it."""
+        template = self._own_template(lang)
+        return read_outline(read_text(template), template).title
+
     def outline(self, lang: Lang) -> Outline:
         return _checked_outline(self, lang)
 

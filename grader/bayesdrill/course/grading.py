@@ -14,6 +14,7 @@ from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.changes import Changes, UnacceptedChanges, refreeze, todays_plan
 from bayesdrill.course.intake import Attempt, Attribution, Expected, Fate, attribute, collect, read_times
+from bayesdrill.course.paper import is_on_paper, take_workbooks, with_paper
 from bayesdrill.course.policy import due
 from bayesdrill.course.results import Status
 from bayesdrill.course.run import Run
@@ -55,7 +56,7 @@ def grade(
     """Raises `UnacceptedChanges`, with the submissions safely stored, when keys or settings would move a grade."""
     graded = Graded()
     # First of all, so that nothing that goes wrong later can lose a submission.
-    take_in(run, submissions)
+    take_in(run, submissions, graded.notices)
     plan, source = (run.plan, None) if options.as_stored else todays_plan(run, options.assignment, graded.notices)
     if options.times:
         run.times.update(read_times(options.times, list(run.students.values()), _zone(plan.assignment, options.times)))
@@ -84,9 +85,11 @@ def grade(
     return graded
 
 
-def take_in(run: Run, submissions: Sequence[Path]) -> None:
-    own_folders = (run.handouts, run.private, run.results_folder)
-    run.receive(collect(submissions, own_folders, students=list(run.students.values())))
+def take_in(run: Run, submissions: Sequence[Path], notices: list[str]) -> None:
+    workbooks = take_workbooks(run, submissions, notices)
+    others = [path for path in submissions if path.resolve() not in workbooks]
+    skipped = (run.handouts, run.private, run.results_folder, *workbooks)
+    run.receive(collect(others, skipped, students=list(run.students.values())))
 
 
 def attribution_of(run: Run) -> Attribution:
@@ -100,7 +103,7 @@ def attribution_of(run: Run) -> Attribution:
         takes_programs=any(kind is Function for _, kind in kinds),
     )
     rulings = {ruling.file: ruling.student for ruling in run.rulings.values()}
-    return attribute(run.parcels.values(), expected, rulings, dict(run.times.items()))
+    return with_paper(run, attribute(run.parcels.values(), expected, rulings, dict(run.times.items())))
 
 
 def _zone(assignment: Assignment, times: Path) -> ZoneInfo:
@@ -150,6 +153,6 @@ def _jobs(
             attempt,
             tuple(concern.message for concern in concerns),
             decided,
-            vouched=bool(seen and deadline and seen <= deadline),
+            vouched=is_on_paper(attempt) or bool(seen and deadline and seen <= deadline),
             program_marks=program_marks.get(student, {}),
         )

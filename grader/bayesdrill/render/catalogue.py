@@ -9,6 +9,7 @@ from bayesdrill.authoring.bank import TOPICS, Entry, built_in
 from bayesdrill.authoring.givens import choices
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.language import Lang
+from bayesdrill.render.markup import to_text
 
 
 class Option(msgspec.Struct):
@@ -66,7 +67,7 @@ def _listing(entry: Entry, lang: Lang) -> Listing:
         Option(name, choices(option.annotation), _written(option.default), _about(option.annotation))
         for name, option in exercise.options().items()
     ]
-    title = entry.outline(lang).title
+    title = to_text(entry.title(lang))
     return Listing(entry.id, entry.topic, exercise.kind, exercise.level, exercise.minutes, title, options)
 
 

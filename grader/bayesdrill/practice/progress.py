@@ -1,0 +1,73 @@
+"""What a student has practised: a log of first tries, one JSON object to a line."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+import msgspec
+
+FORMAT_VERSION = 1
+_WEIGHT_OF_THE_LATEST = 0.2
+
+
+class Try(msgspec.Struct, frozen=True):
+    format: int
+    at: datetime
+    exercise: str
+    part: str
+    right: bool
+    mistakes: tuple[str, ...] = ()
+
+
+@dataclass
+class Standing:
+    tried: int = 0
+    right: int = 0
+    mastery: float = 0.5  # the share of right first tries, with recent ones counting most
+    mistakes: Counter[tuple[str, str]] = field(default_factory=Counter)  # by exercise and name
+
+
+def progress_file() -> Path:
+    return Path(os.environ.get("BAYESDRILL_HOME") or click.get_app_dir("bayesdrill")) / "progress.jsonl"
+
+
+class Progress:
+    """Lines are only ever added, so two sessions at once, or a crash, lose nothing."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.standings: defaultdict[str, Standing] = defaultdict(Standing)
+        self.unsaved: str | None = None  # why, when the file cannot be written
+        with suppress(OSError), path.open("rb") as lines:
+            for line in lines:
+                with suppress(msgspec.DecodeError):  # a line that a crash cut short
+                    self._count(msgspec.json.decode(line, type=Try))
+
+    def record(self, exercise: str, part: str, right: bool, mistakes: tuple[str, ...] = ()) -> None:
+        attempt = Try(FORMAT_VERSION, datetime.now(UTC), exercise, part, right, mistakes)
+        self._count(attempt)
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("ab") as file:
+                file.write(b"\n" + msgspec.json.encode(attempt))
+        except OSError as error:
+            self.unsaved = f"{self.path}: {error.strerror}"
+
+    def over(self, exercises: Iterable[str]) -> Standing:
+        """The standing on several exercises together, such as a topic's."""
+        each = [self.standings[exercise] for exercise in exercises]
+        tried = sum(standing.tried for standing in each)
+        mastery = sum(standing.mastery * standing.tried for standing in each) / (tried or 1)
+        return Standing(tried, sum(it.right for it in each), mastery, sum((it.mistakes for it in each), Counter()))
+
+    def _count(self, attempt: Try) -> None:
+        standing = self.standings[attempt.exercise]
+        standing.tried += 1
+        standing.right += attempt.right
+        standing.mastery += _WEIGHT_OF_THE_LATEST * (attempt.right - standing.mastery)
+        standing.mistakes.update((attempt.exercise, name) for name in attempt.mistakes)

@@ -1,0 +1,93 @@
+"""What practice tells a student, as Markdown for both the terminal and the browser."""
+
+from typing import NamedTuple
+
+from bayesdrill.answers import Essay, Verdict
+from bayesdrill.authoring.bank import TOPICS, Entry, built_in
+from bayesdrill.authoring.embeds import escape, table
+from bayesdrill.authoring.variant import Question, Variant
+from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.marking.diagnosis import ROUNDED_TOO_EARLY, explain_mistake, mistake_title, title_in
+from bayesdrill.marking.marker import Mark
+from bayesdrill.practice.progress import Progress, Standing
+from bayesdrill.render.feedback import VERDICTS, verdict_name
+
+_READ_AS = Phrase("Read as {value}.", "Lido como {value}.")
+_CHECK_EARLIER = Phrase("The slip is in ({parts}).", "O erro está em ({parts}).")
+_COMPARE = Phrase("Compare your answer with this one.", "Compare sua resposta com esta.")
+_ANSWER = Phrase("Answer", "Resposta")
+_RUBRIC = Phrase("How it would be marked", "Como seria corrigida")
+_HEADER = Phrase(
+    "topic|parts tried|right at first try|commonest mistake", "tópico|itens feitos|certos de primeira|erro mais comum"
+)
+_UNSAVED = Phrase("Your progress could not be saved ({why}).", "Não foi possível salvar seu progresso ({why}).")
+_TOPICS_IN_PORTUGUESE = (
+    *("probabilidade", "independência", "dimensionalidade", "modelo generativo", "suavização", "Naive Bayes"),
+    *("geometria", "redes bayesianas", "decisões", "avaliação", "conceitos", "discursivas", "programas"),
+)
+
+
+class TopicRow(NamedTuple):
+    topic: str
+    name: str
+    entries: list[Entry]
+    standing: Standing
+    share: str
+    mistake: str
+
+
+def verdict_markdown(variant: Variant, mark: Mark, *, explained: bool) -> str:
+    """A mistake's explanation often gives the answer away, so until `explained` it is only named."""
+    lang = variant.lang
+    if mark.verdict == Verdict.NEEDS_REVIEW:
+        return _COMPARE(lang)
+    words = [f"**{verdict_name(mark, lang)}.**"]
+    if mark.read_as:
+        words.append(_READ_AS(lang, value=escape(mark.read_as)))
+    if len(set(mark.entries)) > 1:
+        words.append("; ".join(f"{n}: {VERDICTS[it](lang).lower()}" for n, it in enumerate(mark.entries, 1)) + ".")
+    elif mark.message:
+        words.append(escape(mark.message))
+    if mark.verdict == Verdict.FOLLOW_THROUGH:
+        words.append(_CHECK_EARLIER(lang, parts=", ".join(mark.follows)))
+    mistakes = [
+        f"**{mistake_title(variant, name)}.** {explain_mistake(variant, name) if explained else ''}".strip()
+        for name in mark.mistakes
+    ]
+    return "\n\n".join([" ".join(words), *mistakes])
+
+
+def solution_markdown(variant: Variant, asked: Question) -> str:
+    lang = variant.lang
+    if isinstance(asked.kind, Essay):
+        return f"{variant.solution(asked)}\n\n**{_RUBRIC(lang)}**\n\n{variant.rubric(asked)}"
+    return f"{variant.solution(asked)}\n\n**{_ANSWER(lang)}:** {escape(asked.kind.write(asked.key, lang))}"
+
+
+def topic_rows(progress: Progress, lang: Lang) -> list[TopicRow]:
+    rows = []
+    for topic, in_portuguese in zip(TOPICS, _TOPICS_IN_PORTUGUESE, strict=True):
+        entries = [entry for entry in built_in().values() if entry.topic == topic]
+        standing = progress.over(entry.id for entry in entries)
+        share = f"{standing.right / standing.tried:.0%}" if standing.tried else "–"
+        if topic != "programs":
+            name = in_portuguese if lang == "pt" else topic.replace("naive-bayes", "Naive Bayes")
+            rows.append(TopicRow(topic, name, entries, standing, share, _commonest_mistake(standing, lang)))
+    return rows
+
+
+def progress_markdown(progress: Progress, lang: Lang) -> str:
+    rows = [(row.name, str(row.standing.tried), row.share, escape(row.mistake)) for row in topic_rows(progress, lang)]
+    return table(_HEADER(lang).split("|"), rows, row_headers=True) + unsaved_notice(progress, lang)
+
+
+def unsaved_notice(progress: Progress, lang: Lang) -> str:
+    return escape(_UNSAVED(lang, why=progress.unsaved)) if progress.unsaved else ""
+
+
+def _commonest_mistake(standing: Standing, lang: Lang) -> str:
+    for (exercise, name), _ in standing.mistakes.most_common():
+        entry = built_in()[exercise]
+        if name == ROUNDED_TOO_EARLY or name in entry.exercise.mistakes:  # an older release may have known others
+            return title_in(entry, name, lang)
+    return ""

@@ -1,0 +1,1 @@
+"""Practice in the browser, served to this machine alone."""
