@@ -9,6 +9,8 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from multiprocessing import parent_process
+from multiprocessing.util import Finalize
 from typing import Any
 
 import msgspec
@@ -98,7 +100,10 @@ def _borrowed(allowed: tuple[str, ...], confined: bool) -> Iterator[Launcher]:
     with _lock:
         launcher = _idle[allowed, confined].pop() if _idle[allowed, confined] else None
     try:
-        launcher = launcher or Launcher(allowed, confined)
+        if launcher is None:
+            launcher = Launcher(allowed, confined)
+            if parent_process():  # a pool's worker ends without running atexit's functions
+                Finalize(None, close_idle, exitpriority=0)
         yield launcher
     except BaseException as error:
         if launcher:
