@@ -1,0 +1,101 @@
+"""The size of a Gaussian classifier with full, shared and diagonal covariance."""
+
+from math import isqrt
+from random import Random
+from typing import Annotated, Self
+
+from sympy import Expr, symbols
+
+import exactbayes as eb
+from bayesdrill.authoring import Count, Exercise, Formula, mistake, part
+
+D = symbols("d", positive=True)
+
+
+class GaussianModelSize(Exercise):
+    level = "intermediate"
+    minutes = 9
+
+    story: str
+    classes: int
+    dimensions: int
+    budget: int
+    with_priors: bool
+
+    @classmethod
+    def draw(
+        cls, rng: Random, *, priors: Annotated[bool, "whether a classifier's count includes its priors"] = True
+    ) -> Self:
+        classes, dimensions = rng.randint(3, 12), rng.randint(12, 48)
+        return cls(
+            story=rng.choice(("speech", "satellite", "wine", "wearable")),
+            classes=classes,
+            dimensions=dimensions,
+            budget=10 * rng.randint(2 * classes, classes * dimensions**2 // 30),
+            with_priors=priors,
+        )
+
+    @part(Count, weight=2)
+    def matrix(self) -> Expr:
+        return eb.covariance_parameters(self.dimensions)
+
+    @part(Count, weight=2)
+    def common(self) -> Expr:
+        return eb.classifier_parameters(self.classes, self.dimensions, priors=self.with_priors)
+
+    @part(Count, weight=2)
+    def full(self) -> Expr:
+        return self.common + self.classes * self.matrix
+
+    @part(Count, weight=2)
+    def shared(self) -> Expr:
+        return self.common + self.matrix
+
+    @part(Count, weight=2)
+    def diagonal(self) -> Expr:
+        return self.common + self.classes * eb.covariance_parameters(self.dimensions, "diagonal")
+
+    @part(Count, weight=2)
+    def affordable(self) -> int:
+        # The greatest d with d (d + 3) / 2 parameters per class within the budget.
+        per_class = (self.budget - self.size(0)) // self.classes
+        return (isqrt(9 + 8 * per_class) - 3) // 2
+
+    @part(Formula(("d",)))
+    def formula(self) -> Expr:
+        return eb.gaussian_parameters(D)
+
+    def size(self, dimensions: int) -> int:
+        return int(eb.gaussian_model_parameters(self.classes, dimensions, priors=self.with_priors))
+
+    @mistake(matrix)
+    def symmetry_ignored(self) -> int:
+        return self.dimensions**2
+
+    @mistake(matrix)
+    def variances_left_out(self) -> Expr:
+        return self.matrix - self.dimensions
+
+    @mistake(common)
+    def other_priors(self) -> Expr:
+        return eb.classifier_parameters(self.classes, self.dimensions, priors=not self.with_priors)
+
+    @mistake(common)
+    def priors_not_reduced(self) -> Expr | None:
+        return self.common + 1 if self.with_priors else None
+
+    @mistake(full)
+    def one_matrix(self) -> Expr:
+        return self.common + self.matrix
+
+    @mistake(diagonal)
+    def variances_shared(self) -> Expr:
+        return self.common + self.dimensions
+
+    @mistake(affordable)
+    def in_proportion(self) -> int:
+        return self.dimensions * self.budget // self.size(self.dimensions)
+
+    @mistake(formula)
+    def mean_left_out(self) -> Expr:
+        return eb.covariance_parameters(D)

@@ -1,0 +1,92 @@
+"""Two words that are independent within each class, and dependent once the classes are mixed."""
+
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, Label, ListOf, Probability, decimal, mistake, part, require_apart
+
+from ...shared.prediction import Numbers
+
+ROUNDING = Rational(1, 50)  # a change this small may come from rounded answers
+
+
+class CommonCause(Exercise):
+    minutes = 9
+
+    story: str
+    prior: Rational
+    first_word: tuple[Rational, Rational]  # P(present | class), for each class
+    second_word: tuple[Rational, Rational]
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        def rates() -> tuple[Rational, Rational]:
+            return decimal(rng, "0.45", "0.85", step="0.05"), decimal(rng, "0.04", "0.2", step="0.02")
+
+        high, low = rates()
+        return cls(
+            story=rng.choice(("mail", "news", "reviews", "tickets")),
+            prior=decimal(rng, "0.15", "0.45", step="0.05"),
+            first_word=rates(),
+            second_word=rng.choice(((high, low), (low, high))),
+        )
+
+    def check(self) -> None:
+        require_apart(self.after_first, self.marginals[1])
+
+    def mixed(self, in_each_class: Numbers) -> Expr:
+        return eb.total_probability((self.prior, 1 - self.prior), in_each_class)
+
+    @part(ListOf(Probability()), weight=3)
+    def marginals(self) -> Numbers:
+        return self.mixed(self.first_word), self.mixed(self.second_word)
+
+    @part(ListOf(Probability()), weight=2)
+    def within(self) -> Numbers:
+        return tuple(map(eb.likelihood, zip(self.first_word, self.second_word, strict=True)))
+
+    @part(Probability, weight=3)
+    def both(self) -> Expr:
+        return self.mixed(self.within)
+
+    @part(Probability, weight=2)
+    def after_first(self) -> Expr:
+        return eb.conditional(self.both, self.marginals[0])
+
+    @part(Label(("rises", "falls", "same")))
+    def effect(self) -> str:
+        change = self.after_first - self.marginals[1]
+        if abs(change) <= ROUNDING * self.marginals[1]:
+            return "same"
+        return "rises" if change > 0 else "falls"
+
+    @part(Probability)
+    def class_known(self) -> Expr:
+        return self.second_word[0]
+
+    @mistake(marginals)
+    def plain_average(self) -> Numbers:
+        return eb.total(self.first_word) / 2, eb.total(self.second_word) / 2
+
+    @mistake(both)
+    def product_of_marginals(self) -> Expr:
+        return eb.product(self.marginals)
+
+    @mistake(both)
+    def one_class_only(self) -> Expr:
+        return self.within[0]
+
+    @mistake(after_first)
+    def taken_as_independent(self) -> Expr:
+        return self.marginals[1]
+
+    @mistake(effect)
+    def no_effect(self) -> str:
+        return "same"
+
+    @mistake(class_known)
+    def both_words(self) -> Expr:
+        return self.within[0]

@@ -1,0 +1,94 @@
+"""Independent causes become dependent once their exclusive or is known, even through a noisy clue."""
+
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, ListOf, Probability, decimal, mistake, part
+
+from ...shared.prediction import Numbers
+
+# Near one half, a cause would hide the other so well that the output told nothing about it.
+TWENTIETHS = (2, 3, 4, 5, 6, 7, 13, 14, 15, 16, 17, 18)
+
+
+class Xor(Exercise):
+    level = "intermediate"
+    minutes = 12
+
+    story: str
+    a: Rational  # P(A = 1)
+    b: Rational
+    noise: Rational
+    other: int  # the value of B that comes to be known
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        a, b = (Rational(twentieths, 20) for twentieths in rng.sample(TWENTIETHS, 2))
+        story = rng.choice(("stairs", "parity", "wiring", "ledger"))
+        return cls(story=story, a=a, b=b, noise=decimal(rng, "0.06", "0.25"), other=rng.randrange(2))
+
+    def through_noise(self, output: Expr | int) -> Expr:
+        """P(R = 1), from P(C = 1)."""
+        return eb.total_probability((output, 1 - output), (1 - self.noise, self.noise))
+
+    def updated(self, likelihoods: Numbers) -> Expr:
+        return eb.bayes_rule((self.a, 1 - self.a), likelihoods)[0]
+
+    @part(Probability)
+    def given_other(self) -> Expr:
+        return self.a
+
+    @part(Probability, weight=3)
+    def output(self) -> Expr:
+        return eb.total_probability((self.a, 1 - self.a), (1 - self.b, self.b))
+
+    @part(Probability, weight=3)
+    def given_output(self) -> Expr:
+        return eb.conditional(self.a * (1 - self.b), self.output)
+
+    @part(Probability)
+    def given_output_and_other(self) -> int:
+        return 1 ^ self.other
+
+    @part(ListOf(Probability()), weight=3)
+    def clue_likelihoods(self) -> Numbers:
+        return self.through_noise(1 - self.b), self.through_noise(self.b)
+
+    @part(Probability, weight=3)
+    def given_clue(self) -> Expr:
+        return self.updated(self.clue_likelihoods)
+
+    @part(Probability, weight=3)
+    def given_clue_and_other(self) -> Expr:
+        return self.updated((self.through_noise(1 ^ self.other), self.through_noise(self.other)))
+
+    @mistake(output)
+    def inclusive_or(self) -> Expr:
+        return 1 - (1 - self.a) * (1 - self.b)
+
+    @mistake(given_output)
+    def not_divided(self) -> Expr:
+        return self.a * (1 - self.b)
+
+    @mistake(given_output_and_other)
+    def still_independent(self) -> Expr:
+        return self.given_output
+
+    @mistake(clue_likelihoods)
+    def noise_left_out(self) -> Numbers:
+        return 1 - self.b, self.b
+
+    @mistake(given_clue)
+    def no_prior(self) -> Expr:
+        return eb.share(*self.clue_likelihoods)
+
+    @mistake(given_clue_and_other)
+    def other_ignored(self) -> Expr:
+        return self.given_clue
+
+    @mistake(given_clue_and_other)
+    def clue_trusted(self) -> Expr:
+        return self.given_output_and_other

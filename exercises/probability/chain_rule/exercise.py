@@ -1,0 +1,120 @@
+"""Predicting from the full joint table by the chain rule, where that breaks, and Naive Bayes beside it."""
+
+from functools import cached_property
+from itertools import compress, product
+from random import Random
+from typing import Self
+
+from sympy import Expr
+
+import exactbayes as eb
+from bayesdrill.authoring import Count, Exercise, ListOf, Probability, mistake, part, require, split
+
+from ...shared.prediction import Numbers
+from ...shared.signs import SIGN_STORIES
+
+PATTERNS = tuple(product((1, 0), repeat=3))
+
+
+class ChainRule(Exercise):
+    level = "intermediate"
+    minutes = 15
+
+    story: str
+    rows: tuple[tuple[int, ...], ...]  # three signs, and how many cases of each class show that pattern
+    query: tuple[int, ...]
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        query = rng.choice(PATTERNS[1:-1])
+        others = rng.sample([pattern for pattern in PATTERNS if pattern != query], rng.randint(3, 6))
+        # Each class has its larger counts where the story leads one to expect them.
+        seen = sorted([query, *others], key=lambda pattern: sum(pattern) + 2 * rng.random())
+        first, second = (sorted(split(rng, size, len(seen), least=0)) for size in rng.sample(range(14, 33), 2))
+        counts = dict(zip(seen, zip(first, reversed(second), strict=True), strict=True))
+        require(all(counts[query]) and all(map(any, counts.values())), "a needed count would be 0")
+        rows = tuple((*pattern, *counts[pattern]) for pattern in PATTERNS if pattern in counts)
+        return cls(story=rng.choice(SIGN_STORIES), rows=rows, query=query)
+
+    @cached_property
+    def joint(self) -> eb.JointTable:
+        cells = {(*row[:3], label): row[3 + label] for row in self.rows for label in (0, 1)}
+        return eb.JointTable.of({0: (1, 0), 1: (1, 0), 2: (1, 0), "class": (0, 1)}, cells)
+
+    def chain(self, label: int) -> Numbers:
+        return self.joint.chain_rule(dict(enumerate(self.query)), {"class": label})
+
+    def factors(self, label: int) -> Numbers:
+        return tuple(self.joint.probability({sign: value}, {"class": label}) for sign, value in enumerate(self.query))
+
+    def of_presence(self, factors: Numbers) -> Numbers:
+        return tuple(factor if present else 1 - factor for factor, present in zip(factors, self.query, strict=True))
+
+    def predicted(self, *factors: Numbers) -> Expr:
+        return eb.share(*map(eb.score, self.priors, factors))
+
+    @part(ListOf(Probability()))
+    def priors(self) -> Numbers:
+        return tuple(self.joint.distribution("class").values())
+
+    @part(ListOf(Probability()), weight=2)
+    def first_chain(self) -> Numbers:
+        return self.chain(0)
+
+    @part(ListOf(Probability()), weight=2)
+    def second_chain(self) -> Numbers:
+        return self.chain(1)
+
+    @part(Probability, weight=2)
+    def full_posterior(self) -> Expr:
+        return self.predicted(self.first_chain, self.second_chain)
+
+    @part(Count)
+    def unanswerable(self) -> int:
+        return len(PATTERNS) - len(self.rows)
+
+    @part(ListOf(Probability()), weight=2)
+    def first_factors(self) -> Numbers:
+        return self.factors(0)
+
+    @part(ListOf(Probability()), weight=2)
+    def second_factors(self) -> Numbers:
+        return self.factors(1)
+
+    @part(Probability, weight=2)
+    def naive_posterior(self) -> Expr:
+        return self.predicted(self.first_factors, self.second_factors)
+
+    @mistake(first_chain)
+    def earlier_signs_ignored(self) -> Numbers:
+        return self.factors(0)
+
+    @mistake(unanswerable)
+    def any_zero(self) -> int | None:
+        one_sided = sum(0 in row[3:] for row in self.rows)
+        return self.unanswerable + one_sided if one_sided else None
+
+    @mistake(first_factors)
+    def first_no_complement(self) -> Numbers:
+        return self.of_presence(self.first_factors)
+
+    @mistake(second_factors)
+    def second_no_complement(self) -> Numbers:
+        return self.of_presence(self.second_factors)
+
+    @mistake(naive_posterior)
+    def no_complement(self) -> Expr:
+        return self.predicted(self.first_no_complement, self.second_no_complement)
+
+    @mistake(naive_posterior)
+    def absent_skipped(self) -> Expr:
+        both = (self.first_factors, self.second_factors)
+        return self.predicted(*(tuple(compress(factors, self.query)) for factors in both))
+
+    @mistake(naive_posterior)
+    def no_prior(self) -> Expr:
+        return eb.share(eb.likelihood(self.first_factors), eb.likelihood(self.second_factors))
+
+    @mistake(naive_posterior)
+    def full_joint_again(self) -> Expr:
+        return self.full_posterior

@@ -1,0 +1,95 @@
+"""A good test for a rare condition: the base rate, the false-positive paradox and a second test."""
+
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, Probability, Real, decimal, mistake, part, require
+
+
+class Screening(Exercise):
+    minutes = 10
+
+    story: str
+    prevalence: Rational
+    sensitivity: Rational
+    specificity: Rational
+    second_test: tuple[Rational, Rational]  # its sensitivity and specificity
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        return cls(
+            story=rng.choice(("clinic", "welds", "doping", "cattle")),
+            prevalence=decimal(rng, "0.002", "0.03", step="0.001"),
+            sensitivity=decimal(rng, "0.8", "0.97"),
+            specificity=decimal(rng, "0.88", "0.98"),
+            second_test=(decimal(rng, "0.75", "0.95"), decimal(rng, "0.9", "0.98")),
+        )
+
+    def check(self) -> None:
+        require(5 * self.posterior < 2, "most alarms would be true, so there would be no paradox")
+
+    def after_second_test(self, prior: Expr) -> Expr:
+        return eb.positive_predictive_value(prior, *self.second_test)
+
+    @part(Probability, weight=2)
+    def positive(self) -> Expr:
+        return eb.positive_rate(self.prevalence, self.sensitivity, self.specificity)
+
+    @part(Probability, weight=3)
+    def posterior(self) -> Expr:
+        return eb.posterior(self.prevalence * self.sensitivity, self.positive)
+
+    @part(Real)
+    def false_per_true(self) -> Expr:
+        return eb.odds(1 - self.posterior)
+
+    @part(Probability, weight=2)
+    def missed(self) -> Expr:
+        return eb.posterior(self.prevalence * (1 - self.sensitivity), 1 - self.positive)
+
+    @part(Probability, weight=3)
+    def confirmed(self) -> Expr:
+        return self.after_second_test(self.posterior)
+
+    @mistake(positive)
+    def true_positives_only(self) -> Expr:
+        return self.prevalence * self.sensitivity
+
+    @mistake(positive)
+    def specificity_as_false_alarms(self) -> Expr:
+        return eb.positive_rate(self.prevalence, self.sensitivity, 1 - self.specificity)
+
+    @mistake(posterior)
+    def inverted_conditional(self) -> Expr:
+        return self.sensitivity
+
+    @mistake(posterior)
+    def no_prior(self) -> Expr:
+        return eb.share(self.sensitivity, 1 - self.specificity)
+
+    @mistake(posterior)
+    def unnormalised(self) -> Expr:
+        return self.prevalence * self.sensitivity
+
+    @mistake(posterior)
+    def complement(self) -> Expr:
+        return 1 - self.posterior
+
+    @mistake(posterior)
+    def posterior_from_specificity(self) -> Expr:
+        return eb.positive_predictive_value(self.prevalence, self.sensitivity, 1 - self.specificity)
+
+    @mistake(false_per_true)
+    def true_per_false(self) -> Expr:
+        return eb.odds(self.posterior)
+
+    @mistake(missed)
+    def miss_rate(self) -> Expr:
+        return 1 - self.sensitivity
+
+    @mistake(confirmed)
+    def prior_not_updated(self) -> Expr:
+        return self.after_second_test(self.prevalence)

@@ -1,0 +1,108 @@
+"""How an estimate moves as alpha grows, and choosing alpha by the likelihood of held-out data."""
+
+from math import prod
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational, S, symbols
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, Formula, Label, ListOf, Probability, largest, mistake, part, split
+
+from ...shared.prediction import Numbers
+
+MODELS = ("A", "B", "C")
+TENTHS_OF_ALPHA = ((1, 2, 5), (10, 20, 30), (80, 100, 120, 150, 200))
+HELD_OUT = 6
+CLEAR_LEAD = 1.15
+COUNT, TOTAL, VALUES = symbols("c n k", positive=True)
+
+
+def wins_clearly(winner: int, training: tuple[int, ...], held_out: tuple[int, ...], tenths: list[int]) -> bool:
+    fits = [
+        prod(
+            ((10 * count + a) / (10 * sum(training) + 3 * a)) ** h for count, h in zip(training, held_out, strict=True)
+        )
+        for a in tenths
+    ]
+    return fits.pop(winner) > CLEAR_LEAD * max(fits)
+
+
+class ChooseAlpha(Exercise):
+    level = "intermediate"
+    minutes = 12
+
+    story: str
+    training: tuple[int, ...]
+    held_out: tuple[int, ...]
+    alphas: tuple[Rational, ...]
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        winner = rng.randrange(len(MODELS))
+        while True:
+            training = tuple(rng.sample((rng.randint(0, 1), rng.randint(2, 5), rng.randint(6, 13)), 3))
+            held_out = split(rng, HELD_OUT, 3, least=0)
+            tenths = [rng.choice(choices) for choices in TENTHS_OF_ALPHA]
+            if max(held_out) <= 4 and wins_clearly(winner, training, held_out, tenths):
+                story = rng.choice(("fraud", "birds", "returns", "faults"))
+                alphas = tuple(Rational(a, 10) for a in tenths)
+                return cls(story=story, training=training, held_out=held_out, alphas=alphas)
+
+    def estimated(self, model: int, outcomes: int = 3) -> Numbers:
+        return tuple(eb.lidstone(count, sum(self.training), outcomes, self.alphas[model]) for count in self.training)
+
+    def fits(self, counts: tuple[int, ...]) -> Numbers:
+        return tuple(eb.held_out_likelihood(model, counts) for model in (self.light, self.medium, self.heavy))
+
+    @part(ListOf(Probability()), weight=2)
+    def light(self) -> Numbers:
+        return self.estimated(0)
+
+    @part(ListOf(Probability()), weight=2)
+    def medium(self) -> Numbers:
+        return self.estimated(1)
+
+    @part(ListOf(Probability()), weight=2)
+    def heavy(self) -> Numbers:
+        return self.estimated(2)
+
+    @part(Formula(("c", "n", "k")))
+    def limit(self) -> Expr:
+        return 1 / VALUES
+
+    @part(ListOf(Probability()), weight=4)
+    def likelihoods(self) -> Numbers:
+        return self.fits(self.held_out)
+
+    @part(Label(MODELS))
+    def best(self) -> str:
+        return largest(dict(zip(MODELS, self.likelihoods, strict=True)))
+
+    @mistake(medium)
+    def medium_one_pseudo_count(self) -> Numbers:
+        return self.estimated(1, outcomes=1)
+
+    @mistake(heavy)
+    def heavy_one_pseudo_count(self) -> Numbers:
+        return self.estimated(2, outcomes=1)
+
+    @mistake(limit)
+    def other_limit(self) -> Expr:
+        return eb.frequency(COUNT, TOTAL)
+
+    @mistake(limit)
+    def always_one_half(self) -> Expr:
+        return S.Half
+
+    @mistake(likelihoods)
+    def repeats_ignored(self) -> Numbers:
+        return self.fits(tuple(min(count, 1) for count in self.held_out))
+
+    @mistake(likelihoods)
+    def on_training_data(self) -> Numbers:
+        return self.fits(self.training)
+
+    @mistake(best)
+    def best_on_training_data(self) -> str:
+        return MODELS[0]

@@ -1,0 +1,113 @@
+"""One unseen value vetoes a class, and two leave no posterior at all, until the counts are smoothed."""
+
+from functools import cached_property
+from itertools import product
+from random import Random
+from typing import Annotated, Self
+
+from sympy import Expr, Rational, S
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, Label, ListOf, Probability, mistake, part, require
+
+from ...shared.prediction import Numbers
+from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
+
+SIZES = LEVELS[:3]
+# What becomes of the first class's posterior, by whether each class has a zero.
+OUTCOMES = {(True, False): "zero", (False, True): "one", (True, True): "undefined"}
+
+
+def queries_with(rows: tuple[Row, ...], zeros: tuple[bool, bool]) -> list[Row]:
+    """Queries with one unseen value in each class marked in `zeros`, and no value that both classes lack."""
+    seen = [{cell for row in rows if row[-1] == label for cell in enumerate(row[:-1])} for label in (0, 1)]
+    unseen = {query: [set(enumerate(query)) - own for own in seen] for query in product(*map(range, SIZES))}
+    return [query for query, (a, b) in unseen.items() if (len(a), len(b)) == zeros and not a & b]
+
+
+class ZeroFrequency(Exercise):
+    minutes = 13
+
+    story: str
+    rows: tuple[Row, ...]
+    query: tuple[int, ...]
+    alpha: Rational
+
+    @classmethod
+    def draw(
+        cls,
+        rng: Random,
+        *,
+        alpha: Annotated[Rational, "the pseudo-count, above 0; the priors are never smoothed"] = S.One,
+    ) -> Self:
+        require(alpha > 0, "alpha must be above 0")
+        zeros = rng.choice(list(OUTCOMES))
+        while not (queries := queries_with(rows := draw_rows(rng, rng.randint(10, 13), len(SIZES)), zeros)):
+            pass
+        return cls(story=rng.choice(TABLE_STORIES), rows=rows, query=rng.choice(queries), alpha=alpha)
+
+    @cached_property
+    def estimates(self) -> list[list[eb.Estimate]]:
+        model = fit(self.rows)
+        return [[model.estimate(*cell, label) for cell in enumerate(self.query)] for label in (0, 1)]
+
+    def smoothed(self, label: int, outcomes: tuple[int, ...] = SIZES) -> Numbers:
+        """The counts are taken from the plain factors, so that a miscount is charged once."""
+        factors, size = self.second_factors if label else self.first_factors, self.estimates[label][0].total
+        return tuple(eb.lidstone(f * size, size, k, self.alpha) for f, k in zip(factors, outcomes, strict=True))
+
+    @part(ListOf(Probability()))
+    def priors(self) -> Numbers:
+        return tuple(eb.frequencies([own[0].total for own in self.estimates]))
+
+    @part(ListOf(Probability()), weight=2)
+    def first_factors(self) -> Numbers:
+        return tuple(estimate.value for estimate in self.estimates[0])
+
+    @part(ListOf(Probability()), weight=2)
+    def second_factors(self) -> Numbers:
+        return tuple(estimate.value for estimate in self.estimates[1])
+
+    @part(Label(tuple(OUTCOMES.values())))
+    def outcome(self) -> str:
+        return OUTCOMES[0 in self.first_factors, 0 in self.second_factors]
+
+    @part(ListOf(Probability()), weight=2)
+    def first_smoothed(self) -> Numbers:
+        return self.smoothed(0)
+
+    @part(ListOf(Probability()), weight=2)
+    def second_smoothed(self) -> Numbers:
+        return self.smoothed(1)
+
+    @part(Probability, weight=3)
+    def posterior(self) -> Expr:
+        return eb.share(*map(eb.score, self.priors, (self.first_smoothed, self.second_smoothed)))
+
+    @mistake(outcome)
+    def zero_over_zero(self) -> str | None:
+        return "zero" if self.outcome == "undefined" else None
+
+    @mistake(first_smoothed)
+    def first_zeros_only(self) -> Numbers:
+        return tuple(plain or smooth for plain, smooth in zip(self.first_factors, self.first_smoothed, strict=True))
+
+    @mistake(second_smoothed)
+    def second_zeros_only(self) -> Numbers:
+        return tuple(plain or smooth for plain, smooth in zip(self.second_factors, self.second_smoothed, strict=True))
+
+    @mistake(first_smoothed)
+    def first_as_binary(self) -> Numbers:
+        return self.smoothed(0, (2, 2, 2))
+
+    @mistake(second_smoothed)
+    def second_as_binary(self) -> Numbers:
+        return self.smoothed(1, (2, 2, 2))
+
+    @mistake(posterior)
+    def no_prior(self) -> Expr:
+        return eb.share(eb.likelihood(self.first_smoothed), eb.likelihood(self.second_smoothed))
+
+    @mistake(posterior)
+    def unnormalised(self) -> Expr:
+        return eb.score(self.priors[0], self.first_smoothed)
