@@ -94,9 +94,11 @@
   })
 }
 
-#let writing-lines = for _ in range(9) { block(spacing: 0.8cm, below: 0cm, line(length: 100% + 1.1cm, stroke: 0.3pt + grey)) }
+#let writing-lines = for _ in range(18) {
+  block(above: 0.75cm, below: 0cm, line(length: 100% + 1.1cm, stroke: 0.3pt + grey))
+}
 
-#let part(label, points, ask, hints, space) = asking(label, points, breakable: false, {
+#let part(label, points, ask, hints, space, long) = asking(label, points, breakable: long, {
   ask
   for hint in hints { block(aside[#emph(say("Hint:", "Dica:")) #hint]) }
   space

@@ -7,7 +7,7 @@ from bayesdrill.authoring.bank import built_in
 from bayesdrill.course.assignment import Assignment, Choice, Slot
 from bayesdrill.course.roster import Student
 from bayesdrill.course.sheet import Plan
-from bayesdrill.render.pdf import solutions_document
+from bayesdrill.render.pdf import Printing, solutions_document
 from bayesdrill.render.typesetting import typeset
 from rounds import Round, bayesdrill
 
@@ -23,7 +23,7 @@ def test_the_whole_bank_typesets(lang, tmp_path):
     slots = tuple(Slot((Choice(name),), 1.0) for name in built_in())
     plan = Plan(Assignment(title="All", language=lang, slots=slots), tmp_path)
     sheet = plan.sheet(Student("1"), tuple(variant.freeze() for variant in plan.draw("seed", "1")))
-    assert len(PdfReader(BytesIO(typeset(solutions_document(sheet)))).outline) == len(slots)
+    assert len(PdfReader(BytesIO(typeset(solutions_document(sheet, Printing())))).outline) == len(slots)
 
 
 def test_pdf_is_added_to_a_run_and_the_sheet_holds_no_solution(tmp_path):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import cycle, islice
 from math import ceil
 from pathlib import Path
@@ -59,7 +58,7 @@ def print_exam(
         return (_as_issued(run, owner) for owner in owners)
 
     def typeset_all(documents: Iterable[Document], total: int, what: str) -> Iterable[bytes]:
-        return progress(in_threads(partial(typeset, tagged=False), documents), total, f"Typesetting {what}")
+        return progress(in_threads(typeset, documents), total, f"Typesetting {what}")
 
     exams = (pdf.sheet_document(sheet, printing, coded=sheet.student.id in codes) for sheet in sheets())
     booklets = typeset_all(exams, len(owners), "sheets")

@@ -23,7 +23,8 @@ _IN_THE_BOXES = Phrase(
     "Faça as contas no espaço abaixo de cada item e escreva a resposta final no quadro.",
 )
 _ROOM_PER_MINUTE, _LEAST_ROOM, _MOST_ROOM = 1.2, 1.6, 6.0  # centimetres
-_LINE_LENGTH, _LINES_OF_A_FIGURE, _LINES_KEPT_TOGETHER = 80, 16, 36
+_LINE_LENGTH, _LINES_OF_A_FIGURE = 80, 16
+_LONGEST_WHOLE_STATEMENT, _LONGEST_WHOLE_PART = 36, 12  # lines
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,9 @@ class Printing:
     room: float = 1.0  # times the usual space to work in
 
 
-def document(assignment: Assignment, blocks: Iterable[str], printing: Printing) -> Document:
+def document(assignment: Assignment, blocks: Iterable[str], printing: Printing, *, tagged: bool = False) -> Document:
     opening = f'#show: paper.with({string(assignment.title)}, "{printing.paper}")'
-    return Document("\n\n".join([opening, *blocks]), assignment.language)
+    return Document("\n\n".join([opening, *blocks]), assignment.language, tagged)
 
 
 def sheet_document(sheet: Sheet, printing: Printing | None = None, *, coded: bool = False) -> Document:
@@ -51,7 +52,8 @@ def sheet_document(sheet: Sheet, printing: Printing | None = None, *, coded: boo
         f"#instructions({', '.join(f'[{to_inline_typst(note)}]' for note in notes)})",
     ]
     for problem in sheet.problems:
-        body.append(f"#together[{_opening(problem)}]" if printing and _is_short(problem) else _opening(problem))
+        together = printing and _lines(problem.variant.statement()) <= _LONGEST_WHOLE_STATEMENT
+        body.append(f"#together[{_opening(problem)}]" if together else _opening(problem))
         room = _ROOM_PER_MINUTE * problem.variant.exercise.minutes / len(problem.variant.questions)
         room = min(max(room, _LEAST_ROOM), _MOST_ROOM) * (printing or Printing()).room
         body += [_to_answer(problem, asked, room, hints=assignment.hints) for asked in problem.variant.questions]
@@ -59,10 +61,11 @@ def sheet_document(sheet: Sheet, printing: Printing | None = None, *, coded: boo
 
 
 def solutions_document(sheet: Sheet, printing: Printing | None = None) -> Document:
+    """Unless it is for `printing`, it is read beside the sheet and leaves out the statements, which are slow to set."""
     body = []
     for problem in sheet.problems:
         variant = problem.variant
-        body.append(_opening(problem))
+        body.append(_opening(problem) if printing else _heading(problem))
         for asked in variant.questions:
             key = string(asked.kind.write(asked.key, variant.lang)) if asked in problem.keyed_questions else "none"
             worked = f"[{to_typst(variant.solution(asked))}], [{to_typst(variant.rubric(asked))}], {key}"
@@ -75,21 +78,22 @@ def _booklet(sheet: Sheet, body: list[str], printing: Printing | None, *, soluti
     facts = f"{string(write_points(sheet.points, assignment.language))}, {sheet.minutes}, {string(sheet.run)}"
     kind = f"solutions: {_truth(solutions)}, numbered: {_truth(printing is not None)}"
     opening = f"#show: booklet.with({string(assignment.title)}, {_owner(sheet)}, {facts}, {kind})"
-    return document(assignment, [opening, *body], printing or Printing())
+    return document(assignment, [opening, *body], printing or Printing(), tagged=not (printing or solutions))
+
+
+def _heading(problem: Problem) -> str:
+    points = string(write_points(problem.slot.points, problem.variant.lang))
+    return f"#exercise({problem.number}, [{to_inline_typst(problem.variant.title())}], {points})"
 
 
 def _opening(problem: Problem) -> str:
-    variant = problem.variant
-    points = string(write_points(problem.slot.points, variant.lang))
-    heading = f"#exercise({problem.number}, [{to_inline_typst(variant.title())}], {points})"
-    return f"{heading}\n\n{to_typst(variant.statement())}"
+    return f"{_heading(problem)}\n\n{to_typst(problem.variant.statement())}"
 
 
-def _is_short(problem: Problem) -> bool:
-    """Whether a statement surely fits on a page. Having Typst measure it would double the work."""
-    statement = problem.variant.statement()
-    lines = sum(1 + len(line) // _LINE_LENGTH for line in to_text(statement).split("\n"))
-    return lines + _LINES_OF_A_FIGURE * statement.count("<svg") <= _LINES_KEPT_TOGETHER
+def _lines(markdown: str) -> int:
+    """A generous guess, to tell what surely fits on one page. Having Typst measure it would double the work."""
+    lines = sum(1 + len(line) // _LINE_LENGTH for line in to_text(markdown).split("\n"))
+    return lines + _LINES_OF_A_FIGURE * markdown.count("<svg")
 
 
 def _part(problem: Problem, asked: Question) -> str:
@@ -99,7 +103,9 @@ def _part(problem: Problem, asked: Question) -> str:
 
 
 def _to_answer(problem: Problem, asked: Question, room: float, *, hints: bool) -> str:
-    shown = "".join(f"[{to_typst(hint)}]," for hint in problem.variant.hints(asked)) if hints else ""
+    given = problem.variant.hints(asked) if hints else []
+    shown = "".join(f"[{to_typst(hint)}]," for hint in given)
+    long = sum(map(_lines, [problem.variant.ask(asked), *given])) > _LONGEST_WHOLE_PART
     if isinstance(asked.kind, Function):
         space = "none"
     elif isinstance(asked.kind, Essay):
@@ -107,7 +113,7 @@ def _to_answer(problem: Problem, asked: Question, room: float, *, hints: bool) -
     else:
         room = 0 if isinstance(asked.kind, Quad | Label) else room
         space = f"answer-box({string(asked.kind.describe(problem.variant.lang))}, {room:.1f}cm)"
-    return f"#part({_part(problem, asked)}, ({shown}), {space})"
+    return f"#part({_part(problem, asked)}, ({shown}), {space}, {_truth(long)})"
 
 
 def _owner(sheet: Sheet) -> str:

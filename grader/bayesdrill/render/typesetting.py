@@ -27,10 +27,11 @@ _own = threading.local()
 class Document(NamedTuple):
     source: str  # markup that may call what templates/pdf/exam.typ defines
     lang: Lang
+    tagged: bool  # tells screen readers its structure, which takes time
 
 
-def typeset(document: Document, *, tagged: bool = True) -> bytes:
-    """A `tagged` PDF tells screen readers its structure. Call this in no forked worker: Typst would hang there."""
+def typeset(document: Document) -> bytes:
+    """Not for a forked worker: Typst's own threads do not survive a fork."""
     import typst
 
     compilers: dict[Lang, typst.Compiler] = vars(_own).setdefault("compilers", {})
@@ -41,7 +42,7 @@ def typeset(document: Document, *, tagged: bool = True) -> bytes:
     quoted = document.source.replace("\\", "\\\\").replace('"', '\\"')
     main = f'#import "/exam.typ"\n#eval("{quoted}", mode: "markup", scope: dictionary(exam))'
     try:
-        pdf = compilers[lang].compile(main.encode(), pdf_tags=tagged)
+        pdf = compilers[lang].compile(main.encode(), pdf_tags=document.tagged)
     except typst.TypstError as error:
         raise UserError(f"the PDF could not be typeset: {error.message}") from error
     assert isinstance(pdf, bytes)

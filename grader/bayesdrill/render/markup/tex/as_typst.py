@@ -1,8 +1,9 @@
 """Formulas as Typst mathematics."""
 
 import re
+from itertools import zip_longest
 
-from bayesdrill.render.markup.tex import as_text, tree
+from bayesdrill.render.markup.tex import tree
 from bayesdrill.render.markup.tex.symbols import CHARACTERS
 from bayesdrill.render.markup.tex.tree import Atom, Node, Row
 
@@ -23,7 +24,7 @@ _CLASSES = {"plain": "normal", "open": "opening", "close": "closing", "comma": "
 _SIDES = {"l": "left", "c": "center", "r": "right"}
 # Typst gives these the class that their role here asks for; it is told the class of any other.
 _ALIKE = {sign: CHARACTERS[sign].role for sign in "+−×⋅=<>≈≤≥≠∣()[],∑∏"}
-_SURELY_FITS = 68  # characters; measuring a longer formula lays it out twice
+_SURELY_FITS = 72  # characters; measuring a longer formula lays it out twice
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -38,11 +39,33 @@ def rough_length(text: str) -> int:
 
 
 def write(row: Row, display: bool) -> str:
-    if display and max(map(rough_length, as_text.write(row).split("\n"))) > _SURELY_FITS:
+    if display and _width(row) > _SURELY_FITS:
         return "#long-formula(" + ", ".join(f"${_row(clause)}$" for clause in tree.clauses(row)) + ");"
     if display:
         return f"#formula(${_row(row)}$);"
     return f"${_row(row)}$" if row else ""
+
+
+def _width(row: Row) -> float:
+    """In characters, generously."""
+    return sum(map(_node_width, row))
+
+
+def _node_width(node: Node) -> float:
+    match node:
+        case Atom(role, text):
+            return rough_length(text) + {"relation": 1.7, "binary": 1.5, "large": 2.5, "letter": 0.3}.get(role, 0)
+        case tree.Space(em):
+            return 2 * em
+        case tree.Fraction(top, bottom):
+            return max(_width(top), _width(bottom)) + 0.5
+        case tree.Scripts(base, below, above):
+            return _node_width(base) + 0.7 * max(_width(below), _width(above))
+        case tree.Grid(_, rows):
+            return sum(max(map(_width, column)) + 2 for column in zip_longest(*rows, fillvalue=()))
+        case tree.Group(items):
+            return _width(items)
+    return _width(node.body) + 3
 
 
 def _row(row: Row) -> str:
