@@ -142,6 +142,7 @@ def test_only_this_runs_workbook_gives_marks(tmp_path):
 def test_a_page_saved_as_csv_in_portuguese(tmp_path):
     exam = Exam(tmp_path, 'language = "pt"')
     rows = exam.pages({"007": exam.answers("007")}, {})["respostas"]
+    rows[:1] = [["Prova 1"], [], [heading.upper() for heading in rows[0]]]
     (tmp_path / "entry.csv").write_bytes(csv_text(rows, Dialect(";", "\r\n")).encode("cp1252"))
     bayesdrill("grade", exam.run, tmp_path / "entry.csv")
     assert exam.outcome("007") == ("graded", "10")

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from bayesdrill.answers import Function
 from bayesdrill.basics.errors import UserError, suggest
-from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.language import Phrase, fold
 from bayesdrill.basics.spreadsheets import Row, read_sheets, xlsx_bytes
 from bayesdrill.course.codes import SPARES, VERSIONS, issued_codes
 from bayesdrill.course.entries import Entry
@@ -22,10 +22,11 @@ LEFT_BLANK = "-"
 
 _FORMAT = 1
 _STAMP = re.compile(r"bayesdrill (answers|marks) (\d+) (\w+) (\w+)")
-_COLUMN = re.compile(r"(\d+[a-z]?)(?: \((\d+(?:[.,]\d+)?)\))?", re.IGNORECASE)
+_COLUMN = re.compile(r"(\d+[a-z]?)(?: ?\((\d+(?:[.,]\d+)?)\))?")
 _MARK = re.compile(r"(\d{1,9}(?:[.,]\d{1,20})?|[.,]\d{1,20}) ?(%?)")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d)?")
 _MOST_SLIPS_LISTED = 15
+_MOST_TITLE_ROWS = 50
 _ID, _NAME, _CODE = "id", Phrase("name", "nome"), Phrase("sheet code", "código da prova")
 _PAGES = {"answers": Phrase("answers", "respostas"), "marks": Phrase("marks", "notas")}
 _HELP = Phrase(
@@ -124,33 +125,33 @@ def maxima(run: Run, sheet: FrozenSheet) -> dict[str, Fraction]:
 
 
 class _Page:
-    def __init__(self, name: str, kind: str, header: Row, rows: list[Row]) -> None:
+    def __init__(self, name: str, kind: str, headings: list[str], rows: list[Row]) -> None:
         self.name, self.kind, self.rows = name, kind, rows
-        self.places = {cell.casefold(): place for place, cell in enumerate(header.cells)}
-        self.columns = [(at, found) for at, cell in enumerate(header.cells) if (found := _COLUMN.fullmatch(cell))]
+        self.places = {cell: place for place, cell in enumerate(headings)}
+        self.columns = [(at, found) for at, cell in enumerate(headings) if (found := _COLUMN.fullmatch(cell))]
 
     def cell(self, row: Row, names: Collection[str]) -> str:
         return next(
-            (row.cells[at] for name in names if (at := self.places.get(name, len(row.cells))) < len(row.cells)), ""
+            (row.cells[at] for name in names if (at := self.places.get(fold(name), len(row.cells))) < len(row.cells)),
+            "",
         )
 
     def filled(self, row: Row) -> list[tuple[str, str | None, str]]:
         """The label, the heading's points and the text of each cell that holds something."""
-        return [
-            (head[1].lower(), head[2], row.cells[at]) for at, head in self.columns if "".join(row.cells[at : at + 1])
-        ]
+        return [(head[1], head[2], row.cells[at]) for at, head in self.columns if "".join(row.cells[at : at + 1])]
 
 
 def _pages(run: Run, path: Path, name: str, rows: list[Row]) -> Iterator[_Page]:
-    for place, row in enumerate(rows):
-        if stamp := next(filter(None, map(_STAMP.fullmatch, row.cells)), None):
+    for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        headings = list(map(fold, row.cells))
+        if stamp := next(filter(None, map(_STAMP.fullmatch, headings)), None):
             if int(stamp[2][:9]) > _FORMAT:
                 raise OtherRunsWorkbook("this workbook is from a newer bayesdrill: upgrade to read it", path, row.line)
             if stamp[0] != _stamp(run, stamp[1]):
                 raise OtherRunsWorkbook(
                     f"this workbook was not made for this run, which is {run.header.id}", path, row.line
                 )
-            yield _Page(name, stamp[1], row, rows[place + 1 :])
+            yield _Page(name, stamp[1], headings, rows[place + 1 :])
             return
 
 

@@ -105,3 +105,8 @@ def test_bad_tex_is_refused_and_quoted_with_its_own_numbers(convert, tex, cause)
 def test_an_unclosed_formula_is_refused(markdown):
     with pytest.raises(UserError, match="never closed"):
         to_html(markdown)
+
+
+def test_a_closing_sign_stays_with_its_formula():
+    kept = '<span style="white-space:nowrap"><math><mi>b</mi></math>?</span>'
+    assert to_inline_html("$a$ or $b$?") == f"<math><mi>a</mi></math> or {kept}"

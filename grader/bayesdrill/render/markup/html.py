@@ -1,6 +1,7 @@
 """HTML that needs no script, network or style sheet. Pages add looks through `.table`, `.formula` and `figure`."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import ClassVar
 
@@ -8,6 +9,8 @@ from bayesdrill.authoring.embeds import Figure, Table
 from bayesdrill.render.markup.tex import as_mathjax, as_mathml
 from bayesdrill.render.markup.tex.tree import Row
 from bayesdrill.render.markup.writer import Writer
+
+_FORMULA_AND_SIGN = re.compile(r"<math>(?:[^<]++|<(?!/math>))*+</math>[.,;:?!)]++")
 
 
 class HtmlWriter(Writer):
@@ -27,6 +30,11 @@ class HtmlWriter(Writer):
 
     def text(self, text: str) -> str:
         return escape(text, quote=False)
+
+    def _with_formulas(self, convert: Callable[[str], str], markdown: str) -> str:
+        # A browser would let a line break between a formula and its full stop.
+        page = super()._with_formulas(convert, markdown)
+        return _FORMULA_AND_SIGN.sub(r'<span style="white-space:nowrap">\g<0></span>', page)
 
     def formula(self, row: Row, display: bool) -> str:
         return as_mathml.write(row, display)

@@ -78,7 +78,9 @@ def _node(node: Node, small: bool) -> str:
         case tree.Marked(command, body):
             return _marked(command, _row(body, small))
         case tree.Fenced(left, body, right):
-            opening, closing = (f'<mo stretchy="true" lspace="0" rspace="0">{side}</mo>' for side in (left, right))
+            # Browsers leave wide gaps around a bracket that may stretch, even if it does not.
+            tall = "false" if all(isinstance(item, Atom) and item.role != "large" for item in body) else "true"
+            opening, closing = (f'<mo stretchy="{tall}" lspace="0" rspace="0">{side}</mo>' for side in (left, right))
             return f"<mrow>{left and opening}{_items(body, small)}{right and closing}</mrow>"
         case tree.Grid():
             return _grid(node)
