@@ -1,0 +1,100 @@
+"""A cause given two signs, by summing the joint over the hidden variables; then with one sign unknown."""
+
+from functools import cached_property
+from random import Random
+from typing import Self
+
+from sympy import Expr
+
+import exactbayes as eb
+from bayesdrill.authoring import ListOf, Probability, mistake, part, shown
+
+from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, Numbers, draw_tables, mirrored
+
+EVIDENCE = {"G": True, "H": True}
+
+
+class Enumeration(NetworkExercise):
+    level = "intermediate"
+    minutes = 20
+
+    query: str
+    kept: str
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        parents, letter = mirrored(rng, A="", B="", C="AB", G="C", H="C")
+        story, tables = rng.choice(NETWORK_STORIES), draw_tables(rng, parents)
+        return cls(story=story, parents=parents, tables=tables, query=letter["A"], kept=letter["G"])
+
+    @shown
+    def hidden(self) -> list[str]:
+        """The other cause, and the condition."""
+        return sorted(self.parents.keys() - {self.query, *EVIDENCE})
+
+    @cached_property
+    def terms(self) -> list[tuple[eb.Term, ...]]:
+        return [self.network.terms({self.query: value, **EVIDENCE}) for value in BOTH]
+
+    @cached_property
+    def partial_terms(self) -> list[tuple[eb.Term, ...]]:
+        return [self.network.terms({self.query: value, self.kept: True}) for value in BOTH]
+
+    @part(ListOf(Probability()), weight=3)
+    def true_terms(self) -> Numbers:
+        return tuple(term.value for term in self.terms[0])
+
+    @part(ListOf(Probability()), weight=3)
+    def false_terms(self) -> Numbers:
+        return tuple(term.value for term in self.terms[1])
+
+    @part(ListOf(Probability()))
+    def scores(self) -> Numbers:
+        return eb.total(self.true_terms), eb.total(self.false_terms)
+
+    @part(Probability, weight=2)
+    def posterior(self) -> Expr:
+        return eb.share(*self.scores)
+
+    @part(ListOf(Probability()), weight=3)
+    def partial_scores(self) -> Numbers:
+        return self.sums(self.partial_terms)
+
+    @part(Probability)
+    def partial_posterior(self) -> Expr:
+        return eb.share(*self.partial_scores)
+
+    def sums(self, groups: list[tuple[eb.Term, ...]], **assumed: bool) -> Numbers:
+        return tuple(eb.total(t.value for t in terms if eb.agrees(t.assignment, assumed)) for terms in groups)
+
+    def over_priors(self, scores: Numbers) -> Numbers:
+        return tuple(map(eb.conditional, scores, self.network[self.query].table[()]))
+
+    @mistake(posterior)
+    def unnormalised(self) -> Expr:
+        return self.scores[0]
+
+    @mistake(posterior)
+    def inverted(self) -> Expr:
+        return self.over_priors(self.scores)[0]
+
+    @mistake(posterior)
+    def other_cause_false(self) -> Expr:
+        return eb.share(*self.sums(self.terms, **{self.hidden[0]: False}))
+
+    @mistake(posterior)
+    def condition_true(self) -> Expr:
+        return eb.share(*self.sums(self.terms, **{self.hidden[1]: True}))
+
+    @mistake(posterior)
+    def signs_independent(self) -> Expr:
+        other = self.network.enumerate(self.query, {sign: True for sign in EVIDENCE if sign != self.kept})
+        return eb.bayes_rule(self.sums(self.partial_terms), self.over_priors(tuple(other.values())))[0]
+
+    @mistake(partial_scores)
+    def scores_unobserved_false(self) -> Numbers:
+        return tuple(self.network.enumerate(self.query, {sign: sign == self.kept for sign in EVIDENCE}).values())
+
+    @mistake(partial_posterior)
+    def unobserved_false(self) -> Expr:
+        return eb.share(*self.scores_unobserved_false)

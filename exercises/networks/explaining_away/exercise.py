@@ -1,0 +1,110 @@
+"""Two independent causes of one effect, and how seeing the effect makes them compete."""
+
+from random import Random
+from typing import Self
+
+from sympy import Expr
+
+import exactbayes as eb
+from bayesdrill.authoring import Label, ListOf, Probability, decimal, largest, mistake, part, require_apart, shown
+
+from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, Numbers, mirrored
+
+# Either cause alone is usually enough, and the effect is rare without them.
+EFFECT = (("0.9", "0.99"), ("0.55", "0.85"), ("0.55", "0.85"), ("0.01", "0.08"))
+
+
+class ExplainingAway(NetworkExercise):
+    level = "intermediate"
+    minutes = 12
+
+    query: str
+    news: bool
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        parents, letter = mirrored(rng, A="", B="", C="AB")
+        tables = {cause: (decimal(rng, "0.08", "0.3"),) for cause in "AB"}
+        return cls(
+            story=rng.choice(NETWORK_STORIES),
+            parents=parents,
+            tables={**tables, letter["C"]: tuple(decimal(rng, *span) for span in EFFECT)},
+            query=letter["A"],
+            news=rng.choice(BOTH),
+        )
+
+    def check(self) -> None:
+        require_apart(self.posterior, self.with_other)
+        require_apart(self.posterior, self.without_other)
+
+    @shown
+    def others(self) -> list[str]:
+        """The other cause, and the effect."""
+        return sorted(self.parents.keys() - {self.query})
+
+    def priors(self, cause: str) -> Numbers:
+        return self.network[cause].table[()]
+
+    def chance(self, cause: bool, other: bool) -> Expr:
+        rival, effect = self.others
+        return self.network[effect].probability({self.query: cause, rival: other, effect: True})
+
+    def knowing(self, other: bool) -> Expr:
+        return eb.bayes_rule(self.priors(self.query), [self.chance(cause, other) for cause in BOTH])[0]
+
+    @part(ListOf(Probability()), weight=3)
+    def likelihoods(self) -> Numbers:
+        rows = ([self.chance(cause, other) for other in BOTH] for cause in BOTH)
+        return tuple(eb.total_probability(self.priors(self.others[0]), row) for row in rows)
+
+    @part(Probability, weight=2)
+    def posterior(self) -> Expr:
+        return eb.bayes_rule(self.priors(self.query), self.likelihoods)[0]
+
+    @part(Probability, weight=3)
+    def with_other(self) -> Expr:
+        return self.knowing(True)
+
+    @part(Probability, weight=2)
+    def without_other(self) -> Expr:
+        return self.knowing(False)
+
+    @part(Label(("rises", "falls", "stays")))
+    def change(self) -> str:
+        return largest({"rises": self.with_other if self.news else self.without_other, "falls": self.posterior})
+
+    @part(Probability)
+    def effect_unseen(self) -> Expr:
+        return self.network.probability({self.query: True}, {self.others[0]: True})
+
+    @mistake(likelihoods)
+    def unweighted(self) -> Numbers:
+        return tuple(eb.mean([self.chance(cause, other) for other in BOTH]) for cause in BOTH)
+
+    @mistake(likelihoods)
+    def other_absent(self) -> Numbers:
+        return tuple(self.chance(cause, False) for cause in BOTH)
+
+    @mistake(posterior)
+    def inverted(self) -> Expr:
+        return self.likelihoods[0]
+
+    @mistake(posterior)
+    def unnormalised(self) -> Expr:
+        return eb.score(self.priors(self.query)[0], self.likelihoods[:1])
+
+    @mistake(with_other)
+    def other_ignored(self) -> Expr:
+        return self.posterior
+
+    @mistake(with_other)
+    def back_to_prior(self) -> Expr:
+        return self.priors(self.query)[0]
+
+    @mistake(change)
+    def still_independent(self) -> str:
+        return "stays"
+
+    @mistake(effect_unseen)
+    def effect_assumed(self) -> Expr:
+        return self.with_other

@@ -1,0 +1,99 @@
+"""One step of Gibbs sampling: a node's distribution given its Markov blanket, and the draw."""
+
+from functools import cached_property
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational
+
+import exactbayes as eb
+from bayesdrill.authoring import ListOf, Probability, SetOf, largest, mistake, part, require_apart
+
+from ...shared import networks as nets
+from ...shared.networks import Numbers, State
+
+
+class GibbsStep(nets.NetworkExercise):
+    level = "advanced"
+    minutes = 12
+
+    node: str
+    state: State
+    uniform: Rational
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        parents, letter = nets.mirrored(rng, A="", B="", C="A", D="B", G="C", H="CD", J=rng.choice("GH"))
+        return cls(
+            story=rng.choice(nets.NETWORK_STORIES),
+            parents=parents,
+            tables=nets.draw_tables(rng, parents),
+            node=letter["C"],
+            state={node: rng.choice(nets.BOTH) for node in parents},
+            uniform=nets.draw_uniform(rng),
+        )
+
+    def check(self) -> None:
+        require_apart(self.chance, self.uniform)
+
+    @cached_property
+    def entries(self) -> dict[bool, dict[str, Expr]]:
+        return eb.gibbs_factors(self.network, self.node, self.state)
+
+    @part(lambda self: SetOf(tuple(sorted(self.parents))))
+    def blanket(self) -> tuple[str, ...]:
+        return self.network.dag.markov_blanket(self.node)
+
+    @part(ListOf(Probability()), weight=2)
+    def true_factors(self) -> Numbers:
+        return tuple(self.entries[True].values())
+
+    @part(ListOf(Probability()), weight=2)
+    def false_factors(self) -> Numbers:
+        return tuple(self.entries[False].values())
+
+    @part(ListOf(Probability()), weight=2)
+    def scores(self) -> Numbers:
+        return eb.product(self.true_factors), eb.product(self.false_factors)
+
+    @part(Probability, weight=2)
+    def chance(self) -> Expr:
+        return eb.share(*self.scores)
+
+    @part(nets.TRUTH)
+    def new_value(self) -> str:
+        return largest({"true": self.chance, "false": self.uniform})
+
+    @mistake(blanket)
+    def no_co_parents(self) -> tuple[str, ...]:
+        return nets.without_co_parents(self.network.dag, self.node)
+
+    @mistake(blanket)
+    def blanket_of_parents(self) -> tuple[str, ...]:
+        return self.parents[self.node]
+
+    @mistake(true_factors)
+    def complement_forgotten(self) -> Numbers | None:
+        if self.state["G"] and self.state["H"]:
+            return None
+        return tuple(eb.gibbs_factors(self.network, self.node, self.state | {"G": True, "H": True})[True].values())
+
+    @mistake(false_factors)
+    def all_complemented(self) -> Numbers:
+        return tuple(1 - factor for factor in self.true_factors)
+
+    @mistake(chance)
+    def parents_only(self) -> Expr:
+        return self.true_factors[0]
+
+    @mistake(chance)
+    def children_only(self) -> Expr:
+        return eb.share(eb.product(self.true_factors[1:]), eb.product(self.false_factors[1:]))
+
+    @mistake(chance)
+    def unnormalised(self) -> Expr:
+        return self.scores[0]
+
+    @mistake(new_value)
+    def likelier_value(self) -> str:
+        return "true" if 2 * self.chance > 1 else "false"

@@ -1,0 +1,107 @@
+"""Samples with the evidence fixed, their weights, and the weighted estimate."""
+
+from collections import Counter
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational
+
+import exactbayes as eb
+from bayesdrill.authoring import ListOf, Probability, Real, mistake, part, require, shown
+
+from ...shared import networks as nets
+from ...shared.networks import Numbers, State
+
+
+class LikelihoodWeighting(nets.NetworkExercise):
+    level = "intermediate"
+    minutes = 15
+
+    query: str
+    evidence: State
+    uniforms: tuple[Rational, ...]
+    counts: tuple[int, ...]
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        parents, letter = nets.mirrored(rng, A="", C="A", D="A", G="CD")
+        tables = nets.draw_tables(rng, parents)
+        evidence = {letter["C"]: rng.choice(nets.BOTH), letter["G"]: rng.choice(nets.BOTH)}
+        free = (letter["A"], letter["D"])
+        samples = nets.simulate(rng, parents, tables, rng.choice((40, 50, 60)), evidence)
+        seen = Counter(tuple(sample[node] for node in free) for sample in samples)
+        require(len(seen) == 4, "a kind of sample would not occur")
+        return cls(
+            story=rng.choice(nets.NETWORK_STORIES),
+            parents=parents,
+            tables=tables,
+            query=rng.choice(free),
+            evidence=evidence,
+            uniforms=nets.draw_uniforms(rng, parents, tables, evidence),
+            counts=tuple(seen[row] for row in nets.settings(free)),
+        )
+
+    @shown
+    def free(self) -> list[str]:
+        return sorted(self.parents.keys() - self.evidence.keys())
+
+    @shown
+    def kinds(self) -> list[State]:
+        return [dict(zip(self.free, row, strict=True)) | self.evidence for row in nets.settings(self.free)]
+
+    @property
+    def drawn(self) -> State:
+        return eb.forward_sample(self.network, self.uniforms, fixed=self.evidence)
+
+    def sums(self, values: Numbers) -> Numbers:
+        """The sum over the kinds of sample in which the query is true, and over all."""
+        favourable = (value for kind, value in zip(self.kinds, values, strict=True) if kind[self.query])
+        return eb.total(favourable), eb.total(values)
+
+    @part(ListOf(nets.TRUTH))
+    def sample(self) -> tuple[str, ...]:
+        return nets.as_labels(map(self.drawn.__getitem__, self.free))
+
+    @part(ListOf(Probability()), weight=4)
+    def weights(self) -> Numbers:
+        return tuple(eb.sample_weight(self.network, kind, self.evidence) for kind in self.kinds)
+
+    @part(ListOf(Real()), weight=2)
+    def totals(self) -> Numbers:
+        return self.sums(tuple(map(eb.product, zip(self.counts, self.weights, strict=True))))
+
+    @part(Probability, weight=2)
+    def estimate(self) -> Expr:
+        return eb.sample_share(*self.totals)
+
+    @part(Probability)
+    def evidence_estimate(self) -> Expr:
+        return eb.sample_share(self.totals[1], sum(self.counts))
+
+    @mistake(sample)
+    def rule_reversed(self) -> tuple[str, ...]:
+        return self.sampled_in_reverse(self.uniforms, self.evidence)
+
+    @mistake(weights)
+    def sampled_nodes_included(self) -> Numbers:
+        return tuple(eb.sample_weight(self.network, kind, kind) for kind in self.kinds)
+
+    @mistake(weights)
+    def last_evidence_only(self) -> Numbers:
+        return tuple(self.network[max(self.evidence)].probability(kind) for kind in self.kinds)
+
+    @mistake(totals)
+    def counts_ignored(self) -> Numbers:
+        return self.sums(self.weights)
+
+    @mistake(estimate)
+    def weights_ignored(self) -> Expr:
+        return eb.sample_share(*self.sums(self.counts))
+
+    @mistake(estimate)
+    def over_sample_count(self) -> Expr:
+        return eb.sample_share(self.totals[0], sum(self.counts))
+
+    @mistake(evidence_estimate)
+    def kinds_averaged(self) -> Expr:
+        return eb.mean(self.weights)

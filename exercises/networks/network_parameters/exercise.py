@@ -1,0 +1,110 @@
+"""What a graph saves: its factorisation and free parameters, against the full joint table."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from random import Random
+from typing import Annotated, Literal, Self
+
+from sympy import Expr
+
+import exactbayes as eb
+from bayesdrill.authoring import Count, Exercise, Factorisation, ListOf, mistake, part
+
+from ...shared.networks import NETWORK_STORIES, Numbers, Parents, draw_graph
+
+NODES = tuple("ABCDGH")
+
+
+class NetworkParameters(Exercise):
+    minutes = 10
+
+    story: str
+    parents: Parents
+    sizes: dict[str, int]
+    removed: tuple[str, str]
+
+    @classmethod
+    def draw(
+        cls, rng: Random, *, values: Annotated[Literal[3, 4, 5], "the most values that a variable has"] = 4
+    ) -> Self:
+        parents = draw_graph(rng, layers=3, arrows=7)
+        child = rng.choice([node for node in NODES if len(parents[node]) > 1])
+        return cls(
+            story=rng.choice(NETWORK_STORIES),
+            parents=parents,
+            sizes={node: rng.randint(2, values) for node in NODES},
+            removed=(rng.choice(parents[child]), child),
+        )
+
+    @cached_property
+    def dag(self) -> eb.Dag:
+        return eb.Dag({node: self.parents[node] for node in NODES})
+
+    @cached_property
+    def smaller_table(self) -> Expr:
+        return self.dag.without_edge(*self.removed).node_parameters(self.removed[1], self.sizes)
+
+    @property
+    def other_tables(self) -> Expr:
+        return self.total - self.counts[NODES.index(self.removed[1])]
+
+    @part(Factorisation(NODES), weight=2)
+    def factorisation(self) -> Iterable[tuple[str, Iterable[str]]]:
+        return self.parents.items()
+
+    @part(ListOf(Count()), weight=3)
+    def counts(self) -> Numbers:
+        above = dict(self.factorisation)
+        return tuple(eb.table_parameters(self.sizes[node], map(self.sizes.__getitem__, above[node])) for node in NODES)
+
+    @part(Count)
+    def total(self) -> Expr:
+        return eb.total(self.counts)
+
+    @part(Count, weight=2)
+    def joint(self) -> Expr:
+        return self.dag.joint_parameters(self.sizes)
+
+    @part(Count, weight=2)
+    def after_removal(self) -> Expr:
+        return self.other_tables + self.smaller_table
+
+    @mistake(factorisation)
+    def arrows_reversed(self) -> Parents:
+        return self.dag.children
+
+    @mistake(factorisation)
+    def all_ancestors(self) -> Parents:
+        return {node: self.dag.ancestors(node) for node in NODES}
+
+    @mistake(counts)
+    def all_entries(self) -> Numbers:
+        return tuple(eb.product(self.sizes[member] for member in (node, *self.parents[node])) for node in NODES)
+
+    @mistake(counts)
+    def one_constraint(self) -> Numbers:
+        return tuple(entries - 1 for entries in self.all_entries)
+
+    @mistake(total)
+    def total_of_entries(self) -> Expr:
+        return eb.total(self.all_entries)
+
+    @mistake(total)
+    def arrows_counted(self) -> int:
+        return len(self.dag.edges)
+
+    @mistake(joint)
+    def joint_entries(self) -> Expr:
+        return self.joint + 1
+
+    @mistake(joint)
+    def independent(self) -> Expr:
+        return eb.total(map(eb.table_parameters, self.sizes.values()))
+
+    @mistake(after_removal)
+    def one_fewer(self) -> Expr:
+        return self.total - 1
+
+    @mistake(after_removal)
+    def table_dropped(self) -> Expr:
+        return self.other_tables

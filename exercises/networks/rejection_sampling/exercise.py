@@ -1,0 +1,101 @@
+"""Forward samples, the estimate from those that agree with the evidence, and the cost of the rest."""
+
+from functools import cached_property
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational
+
+import exactbayes as eb
+from bayesdrill.authoring import Count, ListOf, Probability, Real, mistake, part, require
+
+from ...shared import networks as nets
+from ...shared.networks import State
+
+
+class RejectionSampling(nets.NetworkExercise):
+    minutes = 15
+
+    query: str
+    evidence: State
+    uniforms: tuple[Rational, ...]
+    later_samples: tuple[State, ...]
+    wanted: int
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        parents, letter = nets.mirrored(rng, A="", B="", C="AB", G="C")
+        tables = nets.draw_tables(rng, parents)
+        return cls(
+            story=rng.choice(nets.NETWORK_STORIES),
+            parents=parents,
+            tables=tables,
+            query=letter["A"],
+            evidence={letter["G"]: True},
+            uniforms=nets.draw_uniforms(rng, parents, tables, fixed={}),
+            later_samples=tuple(nets.simulate(rng, parents, tables, 15, fixed={})),
+            wanted=rng.randrange(100, 501, 50),
+        )
+
+    def check(self) -> None:
+        kept, favourable = self.counts
+        require(kept > 3 and 0 < favourable < kept, "too few samples would be kept, or all alike")
+
+    @property
+    def samples(self) -> list[State]:
+        first = {node: value == "true" for node, value in zip(sorted(self.parents), self.sample, strict=True)}
+        return [first, *self.later_samples]
+
+    @cached_property
+    def condition(self) -> str:
+        return sorted(self.parents)[2]
+
+    @part(ListOf(nets.TRUTH))
+    def sample(self) -> tuple[str, ...]:
+        return nets.as_labels(eb.forward_sample(self.network, self.uniforms).values())
+
+    @part(ListOf(Count()), weight=2)
+    def counts(self) -> tuple[int, int]:
+        kept = eb.accepted(self.samples, self.evidence)
+        return len(kept), len(eb.accepted(kept, {self.query: True}))
+
+    @part(Probability, weight=2)
+    def estimate(self) -> Expr:
+        return eb.sample_share(self.counts[1], self.counts[0])
+
+    @part(Probability, weight=3)
+    def condition_chance(self) -> Expr:
+        return eb.total(term.value for term in self.network.terms({self.condition: True}))
+
+    @part(Probability, weight=3)
+    def acceptance(self) -> Expr:
+        (sign,) = self.evidence
+        return eb.total_probability((self.condition_chance, 1 - self.condition_chance), self.tables[sign])
+
+    @part(Real, weight=3)
+    def waste(self) -> Expr:
+        return eb.samples_needed(self.wanted, self.acceptance) - self.wanted
+
+    @mistake(sample)
+    def rule_reversed(self) -> tuple[str, ...]:
+        return self.sampled_in_reverse(self.uniforms, fixed={})
+
+    @mistake(estimate)
+    def over_all_samples(self) -> Expr:
+        return eb.sample_share(self.counts[1], len(self.later_samples) + 1)
+
+    @mistake(estimate)
+    def nothing_rejected(self) -> Expr:
+        return eb.rejection_estimate(self.samples, {self.query: True})
+
+    @mistake(acceptance)
+    def observed_share(self) -> Expr:
+        return eb.sample_share(self.counts[0], len(self.later_samples) + 1)
+
+    @mistake(waste)
+    def all_drawn(self) -> Expr:
+        return eb.samples_needed(self.wanted, self.acceptance)
+
+    @mistake(waste)
+    def share_of_wanted(self) -> Expr:
+        return self.wanted * (1 - self.acceptance)

@@ -1,0 +1,129 @@
+"""Variable elimination factor by factor, and what the order does to the factors' size."""
+
+from functools import cached_property
+from random import Random
+from typing import Self
+
+from sympy import Expr
+
+import exactbayes as eb
+from bayesdrill.authoring import Count, ListOf, Probability, SetOf, mistake, part, require, shown
+
+from ...shared.networks import (
+    BOTH,
+    NETWORK_STORIES,
+    NetworkExercise,
+    Numbers,
+    draw_tables,
+    mirrored,
+    without_co_parents,
+)
+
+Order = tuple[str, ...]
+
+
+class VariableElimination(NetworkExercise):
+    level = "advanced"
+    minutes = 25
+
+    query: str
+    sign: str
+    seen: bool
+    order: Order
+    other_orders: tuple[Order, Order]
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        parents, letter = mirrored(rng, A="", B="", C="A", D="AB", G="CD")
+        # The query, then an order that leaves factors of two, two and one variables.
+        query, *order = (letter[node] for node in rng.choice(("ABDC", "BCAD")))
+        # Two orders whose first factors differ in size.
+        starts = rng.sample((letter["B"], letter["D"], letter[rng.choice("AC")]), 2)
+        first, second = ((start, *rng.sample("ABCD".replace(start, ""), 3)) for start in starts)
+        return cls(
+            story=rng.choice(NETWORK_STORIES),
+            parents=parents,
+            tables=draw_tables(rng, parents),
+            query=query,
+            sign=letter["G"],
+            seen=rng.choice(BOTH),
+            order=tuple(order),
+            other_orders=(first, second),
+        )
+
+    def check(self) -> None:
+        require(len({plan.width for plan in self.plans}) > 1, "the two orders would be equally good")
+
+    @shown
+    def scopes(self) -> list[Order]:
+        plan = self.network.dag.elimination_plan(self.query, self.sign, self.order)
+        return [scope[1:] for scope in plan.scopes]
+
+    @cached_property
+    def plans(self) -> list[eb.EliminationPlan]:
+        return [self.network.dag.elimination_plan(self.sign, order=order) for order in self.other_orders]
+
+    @cached_property
+    def used(self) -> list[dict[str, eb.Factor]]:
+        """The tables that each step takes up, by node."""
+        left = {node: self.network.factor(node).restrict({self.sign: self.seen}) for node in self.network.dag.nodes}
+        return [{node: left.pop(node) for node in list(left) if out in left[node].domains} for out in self.order]
+
+    def multiplied(self, step: int, previous: Numbers = ()) -> list[eb.Factor]:
+        earlier = [eb.Factor.from_entries(dict.fromkeys(self.scopes[step - 1], BOTH), previous)] if step else []
+        return [*self.used[step].values(), *earlier]
+
+    def summed(self, step: int, factors: list[eb.Factor]) -> Numbers:
+        return tuple(eb.multiply(factors).keep(*self.scopes[step]).table.values())
+
+    @part(ListOf(Probability()), weight=3)
+    def first(self) -> Numbers:
+        return self.summed(0, self.multiplied(0))
+
+    @part(ListOf(Probability()), weight=3)
+    def second(self) -> Numbers:
+        return self.summed(1, self.multiplied(1, self.first))
+
+    @part(ListOf(Probability()), weight=2)
+    def third(self) -> Numbers:
+        return self.summed(2, self.multiplied(2, self.second))
+
+    @part(Probability, weight=2)
+    def posterior(self) -> Expr:
+        return eb.bayes_rule(self.network[self.query].table[()], self.third)[0]
+
+    @part(lambda self: SetOf(tuple(sorted(self.parents))))
+    def scope(self) -> Order:
+        return self.plans[0].scopes[0][1:]
+
+    @part(ListOf(Count()))
+    def widths(self) -> list[int]:
+        return [plan.width for plan in self.plans]
+
+    @mistake(first)
+    def one_value_only(self) -> Numbers:
+        return self.summed(0, [factor.restrict({self.order[0]: True}) for factor in self.multiplied(0)])
+
+    @mistake(third)
+    def factor_normalised(self) -> Numbers:
+        return tuple(eb.normalise(self.third))
+
+    @mistake(posterior)
+    def prior_left_out(self) -> Expr:
+        return eb.share(*self.third)
+
+    @mistake(posterior)
+    def unnormalised(self) -> Expr:
+        return eb.score(self.tables[self.query][0], self.third[:1])
+
+    @mistake(scope)
+    def variable_kept(self) -> Order:
+        return self.plans[0].scopes[0]
+
+    @mistake(scope)
+    def neighbours_only(self) -> Order:
+        return without_co_parents(self.network.dag, self.other_orders[0][0])
+
+    @mistake(widths)
+    def products_measured(self) -> list[int]:
+        return [plan.width + 1 for plan in self.plans]
