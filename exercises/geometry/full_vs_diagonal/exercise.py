@@ -1,0 +1,139 @@
+"""Full covariances against Naive Bayes' diagonal ones: the same class, with a different posterior."""
+
+import math
+from functools import cached_property
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational, exp, sqrt
+
+import exactbayes as eb
+from bayesdrill.authoring import (
+    Exercise,
+    Label,
+    ListOf,
+    Probability,
+    Real,
+    decimal,
+    largest,
+    mistake,
+    part,
+    require,
+    smallest,
+)
+
+from ...shared import planes
+from ...shared.planes import Covariance, Numbers, Point
+
+MATRICES = planes.covariances(range(2, 21))
+
+
+def rough_score(prior: float, x: Point, mean: Point, covariance: Covariance, *, naive: bool) -> float:
+    """In floats, to look for a telling point quickly."""
+    (a, b), (_, c) = covariance
+    u, v, b = x[0] - mean[0], x[1] - mean[1], 0 if naive else b
+    determinant = a * c - b * b
+    return prior * math.exp(-(c * u * u - 2 * b * u * v + a * v * v) / determinant / 2) / math.sqrt(determinant)
+
+
+class FullVsDiagonal(Exercise):
+    level = "advanced"
+    minutes = 20
+
+    story: str
+    prior: Rational
+    means: tuple[Point, Point]
+    covariances: tuple[Covariance, Covariance]
+    x: Point
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        prior, means = decimal(rng, "0.3", "0.45", step="0.05"), planes.draw_means(rng)
+        matrices = rng.choice(MATRICES), rng.choice(MATRICES)
+        classes = list(zip((float(prior), float(1 - prior)), means, matrices, strict=True))
+        winner, bolder = rng.randrange(2), rng.choice((False, True))
+
+        def confidence(x: Point, naive: bool) -> float:
+            scores = [rough_score(p, x, mean, matrix, naive=naive) for p, mean, matrix in classes]
+            return scores[winner] / sum(scores)
+
+        def is_telling(x: Point) -> bool:
+            off_axes = all(x[0] != mean[0] and x[1] != mean[1] for mean in means)
+            return off_axes and 0.58 < confidence(x, not bolder) < confidence(x, bolder) - 0.1 < 0.87
+
+        centre = means[winner]
+        near = [(centre[0] + u, centre[1] + v) for u in (-2, -1, 1, 2) for v in (-2, -1, 1, 2)]
+        points = list(filter(is_telling, near))
+        require(points, "no point has the same class with clearly different posteriors")
+        story = rng.choice(planes.PLANE_STORIES)
+        return cls(story=story, prior=prior, means=means, covariances=matrices, x=rng.choice(points))
+
+    @cached_property
+    def gaps(self) -> list[Point]:
+        return [(self.x[0] - mean[0], self.x[1] - mean[1]) for mean in self.means]
+
+    def scores(self, distances: Numbers, determinants: Numbers) -> list[Expr]:
+        densities = (eb.density_from_distance(*pair, 2) for pair in zip(distances, determinants, strict=True))
+        return [eb.product(pair) for pair in zip((self.prior, 1 - self.prior), densities, strict=True)]
+
+    def chance(self, distances: Numbers, determinants: Numbers) -> Expr:
+        """The first score's share. Their ratio makes a far smaller expression than the two scores do."""
+        heights = sqrt(eb.ratio(determinants[0], determinants[1]), evaluate=False)
+        falls = exp((distances[0] - distances[1]) / 2, evaluate=False)
+        return eb.share(1, eb.product((eb.odds(1 - self.prior), heights, falls)))
+
+    @part(ListOf(Real()))
+    def determinants(self) -> Numbers:
+        return tuple(map(eb.determinant, self.covariances))
+
+    @part(ListOf(Real()), weight=3)
+    def distances(self) -> Numbers:
+        return tuple(map(eb.mahalanobis_squared, [self.x] * 2, self.means, self.covariances))
+
+    @part(Probability, weight=3)
+    def posterior(self) -> Expr:
+        return self.chance(self.distances, self.determinants)
+
+    @part(ListOf(Real()))
+    def naive_determinants(self) -> Numbers:
+        return tuple(eb.determinant(eb.diagonal(matrix)) for matrix in self.covariances)
+
+    @part(ListOf(Real()), weight=2)
+    def naive_distances(self) -> Numbers:
+        return tuple(map(eb.mahalanobis_squared, [self.x] * 2, self.means, map(eb.diagonal, self.covariances)))
+
+    @part(Probability, weight=3)
+    def naive_posterior(self) -> Expr:
+        return self.chance(self.naive_distances, self.naive_determinants)
+
+    @part(planes.CLASS)
+    def decision(self) -> str:
+        return planes.likelier(self.posterior)
+
+    @part(Label(("full", "diagonal")))
+    def bolder(self) -> str:
+        surest = largest if self.decision == "first" else smallest
+        return surest({"full": self.posterior, "diagonal": self.naive_posterior})
+
+    @mistake(distances)
+    def cross_term_sign(self) -> Numbers:
+        mirrored = [(u, -v) for u, v in self.gaps]
+        return tuple(map(eb.mahalanobis_squared, mirrored, [(0, 0)] * 2, self.covariances))
+
+    @mistake(distances)
+    def euclidean(self) -> Numbers:
+        return tuple(eb.dot(gap, gap) for gap in self.gaps)
+
+    @mistake(posterior)
+    def determinants_left_out(self) -> Expr | None:
+        first, second = self.determinants
+        return None if first == second else self.chance(self.distances, (1, 1))
+
+    @mistake(posterior)
+    def half_lost(self) -> Expr:
+        return self.chance(tuple(2 * distance for distance in self.distances), self.determinants)
+
+    @mistake(naive_distances)
+    def variances_squared(self) -> Numbers:
+        squared = [((a * a, 0), (0, c * c)) for (a, _), (_, c) in self.covariances]
+        return tuple(map(eb.mahalanobis_squared, [self.x] * 2, self.means, squared))

@@ -1,0 +1,97 @@
+"""Bernoulli Naive Bayes as a linear classifier: its weights, its bias and a score."""
+
+from random import Random
+from typing import Annotated, Literal, Self
+
+from sympy import Expr, Rational, S
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, ListOf, Probability, Real, decimal, mistake, part, require_apart
+
+from ...shared.planes import CLASS, Numbers, likelier, require_no_cancelling
+
+# Two features that speak for the first class, and one against.
+COMMON, RARE = ("0.45", "0.85"), ("0.1", "0.35")
+
+
+class LogOddsWeights(Exercise):
+    level = "intermediate"
+    minutes = 12
+
+    story: str
+    prior: Rational
+    if_first: tuple[Rational, ...]
+    if_second: tuple[Rational, ...]
+    x: tuple[int, ...]
+    base: str
+
+    @classmethod
+    def draw(cls, rng: Random, *, base: Annotated[Literal["e", 2, 10], "the base of the logarithms"] = "e") -> Self:
+        return cls(
+            story=rng.choice(("mail", "clinic", "bank", "phone")),
+            prior=decimal(rng, "0.15", "0.45", step="0.05"),
+            if_first=tuple(decimal(rng, *span, step="0.05") for span in (COMMON, COMMON, RARE)),
+            if_second=tuple(decimal(rng, *span, step="0.05") for span in (RARE, RARE, COMMON)),
+            x=rng.choice(((1, 0, 0), (0, 1, 0), (1, 1, 0), (1, 0, 1), (0, 1, 1))),
+            base=str(base),
+        )
+
+    def check(self) -> None:
+        require_no_cancelling(self.bias, self.radix)
+        require_apart(self.posterior, S.Half)
+
+    @property
+    def radix(self) -> int | None:
+        return None if self.base == "e" else int(self.base)
+
+    @property
+    def pairs(self) -> list[tuple[Rational, Rational]]:
+        return list(zip(self.if_first, self.if_second, strict=True))
+
+    @part(ListOf(Real()), weight=4)
+    def weights(self) -> Numbers:
+        return tuple(eb.bernoulli_weight(p, q, self.radix) for p, q in self.pairs)
+
+    @part(Real, weight=3)
+    def bias(self) -> Expr:
+        return eb.bernoulli_bias(self.prior, self.if_first, self.if_second, self.radix)
+
+    @part(Real, weight=2)
+    def score(self) -> Expr:
+        return eb.linear_score(self.weights, self.bias, self.x)
+
+    @part(Probability, weight=2)
+    def posterior(self) -> Expr:
+        return eb.sigmoid(self.score, self.radix)
+
+    @part(CLASS)
+    def decision(self) -> str:
+        return likelier(self.posterior)
+
+    @mistake(weights)
+    def presence_only(self) -> Numbers:
+        return tuple(eb.log(eb.likelihood_ratio(p, q), self.radix) for p, q in self.pairs)
+
+    @mistake(weights)
+    def other_base(self) -> Numbers:
+        return tuple(eb.bernoulli_weight(p, q, None if self.radix else 10) for p, q in self.pairs)
+
+    @mistake(bias)
+    def absences_left_out(self) -> Expr:
+        return eb.log_odds(self.prior, self.radix)
+
+    @mistake(bias)
+    def prior_left_out(self) -> Expr:
+        return eb.bernoulli_bias(S.Half, self.if_first, self.if_second, self.radix)
+
+    @mistake(score)
+    def bias_left_out(self) -> Expr:
+        return eb.dot(self.weights, self.x)
+
+    @mistake(score)
+    def absent_subtracted(self) -> Expr:
+        return eb.linear_score(self.weights, self.bias, [2 * present - 1 for present in self.x])
+
+    @mistake(posterior)
+    def sign_lost(self) -> Expr:
+        return 1 - self.posterior
