@@ -123,6 +123,7 @@ def test_a_classmates_numbers_earn_no_follow_through(table):
         "e": "0.194",
     }
     assert verdicts(table, borrowed) == "w w w w w b"
+    assert "too few of those come from the numbers on your sheet" in mark_variant(table, borrowed)["d"].message
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,11 @@ _MOST_SHORT_PLACES = 6
 _PLAIN_MAGNITUDES = range(-4, 9)
 
 
+def is_infinite(value: Any) -> bool:
+    """Asking sympy about a whole expression would start its slow reasoning on assumptions."""
+    return bool(value.is_Atom and value.is_infinite)
+
+
 def as_fraction(value: Any) -> Fraction:
     """A rational exactly, and any other finite real number to 60 digits. Raises ValueError for the rest."""
     if isinstance(value, Fraction):
@@ -26,6 +31,14 @@ def as_fraction(value: Any) -> Fraction:
     if amount.infinite:
         raise ValueError(f"{value} is not a finite number.")
     return amount.size
+
+
+def as_float(value: Any) -> float | None:
+    """For statistics and quick looks, never for a verdict. None when no float is near it."""
+    try:
+        return value.p / value.q if value.is_Rational else float(as_fraction(value))  # type: ignore[no-any-return]
+    except (ValueError, OverflowError):
+        return None
 
 
 def magnitude(value: Fraction) -> int:

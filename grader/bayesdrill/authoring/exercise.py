@@ -60,8 +60,8 @@ class Exercise(Givens):
         return [other for other in self.parts if other in reads and getattr(self, other) is not None]
 
     def data_read(self, name: str) -> list[Any]:
-        """The givens that a part reads, less the single words and flags that choose a story or a convention."""
-        reads = self.parts[name].computed(self).reads
+        """The givens that a part reads, less the options, single words and flags that choose a convention or story."""
+        reads = self.parts[name].computed(self).reads - self.options().keys()
         return [value for given, value in self._givens.items() if given in reads and not _is_switch(value)]
 
     def wrong_answers(self, name: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from bayesdrill.answers import Formula, Kind, ListOf
-from bayesdrill.answers.numerals import as_fraction
+from bayesdrill.answers.numerals import as_float
 from bayesdrill.authoring.drawing import Redraw, require
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.givens import Givens
@@ -19,7 +19,8 @@ MOST_DRAWS = 1000
 ASKED_DIGITS = 3
 FEWEST_DIGITS = 2
 # Rounding to two digits moves a number by 5% at most, on the student's side and on ours.
-_ROUNDING_REACH = Fraction(12, 100)
+_ROUNDING_REACH = 0.12
+_NEGLIGIBLE = 1e-300  # floats lose their digits below this
 
 
 def redrawing(draw: Callable[[], G], refusals: Counter[str] | None = None) -> G:
@@ -81,9 +82,10 @@ def is_quantity(kind: Kind) -> bool:
 
 
 def _require_mistakes_fail(exercise: Exercise, name: str, kind: Kind, keys: set[Any], tolerance: Fraction) -> None:
+    roughly = float(tolerance)
     for wrong, value in exercise.wrong_answers(name).items():
         for key in keys:
-            if _plainly_differ(value, key, tolerance):
+            if _plainly_differ(value, key, roughly):
                 continue
             typings = (value, kind.rounded(value, ASKED_DIGITS), kind.rounded(value, FEWEST_DIGITS))
             require(
@@ -92,10 +94,11 @@ def _require_mistakes_fail(exercise: Exercise, name: str, kind: Kind, keys: set[
             )
 
 
-def _plainly_differ(value: Any, key: Any, tolerance: Fraction) -> bool:
+def _plainly_differ(value: Any, key: Any, tolerance: float) -> bool:
+    """A quick look that spares most mistakes the exact test."""
     if isinstance(key, tuple):
         return len(value) != len(key) or any(_plainly_differ(a, b, tolerance) for a, b in zip(value, key, strict=True))
-    if not (value.is_finite and key.is_finite):
-        return bool(value != key)
-    exact = as_fraction(key)
-    return abs(as_fraction(value) - exact) > (_ROUNDING_REACH + tolerance) * abs(exact)
+    near, exact = as_float(value), as_float(key)
+    if near is None or exact is None:
+        return False
+    return abs(near - exact) > (_ROUNDING_REACH + tolerance) * abs(exact) + _NEGLIGIBLE

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import sympy
 from sympy import Expr, Rational
 
-from bayesdrill.answers.numerals import write_decimal, write_exact
+from bayesdrill.answers.numerals import is_infinite, write_decimal, write_exact
 from bayesdrill.authoring import embeds
 from bayesdrill.basics.language import Lang
 
@@ -44,7 +44,7 @@ class Notation:
     def digits(self, value: Number, significant: int = SHOWN_DIGITS) -> str:
         """TeX for a number rounded to significant digits."""
         number = _exact(value)
-        if number.is_infinite:
+        if is_infinite(number):
             return str(sympy.latex(number))
         if (
             number.is_Float and number != 0 and not 1e-300 < abs(number) < 1e300
@@ -77,7 +77,7 @@ class Notation:
     def result(self, value: Number) -> str:
         r"""TeX that ends a calculation: `= 0.25`, `= \frac{3}{7} \approx 0.4286` or `\approx 0.007192`."""
         number = _exact(value)
-        if not number.is_number or number.is_infinite:
+        if not number.is_number or is_infinite(number):
             return f"= {self.tex(number)}"
         if not self._is_short(number):
             return rf"\approx {self.digits(number)}"

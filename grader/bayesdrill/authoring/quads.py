@@ -1,21 +1,21 @@
 """True/false quads: four statements on a theme, with all 16 patterns equally likely."""
 
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any, Self
 
 import msgspec
-from jinja2 import Template
 
 from bayesdrill.answers import Quad
 from bayesdrill.authoring.drawing import Redraw
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.fairness import redrawing
 from bayesdrill.authoring.givens import Givens
+from bayesdrill.authoring.scope import Scope
 from bayesdrill.authoring.steps import part, shown
-from bayesdrill.authoring.templating import markdown_environment
+from bayesdrill.authoring.templating import INLINE, markdown_environment
 from bayesdrill.basics.language import Lang
 from bayesdrill.basics.settings import TomlFile
 
@@ -107,15 +107,8 @@ class Theme:
         if item.statement not in self.claims:
             return source
         claim = self.claims[item.statement].load(item.numbers)
-        own = set(dir(claim)) - set(dir(Claim)) | {"holds"}
-        names = own if revealed else claim.fields
-        values = {name: getattr(claim, name) for name in names if not name.startswith("_")}
-        return _compiled(source, lang).render(values)
-
-
-@cache
-def _compiled(source: str, lang: Lang) -> Template:
-    return markdown_environment(lang).from_string(source)
+        template = markdown_environment(lang).get_template(INLINE + source)
+        return "".join(template.root_render_func(Scope(template, claim, revealed=revealed)))
 
 
 class Item(msgspec.Struct, frozen=True):

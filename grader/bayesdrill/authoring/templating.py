@@ -17,12 +17,15 @@ from bayesdrill.basics.language import Lang
 TEMPLATES = Path(str(files("bayesdrill.templates")))
 BANK = Path(str(files("bayesdrill.exercises")))
 SECTIONED = "sections:"
+INLINE = "inline:"  # the rest of the name is the source, which so gets the cache of compiled templates too
 
 
 class _Loader(BaseLoader):
     """Loads `steps/...` from the layouts, `shared/...` from the bank, and exercises' own templates by path."""
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        if template.startswith(INLINE):
+            return template.removeprefix(INLINE), "<statement>", lambda: True
         name = template.removeprefix(SECTIONED)
         for folder in (TEMPLATES, BANK):
             if (path := folder / name).is_file():
@@ -32,6 +35,10 @@ class _Loader(BaseLoader):
 
 
 class _Environment(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """In a story, `words.items` is the word, and not the dict's method."""
+        return obj[attribute] if type(obj) is dict and attribute in obj else super().getattr(obj, attribute)
+
     def join_path(self, template: str, parent: str) -> str:
         """Lets an exercise import "./stories.j2" from its own folder."""
         return str(Path(parent.removeprefix(SECTIONED)).parent / template) if template.startswith(".") else template

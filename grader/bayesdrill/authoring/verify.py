@@ -12,6 +12,7 @@ import msgspec
 from sympy import Rational
 
 from bayesdrill.answers import Count, Essay, Formula, Function, ListOf, Probability, Verdict
+from bayesdrill.answers.numerals import is_infinite
 from bayesdrill.authoring.fairness import ASKED_DIGITS, FEWEST_DIGITS, is_quantity
 from bayesdrill.authoring.variant import FrozenVariant, Question, Recipe, Variant
 from bayesdrill.basics.errors import UserError
@@ -22,7 +23,7 @@ _NEARLY_ALWAYS = 0.9
 _ENOUGH_TO_JUDGE = 50
 _CONSTANTS = ("0", "1", "2", "0.5")
 _AMBIGUOUS_NUMBER = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?!\d|[.,]\d)")
-_UNFORMATTED = re.compile(r"\bNone\b(?! [a-z])|<\w+ object|\b(nan|zoo)\b|\d\.\d{12}")
+_UNFORMATTED = re.compile(r"\bNone\b(?! [a-z])|<\w+ object|<built-in|<bound method|\b(nan|zoo)\b|\d\.\d{12}")
 _CODE_OR_FIGURE = re.compile(r'^`{3,}(?!\w+\n\{"type":"Table")\w.*?^`{3,}|`[^`\n]+`', re.DOTALL | re.MULTILINE)
 
 
@@ -151,7 +152,7 @@ def _one_slip(variant: Variant, slipped: Question, mark: Marker) -> Iterator[str
         return
     kind = slipped.kind.entry if isinstance(slipped.kind, ListOf) else slipped.kind
     first, *rest = slipped.key if isinstance(slipped.kind, ListOf) else (slipped.key,)
-    if first == 0 or first.is_infinite:
+    if first == 0 or is_infinite(first):
         return
     slip = first + 1 if isinstance(kind, Count) else kind.rounded(first * Rational(83, 100), 6)
     answers: dict[str, Any] = {slipped.name: (slip, *rest) if isinstance(slipped.kind, ListOf) else slip}

@@ -1,5 +1,7 @@
 """The `bayesdrill` command. Each module of `commands/` defines one `command`, and imports its work only when run."""
 
+import atexit
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -10,6 +12,8 @@ import click
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.cli import commands
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000  # at Python's own 700, a tenth of the time goes to looking for cycles
 
 
 class Commands(click.Group):
@@ -42,6 +46,8 @@ def main() -> None:
 
     Start with `bayesdrill demo` to see a whole round, then `bayesdrill init DIR` for your own.
     """
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or leaving would spend a tenth of a second on freeing sympy
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console may lack α or ≈

@@ -8,13 +8,13 @@ from statistics import StatisticsError, correlation, fmean
 from typing import NamedTuple
 
 from bayesdrill.answers import Verdict
+from bayesdrill.answers.numerals import as_float
 from bayesdrill.authoring.fairness import is_quantity
 from bayesdrill.authoring.variant import FrozenVariant
-from bayesdrill.course.copying import SPARE_VARIANTS, Numbers, Paper, Signal, copy_signals
+from bayesdrill.course.copying import SPARE_VARIANTS, Numbers, Paper, Place, Signal, copy_signals
 from bayesdrill.course.results import ExerciseResult, PartResult, StudentResult
 from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import FrozenSheet, Plan
-from bayesdrill.marking.marker import as_float
 
 _FEWEST_ALIKE = 3
 _SHARE_ALIKE = 0.1
@@ -24,7 +24,7 @@ _FEWEST_TO_CORRELATE = 8
 class Pattern(NamedTuple):
     """What wrong answers have in common: their text, or a relation to each student's own key."""
 
-    relation: str  # "text", "complement", "reciprocal" or "multiple"
+    relation: str  # "text", "complement", "reciprocal", "near" or "multiple"
     detail: str = ""
 
 
@@ -100,7 +100,7 @@ def spare_keys(plan: Plan, number: int) -> list[Numbers]:
 
 
 def _keys(frozen: FrozenVariant) -> Numbers:
-    numbers = {}
+    numbers: dict[Place, float] = {}
     for asked in frozen.questions:
         if is_quantity(asked.kind):
             key = asked.kind.load(asked.key)
@@ -116,7 +116,7 @@ def _wrong_numbers(exercise: ExerciseResult) -> Numbers:
     }
 
 
-def _placed(exercise: str, part: str, numbers: Iterable[float | None]) -> dict[tuple[str, str, int], float]:
+def _placed(exercise: str, part: str, numbers: Iterable[float | None]) -> dict[Place, float]:
     return {(exercise, part, place): number for place, number in enumerate(numbers) if number is not None}
 
 
@@ -140,5 +140,7 @@ def _patterns(read_as: str, missed: Sequence[float | None], key: float | None) -
             yield Pattern("complement")
         elif abs(typed * key - 1) < 0.01:
             yield Pattern("reciprocal")
+        elif abs(typed / key - 1) < 0.05:
+            yield Pattern("near")
         else:
             yield Pattern("multiple", f"{typed / key:.2g}")

@@ -19,8 +19,8 @@ SPARE_VARIANTS = 1000  # per exercise: in a small class, the classmates alone ca
 _WITHIN = 0.01
 _STEPS_PER_NAT = 4
 
-# An exercise's numbers, each at its place: the exercise's id, the part's name and the entry's place in a list.
-Numbers = Mapping[tuple[str, str, int], float]
+Place = tuple[str, str, int]  # the exercise's id, the part's name and the entry's place in a list
+Numbers = Mapping[Place, float]
 Fits = NDArray[np.int16]  # for each variant of one exercise, how many of a student's wrong numbers are its keys
 
 
@@ -44,7 +44,7 @@ class _Keys:
 
     def __init__(self, variants: Sequence[Numbers]) -> None:
         self.size = len(variants)
-        columns: defaultdict[tuple[str, str, int], list[tuple[float, int]]] = defaultdict(list)
+        columns: defaultdict[Place, list[tuple[float, int]]] = defaultdict(list)
         for owner, keys in enumerate(variants):
             for place, key in keys.items():
                 columns[place].append((key, owner))

@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
@@ -129,7 +129,8 @@ class Run:
 
     def _records(self) -> int:
         # Each of these only grows, so their sum tells whether any did.
-        return sum(map(len, (self.students, self.parcels, self.workbooks, self.rulings, self.overrides)))
+        shelves: list[Sized] = [self.students, self.parcels, self.workbooks, self.rulings, self.overrides]
+        return sum(map(len, shelves))
 
     def rule(self, key: str, student: str, reason: str) -> None:
         self.rulings[str(len(self.rulings))] = Ruling(key, student, reason, datetime.now(UTC))

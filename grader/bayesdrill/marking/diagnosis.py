@@ -7,7 +7,7 @@ from typing import Any
 from sympy import Rational
 
 from bayesdrill.answers import Verdict
-from bayesdrill.answers.numerals import as_fraction, round_significant
+from bayesdrill.answers.numerals import as_fraction, is_infinite, round_significant
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.authoring.exercise import DEAD_ENDS
 from bayesdrill.authoring.variant import Variant
@@ -120,6 +120,6 @@ def _rounded_early(work: Work, answer: Answer) -> Iterator[Any]:
 
 
 def _is_near(typed: Any, key: Any) -> bool:
-    if not (typed.is_finite and key.is_finite) or typed == key:
+    if is_infinite(typed) or is_infinite(key) or typed == key:
         return False
     return abs(as_fraction(typed) - as_fraction(key)) <= _REACH_OF_ROUNDING * abs(as_fraction(key))

@@ -5,12 +5,21 @@ from fractions import Fraction
 from typing import Any
 
 from bayesdrill.answers import Probability, Verdict
-from bayesdrill.answers.numerals import as_fraction
+from bayesdrill.answers.numerals import as_fraction, is_infinite
 from bayesdrill.authoring.exercise import DEAD_ENDS
+from bayesdrill.basics.language import Phrase
 from bayesdrill.marking.work import CREDITED, Answer, Entry, Work, as_accepted, as_meant, as_typed, holds_roundings
 
 # A slip may become an exponent. One past this and past its key cubed is no slip, and could take hours to follow.
 _WILDEST_SLIP = Fraction(10**5)
+_NOTHING_TO_WORK_OUT = Phrase(
+    "This agrees with an earlier wrong answer, but that one is impossible or leaves nothing to work out here.",
+    "Isto condiz com uma resposta errada anterior, mas ela é impossível ou não deixa nada a calcular aqui.",
+)
+_NOT_FROM_THIS_SHEET = Phrase(
+    "This agrees with your earlier answers, but too few of those come from the numbers on your sheet.",
+    "Isto condiz com suas respostas anteriores, mas poucas delas vêm dos números da sua lista.",
+)
 
 
 def follow(work: Work, answer: Answer, tolerance: Fraction) -> None:
@@ -19,11 +28,15 @@ def follow(work: Work, answer: Answer, tolerance: Fraction) -> None:
     for entry, _ in _explained(work, answer, sources, as_accepted(sources), tolerance):
         entry.verdict, entry.meant = Verdict.RIGHT, entry.key
     slips = [source for source in sources if source.slipped]
-    if not slips or not can_follow(slips) or _is_constant(work) or _is_borrowed(work, answer):
+    if not slips or not can_follow(slips):
         return
     for earlier in (as_meant(sources), as_typed(sources)):
         for entry, value in _explained(work, answer, sources, earlier, tolerance):
-            if not _is_trivial(work, answer, sources, value):
+            if any(map(_is_degenerate, slips)) or _is_trivial(work, answer, sources, value):
+                answer.unpaid = _NOTHING_TO_WORK_OUT
+            elif _is_constant(work) or _is_borrowed(work, answer):
+                answer.unpaid = _NOT_FROM_THIS_SHEET
+            else:
                 entry.verdict, entry.meant = Verdict.FOLLOW_THROUGH, value
 
 
@@ -36,21 +49,20 @@ def matches(work: Work, answer: Answer, entry: Entry, value: Any, tolerance: Fra
 
 
 def can_follow(slips: list[Answer]) -> bool:
+    """Whether it is safe to compute with these."""
+    return not any(slip.kind.numeric and not slip.mistakes and any(map(_is_wild, slip.entries)) for slip in slips)
+
+
+def _is_degenerate(slip: Answer) -> bool:
     """No step builds on an impossible value, or on probabilities that are all 0 or 1."""
-    for slip in slips:
-        values = [entry.typed for entry in slip.entries]
-        if not all(map(slip.kind.in_range, values)):
-            return False
-        if isinstance(slip.kind, Probability) and all(value in (0, 1) for value in values):
-            return False
-        if slip.kind.numeric and not slip.mistakes and any(map(_is_wild, slip.entries)):
-            return False
-    return True
+    values = [entry.typed for entry in slip.entries]
+    certain = isinstance(slip.kind, Probability) and all(value in (0, 1) for value in values)
+    return certain or not all(map(slip.kind.in_range, values))
 
 
 def _is_wild(entry: Entry) -> bool:
-    if not (entry.typed.is_finite and entry.key.is_finite):
-        return bool(entry.typed.is_infinite and entry.slipped)
+    if is_infinite(entry.typed) or is_infinite(entry.key):
+        return is_infinite(entry.typed) and entry.slipped
     return abs(as_fraction(entry.typed)) > max(_WILDEST_SLIP, abs(as_fraction(entry.key)) ** 3)
 
 
@@ -74,7 +86,7 @@ def _is_trivial(work: Work, answer: Answer, sources: list[Answer], value: Any) -
     """Whether the slip left nothing to work out: the result is 0, a certainty, or a copy of another number."""
     if not answer.kind.numeric:
         return False
-    if value == 0 or value.is_infinite or (value == 1 and isinstance(answer.kind, Probability)):
+    if value == 0 or is_infinite(value) or (value == 1 and isinstance(answer.kind, Probability)):
         return True
     entries = [entry for source in sources if source.kind.numeric for entry in source.entries]
     if not any(entry.slipped and entry.typed in (0, 1) for entry in entries):

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from bayesdrill.answers import Essay, Judgement, Kind, ListOf, Quad, Reading, Verdict
-from bayesdrill.answers.numerals import as_fraction
+from bayesdrill.answers.numerals import as_float
 from bayesdrill.authoring.fairness import is_quantity
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Lang
@@ -49,6 +49,8 @@ def mark_variant(variant: Variant, typed: Mapping[str, str], rules: Rules = Rule
         built_on = on_own_numbers or answer.having(Verdict.FOLLOW_THROUGH)
         sources = work.sources(answer.question.name) if built_on else []
         follows = tuple(source.question.letter for source in sources if source.slipped)
+        if answer.unpaid:
+            judgement = msgspec.structs.replace(judgement, message=answer.unpaid(variant.lang))
         letter = answer.question.letter
         marks[letter] = _mark(answer, judgement, typed.get(letter, ""), follows, rules)
     return marks
@@ -99,14 +101,6 @@ def _mark(answer: Answer, judgement: Judgement, text: str, follows: tuple[str, .
         missed=tuple(as_float(entry.typed) if entry.slipped else None for entry in answer.entries) if missed else (),
         waits=verdict == Verdict.NEEDS_REVIEW or (verdict == Verdict.UNREADABLE and _may_hold_an_answer(kind, text)),
     )
-
-
-def as_float(number: Any) -> float | None:
-    """A number for statistics, never for a verdict."""
-    try:
-        return number.p / number.q if number.is_Rational else float(as_fraction(number))
-    except (ValueError, OverflowError):
-        return None
 
 
 def _overall(verdicts: list[Verdict]) -> Verdict:

@@ -5,6 +5,7 @@ from typing import Any
 
 from bayesdrill.answers import Kind, ListOf, Reading, Verdict
 from bayesdrill.authoring.variant import Question, Variant
+from bayesdrill.basics.language import Phrase
 
 CREDITED = (Verdict.RIGHT, Verdict.FOLLOW_THROUGH)
 
@@ -32,6 +33,7 @@ class Answer:
     question: Question
     entries: list[Entry]
     mistakes: list[str] = field(default_factory=list)
+    unpaid: Phrase | None = None  # why it earns nothing, although it follows from earlier answers
 
     @property
     def kind(self) -> Kind:

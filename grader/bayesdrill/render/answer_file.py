@@ -46,14 +46,19 @@ def _lines(sheet: Sheet, answers: Mapping[str, str]) -> Iterator[str]:
             yield _comment(_PROGRAM(lang, files=programs[0]))
         for asked in problem.typed_questions:
             label = problem.label(asked)
-            yield "\n" + _comment(f"{label}. {to_text(variant.ask(asked))}")
+            yield "\n" + _question(label, variant.ask(asked))
             if isinstance(asked.kind, Quad):
                 yield _comment(QUAD_NOTES[sheet.assignment.quad_scoring](lang), "#     ")
             yield _FORM(lang, form=asked.kind.describe(lang))
             yield f"{label}: " + re.sub(r"\n", "\n  ", answers.get(label, ""))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
+def _question(label: str, markdown: str) -> str:
+    return _comment(f"{label}. {to_text(markdown)}")
+
+
+@lru_cache(maxsize=64)
 def _comment(text: str, start: str = "# ") -> str:
     lines = wrap(
         " ".join(text.split()), _WIDTH, initial_indent=start, subsequent_indent="#     ", break_on_hyphens=False

@@ -1,7 +1,7 @@
 """The Jinja environment that writes HTML pages. Text is escaped unless it passes through a Markdown filter."""
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -13,6 +13,7 @@ from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.render.markup import to_html, to_inline_html
 
 _POINT, _POINTS = Phrase("point", "ponto"), Phrase("points", "pontos")
+_remembered = lru_cache(2048)  # most questions, and many statements, are word for word those of another sheet
 
 
 def render_page(template: str, lang: Lang, /, **context: Any) -> str:
@@ -31,8 +32,8 @@ def page_environment(lang: Lang) -> Environment:
         bytecode_cache=compiled_templates(f"page-{lang}"),
     )
     environment.filters.update(
-        markdown=lambda text: Markup(to_html(text)),
-        inline=lambda text: Markup(to_inline_html(text)),
+        markdown=_remembered(lambda text: Markup(to_html(text))),
+        inline=_remembered(lambda text: Markup(to_inline_html(text))),
         score=lambda points: write_score(points, lang),
         points=lambda points: write_points(points, lang),
     )

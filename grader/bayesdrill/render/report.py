@@ -67,11 +67,9 @@ def _scatter(analysis: Analysis, lang: Lang) -> str:
     points = [(part.mean, value) for part in analysis.parts if (value := part.discrimination) is not None]
     if not points:
         return ""
-    titles = {"x_title": _MEAN_CREDIT(lang), "y_title": _DISCRIMINATION(lang)}
-    lowest = min(0, *(value for _, value in points))
-    return str(
-        figures.plot([figures.Markers(points)], x=(0, 1), y=(lowest, 1), alt=_SCATTER(lang), lang=lang, **titles)
-    )
+    marks, y = [figures.Markers(points)], (min(0, *(value for _, value in points)), 1)
+    across, up = _MEAN_CREDIT(lang), _DISCRIMINATION(lang)
+    return str(figures.plot(marks, x=(0, 1), y=y, x_title=across, y_title=up, alt=_SCATTER(lang), lang=lang))
 
 
 def _commonest_mistakes(run: Run, analysis: Analysis) -> list[tuple[PartStatistics, str, int]]:

@@ -22,7 +22,7 @@ def write_workbooks(run: Run, markers: int) -> list[Path]:
     folder = run.private / "review"
     make_private(folder)
     earlier = len(list(folder.glob("marker-*.xlsx")))  # one of them may be half filled in
-    paths = []
+    paths: list[Path] = []
     for marker in range(markers):
         if share := cases[marker * len(cases) // markers : (marker + 1) * len(cases) // markers]:
             path = folder / f"marker-{earlier + len(paths) + 1}.xlsx"

@@ -5,7 +5,7 @@ import webbrowser
 from threading import Thread
 
 import click
-from waitress import create_server
+from waitress.server import create_server
 
 from bayesdrill.basics.language import Phrase
 from bayesdrill.practice.drill import Coach

@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from bayesdrill.cli.terminal import RUN, counted, progress
+
+
+@click.command("gradescope")
+@click.argument("folder", metavar="RUN", type=RUN)
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="[default: RUN/results/autograder.zip]"
+)
+@click.option(
+    "--marks",
+    type=click.Choice(["after_published", "after_due_date", "visible"]),
+    default="after_published",
+    show_default=True,
+    help="When students see their marks. With visible they can try until they are right, and never see a key.",
+)
+@click.option("--accept", is_flag=True, help="Grade by today's keys where they differ from those issued.")
+def command(
+    folder: Path, output: Path | None, marks: Literal["after_published", "after_due_date", "visible"], accept: bool
+) -> None:
+    """Write a run's autograder for Gradescope.
+
+    Students are known by the e-mails in the roster. Until grades are published they see only whether their work could
+    be read. Export again after each change to the roster, the settings or your decisions.
+    """
+    from bayesdrill.course.results import rounded
+    from bayesdrill.course.run import open_run
+    from bayesdrill.lms.gradescope import autograder
+
+    with open_run(folder) as run:
+        export = autograder(run, marks, accept=accept, progress=progress)
+        path = export.save(run, output)
+        points = rounded(run.sheet(next(run.students.values())).points)
+    click.echo(
+        f"Wrote {path} for {counted(export.written, 'student')}. It holds their keys: give it to Gradescope alone."
+    )
+    click.echo(f'Upload it under "Configure Autograder", in a programming assignment with {points} autograder points.')
