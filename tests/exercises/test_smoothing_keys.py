@@ -12,7 +12,7 @@ def floats(values):
     return np.array(values, dtype=float)
 
 
-@pytest.mark.parametrize("alpha", [1, 0.5])
+@pytest.mark.parametrize("alpha", [1, 0.5, 0.01])
 def test_zero_frequency(alpha):
     outcomes = set()
     for it in drawn("zero-frequency", alpha=alpha):

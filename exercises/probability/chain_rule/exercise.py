@@ -27,12 +27,16 @@ class ChainRule(Exercise):
     @classmethod
     def draw(cls, rng: Random) -> Self:
         query = rng.choice(PATTERNS[1:-1])
-        others = rng.sample([pattern for pattern in PATTERNS if pattern != query], rng.randint(3, 6))
+        others = rng.sample([pattern for pattern in PATTERNS if pattern != query], rng.randint(4, 6))
         # Each class has its larger counts where the story leads one to expect them.
-        seen = sorted([query, *others], key=lambda pattern: sum(pattern) + 2 * rng.random())
-        first, second = (sorted(split(rng, size, len(seen), least=0)) for size in rng.sample(range(14, 33), 2))
+        seen = sorted(others, key=lambda pattern: sum(pattern) + 2 * rng.random())
+        seen.insert(rng.randrange(1, len(seen)), query)
+        first, second = (sorted(split(rng, size, len(seen))) for size in rng.sample(range(16, 33), 2))
+        first[0] = second[0] = 0  # so that two patterns are seen in one class only
         counts = dict(zip(seen, zip(first, reversed(second), strict=True), strict=True))
-        require(all(counts[query]) and all(map(any, counts.values())), "a needed count would be 0")
+        require(sum(first) != sum(second), "the priors would be equal")
+        for label, sign in product((0, 1), range(3)):
+            require(len({p[sign] for p in seen if counts[p][label]}) == 2, "a naive factor would be 0 or 1")
         rows = tuple((*pattern, *counts[pattern]) for pattern in PATTERNS if pattern in counts)
         return cls(story=rng.choice(SIGN_STORIES), rows=rows, query=query)
 
@@ -90,9 +94,8 @@ class ChainRule(Exercise):
         return self.factors(0)
 
     @mistake(unanswerable)
-    def any_zero(self) -> int | None:
-        one_sided = sum(0 in row[3:] for row in self.rows)
-        return self.unanswerable + one_sided if one_sided else None
+    def any_zero(self) -> int:
+        return self.unanswerable + sum(0 in row[3:] for row in self.rows)
 
     @mistake(first_factors)
     def first_no_complement(self) -> Numbers:

@@ -1,5 +1,6 @@
 """How an estimate moves as alpha grows, and choosing alpha by the likelihood of held-out data."""
 
+from itertools import product
 from math import prod
 from random import Random
 from typing import Self
@@ -7,25 +8,22 @@ from typing import Self
 from sympy import Expr, Rational, S, symbols
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Formula, Label, ListOf, Probability, largest, mistake, part, split
+from bayesdrill.authoring import Exercise, Formula, Label, ListOf, Probability, largest, mistake, part
 
 from ...shared.prediction import Numbers
 
 MODELS = ("A", "B", "C")
 TENTHS_OF_ALPHA = ((1, 2, 5), (10, 20, 30), (80, 100, 120, 150, 200))
-HELD_OUT = 6
+HELD_OUT = [counts for counts in product(range(5), repeat=3) if sum(counts) == 6]
 CLEAR_LEAD = 1.15
 COUNT, TOTAL, VALUES = symbols("c n k", positive=True)
 
 
-def wins_clearly(winner: int, training: tuple[int, ...], held_out: tuple[int, ...], tenths: list[int]) -> bool:
-    fits = [
-        prod(
-            ((10 * count + a) / (10 * sum(training) + 3 * a)) ** h for count, h in zip(training, held_out, strict=True)
-        )
-        for a in tenths
-    ]
-    return fits.pop(winner) > CLEAR_LEAD * max(fits)
+def won_by(winner: int, training: tuple[int, ...], tenths: list[int]) -> list[tuple[int, ...]]:
+    """The held-out counts that one model fits clearly best. Floats are quick, and only steer the draw."""
+    models = [[(10 * count + a) / (10 * sum(training) + 3 * a) for count in training] for a in tenths]
+    fits = {counts: [prod(map(pow, model, counts)) for model in models] for counts in HELD_OUT}
+    return [counts for counts, each in fits.items() if each.pop(winner) > CLEAR_LEAD * max(each)]
 
 
 class ChooseAlpha(Exercise):
@@ -42,12 +40,11 @@ class ChooseAlpha(Exercise):
         winner = rng.randrange(len(MODELS))
         while True:
             training = tuple(rng.sample((rng.randint(0, 1), rng.randint(2, 5), rng.randint(6, 13)), 3))
-            held_out = split(rng, HELD_OUT, 3, least=0)
             tenths = [rng.choice(choices) for choices in TENTHS_OF_ALPHA]
-            if max(held_out) <= 4 and wins_clearly(winner, training, held_out, tenths):
+            if suitable := won_by(winner, training, tenths):
                 story = rng.choice(("fraud", "birds", "returns", "faults"))
                 alphas = tuple(Rational(a, 10) for a in tenths)
-                return cls(story=story, training=training, held_out=held_out, alphas=alphas)
+                return cls(story=story, training=training, held_out=rng.choice(suitable), alphas=alphas)
 
     def estimated(self, model: int, outcomes: int = 3) -> Numbers:
         return tuple(eb.lidstone(count, sum(self.training), outcomes, self.alphas[model]) for count in self.training)

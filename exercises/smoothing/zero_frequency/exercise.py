@@ -14,19 +14,27 @@ from ...shared.prediction import Numbers
 from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
 SIZES = LEVELS[:3]
+QUERIES = {query: frozenset(enumerate(query)) for query in product(*map(range, SIZES))}
+CELLS = frozenset().union(*QUERIES.values())  # every (feature, value)
+TELLING_ALPHA = Rational(1, 4)  # below this, wrong ways to smooth differ from the right one by less than rounding
 # What becomes of the first class's posterior, by whether each class has a zero.
 OUTCOMES = {(True, False): "zero", (False, True): "one", (True, True): "undefined"}
 
 
 def queries_with(rows: tuple[Row, ...], zeros: tuple[bool, bool]) -> list[Row]:
     """Queries with one unseen value in each class marked in `zeros`, and no value that both classes lack."""
-    seen = [{cell for row in rows if row[-1] == label for cell in enumerate(row[:-1])} for label in (0, 1)]
-    unseen = {query: [set(enumerate(query)) - own for own in seen] for query in product(*map(range, SIZES))}
-    return [query for query, (a, b) in unseen.items() if (len(a), len(b)) == zeros and not a & b]
+    first, second = (CELLS.difference(*(enumerate(row) for row in rows if row[-1] == label)) for label in (0, 1))
+    if zeros[0] > len(first - second) or zeros[1] > len(second - first):
+        return []
+    return [
+        query
+        for query, cells in QUERIES.items()
+        if (len(cells & first), len(cells & second)) == zeros and not cells & first & second
+    ]
 
 
 class ZeroFrequency(Exercise):
-    minutes = 13
+    minutes = 14
 
     story: str
     rows: tuple[Row, ...]
@@ -42,7 +50,7 @@ class ZeroFrequency(Exercise):
     ) -> Self:
         require(alpha > 0, "alpha must be above 0")
         zeros = rng.choice(list(OUTCOMES))
-        while not (queries := queries_with(rows := draw_rows(rng, rng.randint(10, 13), len(SIZES)), zeros)):
+        while not (queries := queries_with(rows := draw_rows(rng, rng.randint(12, 16), len(SIZES)), zeros)):
             pass
         return cls(story=rng.choice(TABLE_STORIES), rows=rows, query=rng.choice(queries), alpha=alpha)
 
@@ -55,6 +63,9 @@ class ZeroFrequency(Exercise):
         """The counts are taken from the plain factors, so that a miscount is charged once."""
         factors, size = self.second_factors if label else self.first_factors, self.estimates[label][0].total
         return tuple(eb.lidstone(f * size, size, k, self.alpha) for f, k in zip(factors, outcomes, strict=True))
+
+    def patched(self, plain: Numbers, smoothed: Numbers) -> Numbers | None:
+        return tuple(a or b for a, b in zip(plain, smoothed, strict=True)) if self.alpha >= TELLING_ALPHA else None
 
     @part(ListOf(Probability()))
     def priors(self) -> Numbers:
@@ -89,20 +100,20 @@ class ZeroFrequency(Exercise):
         return "zero" if self.outcome == "undefined" else None
 
     @mistake(first_smoothed)
-    def first_zeros_only(self) -> Numbers:
-        return tuple(plain or smooth for plain, smooth in zip(self.first_factors, self.first_smoothed, strict=True))
+    def first_zeros_only(self) -> Numbers | None:
+        return self.patched(self.first_factors, self.first_smoothed)
 
     @mistake(second_smoothed)
-    def second_zeros_only(self) -> Numbers:
-        return tuple(plain or smooth for plain, smooth in zip(self.second_factors, self.second_smoothed, strict=True))
+    def second_zeros_only(self) -> Numbers | None:
+        return self.patched(self.second_factors, self.second_smoothed)
 
     @mistake(first_smoothed)
-    def first_as_binary(self) -> Numbers:
-        return self.smoothed(0, (2, 2, 2))
+    def first_as_binary(self) -> Numbers | None:
+        return self.smoothed(0, (2, 2, 2)) if self.alpha >= TELLING_ALPHA else None
 
     @mistake(second_smoothed)
-    def second_as_binary(self) -> Numbers:
-        return self.smoothed(1, (2, 2, 2))
+    def second_as_binary(self) -> Numbers | None:
+        return self.smoothed(1, (2, 2, 2)) if self.alpha >= TELLING_ALPHA else None
 
     @mistake(posterior)
     def no_prior(self) -> Expr:
