@@ -23,10 +23,15 @@ class DuplicatedFeature(Exercise):
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
+        (a, b), (c, d) = rates = draw_rates(rng), draw_rates(rng)
+        repeated, both = float(a / b), float(a / b * (1 - c) / (1 - d))
+        # The copy should change the class about half of the time, which few priors bring about.
+        percents = range(15, 46)
+        tipping = [n for n in percents if 1.3 / repeated < both * n / (100 - n) < 0.8]
         return cls(
             story=rng.choice(SIGN_STORIES),
-            prior=decimal(rng, "0.15", "0.45"),
-            rates=(draw_rates(rng), draw_rates(rng)),
+            prior=Rational(rng.choice(tipping if tipping and rng.random() < 0.8 else percents), 100),
+            rates=rates,
             irrelevant_rate=decimal(rng, "0.2", "0.7", step="0.05"),
         )
 
