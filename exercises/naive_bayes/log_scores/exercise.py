@@ -1,0 +1,120 @@
+"""Why scores are kept as logarithms, and how posteriors come back from them."""
+
+from random import Random
+from typing import Annotated, Literal, Self
+
+from sympy import Expr, Integer, Rational
+
+import exactbayes as eb
+from bayesdrill.authoring import Count, Exercise, ListOf, LogScore, Probability, Real, decimal, mistake, part, require
+
+from ...shared.prediction import Numbers
+
+Base = Literal["e", "2", "10"]
+VANISHES = -324  # a double below 10 to this power is stored as 0
+
+
+class LogScores(Exercise):
+    level = "intermediate"
+    minutes = 12
+
+    story: str
+    prior: Rational
+    factors: tuple[Rational, ...]
+    typical: Rational
+    long_scores: tuple[Rational, ...]
+    base: Base
+
+    @classmethod
+    def draw(cls, rng: Random, *, base: Annotated[Base, "the base of the logarithms"] = "e") -> Self:
+        top = -decimal(rng, "1100", "1900", step="0.1")
+        # The runner-up is close, so that three digits of the sum are enough for its logarithm.
+        reach = {"2": 16, "e": 12, "10": 6}[base]
+        gaps = [0, Rational(rng.randint(2, reach), 10), Rational(rng.randint(reach + 1, 3 * reach), 10)]
+        return cls(
+            story=rng.choice(("news", "authors", "birds")),
+            prior=decimal(rng, "0.15", "0.5", step="0.05"),
+            factors=tuple(Rational(rng.randint(2, 9), 10**power) for power in rng.sample((2, 3, 4), 3)),
+            typical=decimal(rng, "0.0011", "0.0095", step="0.0001"),
+            long_scores=tuple(top - gap for gap in rng.sample(gaps, 3)),
+            base=base,
+        )
+
+    def check(self) -> None:
+        require(0.1 < eb.approximate(self.crossing) % 1 < 0.9, "the length would hang on a rounded logarithm")
+
+    @property
+    def radix(self) -> int | None:
+        return None if self.base == "e" else int(self.base)
+
+    @property
+    def logs(self) -> Numbers:
+        return tuple(eb.log(each, self.radix) for each in (self.prior, *self.factors))
+
+    @property
+    def crossing(self) -> Expr:
+        return VANISHES * eb.log(10) / eb.log(self.typical)
+
+    @part(LogScore, weight=3)
+    def short(self) -> Expr:
+        return eb.log_score(self.prior, self.factors, self.radix)
+
+    @part(Count, weight=2)
+    def length(self) -> int:
+        return int(eb.approximate(self.crossing)) + 1
+
+    @part(ListOf(Real()), weight=2)
+    def shifted(self) -> Numbers:
+        return tuple(each - max(self.long_scores) for each in self.long_scores)
+
+    @part(Real, weight=2)
+    def total(self) -> Expr:
+        return eb.total(eb.antilog(each, self.radix) for each in self.shifted)
+
+    @part(ListOf(Probability()), weight=3)
+    def posteriors(self) -> Numbers:
+        return tuple(eb.posterior(eb.antilog(each, self.radix), self.total) for each in self.shifted)
+
+    @part(Real)
+    def excess(self) -> Expr:
+        return eb.log(self.total, self.radix)
+
+    @mistake(short)
+    def logs_multiplied(self) -> Expr:
+        return eb.product(self.logs)
+
+    @mistake(short)
+    def no_prior(self) -> Expr:
+        return eb.total(self.logs[1:])
+
+    @mistake(short)
+    def other_base(self) -> Expr:
+        return eb.log(eb.score(self.prior, self.factors), None if self.radix else 10)
+
+    @mistake(length)
+    def bases_mixed(self) -> int:
+        return int(VANISHES / eb.approximate(eb.log(self.typical))) + 1
+
+    @mistake(length)
+    def rounded_down(self) -> Expr:
+        return Integer(self.length - 1)
+
+    @mistake(shifted)
+    def smallest_subtracted(self) -> Numbers:
+        return tuple(each - min(self.long_scores) for each in self.long_scores)
+
+    @mistake(total)
+    def largest_left_out(self) -> Expr:
+        return self.total - 1
+
+    @mistake(posteriors)
+    def logs_normalised(self) -> Numbers:
+        return tuple(eb.normalise(self.long_scores))
+
+    @mistake(posteriors)
+    def unnormalised(self) -> Numbers:
+        return tuple(eb.antilog(each, self.radix) for each in self.shifted)
+
+    @mistake(excess)
+    def logs_added(self) -> Expr:
+        return eb.total(self.shifted)
