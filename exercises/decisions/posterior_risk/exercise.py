@@ -1,0 +1,110 @@
+"""Three classes and a full loss matrix, where the best action is not the one for the likeliest class."""
+
+from functools import cached_property
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational
+
+import exactbayes as eb
+from bayesdrill.authoring import (
+    Exercise,
+    Label,
+    ListOf,
+    Probability,
+    Real,
+    decimal,
+    largest,
+    mistake,
+    part,
+    require,
+    require_apart,
+    smallest,
+    split,
+)
+
+from ...shared.classifiers import THREE_CLASSES, Numbers
+
+ACTIONS = ("for_first", "for_second", "for_third")
+
+
+class PosteriorRisk(Exercise):
+    level = "intermediate"
+    minutes = 10
+
+    story: str
+    priors: tuple[Rational, ...]
+    likelihoods: tuple[Rational, ...]
+    losses: tuple[tuple[int, ...], ...]  # a row per action, a column per class
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        priors = tuple(Rational(share, 20) for share in split(rng, 20, 3, least=4))
+        likelihoods = tuple(decimal(rng, "0.25", "0.8", step="0.05") for _ in priors)
+        losses = [[rng.randrange(20, 151, 10) * (action != state) for state in range(3)] for action in range(3)]
+        # One dear error makes it risky to act on the likeliest class.
+        *_, runner_up, likeliest = sorted(range(3), key=lambda state: priors[state] * likelihoods[state])
+        losses[likeliest][runner_up] = rng.randrange(200, 601, 20)
+        story = rng.choice(("orchard", "garage", "servers", "bakery"))
+        return cls(story=story, priors=priors, likelihoods=likelihoods, losses=tuple(map(tuple, losses)))
+
+    def check(self) -> None:
+        require_apart(*sorted(self.posterior)[1:])
+        require_apart(*sorted(self.risks)[:2])
+        require(self.action != self.costs_ignored, "the losses would change nothing")
+
+    @cached_property
+    def scores(self) -> Numbers:
+        return tuple(eb.class_scores(self.priors, self.likelihoods))
+
+    @part(ListOf(Probability()), weight=3)
+    def posterior(self) -> Numbers:
+        return tuple(eb.normalise(self.scores))
+
+    @part(Label(THREE_CLASSES))
+    def likeliest(self) -> str:
+        return largest(dict(zip(THREE_CLASSES, self.posterior, strict=True)))
+
+    @part(ListOf(Real()), weight=4)
+    def risks(self) -> Numbers:
+        return tuple(eb.risks(self.losses, self.posterior))
+
+    @part(Label(ACTIONS))
+    def action(self) -> str:
+        return smallest(dict(zip(ACTIONS, self.risks, strict=True)))
+
+    @part(Real, weight=2)
+    def saving(self) -> Expr:
+        return self.risks[THREE_CLASSES.index(self.likeliest)] - self.risks[ACTIONS.index(self.action)]
+
+    @mistake(posterior)
+    def no_prior(self) -> Numbers:
+        return tuple(eb.normalise(self.likelihoods))
+
+    @mistake(posterior)
+    def unnormalised(self) -> Numbers:
+        return self.scores
+
+    @mistake(risks)
+    def transposed(self) -> Numbers:
+        return tuple(eb.risks(list(zip(*self.losses, strict=True)), self.posterior))
+
+    @mistake(risks)
+    def prior_for_posterior(self) -> Numbers:
+        return tuple(eb.risks(self.losses, self.priors))
+
+    @mistake(risks)
+    def scores_for_posterior(self) -> Numbers:
+        return tuple(eb.risks(self.losses, self.scores))
+
+    @mistake(action)
+    def greatest_risk(self) -> str:
+        return ACTIONS[eb.maximisers(self.risks)[0]]
+
+    @mistake(action)
+    def costs_ignored(self) -> str:
+        return ACTIONS[THREE_CLASSES.index(self.likeliest)]
+
+    @mistake(saving)
+    def nothing_subtracted(self) -> Expr:
+        return self.risks[THREE_CLASSES.index(self.likeliest)]

@@ -1,0 +1,111 @@
+"""Chow's rule: a classifier that may pay to hand a case over."""
+
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, ListOf, Probability, Real, SetOf, mistake, part, shown
+
+from ...shared.classifiers import THREE_CLASS_STORIES, Numbers
+
+CASES = ("A", "B", "C", "D")
+
+
+def draw_posterior(rng: Random, top: int) -> tuple[Rational, ...]:
+    """Three probabilities in any order, of which the greatest is `top` per cent."""
+    second = rng.randint((101 - top) // 2, min(top - 3, 98 - top))
+    return tuple(Rational(share, 100) for share in rng.sample((top, second, 100 - top - second), 3))
+
+
+class RejectOption(Exercise):
+    level = "intermediate"
+    minutes = 10
+
+    story: str
+    error_cost: int
+    reject_cost: int
+    posteriors: tuple[tuple[Rational, ...], ...]
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        error_cost = rng.randrange(40, 301, 10)
+        reject_cost = rng.randint(error_cost * 18 // 100, error_cost * 42 // 100)
+        edge, doubtful = 100 - 100 * reject_cost // error_cost, rng.randint(1, 3)
+        tops = rng.sample(range(42, edge - 3), doubtful) + rng.sample(range(edge + 3, 96), len(CASES) - doubtful)
+        rng.shuffle(tops)
+        return cls(
+            story=rng.choice(THREE_CLASS_STORIES),
+            error_cost=error_cost,
+            reject_cost=reject_cost,
+            posteriors=tuple(draw_posterior(rng, top) for top in tops),
+        )
+
+    @shown
+    def names(self) -> tuple[str, ...]:
+        return CASES
+
+    def below(self, threshold: Expr) -> set[str]:
+        return {case for case, row in zip(CASES, self.posteriors, strict=True) if max(row) < threshold}
+
+    def paid(self, rejection: int) -> list[Expr | int]:
+        """Each case's expected loss, when a rejection costs this much."""
+        return [rejection if case in self.rejected else risk for case, risk in zip(CASES, self.risks, strict=True)]
+
+    @part(ListOf(Real()), weight=3)
+    def risks(self) -> Numbers:
+        loss = eb.zero_one_loss(range(3), error_cost=self.error_cost)
+        return tuple(eb.risk(loss[eb.argmax(row)], row) for row in self.posteriors)
+
+    @part(Probability, weight=2)
+    def threshold(self) -> Expr:
+        return eb.reject_threshold(self.reject_cost, self.error_cost)
+
+    @part(SetOf(CASES))
+    def rejected(self) -> set[str]:
+        return self.below(self.threshold)
+
+    @part(Real, weight=2)
+    def mean_loss(self) -> Expr:
+        return eb.mean(self.paid(self.reject_cost))
+
+    @part(Real, weight=2)
+    def ceiling(self) -> Expr:
+        return self.error_cost * (1 - Rational(1, 3))
+
+    @mistake(risks)
+    def chance_of_being_right(self) -> Numbers:
+        return tuple(self.error_cost * max(row) for row in self.posteriors)
+
+    @mistake(risks)
+    def runner_up_only(self) -> Numbers:
+        return tuple(self.error_cost * sorted(row)[1] for row in self.posteriors)
+
+    @mistake(threshold)
+    def raw_ratio(self) -> Expr:
+        return eb.cost_ratio(self.error_cost, self.reject_cost)
+
+    @mistake(threshold)
+    def two_action_formula(self) -> Expr:
+        return eb.threshold(self.reject_cost, self.error_cost)
+
+    @mistake(rejected)
+    def wrong_side(self) -> set[str]:
+        return set(CASES) - self.rejected
+
+    @mistake(mean_loss)
+    def free_rejections(self) -> Expr:
+        return eb.mean(self.paid(0))
+
+    @mistake(mean_loss)
+    def never_rejecting(self) -> Expr:
+        return eb.mean(self.risks)
+
+    @mistake(ceiling)
+    def whole_error_cost(self) -> int:
+        return self.error_cost
+
+    @mistake(ceiling)
+    def two_classes_assumed(self) -> Expr:
+        return Rational(self.error_cost, 2)

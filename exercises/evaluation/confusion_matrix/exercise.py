@@ -1,0 +1,110 @@
+"""What a 2x2 confusion matrix says, and why accuracy alone misleads on a rare class."""
+
+from functools import cached_property
+from random import Random
+from typing import Self
+
+from sympy import Expr
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, Label, Probability, largest, mistake, part, require_apart
+
+from ...shared.classifiers import TWO_CLASS_STORIES, Layout
+
+
+class ConfusionMatrix(Exercise):
+    minutes = 8
+
+    story: str
+    layout: str
+    tp: int
+    fn: int
+    fp: int
+    tn: int
+
+    @classmethod
+    def draw(cls, rng: Random, *, layout: Layout = "true") -> Self:
+        cases = rng.randrange(200, 601, 50)
+        positives = rng.randint(cases * 14 // 100, cases * 28 // 100)
+        # The classifier beats the baseline exactly when its precision is above one half.
+        eager, cautious = ((0.7, 0.92), (0.34, 0.45)), ((0.3, 0.55), (0.72, 0.92))
+        recall, precision = (rng.uniform(*span) for span in rng.choice((eager, cautious)))
+        tp = round(positives * recall)
+        fp = round(tp / precision) - tp
+        story = rng.choice(TWO_CLASS_STORIES)
+        return cls(story=story, layout=layout, tp=tp, fn=positives - tp, fp=fp, tn=cases - positives - fp)
+
+    def check(self) -> None:
+        require_apart(1 - self.accuracy, 1 - self.baseline)
+
+    @cached_property
+    def cases(self) -> int:
+        return self.tp + self.fn + self.fp + self.tn
+
+    @part(Probability, weight=2)
+    def accuracy(self) -> Expr:
+        return eb.accuracy(self.tp + self.tn, self.cases)
+
+    @part(Probability, weight=2)
+    def precision(self) -> Expr:
+        return eb.precision(self.tp, self.fp)
+
+    @part(Probability, weight=2)
+    def recall(self) -> Expr:
+        return eb.recall(self.tp, self.fn)
+
+    @part(Probability, weight=2)
+    def f1(self) -> Expr:
+        return eb.f1(self.precision, self.recall)
+
+    @part(Probability, weight=2)
+    def false_positive_rate(self) -> Expr:
+        return eb.false_positive_rate(self.fp, self.tn)
+
+    @part(Probability, weight=2)
+    def baseline(self) -> Expr:
+        return eb.majority_baseline((self.tp + self.fn, self.fp + self.tn))
+
+    @part(Label(("classifier", "baseline")))
+    def winner(self) -> str:
+        return largest({"classifier": self.accuracy, "baseline": self.baseline})
+
+    @mistake(accuracy)
+    def positives_only(self) -> Expr:
+        return eb.accuracy(self.tp, self.cases)
+
+    @mistake(accuracy)
+    def error_rate(self) -> Expr:
+        return 1 - self.accuracy
+
+    @mistake(precision)
+    def recall_for_precision(self) -> Expr:
+        return eb.recall(self.tp, self.fn)
+
+    @mistake(recall)
+    def precision_for_recall(self) -> Expr:
+        return eb.precision(self.tp, self.fp)
+
+    @mistake(f1)
+    def arithmetic_mean(self) -> Expr:
+        return eb.mean((self.precision, self.recall))
+
+    @mistake(f1)
+    def two_lost(self) -> Expr:
+        return self.f1 / 2
+
+    @mistake(false_positive_rate)
+    def over_all_cases(self) -> Expr:
+        return eb.ratio(self.fp, self.cases)
+
+    @mistake(false_positive_rate)
+    def over_the_alarms(self) -> Expr:
+        return 1 - eb.precision(self.tp, self.fp)
+
+    @mistake(baseline)
+    def predicted_majority(self) -> Expr:
+        return eb.majority_baseline((self.tp + self.fp, self.fn + self.tn))
+
+    @mistake(baseline)
+    def coin(self) -> Expr:
+        return eb.majority_baseline((1, 1))

@@ -1,0 +1,84 @@
+"""A reliability diagram from binned forecasts: its gaps, their mean size and their direction."""
+
+from random import Random
+from typing import Self
+
+from sympy import Expr, Rational
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, Label, ListOf, Probability, Real, largest, mistake, part
+
+from ...shared.classifiers import TWO_CLASS_STORIES, Numbers
+
+# For each quarter of [0, 1]: the range of its mean forecast in per cent, and the direction in which one half lies.
+BINS = ((14, 20, 1), (30, 37, 1), (63, 70, -1), (80, 86, -1))
+
+
+class Reliability(Exercise):
+    level = "intermediate"
+    minutes = 12
+
+    story: str
+    counts: tuple[int, ...]
+    forecasts: tuple[Rational, ...]
+    positives: tuple[int, ...]
+
+    @classmethod
+    def draw(cls, rng: Random) -> Self:
+        counts, overconfident = rng.sample((25, 40, 50, 100, 200), len(BINS)), rng.choice((1, -1))
+        forecasts, positives = [], []
+        for count, (low, high, inwards), gap in zip(counts, BINS, rng.sample(range(3, 12), len(BINS)), strict=True):
+            forecast = rng.randint(low, high)
+            forecasts.append(Rational(forecast, 100))
+            positives.append(round(count * (forecast + overconfident * inwards * gap) / 100))
+        story = rng.choice(TWO_CLASS_STORIES)
+        return cls(story=story, counts=tuple(counts), forecasts=tuple(forecasts), positives=tuple(positives))
+
+    @part(ListOf(Probability()), weight=3)
+    def frequencies(self) -> Numbers:
+        return tuple(map(eb.frequency, self.positives, self.counts))
+
+    @part(ListOf(Real()), weight=2)
+    def gaps(self) -> Numbers:
+        return tuple(map(eb.calibration_gap, self.forecasts, self.frequencies))
+
+    @part(Probability, weight=3)
+    def error(self) -> Expr:
+        return eb.calibration_error(self.gaps, self.counts)
+
+    @part(Real, weight=2)
+    def expected(self) -> Expr:
+        return eb.dot(self.counts, self.forecasts)
+
+    @part(Label(("over", "under")))
+    def verdict(self) -> str:
+        too_extreme = eb.total(self.gaps[2:]) - eb.total(self.gaps[:2])
+        return largest({"over": too_extreme, "under": -too_extreme})
+
+    @mistake(frequencies)
+    def over_all_positives(self) -> Numbers:
+        return tuple(eb.normalise(self.positives))
+
+    @mistake(frequencies)
+    def accuracies(self) -> Numbers:
+        return (*(1 - frequency for frequency in self.frequencies[:2]), *self.frequencies[2:])
+
+    @mistake(gaps)
+    def signs_reversed(self) -> Numbers:
+        return tuple(-gap for gap in self.gaps)
+
+    @mistake(error)
+    def bins_unweighted(self) -> Expr:
+        return eb.mean(map(abs, self.gaps))
+
+    @mistake(error)
+    def gaps_cancelled(self) -> Expr:
+        return abs(eb.weighted_average(self.gaps, self.counts))
+
+    @mistake(expected)
+    def predicted_positives(self) -> int:
+        return sum(self.counts[2:])
+
+    @mistake(verdict)
+    def read_backwards(self) -> str:
+        return "under" if self.verdict == "over" else "over"

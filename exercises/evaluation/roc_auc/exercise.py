@@ -1,0 +1,129 @@
+"""Points of an ROC curve from ranked scores, and its area as a share of pairs."""
+
+from functools import cached_property
+from math import comb
+from random import Random
+from typing import Annotated, Self
+
+from sympy import Expr, Rational
+
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, ListOf, Probability, Real, mistake, part, require
+
+from ...shared.classifiers import TWO_CLASS_STORIES, Numbers
+
+CASES = 14
+Scores = tuple[Rational, ...]
+
+
+class RocAuc(Exercise):
+    level = "intermediate"
+    minutes = 12
+
+    story: str
+    positives: Scores  # each class's scores, highest first
+    negatives: Scores
+    cuts: Scores
+    inclusive: bool
+
+    @classmethod
+    def draw(
+        cls, rng: Random, *, inclusive: Annotated[bool, "whether a score equal to the threshold is positive"] = True
+    ) -> Self:
+        scores = [Rational(score, 100) for score in sorted(rng.sample(range(4, 98), CASES - 1), reverse=True)]
+        leaning = sorted(range(CASES - 1), key=lambda rank: rng.gauss(rank, 7))
+        chosen = sorted(leaning[: rng.randint(4, 8)])
+        # One positive ties with a negative.
+        others = sorted([*leaning[len(chosen) :], rng.choice(chosen[1:])])
+        # Thresholds at which neither rate is 0 or 1.
+        inner = range(max(chosen[0], others[0]) + 1, min(chosen[-1], others[-1]))
+        require(len(inner) > 2, "the classes would hardly overlap")
+        middle = len(inner) // 2
+        return cls(
+            story=rng.choice(TWO_CLASS_STORIES),
+            positives=tuple(scores[rank] for rank in chosen),
+            negatives=tuple(scores[rank] for rank in others),
+            cuts=(scores[rng.choice(inner[:middle])], scores[rng.choice(inner[middle:])]),
+            inclusive=inclusive,
+        )
+
+    def check(self) -> None:
+        require(self.auc > Rational(55, 100), "the classifier would be no better than chance")
+
+    @cached_property
+    def curve(self) -> list[Numbers]:
+        truths = [True] * len(self.positives) + [False] * len(self.negatives)
+        return [point[:2] for point in eb.roc_curve(self.positives + self.negatives, truths)]
+
+    def alarms(self, cut: Rational, inclusive: bool) -> tuple[int, ...]:
+        """The false and the true positives."""
+        classes = (self.negatives, self.positives)
+        return tuple(sum(eb.compare(score, cut) >= (0 if inclusive else 1) for score in own) for own in classes)
+
+    def point(self, cut: Rational, inclusive: bool) -> Numbers:
+        fp, tp = self.alarms(cut, inclusive)
+        return eb.false_positive_rate(fp, len(self.negatives) - fp), eb.recall(tp, len(self.positives) - tp)
+
+    def over_all_cases(self, cut: Rational) -> Numbers:
+        return eb.ratio(self.alarms(cut, self.inclusive)[0], CASES), self.point(cut, self.inclusive)[1]
+
+    @part(ListOf(Probability()), weight=3)
+    def high_point(self) -> Numbers:
+        return self.point(self.cuts[0], self.inclusive)
+
+    @part(ListOf(Probability()), weight=3)
+    def low_point(self) -> Numbers:
+        return self.point(self.cuts[1], self.inclusive)
+
+    @cached_property
+    def wins(self) -> Numbers:
+        truths = [True] + [False] * len(self.negatives)
+        return tuple(eb.ordered_pairs((score, *self.negatives), truths)[0] for score in self.positives)
+
+    @part(Real, weight=3)
+    def ordered(self) -> Expr:
+        return eb.total(self.wins)
+
+    @part(Probability, weight=2)
+    def auc(self) -> Expr:
+        return eb.ratio(self.ordered, len(self.positives) * len(self.negatives))
+
+    @part(Probability)
+    def full_recall(self) -> Expr:
+        return self.point(self.positives[-1], inclusive=True)[0]
+
+    @mistake(high_point)
+    def high_over_all_cases(self) -> Numbers:
+        return self.over_all_cases(self.cuts[0])
+
+    @mistake(low_point)
+    def low_over_all_cases(self) -> Numbers:
+        return self.over_all_cases(self.cuts[1])
+
+    @mistake(high_point)
+    def high_other_edge(self) -> Numbers:
+        return self.point(self.cuts[0], not self.inclusive)
+
+    @mistake(low_point)
+    def low_other_edge(self) -> Numbers:
+        return self.point(self.cuts[1], not self.inclusive)
+
+    @mistake(high_point)
+    def high_swapped(self) -> Numbers:
+        return self.high_point[::-1]
+
+    @mistake(low_point)
+    def low_swapped(self) -> Numbers:
+        return self.low_point[::-1]
+
+    @mistake(ordered)
+    def wrong_order(self) -> Expr:
+        return len(self.positives) * len(self.negatives) - self.ordered
+
+    @mistake(auc)
+    def all_pairs(self) -> Expr:
+        return eb.ratio(self.ordered, comb(CASES, 2))
+
+    @mistake(auc)
+    def area_above(self) -> Expr:
+        return 1 - self.auc
