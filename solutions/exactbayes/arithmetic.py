@@ -4,12 +4,13 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from functools import lru_cache, reduce
-from math import lcm
+from math import gcd, lcm
 from operator import mul
 from typing import Any, TypeAlias, TypeVar
 
 import mpmath
 import sympy
+from mpmath.libmp import from_rational
 from sympy import Add, Basic, Expr, Integer, Mul, Pow, Rational, S
 
 from exactbayes.errors import Tie, Undefined
@@ -23,15 +24,16 @@ _LARGEST_EXPONENT = 10_000
 _MP = mpmath.mp.clone()
 _MP.dps = 60
 _TIE = _MP.mpf(10) ** -45
+_ONE_ARGUMENT = sympy.exp.nargs
 _FUNCTIONS = {sympy.exp: _MP.exp, sympy.log: _MP.log, sympy.erf: _MP.erf, sympy.erfc: _MP.erfc}
 
 
 def integer_ratio(value: Number) -> tuple[int, int]:
     """A rational number's numerator and denominator. A float means the decimal that it prints as."""
-    if isinstance(value, Rational):
-        return value.p, value.q
     if isinstance(value, int):
         return value.as_integer_ratio()
+    if isinstance(value, Rational):
+        return value.p, value.q
     try:
         if not isinstance(value, Decimal):
             if isinstance(value, Fraction) or "/" in str(value):
@@ -51,8 +53,16 @@ def over_one_denominator(values: Iterable[Number]) -> tuple[list[int], int]:
     return [above * (common // below) for above, below in ratios], common
 
 
+def fraction(above: int, below: int) -> Expr:
+    """`Rational(above, below)` for whole numbers and a denominator other than 0, in a third of the time."""
+    common = gcd(above, below) if below > 0 else -gcd(above, below)
+    return Rational.from_coprime_ints(above // common, below // common)
+
+
 def exact(value: Number) -> Expr:
     """Any number as an exact one: 0.1 and "0.1" are both 1/10. Symbols and expressions pass through."""
+    if isinstance(value, Rational):
+        return value
     if isinstance(value, Basic) and not isinstance(value, sympy.Float):
         return value
     return Integer(value) if type(value) is int else Rational(*integer_ratio(value))
@@ -67,6 +77,18 @@ def _each(values: Mapping[Any, Number] | Iterable[Number]) -> list[Expr]:
     return [exact(value) for value in (values.values() if isinstance(values, Mapping) else values)]
 
 
+def as_written(operation: type[Expr], *operands: Expr) -> Expr:
+    """`operation(*operands, evaluate=False)` for real operands, without the checks that are most of its cost."""
+    if len(operands) == 1 and operation in (Add, Mul):
+        return operands[0]
+    expression = Expr.__new__(operation, *operands)
+    if operation is sympy.exp:
+        expression.nargs = _ONE_ARGUMENT
+    else:
+        expression.is_commutative = True
+    return expression
+
+
 def _is_exponential(number: Expr) -> bool:
     """Sympy takes milliseconds to merge such factors and gains nothing, so they are left as written."""
     return isinstance(number, sympy.exp) or any(map(_is_exponential, number.args))
@@ -76,9 +98,12 @@ def total(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
     """The sum of some numbers, or of a mapping's values."""
     terms = _each(values)
     if not all(term.is_Rational for term in terms):
-        return Add(*terms)
+        unlike = {tuple(piece for piece in Mul.make_args(term) if not piece.is_Rational) for term in terms}
+        return (
+            as_written(Add, *terms) if len(unlike) == len(terms) and all(map(_is_exponential, terms)) else Add(*terms)
+        )
     numerators, common = over_one_denominator(terms)
-    return Rational(sum(numerators), common)
+    return fraction(sum(numerators), common)
 
 
 def product(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
@@ -89,11 +114,11 @@ def product(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
             numerator, denominator = numerator * factor.p, denominator * factor.q
         else:
             others.append(factor)
-    rational = Rational(numerator, denominator)
+    rational = fraction(numerator, denominator)
     if not others or not numerator:
         return rational
     pieces = others if rational is S.One else [rational, *others]
-    return Mul(*pieces, evaluate=not any(map(_is_exponential, others)))
+    return as_written(Mul, *pieces) if any(map(_is_exponential, others)) else Mul(*pieces)
 
 
 def ratio(numerator: Number, denominator: Number, why: str = "the denominator is 0") -> Expr:
@@ -102,10 +127,12 @@ def ratio(numerator: Number, denominator: Number, why: str = "the denominator is
     if below is S.Zero:
         raise Undefined(why)
     above = exact(numerator)
+    if above.is_Rational and below.is_Rational:
+        return fraction(above.p * below.q, above.q * below.p)
     if below.is_Rational or not _is_exponential(below):
         return above / below if above.is_Rational else product((above, 1 / below))
     (top, rest), (bottom, other_rest) = above.as_coeff_Mul(), below.as_coeff_Mul()
-    return top / bottom if rest == other_rest else product((above, Pow(below, -1, evaluate=False)))
+    return top / bottom if rest == other_rest else product((above, as_written(Pow, below, S.NegativeOne)))
 
 
 def log(value: Number, base: Number | None = None) -> Expr:
@@ -120,17 +147,23 @@ def log(value: Number, base: Number | None = None) -> Expr:
     return sympy.log(number, evaluate=not number.is_Rational or number.p == 1)
 
 
-@lru_cache(maxsize=1024)
 def approximate(value: Number) -> Any:
     """The value as an mpmath number of 60 digits, which never underflows. Far quicker than `evalf`."""
     number = exact(value)
     if number.is_Rational:
-        return _MP.mpf(number.p) / number.q
+        return _MP.make_mpf(from_rational(number.p, number.q, _MP.prec, "n"))
+    return _approximate_irrational(number)
+
+
+@lru_cache(maxsize=1024)
+def _approximate_irrational(number: Expr) -> Any:
     if number.is_Add:
         return _MP.fsum(map(approximate, number.args))
     if number.is_Mul:
         return reduce(mul, map(approximate, number.args))
     if number.is_Pow:
+        if number.exp.is_Integer:
+            return approximate(number.base) ** number.exp.p
         return approximate(number.base) ** approximate(number.exp)
     if number.func in _FUNCTIONS:
         return _FUNCTIONS[number.func](approximate(number.args[0]))

@@ -9,19 +9,31 @@ from typing import Literal, NamedTuple, Self, TypeAlias
 from msgspec import Struct
 from sympy import Expr, Mul, Pow, Rational, S, erfc, exp, pi, sqrt
 
-from exactbayes.arithmetic import Number, compare, exact, over_one_denominator, ratio, total
+from exactbayes.arithmetic import (
+    Number,
+    as_written,
+    compare,
+    exact,
+    fraction,
+    over_one_denominator,
+    product,
+    ratio,
+    total,
+)
 from exactbayes.errors import Undefined, ZeroVariance
 
 Divisor: TypeAlias = Literal["sample", "mle"]
 """A variance over n - 1 ("sample") or over n ("mle")."""
 Kernel: TypeAlias = Literal["gaussian", "box", "triangular", "epanechnikov"]
+_INVERSE_ROOT = -S.Half
+_NO_VALUES = "there are no values to average"
 
 
 def degrees_of_freedom(count: Number, divisor: Divisor, means: int = 1) -> Expr:
     """What a sum of squared deviations from so many `means` is divided by."""
     if divisor not in ("sample", "mle"):
         raise ValueError(f"a variance is 'sample' (over n - 1) or 'mle' (over n), not {divisor!r}")
-    degrees = exact(count) - (means if divisor == "sample" else 0)
+    degrees = exact(count) - means if divisor == "sample" else exact(count)
     if degrees.is_Rational and degrees.p <= 0:
         raise Undefined(f"{count} value(s) are too few for a variance; more data would help")
     return degrees
@@ -38,7 +50,7 @@ class Moments(Struct, frozen=True):
     def of(cls, values: Iterable[Number]) -> Self:
         numerators, common = over_one_denominator(values)
         squares = sum(map(mul, numerators, numerators))
-        return cls(len(numerators), Rational(sum(numerators), common), Rational(squares, common * common))
+        return cls(len(numerators), fraction(sum(numerators), common), fraction(squares, common * common))
 
     def __add__(self, other: "Moments") -> "Moments":
         squares = self.total_of_squares + other.total_of_squares
@@ -46,20 +58,20 @@ class Moments(Struct, frozen=True):
 
     @property
     def mean(self) -> Expr:
-        return ratio(self.total, self.count, "there are no values to average")
+        return ratio(self.total, self.count, _NO_VALUES)
 
     @property
     def squared_deviations(self) -> Expr:
         return self.total_of_squares - self.total * self.mean
 
     def variance(self, divisor: Divisor = "sample") -> Expr:
-        return self.squared_deviations / degrees_of_freedom(self.count, divisor)
+        return ratio(self.squared_deviations, degrees_of_freedom(self.count, divisor))
 
 
 def mean(values: Iterable[Number]) -> Expr:
     """The arithmetic mean."""
     terms = list(values)
-    return ratio(total(terms), len(terms), "there are no values to average")
+    return ratio(total(terms), len(terms), _NO_VALUES)
 
 
 def squared_deviations(values: Sequence[Number], about: Number | None = None) -> Expr:
@@ -84,16 +96,17 @@ def spread(variance: Number) -> Expr:
 def density_from_distance(distance_squared: Number, determinant: Number, dimensions: int) -> Expr:
     """exp(-distance^2 / 2) / sqrt((2 pi)^d determinant): a Gaussian density, from the Mahalanobis distance."""
     # Left as written: tidying a root means factorising what is under it.
-    scale, turns = spread(determinant) * 2**dimensions, pi**dimensions
-    height = Pow(Mul(scale, turns, evaluate=not scale.is_Rational or scale is S.One), -S.Half, evaluate=False)
-    exponent = exact(distance_squared) / -2
-    return height if exponent is S.Zero else Mul(exp(exponent, evaluate=False), height, evaluate=False)
+    scale, turns = product((spread(determinant), 2**dimensions)), pi if dimensions == 1 else pi**dimensions
+    under_root = as_written(Mul, scale, turns) if scale.is_Rational and scale is not S.One else scale * turns
+    height = as_written(Pow, under_root, _INVERSE_ROOT)
+    exponent = ratio(distance_squared, -2)
+    return height if exponent is S.Zero else as_written(Mul, as_written(exp, exponent), height)
 
 
 def normal_density(x: Number, mean: Number, variance: Number) -> Expr:
     """exp(-(x - mean)^2 / (2 variance)) / sqrt(2 pi variance)."""
     gap = exact(x) - exact(mean)
-    return density_from_distance(gap * gap / spread(variance), variance, 1)
+    return density_from_distance(ratio(gap * gap, spread(variance)), variance, 1)
 
 
 def z_score(x: Number, mean: Number, variance: Number) -> Expr:

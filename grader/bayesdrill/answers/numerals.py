@@ -36,7 +36,7 @@ def as_fraction(value: Any) -> Fraction:
 def as_float(value: Any) -> float | None:
     """For statistics and quick looks, never for a verdict. None when no float is near it."""
     try:
-        return value.p / value.q if value.is_Rational else float(as_fraction(value))  # type: ignore[no-any-return]
+        return value.p / value.q if value.is_Rational else float(as_fraction(value))
     except (ValueError, OverflowError):
         return None
 

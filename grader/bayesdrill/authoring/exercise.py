@@ -86,7 +86,7 @@ class Exercise(Givens):
 
 
 # What a formula raises when it is fed numbers that no true answer could be.
-DEAD_ENDS = (ArithmeticError, ValueError, TypeError, LookupError)
+DEAD_ENDS = (ArithmeticError, ValueError, TypeError, LookupError, AttributeError)
 _RESERVED = {name for name in dir(Exercise) if not name.startswith("_")} | {"lang"}
 
 
