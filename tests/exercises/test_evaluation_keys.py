@@ -61,7 +61,8 @@ def test_roc_auc(inclusive, alarm):
             assert floats(point) == approx([alarm(negatives, cut).mean(), alarm(positives, cut).mean()])
         area = metrics.roc_auc_score(truth, scores)
         across, up, _ = metrics.roc_curve(truth, scores)
-        assert floats([ex.ordered, ex.auc]) == approx([area * len(positives) * len(negatives), area])
+        assert ex.ordered == int(np.greater.outer(positives, negatives).sum())
+        assert float(ex.auc) == approx(area)
         assert float(ex.full_recall) == approx(across[up == 1].min())
 
 

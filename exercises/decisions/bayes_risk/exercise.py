@@ -55,6 +55,7 @@ class BayesRisk(Exercise):
         miss = 10 * round(false_alarm / float(eb.odds(prior)) / right / 10)
         believed = Rational(round(100 * false_alarm / (false_alarm + miss * wrong)), 100)
         require(false_alarm < miss < 20 * false_alarm, "the costs would not suit the story")
+        require(believed < 0.6, "the wrong prior would not suit the story")
         return cls(
             story=rng.choice(("fraud", "factory", "farm", "water")),
             miss=miss,

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, ListOf, Probability, Real, mistake, part, require
+from bayesdrill.authoring import Count, Exercise, ListOf, Probability, mistake, part, require
 
 from ...shared.classifiers import TWO_CLASS_STORIES, Numbers
 
@@ -76,17 +76,24 @@ class RocAuc(Exercise):
         return self.point(self.cuts[1], self.inclusive)
 
     @cached_property
-    def wins(self) -> Numbers:
-        truths = [True] + [False] * len(self.negatives)
-        return tuple(eb.ordered_pairs((score, *self.negatives), truths)[0] for score in self.positives)
+    def wins(self) -> list[int]:
+        return [sum(eb.exceeds(score, other) for other in self.negatives if other != score) for score in self.positives]
 
-    @part(Real, weight=3)
-    def ordered(self) -> Expr:
-        return eb.total(self.wins)
+    @cached_property
+    def pairs(self) -> int:
+        return len(self.positives) * len(self.negatives)
+
+    @cached_property
+    def ties(self) -> int:
+        return sum(map(self.negatives.count, self.positives))
+
+    @part(Count, weight=3)
+    def ordered(self) -> int:
+        return sum(self.wins)
 
     @part(Probability, weight=2)
     def auc(self) -> Expr:
-        return eb.ratio(self.ordered, len(self.positives) * len(self.negatives))
+        return eb.ratio(self.ordered + Rational(self.ties, 2), self.pairs)
 
     @part(Probability)
     def full_recall(self) -> Expr:
@@ -117,12 +124,20 @@ class RocAuc(Exercise):
         return self.low_point[::-1]
 
     @mistake(ordered)
-    def wrong_order(self) -> Expr:
-        return len(self.positives) * len(self.negatives) - self.ordered
+    def wrong_order(self) -> int:
+        return self.pairs - self.ties - self.ordered
+
+    @mistake(ordered)
+    def tie_counted(self) -> int:
+        return self.ordered + self.ties
+
+    @mistake(auc)
+    def tie_ignored(self) -> Expr:
+        return eb.ratio(self.ordered, self.pairs)
 
     @mistake(auc)
     def all_pairs(self) -> Expr:
-        return eb.ratio(self.ordered, comb(CASES, 2))
+        return self.auc * self.pairs / comb(CASES, 2)
 
     @mistake(auc)
     def area_above(self) -> Expr:
