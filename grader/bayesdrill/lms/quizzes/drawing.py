@@ -1,0 +1,85 @@
+"""Drawing the variants of a quiz."""
+
+import secrets
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from msgspec.structs import replace
+
+from bayesdrill.authoring.drawing import Redraw
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.parallel import Progress, in_parallel, silently
+from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.sheet import Plan, Problem, keyed_hash
+from bayesdrill.lms.quizzes.items import ItemMaker
+from bayesdrill.lms.quizzes.model import Item, Pool, Quiz, Target
+from bayesdrill.render.markup import to_tex_html
+
+_MOST_DRAWS = 100
+_CODE_BYTES = 8
+
+
+def draw_quiz(
+    assignment: Assignment,
+    source: Path,
+    target: Target,
+    variants: int,
+    seed: str | None = None,
+    progress: Progress = silently,
+) -> Quiz:
+    """So many variants of each exercise that the LMS can mark, with remarks on all that it cannot."""
+    secret = secrets.token_hex(32) if seed is None else seed
+    plans, remarks = _without_programs(Plan(assignment, source.parent))
+    versions = in_parallel(partial(_draw_version, plans, target, secret), range(variants), variants)
+    columns = zip(*progress(versions, variants, "Drawing variants"), strict=True)
+    pools = []
+    for (number, plan), items in zip(plans.items(), columns, strict=True):
+        remarks += [remark for item in items for remark in item.remarks]
+        if marked := tuple(item for item in items if item.points):
+            pools.append(Pool(number, plan.assignment.slots[0], marked))
+        else:
+            remarks.append(f"Exercise {number} is left out: it has no points that {target.name} can give.")
+    if not pools:
+        raise UserError(" ".join(dict.fromkeys((f"nothing here can go into a {target.name} quiz.", *remarks))), source)
+    remarks += _settings_left_behind(assignment, target)
+    code = keyed_hash(secret, "quiz", assignment.identity.decode())[:_CODE_BYTES].hex()
+    return Quiz(assignment, code, to_tex_html(assignment.introduction), tuple(pools), tuple(dict.fromkeys(remarks)))
+
+
+def _without_programs(whole: Plan) -> tuple[dict[int, Plan], list[str]]:
+    """A plan for each exercise by its number, so that each can be redrawn alone."""
+    plans, remarks = {}, []
+    for number, slot in enumerate(whole.assignment.slots, 1):
+        programs = [each.id for each in slot.choices if whole.entry(number, each.id).exercise.kind == "program"]
+        remarks += [f"Exercise {number}, {name}, is left out: a quiz cannot run programs." for name in programs]
+        if choices := tuple(each for each in slot.choices if each.id not in programs):
+            plans[number] = Plan(replace(whole.assignment, slots=(replace(slot, choices=choices),)), whole.folder)
+    return plans, remarks
+
+
+def _draw_version(plans: dict[int, Plan], target: Target, secret: str, version: int) -> list[Item]:
+    return [_draw_item(plan, number, target, secret, version) for number, plan in plans.items()]
+
+
+def _draw_item(plan: Plan, number: int, target: Target, secret: str, version: int) -> Item:
+    for attempt in range(_MOST_DRAWS):
+        owner = f"\0quiz {number} {version} {attempt}"  # no student's id, so one seed may serve sheets and a quiz
+        (variant,) = plan.draw(secret, owner)
+        problem = Problem(number, variant, plan.assignment.slots[0])
+        try:
+            return ItemMaker(problem, plan.assignment, target, Random(keyed_hash(secret, owner))).item()
+        except Redraw as refusal:
+            reason = refusal
+    raise UserError(f"exercise {number}, {variant.entry.id}: no fair variant in {_MOST_DRAWS} draws, as {reason}")
+
+
+def _settings_left_behind(assignment: Assignment, target: Target) -> list[str]:
+    remarks = []
+    if assignment.follow_through:
+        remarks.append(f"{target.name} gives no follow-through: each box is marked against the key.")
+    if assignment.quad_scoring != "strict":
+        remarks.append(f"Quads are all or nothing here, not {assignment.quad_scoring!r}.")
+    if assignment.deadline:
+        remarks.append(f"Set the deadline, extensions and late penalties in {target.name}.")
+    return remarks

@@ -1,0 +1,67 @@
+"""What a quiz tells students about typing. It depends on the kinds of the parts, never on their keys."""
+
+from fractions import Fraction
+from functools import cache
+
+from bayesdrill.answers import Count, Formula, Kind, LogScore, Probability, Real, precision_note
+from bayesdrill.answers.numerals import write_exact
+from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.lms.quizzes.model import Target
+from bayesdrill.lms.quizzes.numbers import LOG_OF_ZERO
+
+_DECIMALS = Phrase(
+    "{lms} reads **plain numbers only**: no fractions, percent signs, units or thousands separators. "
+    "Use a decimal point, as in `12.34`, unless your {lms} is set to a language that writes `12,34`.",
+    "O {lms} lê **apenas números simples**: sem frações, sinal de porcentagem, unidades ou separador de milhar. "
+    "Use vírgula decimal, como em `12,34`, a menos que o seu {lms} esteja em um idioma que escreva `12.34`.",
+)
+_PRECISION = Phrase(
+    "Give **at least three significant digits**, and keep more along the way: each box is marked against the exact "
+    "answer, whatever you typed before. A decimal is right within {percent}% of it, or as its correct rounding to two "
+    "or more significant digits.",
+    "Dê **pelo menos três algarismos significativos** e mantenha mais nas contas: cada campo é comparado com a "
+    "resposta exata, sem considerar os anteriores. Um decimal é aceito se ficar a até {percent}% dela ou se for o "
+    "arredondamento correto com dois ou mais algarismos significativos.",
+)
+_LOG_OF_ZERO = Phrase("For the logarithm of 0, type `{number}`.", "Para o logaritmo de 0, digite `{number}`.")
+_COUNTS = Phrase("Counts must be exact; from a million up, ", "Contagens precisam ser exatas; a partir de um milhão, ")
+
+SCALED = Phrase(
+    "Multiply by $10^{{{power}}}$ before you type: for $1.2 \\times 10^{{{inverse}}}$, type `1.2`.",
+    "Multiplique por $10^{{{power}}}$ antes de digitar: para $1,2 \\times 10^{{{inverse}}}$, digite `1,2`.",
+)
+FORMULA = Phrase(
+    "Here, do not type the formula: type its value for {point}. These numbers serve only to test it.",
+    "Aqui, não digite a fórmula: digite o valor dela para {point}. Esses números servem apenas para testá-la.",
+)
+SET = Phrase(
+    "Here, type the **sum** of the numbers of the set's members, or 0 if it is empty: {codes}.",
+    "Aqui, digite a **soma** dos números dos elementos do conjunto, ou 0 se ele for vazio: {codes}.",
+)
+ORDER = Phrase(
+    "Here, type the sequence as one number, with a digit for each member from first to last, or 0 for none: {codes}.",
+    "Aqui, digite a sequência como um só número, com um algarismo por elemento, do primeiro ao último, ou 0 se ela "
+    "for vazia: {codes}.",
+)
+FACTORISATION = Phrase("Here, choose it from the list.", "Aqui, escolha-a na lista.")
+QUAD = Phrase(
+    "The points are earned only when all four are right.", "A questão só pontua com as quatro respostas certas."
+)
+UNMARKED = Phrase("*This part is not marked.*", "*Este item não vale nota.*")
+HINT = Phrase("*Hint:*", "*Dica:*")
+RUBRIC = Phrase("**How it is marked**", "**Critérios de correção**")
+
+
+@cache
+def typing_note(kinds: frozenset[type[Kind]], tolerance: Fraction, target: Target, lang: Lang) -> str:
+    """A paragraph of Markdown for an exercise that asks for these kinds, or nothing if it asks for no number."""
+    sentences = []
+    if kinds & {Probability, Real, LogScore, Formula}:
+        narrower = precision_note(tolerance, lang, [kind() for kind in (Probability, LogScore) if kind in kinds])
+        sentences.append(_PRECISION(lang, percent=write_exact(100 * tolerance, lang)))
+        sentences.append(narrower.removeprefix(precision_note(tolerance, lang, [])).strip())
+    if LogScore in kinds:
+        sentences.append(_LOG_OF_ZERO(lang, number=LOG_OF_ZERO))
+    if Count in kinds:
+        sentences.append(_COUNTS(lang) + target.large_counts(lang))
+    return " ".join(filter(None, (_DECIMALS(lang, lms=target.name), *sentences))) if sentences else ""

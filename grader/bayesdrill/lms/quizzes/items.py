@@ -1,0 +1,83 @@
+"""A variant as an LMS shows it."""
+
+from fractions import Fraction
+from hashlib import sha256
+from html import escape
+from random import Random
+
+from bayesdrill.answers import Essay, ListOf
+from bayesdrill.authoring.embeds import Figure
+from bayesdrill.authoring.variant import Question
+from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.sheet import Problem
+from bayesdrill.lms.quizzes import instructions
+from bayesdrill.lms.quizzes.boxes import Recast, Recaster
+from bayesdrill.lms.quizzes.model import EssayBox, Item, Part, Target
+from bayesdrill.render.markup import to_tex_html, to_text
+
+
+class ItemMaker:
+    def __init__(self, problem: Problem, assignment: Assignment, target: Target, rng: Random) -> None:
+        self.problem, self.assignment, self.target = problem, assignment, target
+        self.variant, self.lang = problem.variant, assignment.language
+        self.recaster = Recaster(target, assignment.rules.tolerance, self.lang, rng, self._explain)
+        self.figures: dict[str, Figure] = {}
+        self.explained: dict[str, str] = {}
+        self.remarks: list[str] = []
+
+    def item(self) -> Item:
+        """Raises `Redraw` if the LMS would accept one of the variant's mistakes."""
+        variant = self.variant
+        parts = tuple(map(self._part, variant.questions))
+        kinds = (asked.kind.entry if isinstance(asked.kind, ListOf) else asked.kind for asked in variant.questions)
+        note = instructions.typing_note(frozenset(map(type, kinds)), self.recaster.tolerance, self.target, self.lang)
+        statement = self._html(f"#### {variant.title()}", variant.statement(), note and f"> {note}")
+        return Item(to_text(variant.title()), statement, parts, self.figures, tuple(self.remarks))
+
+    def _part(self, asked: Question) -> Part:
+        variant, points = self.variant, self.problem.points[asked.letter]
+        boxes, instruction = self._recast(asked) if points else Recast()
+        if points and not boxes:
+            lost = f"is left unmarked, with its points: {self.target.name} cannot mark this {asked.kind.name}"
+            self.remarks.append(f"Part {self.problem.label(asked)} of {variant.entry.id} {lost}.")
+        hints = (
+            [f"{instructions.HINT(self.lang)} {hint}" for hint in variant.hints(asked)] if self.assignment.hints else []
+        )
+        ask = self._html(variant.ask(asked), instruction if boxes else instructions.UNMARKED(self.lang), *hints)
+        solution = self._html(variant.solution(asked))
+        if len(variant.questions) > 1:
+            ask, solution = _lettered(asked.letter, ask), solution and _lettered(asked.letter, solution)
+        return Part(asked.letter, ask, boxes, points if boxes else Fraction(0), solution)
+
+    def _recast(self, asked: Question) -> Recast:
+        if not isinstance(asked.kind, Essay):
+            return self.recaster.recast(asked.kind, asked.key, self.variant.mistakes(asked))
+        if len(self.variant.questions) > 1 and not self.target.mixes_essays:
+            return Recast()
+        rubric = self.variant.rubric(asked)
+        return Recast((EssayBox(rubric and self._html(instructions.RUBRIC(self.lang), rubric)),))
+
+    def _explain(self, mistake: str) -> str:
+        if mistake not in self.explained:
+            title, why = self.variant.mistake_title(mistake), self.variant.explain(mistake)
+            if self.target.rich_feedback:
+                self.explained[mistake] = self._html(f"**{title}**", why)
+            else:
+                title, why = (escape(to_text(text), quote=False).replace("\n", "<br>") for text in (title, why))
+                self.explained[mistake] = f"<p><b>{title}</b><br>{why}</p>"
+        return self.explained[mistake]
+
+    def _html(self, *markdown: str) -> str:
+        return "\n".join(to_tex_html(text, self._image) for text in markdown if text)
+
+    def _image(self, figure: Figure) -> str:
+        name = f"{sha256(figure.svg.encode()).hexdigest()[:20]}.png"
+        self.figures[name] = figure
+        width = figure.svg.partition(">")[0].partition(' width="')[2].partition('"')[0]
+        size = f' width="{width}"' if width.isdecimal() else ""
+        return f'<p><img src="{self.target.images}{name}" alt="{escape(figure.alt)}"{size} style="max-width:100%"></p>'
+
+
+def _lettered(letter: str, html: str) -> str:
+    mark = f"<p><b>({letter})</b> "
+    return mark + html.removeprefix("<p>") if html.startswith("<p>") else f"{mark}</p>{html}"

@@ -1,0 +1,114 @@
+"""Moodle XML: a category for each exercise, and a cloze or essay question for each variant."""
+
+import re
+from base64 import b64encode
+from fractions import Fraction
+from html import escape
+from math import gcd, lcm
+from typing import NamedTuple
+
+from bayesdrill.basics.language import Phrase
+from bayesdrill.lms.quizzes.files import pictures, render_xml
+from bayesdrill.lms.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberBox, Quiz, Target
+from bayesdrill.lms.quizzes.numbers import WRITTEN_DIGITS
+
+TARGET = Target(
+    name="Moodle",
+    smallest=Fraction(1, 10**9),  # older versions add 1e-14 to every tolerance
+    largest=10**99,
+    places=None,
+    large_counts=Phrase(
+        "three right digits will do, as in `1.23e9`.", "bastam três algarismos certos, como em `1,23e9`."
+    ),
+    images="@@PLUGINFILE@@/",
+    rich_feedback=False,  # it appears in a pop-over
+    mixes_essays=False,
+)
+
+# A box is as wide as its longest answer. This wrong one is longer than any other, so that all boxes are alike.
+_WIDEST = "%0%-1.23456789012e+123"
+_LIKE_A_GAP = re.compile(r"\{(?=#|[0-9]*:[A-Z])")
+
+
+class _Question(NamedTuple):
+    name: str
+    text: str
+    solution: str
+    points: float
+    essay: EssayBox | None
+
+
+def write(quiz: Quiz) -> bytes:
+    images = pictures(item for pool in quiz.pools for item in pool.items)
+
+    def files(html: str) -> dict[str, str]:
+        names = re.findall(rf"{TARGET.images}(\w+\.png)", html)
+        return {name: b64encode(images[name]).decode() for name in names if name in images}
+
+    def category(*levels: str) -> str:
+        return "/".join(("$course$/top", *(level.replace("/", "//").strip("/ ") or "-" for level in levels)))
+
+    return render_xml("moodle", quiz.assignment.language, quiz=quiz, question=_question, files=files, category=category)
+
+
+def _question(item: Item, number: int) -> _Question:
+    boxes = [box for part in item.parts for box in part.boxes]
+    essay = boxes[0] if isinstance(boxes[0], EssayBox) else None
+    text = item.statement + item.parts[0].ask if essay else _cloze(item)
+    solution = "\n".join(part.solution for part in item.parts)
+    return _Question(f"{item.title} {number:03}", text, solution, float(item.points), essay)
+
+
+def _cloze(item: Item) -> str:
+    unit = _unit_of_weight([part.points / len(part.boxes) for part in item.parts if part.boxes])
+    pieces = [_outside_gaps(item.statement)]
+    for part in item.parts:
+        pieces.append(_outside_gaps(part.ask))
+        if part.boxes:
+            weight = int(part.points / len(part.boxes) / unit)
+            gaps = [_gap(box, weight) for box in part.boxes]
+            if len(gaps) > 1:
+                gaps = [f'<span style="white-space:nowrap">({n}) {gap}</span>' for n, gap in enumerate(gaps, 1)]
+            pieces.append(f'<div style="margin-bottom:1em">{" ".join(gaps)}</div>')
+    return "\n".join(pieces)
+
+
+def _unit_of_weight(shares: list[Fraction]) -> Fraction:
+    """A gap's weight is a whole number: its points where all are whole, and otherwise in the same proportion."""
+    denominator = lcm(*(share.denominator for share in shares))
+    return Fraction(1) if denominator == 1 else Fraction(gcd(*(share.numerator for share in shares)), denominator)
+
+
+def _gap(box: Box, weight: int) -> str:
+    if isinstance(box, ChoiceBox):
+        options = (
+            ("=" if option.right else "%0%") + _inside_gap(escape(option.text, quote=False)) + _note(option.feedback)
+            for option in box.options
+        )
+        return f"{{{weight}:MULTICHOICE{'_V' * box.long}:{'~'.join(options)}}}"
+    assert isinstance(box, NumberBox)
+    # The first answer that matches wins, and the first right one is shown as the key.
+    right = [_answer((span.low + span.high) / 2, (span.high - span.low) / 2) for span in box.accepted]
+    if not right[0].startswith(key := f"{box.key:.{WRITTEN_DIGITS}g}:"):
+        right.insert(0, f"{key}0")
+    wrong = (f"~%0%{_answer(trap.value, trap.reach)}{_note(trap.feedback)}" for trap in box.traps)
+    unit = box.unit and f" {_outside_gaps(escape(box.unit))}"
+    return f"{{{weight}:NUMERICAL:={'~='.join(right)}{''.join(wrong)}~{_WIDEST}}}{unit}"
+
+
+def _answer(middle: float, reach: float) -> str:
+    return f"{middle:.{WRITTEN_DIGITS}g}:{reach:.{WRITTEN_DIGITS}g}"
+
+
+def _note(feedback: str) -> str:
+    return feedback and f"#{_inside_gap(feedback)}"
+
+
+def _inside_gap(html: str) -> str:
+    """Moodle decodes entities once here. It has no escape for a tilde, or for a backslash at the end."""
+    text = html.replace("&", "&amp;").replace("}", "\\}").replace("#", "\\#").replace("~", "∼")
+    return f"{text} " if text.endswith("\\") else text
+
+
+def _outside_gaps(html: str) -> str:
+    return _LIKE_A_GAP.sub("&#123;", html)
