@@ -8,9 +8,11 @@ from typing import Any
 import pytest
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.course.grading import grade
+from bayesdrill.course.changes import UnacceptedChanges
+from bayesdrill.course.grading import GradeOptions, grade
 from bayesdrill.course.results import StudentResult, rounded
 from bayesdrill.course.run import open_run
+from bayesdrill.render.job_summary import job_summary
 from bayesdrill.render.outcome import summary, write_results
 from bayesdrill.render.verdicts import Outcome, exercise_outcome
 
@@ -35,14 +37,24 @@ class Grader:
         config = session.config
         try:
             with open_run(config.option.bayesdrill) as run:
-                graded = grade(run, self.submissions)
+                graded = grade(run, self.submissions, GradeOptions(times=config.option.submission_times))
                 write_results(run, graded)
                 self.summary = summary(run, graded)
+                if page := config.option.job_summary:
+                    with page.open("a", encoding="utf-8") as file:
+                        file.write(job_summary(run, graded))
                 items = [
                     ExerciseItem.of(session, result, number, frozen.exercise, config.option.pass_mark)
                     for result in run.results.values()
                     for number, frozen in enumerate(run.frozen_sheet(result.student), 1)
                 ]
+        except UnacceptedChanges:
+            # Its own message lists keys, which have no place in a log.
+            raise pytest.UsageError(
+                "grading stopped, since a key differs from the one issued or a grade already given would move. "
+                "See the change with `bayesdrill grade`, and accept it. For CI, then seal the run again and renew "
+                "the wheel with `bayesdrill init --ci`."
+            ) from None
         except (UserError, OSError) as error:
             raise pytest.UsageError(str(error)) from error
         config.hook.pytest_collectreport(report=pytest.CollectReport("", "passed", None, list(items)))
@@ -51,6 +63,12 @@ class Grader:
         config.hook.pytest_collection_finish(session=session)
         session.testscollected = len(session.items)
         return True
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if session.config.option.only_errors_fail and session.exitstatus == pytest.ExitCode.TESTS_FAILED:
+            outcomes = {item.outcome for item in session.items if isinstance(item, ExerciseItem)}
+            if "error" not in outcomes:
+                session.exitstatus = pytest.ExitCode.OK
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self.summary:

@@ -22,6 +22,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--pass-mark", metavar="SHARE", type=_share, default=Fraction(1), help="0.6 or 60%%; full marks by default"
     )
+    group.addoption("--submission-times", metavar="FILE", type=Path, help="when each student handed in")
+    group.addoption("--job-summary", metavar="FILE", type=Path, help="append the class's results to it, as Markdown")
+    group.addoption(
+        "--only-errors-fail", action="store_true", help="exit with 0 whatever the marks, unless the grader is at fault"
+    )
 
 
 @pytest.hookimpl(tryfirst=True)
