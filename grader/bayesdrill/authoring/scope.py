@@ -3,14 +3,14 @@
 from typing import Any
 
 from jinja2 import Template
-from jinja2.runtime import Context
 from jinja2.utils import missing
 
 from bayesdrill.authoring.givens import Givens
 from bayesdrill.authoring.steps import Misfit, Shown
+from bayesdrill.authoring.templating import PlainContext
 
 
-class Scope(Context):
+class Scope(PlainContext):
     """Until `revealed`, a template sees the givens alone, so that a sheet cannot print a key."""
 
     def __init__(self, template: Template, owner: Givens, *, revealed: bool = False) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import BaseLoader, Environment, FileSystemBytecodeCache, StrictUndefined, TemplateNotFound
+from jinja2.runtime import Context
 
 from bayesdrill.authoring import figures
 from bayesdrill.authoring.notation import Notation
@@ -34,7 +35,19 @@ class _Loader(BaseLoader):
         raise TemplateNotFound(name)
 
 
+class PlainContext(Context):
+    """Calls straight through. Nothing of ours asks Jinja for its context, and finding that out is a tenth of a render."""
+
+    def call(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+        if keywords:
+            keywords.pop("_block_vars", None)
+            keywords.pop("_loop_vars", None)
+        return function(*arguments, **keywords)
+
+
 class _Environment(Environment):
+    context_class = PlainContext
+
     def getattr(self, obj: Any, attribute: str) -> Any:
         """In a story, `words.items` is the word, and not the dict's method."""
         return obj[attribute] if type(obj) is dict and attribute in obj else super().getattr(obj, attribute)

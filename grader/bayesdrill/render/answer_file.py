@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from textwrap import wrap
 
 from bayesdrill.answers import Quad
 from bayesdrill.basics.language import Phrase
@@ -12,7 +11,7 @@ from bayesdrill.marking.rules import QUAD_NOTES
 from bayesdrill.render.markup import to_text
 
 ANSWER_FILE = "answers.txt"
-_WIDTH = 100
+_LINE = re.compile(r"\S.{0,93}(?<=\S)(?!\S)|\S+")  # as many whole words as fit
 _INSTRUCTIONS = Phrase(
     "Type each answer after its label, save this file and hand it in. Keep the next two lines as they are. "
     "The questions are in full on your sheet.",
@@ -50,7 +49,7 @@ def _lines(sheet: Sheet, answers: Mapping[str, str]) -> Iterator[str]:
             if isinstance(asked.kind, Quad):
                 yield _comment(QUAD_NOTES[sheet.assignment.quad_scoring](lang), "#     ")
             yield _FORM(lang, form=asked.kind.describe(lang))
-            yield f"{label}: " + re.sub(r"\n", "\n  ", answers.get(label, ""))
+            yield f"{label}: " + answers.get(label, "").replace("\n", "\n  ")
 
 
 @lru_cache(maxsize=2048)
@@ -58,9 +57,6 @@ def _question(label: str, markdown: str) -> str:
     return _comment(f"{label}. {to_text(markdown)}")
 
 
-@lru_cache(maxsize=64)
 def _comment(text: str, start: str = "# ") -> str:
-    lines = wrap(
-        " ".join(text.split()), _WIDTH, initial_indent=start, subsequent_indent="#     ", break_on_hyphens=False
-    )
-    return "\n".join(lines)
+    """Each line of the text as comment lines, so that a table in a question keeps its rows."""
+    return start + "\n#     ".join(piece for line in text.splitlines() for piece in _LINE.findall(line))
