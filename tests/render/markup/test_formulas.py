@@ -26,6 +26,9 @@ def tokens(tex):
         (r"1 / \frac{2}{3}", "1/(2/3)"),
         (r"\frac{2}{3}^2", "(2/3)^2"),
         (r"\frac{(a)(b)}{P(x)}", "((a)(b))/P(x)"),
+        (r"\ln \frac{a}{b}", "ln (a/b)"),
+        (r"\log_2\,\frac{a}{b}", "log_2 (a/b)"),
+        (r"\frac{1}{2}\,x", "(1/2) x"),
         ("M^d", "M^d"),
         ("10^12", "10^12"),
         (r"2^{d+1}-1", "2^(d+1) - 1"),
@@ -110,3 +113,4 @@ def test_an_unclosed_formula_is_refused(markdown):
 def test_a_closing_sign_stays_with_its_formula():
     kept = '<span style="white-space:nowrap"><math><mi>b</mi></math>?</span>'
     assert to_inline_html("$a$ or $b$?") == f"<math><mi>a</mi></math> or {kept}"
+    assert to_inline_html("($b$?") == kept.replace("<math>", "(<math>")

@@ -10,7 +10,8 @@ from bayesdrill.render.markup.tex import as_mathjax, as_mathml
 from bayesdrill.render.markup.tex.tree import Row
 from bayesdrill.render.markup.writer import Writer
 
-_FORMULA_AND_SIGN = re.compile(r"<math>(?:[^<]++|<(?!/math>))*+</math>[.,;:?!)]++")
+_MATH, _CLOSING = "<math>(?:[^<]++|<(?!/math>))*+</math>", r"[.,;:?!)\]”]"
+_FORMULA_AND_SIGN = re.compile(rf"[(\[“]++{_MATH}{_CLOSING}*+|{_MATH}{_CLOSING}++")
 
 
 class HtmlWriter(Writer):
@@ -32,7 +33,7 @@ class HtmlWriter(Writer):
         return escape(text, quote=False)
 
     def _with_formulas(self, convert: Callable[[str], str], markdown: str) -> str:
-        # A browser would let a line break between a formula and its full stop.
+        # A browser would let a line break between a formula and its bracket or full stop.
         page = super()._with_formulas(convert, markdown)
         return _FORMULA_AND_SIGN.sub(r'<span style="white-space:nowrap">\g<0></span>', page)
 

@@ -18,8 +18,8 @@ def _row(row: Row, tight: bool = False) -> str:
     pieces = []
     for place, node in enumerate(row):
         text, role = _node(node), tree.role_of(node)
-        before, after = row[place - 1 : place], row[place + 1 : place + 2]
-        if isinstance(node, tree.Fraction) and node.command != "binom" and _would_capture(before, after):
+        before = row[place - 1 : place]
+        if isinstance(node, tree.Fraction) and node.command != "binom" and _would_capture(*_neighbours(row, place)):
             text = f"({text})"
         if before and _runs_together(before[0], node):
             text = " " + text
@@ -29,10 +29,21 @@ def _row(row: Row, tight: bool = False) -> str:
     return re.sub(" +", " ", "".join(pieces)).strip()
 
 
+def _neighbours(row: Row, place: int) -> tuple[Row, Row]:
+    """The node on each side, if any. A thin space does not keep operands apart."""
+    before, after = (
+        tuple(node for node in side if not (isinstance(node, tree.Space) and node.em < 1))
+        for side in (row[:place], row[place + 1 :])
+    )
+    return before[-1:], after[:1]
+
+
 def _would_capture(before: Row, after: Row) -> bool:
-    """Whether a fraction's slash could be misread, as in `1/2 x` or `a ÷ 1/2`."""
+    """Whether a fraction's slash could be misread, as in `1/2 x`, `ln a/b` or `a ÷ 1/2`."""
     if any(
-        tree.role_of(node) in ("number", "letter", "close") or isinstance(node, tree.Fraction) or _is_division(node)
+        tree.role_of(node) in ("number", "letter", "close", "function", "limit")
+        or isinstance(node, tree.Fraction)
+        or _is_division(node)
         for node in before
     ):
         return True
