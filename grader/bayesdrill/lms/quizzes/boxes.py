@@ -7,7 +7,7 @@ from itertools import product
 from random import Random
 from typing import Any, NamedTuple
 
-from sympy import Integer, Symbol, latex
+from sympy import Integer
 
 from bayesdrill.answers import Count, Factorisation, Formula, Kind, Label, ListOf, Order, Quad, Real, SetOf
 from bayesdrill.answers.precision import ASKED_DIGITS, FEWEST_DIGITS
@@ -22,6 +22,7 @@ from bayesdrill.lms.quizzes.model import Box, ChoiceBox, NumberBox, Option, Span
 
 Mistakes = Mapping[str, Any]
 
+_FAR = 0.2  # as a share of the key: past all that rounding and the widest tolerance can bridge
 _MOST_MEMBERS = 30
 _MOST_IN_ORDER = 9  # one digit each
 _PATTERNS = tuple(map("".join, product("TF", repeat=ITEMS)))
@@ -87,6 +88,8 @@ class Recaster:
         spans = [numbers.accepted(kind, key, self.tolerance, power, places) for key in keys]
         wrong = {name: [numbers.as_typed(value, power) for value in values] for name, values in mistakes.items()}
         for name, values in wrong.items():
+            if any(abs(value - key) > _FAR * (abs(key) + 1e-3) for value, key in zip(values, typed, strict=True)):
+                continue
             typings = [values]
             if not isinstance(kind, Count):
                 typings += [[numbers.rounded(it, digits) for it in values] for digits in (ASKED_DIGITS, FEWEST_DIGITS)]
@@ -101,6 +104,8 @@ class Recaster:
 
     def _traps(self, kind: Kind, accepted: Sequence[Span], mistakes: Mapping[str, float]) -> tuple[Trap, ...]:
         places = self.target.places
+        if not mistakes:
+            return ()
         missed = {name: value for name, value in mistakes.items() if not numbers.is_accepted(value, accepted, places)}
         return tuple(
             Trap(value, numbers.reach_of_mistake(kind, value, self.tolerance, accepted), feedback)
@@ -113,15 +118,13 @@ class Recaster:
         value = value_at(key, point)
         wrong = {name: (other,) for name, each in mistakes.items() if (other := value_at(each, point)) is not None}
         boxes, scaling = self._numbers(Count() if value.is_Integer else Real(), (value,), wrong)
-        notation = Notation(self.lang)
-        values = notation.listing(f"${latex(Symbol(name))} = {notation.tex(number)}$" for name, number in point)
-        return Recast(boxes, f"{instructions.FORMULA(self.lang, point=values)} {scaling}".strip())
+        return Recast(boxes, f"{instructions.at_point(point, self.lang)} {scaling}".strip())
 
     def _coded(self, code: Callable[[Any], int], key: Any, mistakes: Mistakes) -> Box:
         """One whole number stands for the whole answer, which is thus marked all or nothing and cannot be guessed."""
         right = float(code(key))
         feedback = self._feedback({name: code(value) for name, value in mistakes.items()})
-        traps = tuple(Trap(numbers.as_typed(Integer(value), 0), 0, text) for value, text in feedback.items())
+        traps = tuple(Trap(numbers.as_typed(Integer(value)), 0, text) for value, text in feedback.items())
         return NumberBox(right, (Span(right, right),), traps)
 
     def _legend(self, kind: SetOf | Order, codes: Mapping[str, int]) -> str:

@@ -18,8 +18,8 @@ from bayesdrill.lms.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberB
 
 TARGET = Target(
     name="Canvas",
-    smallest=Fraction(1, 100),  # the least that keeps three digits in four places
-    largest=10**15,
+    smallest=0.01,  # the least that keeps three digits in four places
+    largest=1e15,
     places=4,
     large_counts=Phrase(
         "three right digits followed by zeros will do, as in `1230000`.",

@@ -20,8 +20,7 @@ _APART = 0.15  # more than rounding and the widest tolerance can bridge
 def telling_point(kind: Formula, key: Any, mistakes: Mapping[str, Any], rng: Random) -> Point | None:
     """Values for the symbols at which the formula is easy to work out and no mistake agrees with it."""
     count = len(kind.symbols)
-    wholes = [Rational(whole) for whole in range(3, 9 + count)]
-    shares = [Rational(whole, 100) for whole in range(5, 95, 5 if count < 10 else 1)]
+    wholes, shares = _candidates(count)
     # A formula that is negative at whole numbers is likely meant for probabilities.
     for values, signed in ((wholes, False), (shares, False), (wholes, True), (shares, True)):
         for _ in range(_TRIES):
@@ -40,6 +39,12 @@ def value_at(formula: Any, point: Point) -> Any:
     except ValueError:
         return None
     return value
+
+
+@lru_cache
+def _candidates(symbols: int) -> tuple[list[Any], list[Any]]:
+    wholes = [Rational(whole) for whole in range(3, 7 + symbols)]
+    return wholes, [Rational(whole, 100) for whole in range(5, 50 + 5 * symbols, 5)]
 
 
 @lru_cache(maxsize=4096)

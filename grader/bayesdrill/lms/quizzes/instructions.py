@@ -3,9 +3,13 @@
 from fractions import Fraction
 from functools import cache
 
+from sympy import Symbol, latex
+
 from bayesdrill.answers import Count, Formula, Kind, LogScore, Probability, Real, precision_note
 from bayesdrill.answers.numerals import write_exact
+from bayesdrill.authoring.notation import Notation
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.lms.quizzes.formulas import Point
 from bayesdrill.lms.quizzes.model import Target
 from bayesdrill.lms.quizzes.numbers import LOG_OF_ZERO
 
@@ -30,7 +34,7 @@ SCALED = Phrase(
     "Multiply by $10^{{{power}}}$ before you type: for $1.2 \\times 10^{{{inverse}}}$, type `1.2`.",
     "Multiplique por $10^{{{power}}}$ antes de digitar: para $1,2 \\times 10^{{{inverse}}}$, digite `1,2`.",
 )
-FORMULA = Phrase(
+_FORMULA = Phrase(
     "Here, do not type the formula: type its value for {point}. These numbers serve only to test it.",
     "Aqui, não digite a fórmula: digite o valor dela para {point}. Esses números servem apenas para testá-la.",
 )
@@ -50,6 +54,13 @@ QUAD = Phrase(
 UNMARKED = Phrase("*This part is not marked.*", "*Este item não vale nota.*")
 HINT = Phrase("*Hint:*", "*Dica:*")
 RUBRIC = Phrase("**How it is marked**", "**Critérios de correção**")
+
+
+@cache
+def at_point(point: Point, lang: Lang) -> str:
+    notation = Notation(lang)
+    values = (f"${latex(Symbol(name))} = {notation.tex(number)}$" for name, number in point)
+    return _FORMULA(lang, point=notation.listing(values))
 
 
 @cache

@@ -1,6 +1,8 @@
 """A variant as an LMS shows it."""
 
+import re
 from fractions import Fraction
+from functools import lru_cache
 from hashlib import sha256
 from html import escape
 from random import Random
@@ -14,6 +16,9 @@ from bayesdrill.lms.quizzes import instructions
 from bayesdrill.lms.quizzes.boxes import Recast, Recaster
 from bayesdrill.lms.quizzes.model import EssayBox, Item, Part, Target
 from bayesdrill.render.markup import to_tex_html, to_text
+
+_CACHED_TEXTS = 2048  # most questions and notes are the same in every variant
+_WIDTH = re.compile(r'<svg[^>]*?( width="[0-9]+")')
 
 
 class ItemMaker:
@@ -31,8 +36,9 @@ class ItemMaker:
         parts = tuple(map(self._part, variant.questions))
         kinds = (asked.kind.entry if isinstance(asked.kind, ListOf) else asked.kind for asked in variant.questions)
         note = instructions.typing_note(frozenset(map(type, kinds)), self.recaster.tolerance, self.target, self.lang)
-        statement = self._html(f"#### {variant.title()}", variant.statement(), note and f"> {note}")
-        return Item(to_text(variant.title()), statement, parts, self.figures, tuple(self.remarks))
+        title = variant.title()
+        statement = self._html(f"#### {title}", variant.statement(), note and f"> {note}")
+        return Item(to_text(title), statement, parts, self.figures, tuple(self.remarks))
 
     def _part(self, asked: Question) -> Part:
         variant, points = self.variant, self.problem.points[asked.letter]
@@ -63,19 +69,34 @@ class ItemMaker:
             if self.target.rich_feedback:
                 self.explained[mistake] = self._html(f"**{title}**", why)
             else:
-                title, why = (escape(to_text(text), quote=False).replace("\n", "<br>") for text in (title, why))
-                self.explained[mistake] = f"<p><b>{title}</b><br>{why}</p>"
+                self.explained[mistake] = f"<p><b>{_plain_html(title)}</b><br>{_plain_html(why)}</p>"
         return self.explained[mistake]
 
     def _html(self, *markdown: str) -> str:
-        return "\n".join(to_tex_html(text, self._image) for text in markdown if text)
+        pieces = []
+        for html, figures in (_with_images(text, self.target.images) for text in markdown if text):
+            pieces.append(html)
+            self.figures |= figures
+        return "\n".join(pieces)
 
-    def _image(self, figure: Figure) -> str:
+
+@lru_cache(_CACHED_TEXTS)
+def _with_images(markdown: str, address: str) -> tuple[str, dict[str, Figure]]:
+    """HTML, and the figures that it refers to as files."""
+    figures = {}
+
+    def image(figure: Figure) -> str:
         name = f"{sha256(figure.svg.encode()).hexdigest()[:20]}.png"
-        self.figures[name] = figure
-        width = figure.svg.partition(">")[0].partition(' width="')[2].partition('"')[0]
-        size = f' width="{width}"' if width.isdecimal() else ""
-        return f'<p><img src="{self.target.images}{name}" alt="{escape(figure.alt)}"{size} style="max-width:100%"></p>'
+        figures[name] = figure
+        size = width[1] if (width := _WIDTH.match(figure.svg)) else ""
+        return f'<p><img src="{address}{name}" alt="{escape(figure.alt)}"{size} style="max-width:100%"></p>'
+
+    return to_tex_html(markdown, image), figures
+
+
+@lru_cache(_CACHED_TEXTS)
+def _plain_html(markdown: str) -> str:
+    return escape(to_text(markdown), quote=False).replace("\n", "<br>")
 
 
 def _lettered(letter: str, html: str) -> str:

@@ -13,8 +13,8 @@ class Target(Struct, frozen=True):
     """What one LMS can read and show."""
 
     name: str
-    smallest: Fraction  # keys below this, or from `largest` up, are asked for in other units
-    largest: int
+    smallest: float  # keys below this, or from `largest` up, are asked for in other units
+    largest: float
     places: int | None  # the decimals to which it rounds what is typed
     large_counts: Phrase  # how to type one
     images: str  # what stands before an image's name in its address

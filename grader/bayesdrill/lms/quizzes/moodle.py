@@ -2,20 +2,22 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Iterable
 from fractions import Fraction
+from functools import cache
 from html import escape
-from math import gcd, lcm
+from math import gcd, isclose, lcm
 from typing import NamedTuple
 
 from bayesdrill.basics.language import Phrase
 from bayesdrill.lms.quizzes.files import pictures, render_xml
-from bayesdrill.lms.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberBox, Quiz, Target
+from bayesdrill.lms.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberBox, Quiz, Target, Trap
 from bayesdrill.lms.quizzes.numbers import WRITTEN_DIGITS
 
 TARGET = Target(
     name="Moodle",
-    smallest=Fraction(1, 10**9),  # older versions add 1e-14 to every tolerance
-    largest=10**99,
+    smallest=1e-9,  # older versions add 1e-14 to every tolerance
+    largest=1e99,
     places=None,
     large_counts=Phrase(
         "three right digits will do, as in `1.23e9`.", "bastam três algarismos certos, como em `1,23e9`."
@@ -42,7 +44,7 @@ def write(quiz: Quiz) -> bytes:
     images = pictures(item for pool in quiz.pools for item in pool.items)
 
     def files(html: str) -> dict[str, str]:
-        names = re.findall(rf"{TARGET.images}(\w+\.png)", html)
+        names = re.findall(rf"{TARGET.images}(\w+\.png)", html) if images else ()
         return {name: b64encode(images[name]).decode() for name in names if name in images}
 
     def category(*levels: str) -> str:
@@ -60,12 +62,11 @@ def _question(item: Item, number: int) -> _Question:
 
 
 def _cloze(item: Item) -> str:
-    unit = _unit_of_weight([part.points / len(part.boxes) for part in item.parts if part.boxes])
+    weights = _weights(tuple((*part.points.as_integer_ratio(), len(part.boxes)) for part in item.parts))
     pieces = [_outside_gaps(item.statement)]
-    for part in item.parts:
+    for part, weight in zip(item.parts, weights, strict=True):
         pieces.append(_outside_gaps(part.ask))
         if part.boxes:
-            weight = int(part.points / len(part.boxes) / unit)
             gaps = [_gap(box, weight) for box in part.boxes]
             if len(gaps) > 1:
                 gaps = [f'<span style="white-space:nowrap">({n}) {gap}</span>' for n, gap in enumerate(gaps, 1)]
@@ -73,10 +74,13 @@ def _cloze(item: Item) -> str:
     return "\n".join(pieces)
 
 
-def _unit_of_weight(shares: list[Fraction]) -> Fraction:
+@cache
+def _weights(parts: tuple[tuple[int, int, int], ...]) -> list[int]:
     """A gap's weight is a whole number: its points where all are whole, and otherwise in the same proportion."""
+    shares = [Fraction(top, bottom * (gaps or 1)) for top, bottom, gaps in parts]
     denominator = lcm(*(share.denominator for share in shares))
-    return Fraction(1) if denominator == 1 else Fraction(gcd(*(share.numerator for share in shares)), denominator)
+    common = 1 if denominator == 1 else gcd(*(share.numerator for share in shares))
+    return [int(share * denominator / common) for share in shares]
 
 
 def _gap(box: Box, weight: int) -> str:
@@ -88,16 +92,27 @@ def _gap(box: Box, weight: int) -> str:
         return f"{{{weight}:MULTICHOICE{'_V' * box.long}:{'~'.join(options)}}}"
     assert isinstance(box, NumberBox)
     # The first answer that matches wins, and the first right one is shown as the key.
-    right = [_answer((span.low + span.high) / 2, (span.high - span.low) / 2) for span in box.accepted]
-    if not right[0].startswith(key := f"{box.key:.{WRITTEN_DIGITS}g}:"):
-        right.insert(0, f"{key}0")
-    wrong = (f"~%0%{_answer(trap.value, trap.reach)}{_note(trap.feedback)}" for trap in box.traps)
+    right = [_answer(span.low, span.high) for span in box.accepted]
+    if not isclose(box.accepted[0].low + box.accepted[0].high, 2 * box.key):
+        right.insert(0, _answer(box.key, box.key))
+    wrong = (f"~%0%{_answer(low, high)}{_note(feedback)}" for low, high, feedback in _joined(box.traps))
     unit = box.unit and f" {_outside_gaps(escape(box.unit))}"
     return f"{{{weight}:NUMERICAL:={'~='.join(right)}{''.join(wrong)}~{_WIDEST}}}{unit}"
 
 
-def _answer(middle: float, reach: float) -> str:
-    return f"{middle:.{WRITTEN_DIGITS}g}:{reach:.{WRITTEN_DIGITS}g}"
+def _joined(traps: Iterable[Trap]) -> list[tuple[float, float, str]]:
+    """Mistakes whose intervals meet share one, or the first would hide the others."""
+    joined: list[tuple[float, float, str]] = []
+    for low, high, feedback in sorted((it.value - it.reach, it.value + it.reach, it.feedback) for it in traps):
+        if joined and low <= joined[-1][1]:
+            low, end, earlier = joined.pop()
+            high, feedback = max(high, end), earlier + feedback
+        joined.append((low, high, feedback))
+    return joined
+
+
+def _answer(low: float, high: float) -> str:
+    return f"{(low + high) / 2:.{WRITTEN_DIGITS}g}:{(high - low) / 2:.{WRITTEN_DIGITS}g}"
 
 
 def _note(feedback: str) -> str:

@@ -1,9 +1,7 @@
-"""Our rule for decimals, as the intervals that an LMS compares a typed number with."""
+"""Our rule for decimals, as the intervals that an LMS compares a typed number with. Like an LMS, this uses floats."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
-from math import ceil, floor
 from typing import Any
 
 from sympy import Rational
@@ -15,8 +13,9 @@ from bayesdrill.lms.quizzes.model import Span, Target
 
 LOG_OF_ZERO = -99999  # typed in place of minus infinity
 WRITTEN_DIGITS = 10
-_SLACK = 1e-9  # keeps an interval's own ends inside it, once they are written as floats of so many digits
-_FLOAT_MAGNITUDE = 300
+_SLACK = 2e-9  # keeps an interval's own ends inside it, once it is written with so many digits
+_TIE = 1e-12  # a float this near to a tie is one
+_VAST = 1e300
 
 
 def power_of_ten(keys: Sequence[Any], target: Target) -> int:
@@ -24,33 +23,44 @@ def power_of_ten(keys: Sequence[Any], target: Target) -> int:
 
     A list has one power, a multiple of three, which therefore says little of each entry and nothing of their order.
     """
-    sizes = [abs(as_fraction(key)) for key in keys if not is_infinite(key) and key != 0]
-    if not sizes or target.smallest <= min(sizes) <= max(sizes) < target.largest:
+    scalable = [key for key in keys if not (is_infinite(key) or (key.is_Rational and not key.p))]
+    if all(target.smallest <= abs(as_typed(key)) < target.largest for key in scalable):
         return 0
-    return -3 * ((magnitude(min(sizes)) + 1) // 3)
+    return -3 * ((min(magnitude(size) for key in scalable if (size := as_fraction(key))) + 1) // 3)
 
 
-def as_typed(value: Any, power: int) -> float:
+def as_typed(value: Any, power: int = 0) -> float:
     """What goes in the box for a value."""
     if is_infinite(value):
         return float(LOG_OF_ZERO if value < 0 else -LOG_OF_ZERO)
-    size = as_fraction(value) * scaled(1, power) if power else as_fraction(value)
-    return float(max(-(10**_FLOAT_MAGNITUDE), min(size, 10**_FLOAT_MAGNITUDE)))
+    try:
+        if value.is_Rational and not power:
+            return float(value.p / value.q)
+        return float(as_fraction(value) * scaled(1, power))
+    except OverflowError:
+        return _VAST if value > 0 else -_VAST
 
 
-@lru_cache(maxsize=4096)
 def accepted(kind: Kind, key: Any, tolerance: Fraction, power: int, places: int | None) -> tuple[Span, ...]:
     """The band around the key, and then each correct rounding that lies outside it."""
-    if is_infinite(key):
-        return (Span(LOG_OF_ZERO, LOG_OF_ZERO),)
-    size, scale = as_fraction(key), scaled(1, power)
-    low, high = _band(kind, size, tolerance)
-    roundings = [
-        (rounding, rounding)
-        for rounding in dict.fromkeys(_roundings_outside(size, low, high))
-        if not isinstance(kind, Count) and kind.accepts(Rational(rounding), key, rounded=True, tolerance=tolerance)
-    ]
-    return tuple(_span(start * scale, end * scale, places) for start, end in ((low, high), *roundings))
+    typed = as_typed(key, power)
+    if is_infinite(key) or not typed:
+        return (Span(typed, typed),)
+    if isinstance(kind, Count):
+        ends = _same_leading_digits(as_fraction(key)) if as_typed(key) >= LARGE_COUNT else None
+        low, high = (float(end * scaled(1, power)) for end in ends) if ends else (typed, typed)
+        return (Span(low, high),)
+    share = float(tolerance)
+    narrower = _narrower_share(kind, key)
+    reach = abs(typed) * (share if narrower is None else min(share, narrower))
+    band = _span(typed - reach, typed + reach, places)
+    roundings = (
+        _span(rounding, rounding, places)
+        for rounding in dict.fromkeys(_roundings_outside(band, typed))
+        if narrower is None
+        or kind.accepts(Rational(repr(rounding)) / scaled(1, power), key, rounded=True, tolerance=tolerance)
+    )
+    return (band, *roundings)
 
 
 def is_accepted(value: float, spans: Sequence[Span], places: int | None) -> bool:
@@ -58,9 +68,9 @@ def is_accepted(value: float, spans: Sequence[Span], places: int | None) -> bool
     return any(read in span or value in span for span in spans)
 
 
-def rounded(value: float, digits: int) -> float:
-    """Ties go up, as by hand."""
-    return float(f"{value * (1 + 1e-12):.{digits}g}")
+def rounded(value: float, digits: int, tie: float = _TIE) -> float:
+    """Ties go up, as by hand, unless `tie` is negative."""
+    return float(f"{value * (1 + tie):.{digits}g}")
 
 
 def reach_of_mistake(kind: Kind, value: float, tolerance: Fraction, spans: Sequence[Span]) -> float:
@@ -71,41 +81,29 @@ def reach_of_mistake(kind: Kind, value: float, tolerance: Fraction, spans: Seque
     return min(reach, *(0.99 * max(span.low - value, value - span.high) for span in spans))
 
 
-def _band(kind: Kind, key: Fraction, tolerance: Fraction) -> tuple[Fraction, Fraction]:
-    if isinstance(kind, Count):
-        return _same_leading_digits(key) if key >= LARGE_COUNT else (key, key)
-    reach = tolerance * abs(key)
-    if isinstance(kind, Probability) and key > precision.NEAR_ONE:
-        reach = Fraction(0) if key == 1 else min(reach, precision.NEAR_ONE_MARGIN)
-    elif isinstance(kind, LogScore):
-        reach = min(reach, precision.LOG_MARGIN)
-    return key - reach, key + reach
+def _narrower_share(kind: Kind, key: Any) -> float | None:
+    """The margin of a narrower rule, where one applies, as a share of the key."""
+    size = abs(as_typed(key))
+    if isinstance(kind, Probability) and size > float(precision.NEAR_ONE):
+        return 0 if key == 1 else precision.NEAR_ONE_MARGIN / size
+    return precision.LOG_MARGIN / size if isinstance(kind, LogScore) and size else None
 
 
 def _same_leading_digits(count: Fraction) -> tuple[Fraction, Fraction]:
-    """The whole numbers that share a count's first three digits, once rounded."""
-    place = last_place(count, ASKED_DIGITS)
-    low, high = min(_roundings(count, place)), round_significant(count, ASKED_DIGITS)
+    """The whole numbers that share a count's first three digits, once rounded. A tie may go either way."""
+    low, high = (round_significant(near, ASKED_DIGITS) for near in (count - Fraction(1, 2), count))
     return low - last_place(low - 1, ASKED_DIGITS) / 2, high + last_place(high, ASKED_DIGITS) / 2 - 1
 
 
-def _roundings(key: Fraction, place: Fraction) -> set[Fraction]:
-    """The nearest multiple of `place`, or both in a tie."""
-    steps, half = key / place, Fraction(1, 2)
-    return {ceil(steps - half) * place, floor(steps + half) * place}
+def _roundings_outside(band: Span, key: float) -> Iterator[float]:
+    for digits in range(FEWEST_DIGITS, WRITTEN_DIGITS):
+        if not (outside := [it for tie in (_TIE, -_TIE) if (it := rounded(key, digits, tie)) not in band]):
+            return  # more digits only come nearer
+        yield from outside
 
 
-def _roundings_outside(key: Fraction, low: Fraction, high: Fraction) -> Iterator[Fraction]:
-    for digits in range(FEWEST_DIGITS, WRITTEN_DIGITS) if key else ():
-        place = last_place(key, digits)
-        if place <= 2 * (high - key) or not key % place:
-            return
-        yield from sorted(rounding for rounding in _roundings(key, place) if not low <= rounding <= high)
-
-
-def _span(start: Fraction, end: Fraction, places: int | None) -> Span:
-    low, high = float(start), float(end)
-    if low != high or float(f"{low:.{WRITTEN_DIGITS}g}") != low:
+def _span(low: float, high: float, places: int | None) -> Span:
+    if low != high or rounded(low, WRITTEN_DIGITS, 0) != low:
         low, high = low - _SLACK * abs(low), high + _SLACK * abs(high)
     if places is not None:  # an accepted number must stay so when the LMS has rounded it
         low, high = min(low, round(low, places)), max(high, round(high, places))
