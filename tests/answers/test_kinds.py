@@ -93,7 +93,9 @@ def test_descriptions_can_be_read_back(kind, lang):
     assert "→" in kind.describe(lang) or kind.describe(lang).encode("cp1252")
 
 
-@pytest.mark.parametrize("text", ["", "the answer", "one of: a | a", "formula in 1 +", "3 things, parted by ;"])
+@pytest.mark.parametrize(
+    "text", ["", "the answer", "one of: a | a", "formula in 1 +", "3 things, separated by semicolons"]
+)
 def test_other_text_describes_nothing(text):
     assert kind_described(text) is None
 
@@ -262,7 +264,15 @@ def test_numerals_are_never_ambiguous():
 def test_the_sheets_advice_follows_the_rules():
     assert "0,5%" in precision_note(Fraction(1, 200), "pt")
     assert "0.99" not in precision_note(Fraction(1, 100), "en", [Count()])
-    assert len(typing_help([Probability(), ListOf(Probability()), Essay(), SetOf(NODES)], "en")) == 3
+    assert len(typing_help([Probability(), ListOf(Probability()), Essay(), SetOf(NODES)], "en")) == 6
+    assert len(typing_help([SetOf(NODES)], "en")) == 1
+    assert "moeda" in " ".join(typing_help([Real()], "pt"))
+    assert precision_note(Fraction(1, 100), "en").startswith("**Give an exact form")
+
+
+def test_a_terminating_decimal_is_written_as_one():
+    values = [Fraction(14477, 32000), Fraction(1234567891, 10**10), Fraction(1, 2048)]
+    assert [Probability().write(value, "pt") for value in values] == ["0,45240625", "0,1234567891", "1/2048"]
 
 
 def test_an_unknown_kind_gets_the_nearest():

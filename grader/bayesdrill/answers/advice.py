@@ -4,36 +4,50 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from bayesdrill.answers import precision
+from bayesdrill.answers.formula import Formula
 from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.lists import ListOf
+from bayesdrill.answers.number import Measure
 from bayesdrill.answers.numerals import magnitude, write_exact
-from bayesdrill.answers.quantities import Count, LogScore, Probability
+from bayesdrill.answers.quantities import Count, LogScore, Probability, Real
 from bayesdrill.basics.language import Lang, Phrase
 
 _GENERAL = Phrase(
-    "Give an exact form, such as a fraction, or a decimal with **at least {asked} significant digits**. "
-    "An exact form must equal the answer. A decimal is right within {percent}% of the answer, "
-    "or as its correct rounding to {fewest} or more significant digits.",
-    "Dê uma forma exata, como uma fração, ou um decimal com **pelo menos {asked} algarismos significativos**. "
-    "Uma forma exata precisa ser igual à resposta. Um decimal é aceito se ficar a até {percent}% da resposta "
-    "ou se for o arredondamento correto dela com {fewest} ou mais algarismos significativos.",
+    "**Give an exact form, such as a fraction, or a decimal with at least {asked} significant digits.** "
+    "Decimals may be off by {percent}%; exact forms may not.",
+    "**Dê uma forma exata, como uma fração, ou um decimal com pelo menos {asked} algarismos significativos.** "
+    "Decimais têm tolerância de {percent}%; formas exatas, nenhuma.",
 )
 _NARROWER = {
     Probability: Phrase(
-        "A probability above {near_one} must also be within {margin}, and one that is 1 must be given as 1.",
-        "Uma probabilidade acima de {near_one} também precisa ficar a até {margin} da resposta; se for 1, só vale 1.",
+        "A probability above {near_one} may be off by only {margin}, and 1 must be given as 1.",
+        "Para uma probabilidade acima de {near_one}, a tolerância é de {margin}; se ela for 1, só vale 1.",
     ),
     LogScore: Phrase(
-        "A logarithm must also be within {log_margin}, unless it is correctly rounded to {asked} or more digits.",
-        "Um logaritmo também precisa ficar a até {log_margin} da resposta, "
-        "a menos que esteja corretamente arredondado com {asked} ou mais algarismos.",
+        "A logarithm must also be within {log_margin}, or correctly rounded to {asked} digits.",
+        "Um logaritmo também deve ter erro de até {log_margin}, ou estar bem arredondado com {asked} algarismos.",
     ),
     Count: Phrase(
-        "Counts must be exact; from `10^{large}` up, scientific notation with {asked} right digits will do.",
-        "Contagens precisam ser exatas; a partir de `10^{large}`, "
-        "basta a notação científica com {asked} algarismos certos.",
+        "Counts must be exact; from `10^{large}` up, scientific notation with {asked} correct digits will do.",
+        "Contagens devem ser exatas; a partir de `10^{large}`, basta notação científica com {asked} algarismos certos.",
     ),
 }
+_THOUSANDS = Phrase(
+    "Thousands separators are not needed: write `12500`. The decimal mark may be a point or a comma.",
+    "Não é preciso separar milhares: escreva `12500`. O separador decimal pode ser vírgula ou ponto.",
+)
+_UNIT = Phrase(
+    "A currency sign, or the unit that the question names, is optional.",
+    "O símbolo da moeda, ou a unidade indicada na questão, é opcional.",
+)
+_PRODUCT = Phrase(
+    "You may leave out `*` before a bracket or a symbol: `2(1 + 4)` is `2*(1 + 4)`.",
+    "Você pode omitir o `*` antes de parênteses ou de um símbolo: `2(1 + 4)` é `2*(1 + 4)`.",
+)
+_CHAIN = Phrase(
+    "A chain such as `3/8 = 0.375` is fine, as long as its sides agree.",
+    "Você pode encadear igualdades, como `3/8 = 0,375`, desde que os lados tenham o mesmo valor.",
+)
 
 
 def _with_entries(kinds: Iterable[Kind]) -> list[Kind]:
@@ -46,7 +60,6 @@ def precision_note(tolerance: Fraction, lang: Lang, kinds: Iterable[Kind] | None
     numbers = {
         "percent": 100 * tolerance,
         "asked": precision.ASKED_DIGITS,
-        "fewest": precision.FEWEST_DIGITS,
         "near_one": precision.NEAR_ONE,
         "margin": precision.NEAR_ONE_MARGIN,
         "log_margin": precision.LOG_MARGIN,
@@ -58,5 +71,14 @@ def precision_note(tolerance: Fraction, lang: Lang, kinds: Iterable[Kind] | None
 
 
 def typing_help(kinds: Iterable[Kind], lang: Lang) -> list[str]:
-    """A line of Markdown for each of these kinds that needs advice, once each."""
-    return list(dict.fromkeys(kind.advice(lang) for kind in _with_entries(kinds) if kind.advice))
+    """Lines of Markdown: the advice of each of these kinds, once each, and then what holds for several."""
+    present = _with_entries(kinds)
+    numbers = any(kind.numeric for kind in present)
+    applies = {
+        _THOUSANDS: numbers,
+        _UNIT: any(isinstance(kind, Real) or (isinstance(kind, Measure) and kind.unit) for kind in present),
+        _PRODUCT: numbers or any(isinstance(kind, Formula) for kind in present),
+        _CHAIN: numbers,
+    }
+    own = dict.fromkeys(kind.advice for kind in present if kind.advice)
+    return [line(lang) for line in (*own, *filter(applies.get, applies))]

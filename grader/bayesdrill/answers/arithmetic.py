@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from bayesdrill.answers import expressions as ex
@@ -19,6 +19,7 @@ _USUAL_LOSS_BITS = 80
 _CAREFUL_LOSS_BITS = 1450  # what cancels this far was zero
 
 _TOO_LARGE = 10**MOST_DIGITS
+_LONG_BITS = 1000
 _MOST_BITS = _TOO_LARGE.bit_length()
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
@@ -52,6 +53,12 @@ def _context(digits: int) -> Any:
     return context
 
 
+@lru_cache(maxsize=256)
+def _combine_long(left: Fraction, sign: str, right: Fraction) -> Value:
+    """Reducing long fractions is slow, and a formula meets the same ones at each of its points."""
+    return _OPERATORS[sign](left, right)
+
+
 def measure(tree: ex.Node, variables: Mapping[str, Fraction] | None = None) -> Amount:
     """Raises UnreadableError if the expression has no real value, or passes a limit."""
     try:
@@ -64,6 +71,7 @@ class _Calculator:
     def __init__(self, variables: Mapping[str, Fraction], digits: int) -> None:
         self.variables = variables
         self.digits = digits
+        self.logarithms: dict[Value, Value] = {}
 
     @property
     def mp(self) -> Any:
@@ -123,7 +131,8 @@ class _Calculator:
 
     def combine(self, left: Value, sign: str, right: Value) -> Value:
         if isinstance(left, Fraction) and isinstance(right, Fraction):
-            return _OPERATORS[sign](left, right)
+            long = max(right.numerator.bit_length(), right.denominator.bit_length()) > _LONG_BITS
+            return _combine_long(left, sign, right) if long else _OPERATORS[sign](left, right)
         mp, left = self.mp, self.inexact(left)
         result = _OPERATORS[sign](left, self.inexact(right))
         if sign in "+-" and mp.isnormal(left) and mp.isfinite(result):
@@ -158,7 +167,9 @@ class _Calculator:
     def ln(self, value: Value) -> Value:
         if value < 0:
             raise UnreadableError("undefined")
-        return self.mp.ln(value) if self.combine(value, "-", self.mp.one) else self.mp.zero
+        if value not in self.logarithms:
+            self.logarithms[value] = self.mp.ln(value) if self.combine(value, "-", self.mp.one) else self.mp.zero
+        return self.logarithms[value]
 
     def sqrt(self, value: Value) -> Value:
         if value < 0:

@@ -68,7 +68,7 @@ MESSAGES = {
         "Give {wanted} values; this has {found}.", "Escreva {wanted} valores; a resposta tem {found}."
     ),
     "list_length": Phrase(
-        "Give {wanted} entries parted by semicolons; this has {found}. To skip an entry, leave its place empty.",
+        "Give {wanted} entries separated by semicolons; this has {found}. To skip an entry, leave its place empty.",
         "Escreva {wanted} itens separados por ponto e vírgula; a resposta tem {found}. "
         "Para pular um, deixe o lugar vazio.",
     ),

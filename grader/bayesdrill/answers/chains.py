@@ -1,13 +1,13 @@
 """The shape of a whole answer: alternatives, each a chain such as `P(A|B) = 3/7 ≈ 0,43`, each member an expression."""
 
 import re
-from fractions import Fraction
 from functools import lru_cache
 
 from bayesdrill.answers.causes import UnreadableError
-from bayesdrill.answers.expressions import Node
+from bayesdrill.answers.expressions import Node, holds_decimal
 from bayesdrill.answers.grammar import parse
 from bayesdrill.answers.lexer import Dialect
+from bayesdrill.answers.precision import FEWEST_DIGITS, agrees, claim_of
 from bayesdrill.answers.spelling import QUOTES, plain, split_outside_brackets, unbracketed
 from bayesdrill.basics.language import fold
 
@@ -18,24 +18,32 @@ _CLOSING_ROUGHLY = re.compile(rf" (?:{_ROUGHLY}|\({_ROUGHLY}\))$", re.I)
 _HEADING = re.compile(r"[^\W\d][^:=≈]*: ?")
 _ELLIPSIS = re.compile(r"(?<=[0-9]) ?\.{2,}(?![.,]?[0-9])")
 _SPACE_AFTER_MARK = re.compile(r"(?<![0-9.,/])[0-9]+, [0-9]+(?![0-9]|[.,/][0-9])")
-_RESTATEMENT = re.compile(r"(.+?) ?\( ?[=≈]([^()]+)\)|([0-9.,/]+) \(([0-9.,]+ ?%)\)")
-_FRACTION_AND_DECIMAL = re.compile(r"([0-9]+)/([0-9]+) \(([0-9]+[.,][0-9]+)\)")
+_RESTATEMENT = re.compile(r"(.+?) ?\( ?[=≈]([^()]+)\)")
+_PLAIN_NUMBER = r"([0-9]+(?:/[0-9]+|(?:[.,][0-9]+)? ?%|[.,][0-9]+))"
+_TWO_NOTATIONS = re.compile(rf"((?:.*[=≈] ?)?){_PLAIN_NUMBER} \({_PLAIN_NUMBER}\)")
 _FRACTION_OF_PERCENT = re.compile(r"([0-9]+/[0-9]+) ?%")
 
 _BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 _NAME_CHARACTERS = re.compile(r"[\w\u0300-\u036f\\ +\-*×/^|'§]+")
 _NUMBER_BESIDE_WORD = re.compile(r"(?<![\w^])[0-9]+ ?[^\W\d]{2}|(?<![\w^])[0-9]+ [^\W\d]\b(?!§)|[^\W\d] [0-9]+ ?[/.]")
-_DENIAL = re.compile(r"\b(?:not|n[aã]o|never|nunca)\b", re.I)
+_DENIAL = re.compile(
+    r"\b(?:not|n[aã]o|never|nunca)\b|/$|\b(?:than|at least|at most|m(?:ais|enos|aior|enor) (?:de|(?:do )?que))$", re.I
+)
 _PROBABILITY_OF = re.compile(r"[Pp]r? ?\([^()]*\)")
 _LONE_NAME = re.compile(r"[^\W\d]\w*")
 _UNKNOWN_WORDS = ("unknown_name", "unknown_symbol", "unknown_sign", "no_answer", "no_operator", "syntax")
 
-_CURRENCIES = (("R$", "real", "reais", "BRL"), ("$", "US$", "dollar", "dólar", "dólares", "USD"), ("€", "euro", "EUR"))
+_CURRENCIES = (
+    ("R$", "real", "reais", "BRL"),
+    ("$", "US$", "dollar", "dólar", "dólares", "USD"),
+    ("€", "euro", "EUR"),
+    ("£", "GBP"),
+)
 
 
 def read_chains(text: str, dialect: Dialect) -> list[list[Node]]:
     """For each alternative, the members that are values. Every other piece of the text must be a name or the unit."""
-    text = _ELLIPSIS.sub("", plain(text.strip(QUOTES))).removesuffix("...").rstrip("; ").removesuffix(".").rstrip()
+    text = _ELLIPSIS.sub("", plain(text.strip(QUOTES))).removesuffix("...").rstrip(",; ").removesuffix(".").rstrip()
     if text.startswith("{"):  # what \boxed leaves
         text = unbracketed(text)
     if ", " in text and (spaced := _SPACE_AFTER_MARK.search(text)) and "(" not in text:
@@ -47,9 +55,9 @@ def _read_chain(text: str, dialect: Dialect) -> list[Node]:
     if (heading := _HEADING.match(text)) and _is_name(heading[0].rstrip(": ")):
         text = text[heading.end() :]
     if text.endswith(")") and (restated := _RESTATEMENT.fullmatch(text)):
-        text = "=".join(filter(None, restated.groups()))
-    if text.endswith(")") and (restated := _FRACTION_AND_DECIMAL.fullmatch(text)) and _agree(*restated.groups()):
-        text = "{}/{}={}".format(*restated.groups())
+        text = "=".join(restated.groups())
+    if text.endswith(")") and (pair := _TWO_NOTATIONS.fullmatch(text)) and _restates(pair[2], pair[3], dialect):
+        text = "{}{}={}".format(*pair.groups())
     members = split_outside_brackets(_CLOSING_ROUGHLY.sub("", text), _RELATION)
     if len(members) > 1 and (not members[0] or _is_lone_name(members[0], members[1:], dialect)):
         del members[0]
@@ -65,9 +73,15 @@ def _read_chain(text: str, dialect: Dialect) -> list[Node]:
     return values
 
 
-def _agree(numerator: str, denominator: str, decimal: str) -> bool:
-    """`3/7 (0.43)` says one thing twice, whereas `3/7 (0.9)` can only be a product."""
-    return abs(Fraction(decimal.replace(",", ".")) * int(denominator) - int(numerator)) * 20 <= int(numerator)
+def _restates(first: str, second: str, dialect: Dialect) -> bool:
+    """`3/7 (0.43)` says one thing twice, whereas `1/2 (0.48)`, `1/3 (0.3)` and `0.5 (0.5)` are products."""
+    if all((sign in first) == (sign in second) for sign in "/%"):
+        return False
+    trees = [parse(text, dialect) for text in (first, second)]
+    one, other = (claim_of(tree, holds_decimal(tree)) for tree in trees)
+    if min(one.digits[-1], other.digits[-1]) < FEWEST_DIGITS:
+        return one.amount.equals(other.amount)
+    return agrees(one, other) or agrees(other, one)
 
 
 def _is_lone_name(member: str, rest: list[str], dialect: Dialect) -> bool:

@@ -110,8 +110,9 @@ class SetOf(Selection, frozen=True, tag="set"):
     name: ClassVar[str] = "set"
     description: ClassVar[Phrase] = Phrase("set, from: {words}", "conjunto, entre: {words}")
     advice: ClassVar[Phrase] = Phrase(
-        "List a set's members in any order, parted by commas: `{{X, Y}}`. The empty set is `{{}}` or `none`.",
-        "Liste os elementos do conjunto em qualquer ordem, com vírgulas: `{{X, Y}}`. O vazio é `{{}}` ou `nenhum`.",
+        "List a set's members in any order, separated by commas: `{{X, Y}}`. The empty set is `{{}}` or `none`.",
+        "Liste os elementos do conjunto em qualquer ordem, separados por vírgulas: `{{X, Y}}`. "
+        "O conjunto vazio é `{{}}` ou `nenhum`.",
     )
 
     def coerce(self, value: Any) -> frozenset[str]:
@@ -128,8 +129,8 @@ class Order(Selection, frozen=True, tag="order"):
     name: ClassVar[str] = "order"
     description: ClassVar[Phrase] = Phrase("sequence, from: {words}", "sequência, entre: {words}")
     advice: ClassVar[Phrase] = Phrase(
-        "Write a sequence from first to last, parted by commas: `Y, Z, X`.",
-        "Escreva a sequência do primeiro ao último, com vírgulas: `Y, Z, X`.",
+        "Write a sequence from first to last, separated by commas: `Y, Z, X`.",
+        "Escreva a sequência do primeiro ao último, separando os itens por vírgulas: `Y, Z, X`.",
     )
 
     def coerce(self, value: Any) -> tuple[str, ...]:

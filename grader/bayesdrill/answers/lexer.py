@@ -40,7 +40,7 @@ _WORDS: dict[str, Lexeme] = {
     **dict.fromkeys(("percent", "per cent", "por cento"), ("_PERCENT", None)),
     **dict.fromkeys(("minus", "menos"), ("_MINUS", None)),
     "exp": ("FUNCTION", ("exp", None)),
-    "pi": ("NAME", ex.Constant("pi")),
+    **dict.fromkeys(("pi", "pi()"), ("NAME", ex.Constant("pi"))),
     "e": ("NAME", ex.Constant("e")),
     "x": ("_TIMES", None),
     "\\frac": ("_FRAC", None),
@@ -56,6 +56,7 @@ _LOST_SUPERSCRIPT = re.compile(r" ?[xX×] ?10(-[0-9]+)(?![0-9]|[.,][0-9]| ?[\^/]
 _MANTISSA_OR_PERCENTAGE = re.compile(r" ?(?:%|p[eo]r ?cent|[eE][+-]?[0-9]|[xX×*.] ?[({]?10 ?(?:\^|\*\*))", re.I)
 _DOT_FOR_TIMES = re.compile(r"([0-9]+,[0-9]+|[1-9])\.10 ?\^")
 _MIXED = re.compile(r"([0-9]+)(?: ([0-9]+) ?/ ?([0-9]+)| ?\\frac\{([0-9]+)\}\{([0-9]+)\})(?![., ]?[0-9]| ?(?:\^|\*\*))")
+_LOG_OF_FRACTION = re.compile(r"([0-9]+)/([0-9]+)(?![.,]?[0-9]| ?(?:\^|\*\*))")
 _TWO_PI = re.compile(r"[0-9]+ ?pi(?!\w| ?(?:\^|\*\*))", re.I)
 _PORTUGUESE_GREEK = {"alpha": "(?:alpha|alfa)", "theta": "(?:theta|teta)", "gamma": "(?:gamma|gama)"}
 
@@ -85,6 +86,7 @@ class Lexer:
         self.dialect = dialect
         self.place = 0
         self.last = self.before_last = ""
+        self.after_log = False  # whether the last token is a logarithm with no bracket
 
     def __iter__(self) -> Iterator[Lexeme]:
         text, depth = self.text, 0
@@ -99,6 +101,7 @@ class Lexer:
             if token == "FUNCTION" and text[self.place :].lstrip().startswith(("(", "[", "{")):
                 token = "CALL"
             self.before_last, self.last = self.last, token
+            self.after_log = token == "FUNCTION" and isinstance(value, tuple) and value[0] == "ln"
             yield token, value
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -134,6 +137,11 @@ class Lexer:
             factor = read_numeral(found[0][:-2].strip(), Marks.DECIMAL, self.dialect.lang)
             self.place -= 2
             return ex.Product((("*", factor), ("*", self._name_node())))
+        if self.after_log and (found := self._take(_LOG_OF_FRACTION)):
+            top, bottom = found.groups()
+            if top != "1":  # nobody means ln(1)/2
+                raise UnreadableError("ambiguous", typed=found[0], one=f"log({found[0]})", other=f"log({top})/{bottom}")
+            return ex.quotient(ex.whole_number(1), ex.whole_number(int(bottom)))
         if self.last not in ("_POWER", "_OVER", "FUNCTION") and (mixed := self._mixed_number()):
             return mixed
         if found := _DOT_FOR_TIMES.match(self.text, self.place):

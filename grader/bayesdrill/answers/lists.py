@@ -19,7 +19,9 @@ _SEMICOLON = re.compile(r"(?<!\\)[;；]")
 _COMMA = re.compile(r",\s")
 _WRAPPING = re.compile(r"^\$([^$]+)\$$|\\left|\\right|\\(?=[{}])")
 _NAME = re.compile(r"[^\W\d][^=;]*= ?(?=[(\[{])")
-_LABELS = Phrase("entries, parted by ; and each {label}", "itens, separados por ; e cada um {label}")
+_LABELS = Phrase(
+    "entries separated by semicolons, each {label}", "itens separados por ponto e vírgula, cada um {label}"
+)
 _ENTRY = Phrase("Entry {place}: {message}", "Item {place}: {message}")
 
 
@@ -43,9 +45,11 @@ class ListOf(Kind, frozen=True, tag="list"):
     length: int = 0  # 0 when the student is not told
 
     name: ClassVar[str] = "list"
-    description: ClassVar[Phrase] = Phrase("{entries}, parted by ;", "{entries}, com ; entre os valores")
+    description: ClassVar[Phrase] = Phrase(
+        "{entries}, separated by semicolons", "{entries}, com ponto e vírgula entre os valores"
+    )
     advice: ClassVar[Phrase] = Phrase(
-        "Part the entries of a list with semicolons: `1/8; 0.25; 5/8`. Each is marked on its own.",
+        "Separate the entries of a list with semicolons: `1/8; 0.25; 5/8`. Each is marked on its own.",
         "Separe os itens de uma lista com ponto e vírgula: `1/8; 0,25; 5/8`. Cada um é corrigido à parte.",
     )
 

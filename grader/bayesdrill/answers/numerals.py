@@ -10,7 +10,7 @@ from bayesdrill.basics.language import Lang
 # One to three digits, a mark and three digits: a decimal to some readers, thousands to others.
 AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
-_MOST_SHORT_PLACES = 6
+_MOST_SHORT_PLACES = 10
 _PLAIN_MAGNITUDES = range(-4, 9)
 
 
@@ -105,7 +105,6 @@ def write_decimal(value: Any, lang: Lang, digits: int, *, scientific: bool = Fal
 
 def write_whole(whole: int) -> str:
     """Every digit, also past the 4,300 at which str() gives up."""
-
     return f"{Decimal(whole):f}"
 
 
@@ -126,4 +125,5 @@ def is_modest(value: Fraction) -> bool:
     """Whether a person would rather see this rational in full than rounded."""
     if value.denominator == 1:
         return abs(value.numerator) < 10**20
-    return abs(value.numerator) < 10**9 and value.denominator <= 10**6
+    terminates = not 10**_MOST_SHORT_PLACES % value.denominator
+    return abs(value.numerator) < 10**10 if terminates else abs(value.numerator) < 10**9 and value.denominator <= 10**6

@@ -3,7 +3,8 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from bayesdrill.answers.arithmetic import KEPT_DIGITS, Amount
+from bayesdrill.answers import expressions as ex
+from bayesdrill.answers.arithmetic import KEPT_DIGITS, Amount, measure
 from bayesdrill.answers.numerals import magnitude, scaled
 from bayesdrill.answers.verdicts import TOLERANCE
 
@@ -23,6 +24,11 @@ class Claim(NamedTuple):
     amount: Amount
     rounded: bool
     digits: range = ANY_DIGITS  # the significant digits that it shows, where it is a lone number
+
+
+def claim_of(tree: ex.Node, rounded: bool) -> Claim:
+    numeral = ex.lone_numeral(tree)
+    return Claim(measure(tree), rounded, numeral.digits if numeral else ANY_DIGITS)
 
 
 def within(value: Fraction, key: Fraction, share: Fraction) -> bool:

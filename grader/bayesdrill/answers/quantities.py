@@ -1,200 +1,17 @@
-"""The four kinds of number: probability, real, count and log score."""
+"""The four kinds of number, and the rules in which they differ."""
 
-from decimal import Decimal
 from fractions import Fraction
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from bayesdrill.answers import expressions as ex
 from bayesdrill.answers import precision
-from bayesdrill.answers.arithmetic import KEPT_DIGITS, Amount, measure
-from bayesdrill.answers.chains import read_chains
-from bayesdrill.answers.kind import Kind, blanks_in
+from bayesdrill.answers.arithmetic import Amount
 from bayesdrill.answers.lexer import Dialect
 from bayesdrill.answers.marks import Marks
-from bayesdrill.answers.numerals import is_modest, round_significant, write_decimal, write_exact, write_whole
-from bayesdrill.answers.precision import ASKED_DIGITS, Claim, agrees, approximates, is_rounding, within
-from bayesdrill.answers.symbolic import amount_of, as_sympy, number_from
-from bayesdrill.answers.verdicts import TOLERANCE, Deferred, Reading, hedge, never_right
+from bayesdrill.answers.number import Measure, Number
+from bayesdrill.answers.numerals import is_modest, round_significant, write_exact
+from bayesdrill.answers.precision import ASKED_DIGITS, Claim, approximates, is_rounding
 from bayesdrill.basics.language import Lang, Phrase
-
-_WRITTEN_DIGITS = 6
-_SHOWN_DIGITS = 4
-_CLOSE = Fraction(1, 20)
-_WITH_UNIT = Phrase("{kind}, unit: {unit}", "{kind}, unidade: {unit}")
-
-
-class _Chain(Deferred, frozen=True):
-    """The members of a chain with which all the others agree; the first gives the value."""
-
-    claims: tuple[Claim, ...]
-    tree: ex.Node
-
-    def build(self) -> Any:
-        return number_from(self.claims[0].amount, self.tree)
-
-
-def _amount_or_none(value: Any) -> Amount | None:
-    """A key recomputed from a student's numbers may be 0/0, complex or vast, and then nothing equals it."""
-    try:
-        return amount_of(value)
-    except ValueError:
-        return None
-
-
-def _write_infinity(amount: Amount) -> str:
-    return "inf" if amount.size > 0 else "-inf"
-
-
-def _show_member(tree: ex.Node, claim: Claim, lang: Lang) -> str:
-    """The expression as it was understood, and what it comes to."""
-    typed, amount = ex.show(tree, lang), claim.amount
-    size = amount.size
-    if ex.lone_numeral(tree) and not typed.endswith("%"):
-        return typed
-    if amount.infinite:
-        result = _write_infinity(amount)
-    elif is_modest(size) and not (claim.rounded and "/" in write_exact(size, lang)):
-        result = write_exact(size, lang)
-    else:
-        sign = "=" if round_significant(size, _SHOWN_DIGITS) == size else "≈"
-        return f"{typed} {sign} {write_decimal(size, lang, _SHOWN_DIGITS)}"
-    shown = typed if result == typed else f"{typed} = {result}"
-    return f"{shown} ≈ {write_decimal(size, lang, _SHOWN_DIGITS)}" if "/" in result else shown
-
-
-class Number(Kind, frozen=True):
-    """What the kinds of number share."""
-
-    numeric: ClassVar[bool] = True
-    plural: ClassVar[Phrase]
-    out_of_range: ClassVar[str] = "different"
-    inexact: ClassVar[str] = "not_exact"
-
-    def _dialect(self, lang: Lang) -> Dialect:
-        raise NotImplementedError
-
-    def _is_decimal(self, tree: ex.Node) -> bool:
-        return ex.lone_numeral(tree) is not None or ex.holds_decimal(tree)
-
-    def _near_enough(self, claim: Claim, key: Fraction, tolerance: Fraction) -> bool:
-        """Whether a finite decimal that differs from the key is right all the same."""
-        return approximates(claim, key, tolerance)
-
-    def _possible(self, amount: Amount) -> bool:
-        return not amount.infinite
-
-    def _claim(self, tree: ex.Node) -> Claim:
-        amount, numeral = measure(tree), ex.lone_numeral(tree)
-        return Claim(amount, self._is_decimal(tree), numeral.digits if numeral else precision.ANY_DIGITS)
-
-    def _read(self, text: str, lang: Lang) -> Reading:
-        readings = [self._read_chain(trees, lang) for trees in read_chains(text, self._dialect(lang))]
-        return readings[0] if len(readings) == 1 else hedge([reading.read_as for reading in readings], lang)
-
-    def _read_chain(self, trees: list[ex.Node], lang: Lang) -> Reading:
-        members = [(self._claim(tree), tree) for tree in trees]
-        if len(members) > 1:
-            exact = [claim.amount for claim, _ in members if not claim.rounded]
-            agreed = [member for member in members if all(agrees(claim, member[0]) for claim, _ in members)]
-            if not agreed or not all(amount.equals(exact[0]) for amount in exact):
-                sides = "; ".join(_show_member(tree, claim, lang) for claim, tree in members)
-                return never_right("disagreeing_chain", sides, lang)
-            # Exact forms first, and else the result that the student wrote down, with most digits.
-            members = sorted(agreed, key=lambda m: (m[0].rounded, not ex.lone_numeral(m[1]), -m[0].digits.stop))
-        claim, tree = members[0]
-        chain = _Chain(tuple(claim for claim, _ in members), tree)
-        return Reading(content=chain, rounded=claim.rounded, read_as=_show_member(tree, claim, lang))
-
-    def _is_right(self, claim: Claim, key: Amount, tolerance: Fraction, recomputed: bool = False) -> bool:
-        if claim.amount.equals(key):
-            return True
-        if claim.amount.infinite or key.infinite or not (claim.rounded or recomputed):
-            return False
-        return self._near_enough(claim, key.size, tolerance)
-
-    def _fault(self, reading: Reading, expected: Any, tolerance: Fraction, recomputed: bool) -> str | None:
-        claims, key = reading.content.claims, _amount_or_none(expected)
-        if key and any(self._is_right(claim, key, tolerance, recomputed) for claim in claims):
-            return None
-        claim = claims[0]
-        if not self._possible(claim.amount):
-            return self.out_of_range
-        if not key or key.infinite or claim.amount.infinite:
-            return "different"
-        if claim.rounded and claim.digits[-1] < ASKED_DIGITS and is_rounding(claim, key.size, 1):
-            return "too_few_digits"
-        if claim.rounded or recomputed:
-            return "imprecise" if within(claim.amount.size, key.size, _CLOSE) else "different"
-        return self.inexact if within(claim.amount.size, key.size, tolerance) else "different"
-
-    def accepts(
-        self, value: Any, expected: Any, *, rounded: bool, tolerance: Fraction = TOLERANCE, recomputed: bool = False
-    ) -> bool:
-        amount, key = _amount_or_none(value), _amount_or_none(expected)
-        return bool(amount and key and self._is_right(Claim(amount, rounded), key, tolerance, recomputed))
-
-    def coerce(self, value: Any) -> Any:
-        number = as_sympy(value)
-        if not number.is_Rational and number.free_symbols:
-            raise ValueError(f"{number} holds symbols, so it is a formula and not a {self.description.en}.")
-        return number
-
-    def in_range(self, value: Any) -> bool:
-        amount = _amount_or_none(value)
-        return amount is not None and self._possible(amount)
-
-    def same(self, a: Any, b: Any) -> bool:
-        return self.accepts(a, b, rounded=False)
-
-    def rounded(self, value: Any, digits: int) -> Any:
-        amount = _amount_or_none(value)
-        if amount is None or amount.infinite:
-            return value
-        return number_from(Amount(round_significant(amount.size, digits)))
-
-    def write(self, value: Any, lang: Lang, digits: int | None = None) -> str:
-        key = amount_of(value)
-        if key.infinite:
-            return _write_infinity(key)
-        if digits is None and is_modest(key.size):
-            return write_exact(key.size, lang)
-        return self._write_rounded(key, lang, digits or _WRITTEN_DIGITS)
-
-    def _write_rounded(self, key: Amount, lang: Lang, digits: int, *, scientific: bool = False) -> str:
-        """With more digits than were asked for where fewer would be wrong: 0.995 is not 1.0."""
-        for shown in range(digits, max(digits, KEPT_DIGITS) + 1):
-            claim = Claim(Amount(round_significant(key.size, shown)), True, range(shown, shown + 1))
-            if self._is_right(claim, key, TOLERANCE):
-                break
-        return write_decimal(key.size, lang, shown, scientific=scientific)
-
-    def dump(self, value: Any) -> str:
-        """A rational as a/b, and an irrational as its leading digits."""
-        amount = amount_of(value)
-        if amount.infinite:
-            return _write_infinity(amount)
-        if not amount.exact:
-            return write_decimal(amount.size, "en", KEPT_DIGITS)
-        return f"{write_whole(amount.size.numerator)}/{write_whole(amount.size.denominator)}".removesuffix("/1")
-
-    def load(self, data: Any) -> Any:
-        if data in ("inf", "-inf"):
-            return number_from(Amount(Fraction(1 if data == "inf" else -1), infinite=True))
-        top, _, bottom = str(data).partition("/")
-        try:
-            return number_from(Amount(Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1))))
-        except ArithmeticError:
-            raise ValueError(f"{data!r} is not a stored number.") from None
-
-    def describe(self, lang: Lang, *, plural: bool = False) -> str:
-        kind, unit = (self.plural if plural else self.description)(lang), self._dialect(lang).unit
-        return _WITH_UNIT(lang, kind=kind, unit=unit) if unit else kind
-
-    @classmethod
-    def described(cls, text: str) -> Self | None:
-        blanks = blanks_in(_WITH_UNIT, text) if issubclass(cls, Measure) else None
-        name = blanks.pop("kind") if blanks else text
-        return cls(**blanks or {}) if name.lower() in (*cls.description, *cls.plural) else None
 
 
 class Probability(Number, frozen=True, tag="probability"):
@@ -222,12 +39,6 @@ class Probability(Number, frozen=True, tag="probability"):
         return approximates(claim, key, tolerance) and (
             key <= precision.NEAR_ONE or abs(claim.amount.size - key) <= precision.NEAR_ONE_MARGIN
         )
-
-
-class Measure(Number, frozen=True):
-    """A number that may be typed with its unit."""
-
-    unit: str = ""
 
 
 class Real(Measure, frozen=True, tag="real"):

@@ -17,10 +17,11 @@ _GREEK = {
 _SIGNS = str.maketrans(
     {
         **dict.fromkeys("·⋅∙•✕✖⨯\u2062", "×"),
-        **dict.fromkeys("÷∕⁄", "/"),
+        **dict.fromkeys("÷∕⁄⌟┘", "/"),
         **dict.fromkeys("≅≃≊∼~≐", "≈"),
         **dict.fromkeys("⇒⟹⟶", "→"),
         "∗": "*",
+        "ᴇ": "e",
         "∣": "|",
         "√": " sqrt ",
         "∛": " sqrt[3]",
@@ -38,7 +39,7 @@ _COMMANDS = {
     **dict.fromkeys(("emptyset", "varnothing"), "∅"),
     **dict.fromkeys(("quad", "qquad", ",", ";", ":", " "), " "),
     **dict.fromkeys(("left", "right", "middle", "big", "Big", "bigg", "Bigg", "bigl", "bigr", "Bigl", "Bigr"), ""),
-    **dict.fromkeys(("biggl", "biggr", "displaystyle", "textstyle", "boxed", "mathbf", "textbf", "!"), ""),
+    **dict.fromkeys(("biggl", "biggr", "displaystyle", "textstyle", "boxed", "mathbf", "textbf", "!", "\\"), ""),
     **{sign: sign for sign in "%{}$_"},
     **{name: f" {name}" for name in ("sqrt", "exp", "ln", "log", "Pr", "infty")},
     **{name: name for name in _GREEK.values()},
@@ -50,6 +51,7 @@ _COMMANDS = {
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)")
 _TEXT = re.compile(r"\\(?:text|textrm|mathrm|mathit|mathbb|operatorname|mbox) ?\{([^{}]*)\}")
 _MATH_MODE = re.compile(r"(?<![\\A-Za-z])\$\$?([^$]+)(?<!\\)\$\$?|\\\((.+?)\\\)|\\\[(.+?)\\\]")
+_OVER = re.compile(r"\{([^{}]+)\\over(?![a-z])([^{}]+)\}")
 _FRACTION_DIGITS = re.compile(r"\\frac ?(\{[^{}]*\}|\w) ?(\w|(?=\{))")
 _SUBSCRIPT = re.compile(r"_ ?[{(] ?(\w+) ?(?:, ?(\w+) ?)?[})]")
 _SET_FRACTION = re.compile(r"([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)")
@@ -63,7 +65,7 @@ def plain(text: str) -> str:
     text = " ".join(text.split())
     if "\\" in text or "$" in text or "{" in text:
         text = " ".join(_from_latex(text).split())
-    return text.replace("~", "≈")
+    return text.replace("~", "≈").replace("&=", "=")
 
 
 def _script(character: str) -> str:
@@ -93,6 +95,7 @@ def _from_latex(text: str) -> str:
     text = _MATH_MODE.sub(lambda found: found[found.lastindex or 0], text)
     text = _TEXT.sub(r"\1", text.replace("{,}", ",").replace("{.}", "."))
     text = _COMMAND.sub(lambda found: _COMMANDS.get(found[1], found[0]), text)
+    text = _OVER.sub(r"{\\frac{\1}{\2}}", text)
     text = _FRACTION_DIGITS.sub(_braced_fraction, text)
     return _SUBSCRIPT.sub(lambda found: f"_{found[1]}{found[2] or ''} ", text)
 
