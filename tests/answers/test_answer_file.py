@@ -107,6 +107,11 @@ def test_an_essay_loses_nothing(indent):
     assert (file.student, file.conflicts, file.strays) == ("007", (), ())
 
 
+def test_many_blank_repeats_hide_no_answer():
+    text = "1a:\n1b: x\n" + "1a:\n1b:\n" * 20_000 + "1a: 3\n"
+    assert parse_answer_file(text, ["1b"]).answers["1a"].text == "3"
+
+
 def test_an_essay_ends_without_the_comments_too():
     assert typed("1a: one\ntwo\n1b) 3\n", {"1a"}) == {"1a": "one\ntwo", "1b": "3"}
 

@@ -275,6 +275,12 @@ def test_a_terminating_decimal_is_written_as_one():
     assert [Probability().write(value, "pt") for value in values] == ["0,45240625", "0,1234567891", "1/2048"]
 
 
+def test_a_garbled_description_is_read_quickly_or_not_at_all():
+    assert not kind_described("number, unit: " + "a" * 200).read("3 " + "a" * 199 + "b", "en").readable
+    assert kind_described("number, unit: " + "a" * 1986)
+    assert kind_described("number, unit: " + "a" * 1987) is None
+
+
 def test_an_unknown_kind_gets_the_nearest():
     with pytest.raises(ValueError, match="Did you mean 'probability'"):
         judge("1", 1, kind="probabilty")

@@ -96,6 +96,10 @@ def test_values_may_hold_spaces(tmp_path):
         ("probability ( Hose ) { table 0.1, 0.9; }", "", 3, "no probability block"),
         ("0.95;\n}", "0.95;", 14, "expected a network"),
         ("( Rain ) { table", "( Rain | Slip ) { default", None, "cycle"),
+        ("| Rain,", "| Rain, Rain,", 8, "names a variable twice"),
+        ("| Rain,", "|" + " Rain," * 30, 8, "limit of 30 parents"),
+        ("0.9, 0.1", "0.9, 0.1" + "0" * 498, 10, "limit of 500 characters"),
+        pytest.param("{ on, off }", "{ on, off }" + " " * 200_000 + "x", 3, "write a variable as", id="long gap"),
         (CLEAN, "<BIF/>", None, "XML"),
         (CLEAN, "// nothing", None, "no variable"),
     ],
@@ -118,6 +122,16 @@ def test_faults_in_a_file_are_placed(tmp_path, old, new, line, message):
 )
 def test_slips_are_named(options, message):
     assert message in refusal("network", GARDEN, *options.split())
+
+
+def test_a_file_at_the_limits_is_read(tmp_path):
+    parents = [f"P{number}" for number in range(30)]
+    text = "".join(
+        f"variable {it} {{ type discrete [1] {{ a }}; }} probability ({it}) {{ table 1; }}" for it in parents
+    )
+    text += f"variable X {{ type discrete [2] {{ y, n }}; }} probability (X | {', '.join(parents)}) "
+    path = saved(tmp_path, text + f"{{ default 0.25{'0' * 496}, 0.75; }}")
+    assert read_bif(path)["X"].parents == tuple(parents)
 
 
 def test_what_cannot_finish_is_refused():

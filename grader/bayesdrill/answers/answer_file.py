@@ -103,8 +103,11 @@ class _Reader:
             self.open, end = None, self._essay_end(place)
             text = "\n".join([found.rest, *(line.removeprefix("  ") for line in self.raw[place + 1 : end])]).strip()
         else:
-            text = syntax.without_comment(found.rest)
-        self.given.setdefault(found.label, []).append(([text] if text else [], place + 1))
+            text = syntax.answer_in(found.rest, found.label)
+        attempts = self.given.setdefault(found.label, [])
+        if len(attempts) > 1 and not attempts[-1][0]:
+            attempts.pop()  # blank repeats say nothing, and would all be looked through again
+        attempts.append(([text] if text else [], place + 1))
         return end
 
     def _comment(self, line: str, number: int) -> None:
@@ -132,7 +135,7 @@ class _Reader:
         pieces, text = self.given[self.open.label][-1][0], syntax.without_comment(line)
         first, last = (pieces[0][:_GLANCE], pieces[-1][-_GLANCE:]) if pieces else ("", "")
         if not pieces:
-            pieces.append(syntax.without_lead_in(text))
+            pieces.append(syntax.answer_in(text, self.open.label))
         elif syntax.continues(last, text):
             pieces.append(text)
         else:

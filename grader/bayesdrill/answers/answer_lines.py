@@ -107,8 +107,14 @@ def without_comment(text: str) -> str:
     return _COMMENT.split(text, maxsplit=1)[0].strip() if "#" in text else text
 
 
-def without_lead_in(text: str) -> str:
-    return text[match.end() :] if (match := _LEAD_IN.match(text)) else text
+def answer_in(text: str, label: str) -> str:
+    """Without a comment, the label typed again, a lead-in such as "Answer:", or Markdown's bold."""
+    text = without_comment(text)
+    if text.lower().startswith((f"{label}:", f"{label})")):
+        text = text[len(label) + 1 :].lstrip()
+    if match := _LEAD_IN.match(text):
+        text = text[match.end() :]
+    return text[2:-2].strip() if text.startswith("**") and text.endswith("**") else text
 
 
 def continues(above: str, line: str) -> bool:

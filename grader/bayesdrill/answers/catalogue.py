@@ -9,6 +9,7 @@ from bayesdrill.answers.choices import Label, Order, SetOf
 from bayesdrill.answers.factorisation import Factorisation
 from bayesdrill.answers.formula import Formula
 from bayesdrill.answers.kind import Kind
+from bayesdrill.answers.limits import MOST_DESCRIPTION_CHARACTERS
 from bayesdrill.answers.lists import ListOf
 from bayesdrill.answers.quad import Quad
 from bayesdrill.answers.quantities import Count, LogScore, Probability, Real
@@ -39,6 +40,8 @@ KINDS: dict[str, type[Kind]] = {kind.name: kind for kind in get_args(AnyKind)}
 @lru_cache(maxsize=1024)
 def kind_described(text: str) -> Kind | None:
     """The inverse of `Kind.describe`, in either language. Options come back as the words that the student sees."""
+    if len(text) > MOST_DESCRIPTION_CHARACTERS:
+        return None
     text = " ".join(text.split())
     try:
         return next(filter(None, (kind.described(text) for kind in KINDS.values())), None)

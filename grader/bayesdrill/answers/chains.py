@@ -128,7 +128,7 @@ def _unit_spellings(unit: str) -> str:
     def spellings(piece: str) -> str:
         if piece in "{}()^ ":
             return "[{}()^ ]*"
-        return f"(?:{re.escape(piece)}|{re.escape(fold(piece))})"
+        return f"(?>{re.escape(piece)}|{re.escape(fold(piece))})"  # atomic, as the two may be the same
 
     written = plain(unit).rstrip(". ") or unit
     is_word = len(written) > 2 and written[-1].isalpha()

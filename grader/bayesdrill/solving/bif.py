@@ -18,6 +18,8 @@ from bayesdrill.basics.files import MEGABYTE, decode, read_bytes
 
 LARGEST_NETWORK = 50 * MEGABYTE
 MOST_ENTRIES = 5_000_000
+MOST_PARENTS = 30
+LONGEST_NUMBER = 500
 
 _ROUNDING = eb.exact("1e-6")  # published files miss 1 by up to 1e-7
 _IGNORED = re.compile(
@@ -27,7 +29,7 @@ _IGNORED = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _BLOCK = re.compile(r"(network|variable|probability)\b([^{}]*+)\{((?:[^{}]++|\{[^{}]*+\})*+)\}\s*")
-_TYPE = re.compile(r"\s*type\s+discrete\s*\[\s*(\d{1,9})\s*\]\s*\{([^{}]*)\}\s*;?\s*")
+_TYPE = re.compile(r"\s*type\s+discrete\s*\[\s*(\d{1,9})\s*\]\s*\{([^{}]*)\}\s*+;?\s*+")
 _HEADER = re.compile(r"\s*\((.*)\)\s*", re.DOTALL)
 _ENTRY = re.compile(r"(?:\((.*)\)|(table|default)\b)([^()]*)", re.DOTALL)
 _STATEMENT = re.compile(r"[^;\s][^;]*")
@@ -56,7 +58,7 @@ def read_bif(path: Path) -> eb.Network:
     text = decode(content)
     if text is None or text.lstrip().startswith("<"):
         raise UserError("this is not a BIF file (XML and binary formats are not read)", path)
-    return _Reader(path, "\n".join(text.removeprefix("\ufeff").splitlines())).network()
+    return _Reader(path, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")).network()
 
 
 def _names(text: str) -> tuple[str, ...]:
@@ -123,6 +125,10 @@ class _Reader:
         family = _names(header[1]) if header else ()
         if not family:
             raise self.error("write a table's header as: probability ( Wet | Rain, Hose )", block.start)
+        if len(family) - 1 > MOST_PARENTS:
+            raise self.error(f"{family[0]} passes the limit of {MOST_PARENTS} parents", block.start)
+        if len(set(family)) < len(family):
+            raise self.error(f"the header of {family[0]} names a variable twice", block.start)
         for member in family:
             if member not in self.states:
                 raise self.error(f"there is no variable {member!r}.{suggest(member, self.states)}", block.start)
@@ -166,6 +172,8 @@ class _Reader:
             message = f"a row of {name} needs {count} probabilities, not {len(numbers)}. Decimals take a point here."
             raise self.error(message, position)
         if numbers not in self.rows:
+            if max(map(len, numbers)) > LONGEST_NUMBER:
+                raise self.error(f"a number passes the limit of {LONGEST_NUMBER} characters", position)
             try:
                 row = tuple(map(eb.exact, numbers))
             except ValueError as error:
