@@ -121,3 +121,12 @@ def test_the_manuals_commands_run(tmp_path, monkeypatch):
     for command in re.findall(r"(?m)^\$ bayesdrill (.*)", manual):
         bayesdrill(*shlex.split(command))
     assert len(read("moodle", Path("hw1.xml"))[0]) == 50 and len(read("qti", Path("hw1.zip"))[0]) == 4
+
+
+def test_worker_processes_give_the_same_file(tmp_path, monkeypatch):
+    monkeypatch.setattr("bayesdrill.lms.quizzes.drawing._ITEMS_PER_WORKER", 2)
+    files = []
+    for cores in (2, 1):
+        monkeypatch.setattr("bayesdrill.basics.parallel.usable_cores", lambda cores=cores: cores)
+        files.append(export(tmp_path, "moodle", ["network-parameters", "loss-threshold"], variants=3)[1].read_bytes())
+    assert files[0] == files[1]

@@ -96,6 +96,7 @@ def test_the_whole_bank_is_marked_as_our_judge_would(writer, lang, tmp_path, mon
             return item
 
     monkeypatch.setattr(drawing, "ItemMaker", Watched)
+    monkeypatch.setattr("bayesdrill.basics.parallel.usable_cores", lambda: 1)
     source = tmp_path / "bank.toml"
     tables = [f'id = "{name}"\npoints = 7' for name in BANK]
     source.write_text(assignment_text(tables, f'language = "{lang}"\nhints = true'), encoding="utf-8")

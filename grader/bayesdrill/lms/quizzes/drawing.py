@@ -2,6 +2,7 @@
 
 import secrets
 from functools import partial
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -18,6 +19,7 @@ from bayesdrill.render.markup import to_tex_html
 
 _MOST_DRAWS = 100
 _CODE_BYTES = 8
+_ITEMS_PER_WORKER = 100
 
 
 def draw_quiz(
@@ -31,10 +33,12 @@ def draw_quiz(
     """So many variants of each exercise that the LMS can mark, with remarks on all that it cannot."""
     secret = secrets.token_hex(32) if seed is None else seed
     plans, remarks = _without_programs(Plan(assignment, source.parent))
-    versions = in_parallel(partial(_draw_version, plans, target, secret), range(variants), variants)
-    columns = zip(*progress(versions, variants, "Drawing variants"), strict=True)
+    places, total = product(plans, range(variants)), len(plans) * variants
+    drawn = in_parallel(partial(_draw_item, plans, target, secret), places, total, per_worker=_ITEMS_PER_WORKER)
+    everything = list(progress(drawn, total, "Drawing variants"))
     pools = []
-    for (number, plan), items in zip(plans.items(), columns, strict=True):
+    for start, (number, plan) in zip(range(0, total, variants), plans.items(), strict=True):
+        items = everything[start : start + variants]
         remarks += [remark for item in items for remark in item.remarks]
         if marked := tuple(item for item in items if item.points):
             pools.append(Pool(number, plan.assignment.slots[0], marked))
@@ -58,11 +62,9 @@ def _without_programs(whole: Plan) -> tuple[dict[int, Plan], list[str]]:
     return plans, remarks
 
 
-def _draw_version(plans: dict[int, Plan], target: Target, secret: str, version: int) -> list[Item]:
-    return [_draw_item(plan, number, target, secret, version) for number, plan in plans.items()]
-
-
-def _draw_item(plan: Plan, number: int, target: Target, secret: str, version: int) -> Item:
+def _draw_item(plans: dict[int, Plan], target: Target, secret: str, place: tuple[int, int]) -> Item:
+    number, version = place
+    plan = plans[number]
     for attempt in range(_MOST_DRAWS):
         owner = f"\0quiz {number} {version} {attempt}"  # no student's id, so one seed may serve sheets and a quiz
         (variant,) = plan.draw(secret, owner)

@@ -35,8 +35,10 @@ SCALED = Phrase(
     "Multiplique por $10^{{{power}}}$ antes de digitar: para $1,2 \\times 10^{{{inverse}}}$, digite `1,2`.",
 )
 _FORMULA = Phrase(
-    "Here, do not type the formula: type its value for {point}. These numbers serve only to test it.",
-    "Aqui, não digite a fórmula: digite o valor dela para {point}. Esses números servem apenas para testá-la.",
+    "Here, do not type the formula: type its value for {point}. These numbers serve only to test it. "
+    "Give a whole number in full.",
+    "Aqui, não digite a fórmula: digite o valor dela para {point}. Esses números servem apenas para testá-la. "
+    "Se o valor for inteiro, dê todos os algarismos.",
 )
 SET = Phrase(
     "Here, type the **sum** of the numbers of the set's members, or 0 if it is empty: {codes}.",

@@ -100,5 +100,5 @@ def _plain_html(markdown: str) -> str:
 
 
 def _lettered(letter: str, html: str) -> str:
-    mark = f"<p><b>({letter})</b> "
+    mark = f"<p>(<b>{letter}</b>) "  # Moodle would turn a plain "(h)" into an emoticon
     return mark + html.removeprefix("<p>") if html.startswith("<p>") else f"{mark}</p>{html}"
