@@ -20,7 +20,6 @@ LAYERS = ("AB", "CD", "GH", "JK")
 BOTH = (True, False)
 TRUTH = Label(("true", "false"))
 
-Numbers = tuple[Expr, ...]
 Parents = dict[str, tuple[str, ...]]
 State = dict[str, bool]
 Tables = dict[str, tuple[Rational, ...]]
@@ -63,7 +62,7 @@ def draw_tables(rng: Random, parents: Parents) -> Tables:
     }
 
 
-def draw_uniform(rng: Random, twentieths: range = range(20)) -> Rational:
+def _draw_uniform(rng: Random, twentieths: range) -> Rational:
     """A number of hundredths, within these twentieths of the unit interval, that equals no entry of a table."""
     return Rational(5 * rng.choice(twentieths) + rng.randint(1, 4), 100)
 
@@ -75,7 +74,7 @@ def draw_uniforms(rng: Random, parents: Parents, tables: Tables, fixed: State) -
         row = settings(parents[node]).index(tuple(sample[parent] for parent in parents[node]))
         cut = int(20 * tables[node][row])
         sample[node] = rng.choice(BOTH)
-        uniforms.append(draw_uniform(rng, range(cut) if sample[node] else range(cut, 20)))
+        uniforms.append(_draw_uniform(rng, range(cut) if sample[node] else range(cut, 20)))
     return tuple(uniforms)
 
 

@@ -10,12 +10,10 @@ from random import Random
 from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Label, largest, require
+from bayesdrill.authoring import require
 
 PLANE_STORIES = ("factory", "clinic", "satellite")
-CLASS = Label(("first", "second"))
 
-Numbers = tuple[Expr, ...]
 Point = tuple[int, int]
 Covariance = tuple[Point, Point]
 
@@ -45,7 +43,3 @@ def draw_means(rng: Random) -> tuple[Point, Point]:
 def require_no_cancelling(bias: Expr, base: int | None = None) -> None:
     """A small sum of logarithms would be missed by one who rounds each to three digits."""
     require(abs(eb.approximate(bias)) > 0.7 / (log(base) if base else 1), "the terms of the bias nearly cancel")
-
-
-def likelier(posterior: Expr) -> str:
-    return largest({"first": posterior, "second": 1 - posterior})

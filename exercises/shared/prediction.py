@@ -4,6 +4,8 @@ from sympy import Expr, S
 
 from bayesdrill.authoring import largest
 
+CLASSES = ("first", "second")
+
 Numbers = tuple[Expr, ...]
 
 

@@ -10,8 +10,10 @@ SIGN_STORIES = ("clinic", "workshop", "insurer", "orchard")
 Rates = tuple[Rational, Rational]
 
 
-def draw_rates(rng: Random) -> Rates:
-    """Multiples of 0.05, clearly higher in the first class, and never one half, which is its own complement."""
-    high = rng.choice((7, 8, 9, 11, 12, 13, 14, 15, 16, 17, 18))
-    low = rng.choice([twentieths for twentieths in range(2, min(high - 3, 12) + 1) if twentieths != 10])
-    return Rational(high, 20), Rational(low, 20)
+def draw_rates(rng: Random, signs: int) -> tuple[Rates, ...]:
+    """Multiples of 0.05, all different, and never one half, which is its own complement.
+
+    A sign is uncommon in the second class, and clearly commoner in the first.
+    """
+    highs, lows = rng.sample((9, *range(11, 19)), signs), rng.sample(range(2, 8), signs)
+    return tuple((Rational(high, 20), Rational(low, 20)) for high, low in zip(highs, lows, strict=True))

@@ -6,9 +6,10 @@ from typing import Any
 
 import exactbayes as eb
 
+from .prediction import CLASSES
+
 TABLE_STORIES = ("loan", "delivery", "crop", "churn")
 LEVELS = (3, 2, 3, 2)  # how many values each feature has, in every story
-CLASSES = ("first", "second")
 
 # Each feature as the place of its value, and then the class as its place in CLASSES.
 Row = tuple[int, ...]

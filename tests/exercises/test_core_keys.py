@@ -1,7 +1,6 @@
 """The keys of the five core calculations, against computations that share no code with the engine."""
 
 from itertools import product
-from random import Random
 
 import numpy as np
 import pytest
@@ -9,12 +8,7 @@ from pytest import approx
 from scipy import optimize, stats
 from sklearn.naive_bayes import CategoricalNB
 
-from bayesdrill.authoring.bank import find
-from bayesdrill.authoring.variant import Recipe
-
-
-def drawn(exercise, **options):
-    return [Recipe(find(exercise), options).draw(Random(seed), "en").exercise for seed in range(15)]
+from drawn_exercises import drawn
 
 
 def test_histogram_cells():

@@ -1,24 +1,13 @@
 """The keys of the exercises on decisions, against brute force and scipy."""
 
 from itertools import product
-from random import Random
 
 import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
 
-from bayesdrill.authoring.bank import find
-from bayesdrill.authoring.variant import Recipe
-
-
-def drawn(name, **options):
-    recipe = Recipe(find(name), options)
-    return [recipe.draw(Random(seed), "en").exercise for seed in range(15)]
-
-
-def floats(values):
-    return np.array(values, dtype=float)
+from drawn_exercises import drawn, floats
 
 
 def test_posterior_risk():
@@ -62,7 +51,9 @@ def test_bayes_risk_is_the_least_of_all_sixteen_rules():
         assert floats(ex.with_positive) == approx(float(ex.prior) * floats(ex.if_positive))
         assert sum(ex.with_positive + ex.with_negative) == 1
         assert (ex.rule, ex.believed_rule) == (best, chosen)
-        assert floats([ex.least, ex.actual, ex.excess]) == approx([true[best], true[chosen], true[chosen] - true[best]])
+        assert floats([ex.least, ex.actual, ex.avoidable]) == approx(
+            [true[best], true[chosen], 1 - true[best] / true[chosen]]
+        )
 
 
 @pytest.mark.parametrize(("family", "law", "places"), [("beta", stats.beta, 15), ("gaussian", stats.norm, 4)])

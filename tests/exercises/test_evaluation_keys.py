@@ -1,7 +1,6 @@
 """The keys of the exercises on evaluation, against scikit-learn and plain floats."""
 
 import math
-from random import Random
 
 import numpy as np
 import pytest
@@ -10,17 +9,7 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
-from bayesdrill.authoring.bank import find
-from bayesdrill.authoring.variant import Recipe
-
-
-def drawn(name, **options):
-    recipe = Recipe(find(name), options)
-    return [recipe.draw(Random(seed), "en").exercise for seed in range(10)]
-
-
-def floats(values):
-    return np.array(values, dtype=float)
+from drawn_exercises import drawn, floats
 
 
 def labels(counts):

@@ -5,11 +5,7 @@ from collections import Counter
 import numpy as np
 from pytest import approx
 
-from drawn_exercises import drawn
-
-
-def floats(values):
-    return np.array(values, dtype=float)
+from drawn_exercises import drawn, floats
 
 
 def coin(p):

@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 from itertools import count, product
-from random import Random
 
 import numpy as np
 import pytest
@@ -12,19 +11,9 @@ from scipy.stats import norm
 from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.neighbors import KernelDensity
 
-from bayesdrill.authoring.bank import find
-from bayesdrill.authoring.variant import Recipe
+from drawn_exercises import drawn, floats
 
 DDOF = {"sample": 1, "mle": 0}
-
-
-def drawn(name, **options):
-    recipe = Recipe(find(name), options)
-    return [recipe.draw(Random(seed), "en").exercise for seed in range(8)]
-
-
-def floats(values):
-    return np.array(values, dtype=float)
 
 
 def first_share(scores):
@@ -157,7 +146,7 @@ def test_choose_family(priors):
         assert exercise.total == exercise.classes * sum(stored) + priors * (exercise.classes - 1)
 
 
-@pytest.mark.parametrize(("base", "unit"), [("e", 1), ("2", np.log(2)), ("10", np.log(10))])
+@pytest.mark.parametrize(("base", "unit"), [("e", 1), (2, np.log(2)), (10, np.log(10))])
 def test_log_scores(base, unit):
     for exercise in drawn("log-scores", base=base):
         assert float(exercise.short) == approx(np.log(floats([exercise.prior, *exercise.factors])).sum() / unit)

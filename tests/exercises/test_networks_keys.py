@@ -2,22 +2,16 @@
 
 from itertools import product
 from math import prod
-from random import Random
 
 import networkx as nx
 import pytest
 from pytest import approx
 
-from bayesdrill.authoring.bank import find
-from bayesdrill.authoring.variant import Recipe
+from drawn_exercises import drawn_with
 
 pytestmark = pytest.mark.parametrize("seed", range(10))
 BOTH = (True, False)
 PAIRS = list(product(BOTH, BOTH))
-
-
-def drawn(name, seed, **options):
-    return Recipe(find(name), options).draw(Random(seed), "en").exercise
 
 
 def floats(values):
@@ -60,7 +54,7 @@ def moral_neighbours(exercise, node):
 
 @pytest.mark.parametrize("values", [3, 5])
 def test_network_parameters(seed, values):
-    exercise = drawn("network-parameters", seed, values=values)
+    exercise = drawn_with("network-parameters", seed, values=values)
     graph, sizes = graph_of(exercise), exercise.sizes
 
     def counts():
@@ -74,7 +68,7 @@ def test_network_parameters(seed, values):
 
 
 def test_d_separation(seed):
-    exercise = drawn("d-separation", seed)
+    exercise = drawn_with("d-separation", seed)
     graph, path, observed = graph_of(exercise), exercise.path, set(exercise.observed)
     separated = [nx.is_d_separator(graph, a, b, set(given)) for a, b, given in exercise.claims]
     assert list(exercise.verdicts) == ["yes" if verdict else "no" for verdict in separated]
@@ -88,7 +82,7 @@ def test_d_separation(seed):
 
 
 def test_enumeration(seed):
-    exercise = drawn("enumeration", seed)
+    exercise = drawn_with("enumeration", seed)
     query, signs = exercise.query, {"G": True, "H": True}
     for value, terms in zip(BOTH, (exercise.true_terms, exercise.false_terms), strict=True):
         events = [signs | {query: value} | dict(zip(exercise.hidden, pair, strict=True)) for pair in PAIRS]
@@ -103,7 +97,7 @@ def test_enumeration(seed):
 
 
 def test_explaining_away(seed):
-    exercise = drawn("explaining-away", seed)
+    exercise = drawn_with("explaining-away", seed)
     query, (other, effect) = exercise.query, exercise.others
     assert floats(exercise.likelihoods) == approx([chance(exercise, effect, {query: value}) for value in BOTH])
     keys = floats([exercise.effect_unseen, exercise.with_other, exercise.posterior, exercise.without_other])
@@ -114,7 +108,7 @@ def test_explaining_away(seed):
 
 
 def test_variable_elimination(seed):
-    exercise = drawn("variable-elimination", seed)
+    exercise = drawn_with("variable-elimination", seed)
     evidence = {exercise.sign: exercise.seen}
     assert float(exercise.posterior) == approx(chance(exercise, exercise.query, evidence))
     for step, factor in enumerate((exercise.first, exercise.second, exercise.third)):
@@ -139,7 +133,7 @@ def test_variable_elimination(seed):
 
 
 def test_rejection_sampling(seed):
-    exercise = drawn("rejection-sampling", seed)
+    exercise = drawn_with("rejection-sampling", seed)
     first = sampled(exercise, {})
     assert [label == "true" for label in exercise.sample] == list(first.values())
     kept = [s[exercise.query] for s in (first, *exercise.later_samples) if s | exercise.evidence == s]
@@ -152,7 +146,7 @@ def test_rejection_sampling(seed):
 
 
 def test_likelihood_weighting(seed):
-    exercise = drawn("likelihood-weighting", seed)
+    exercise = drawn_with("likelihood-weighting", seed)
     sample = sampled(exercise, exercise.evidence)
     assert [label == "true" for label in exercise.sample] == [sample[node] for node in exercise.free]
     # A weight is the joint probability over the probability with which the sample is proposed.
@@ -165,7 +159,7 @@ def test_likelihood_weighting(seed):
 
 
 def test_gibbs_step(seed):
-    exercise = drawn("gibbs-step", seed)
+    exercise = drawn_with("gibbs-step", seed)
     node = exercise.node
     assert exercise.blanket == moral_neighbours(exercise, node)
     for value, factors in zip(BOTH, (exercise.true_factors, exercise.false_factors), strict=True):

@@ -7,11 +7,7 @@ import pytest
 from pytest import approx
 from sklearn.naive_bayes import BernoulliNB
 
-from drawn_exercises import drawn
-
-
-def floats(values):
-    return np.array(values, dtype=float)
+from drawn_exercises import drawn, floats
 
 
 def test_joint_table():

@@ -5,11 +5,7 @@ import pytest
 from pytest import approx
 from sklearn.naive_bayes import CategoricalNB
 
-from drawn_exercises import drawn
-
-
-def floats(values):
-    return np.array(values, dtype=float)
+from drawn_exercises import drawn, floats
 
 
 @pytest.mark.parametrize("alpha", [1, 0.5, 0.01])

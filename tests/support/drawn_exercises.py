@@ -2,10 +2,19 @@
 
 from random import Random
 
+import numpy as np
+
 from bayesdrill.authoring.bank import find
 from bayesdrill.authoring.variant import Recipe
 
 
+def drawn_with(exercise, seed, **options):
+    return Recipe(find(exercise), options).draw(Random(seed), "en").exercise
+
+
 def drawn(exercise, seeds=15, **options):
-    recipe = Recipe(find(exercise), options)
-    return [recipe.draw(Random(seed), "en").exercise for seed in range(seeds)]
+    return [drawn_with(exercise, seed, **options) for seed in range(seeds)]
+
+
+def floats(values):
+    return np.array(values, dtype=float)

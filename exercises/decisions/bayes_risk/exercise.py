@@ -22,7 +22,8 @@ from bayesdrill.authoring import (
     shown,
 )
 
-from ...shared.classifiers import Numbers
+from ...shared.losses import LOSS_STORIES
+from ...shared.prediction import Numbers
 
 GRADES = ("A", "B", "C", "D")
 Joint = list[tuple[Expr, Expr]]  # P(positive, x) and P(negative, x), for each grade
@@ -57,7 +58,7 @@ class BayesRisk(Exercise):
         require(false_alarm < miss < 20 * false_alarm, "the costs would not suit the story")
         require(believed < 0.6, "the wrong prior would not suit the story")
         return cls(
-            story=rng.choice(("fraud", "factory", "farm", "water")),
+            story=rng.choice(LOSS_STORIES),
             miss=miss,
             false_alarm=false_alarm,
             prior=prior,
@@ -119,9 +120,9 @@ class BayesRisk(Exercise):
     def actual(self) -> Expr:
         return self.risk_of(self.believed_rule, self.joint)
 
-    @part(Real, weight=2)
-    def excess(self) -> Expr:
-        return self.actual - self.least
+    @part(Probability, weight=2)
+    def avoidable(self) -> Expr:
+        return eb.ratio(self.actual - self.least, self.actual)
 
     @mistake(with_positive)
     def posteriors_for_joint(self) -> Numbers:
@@ -148,6 +149,14 @@ class BayesRisk(Exercise):
     def judged_by_itself(self) -> Expr:
         return self.risk_of(self.believed_rule, self.believed)
 
-    @mistake(excess)
+    @mistake(avoidable)
+    def unavoidable(self) -> Expr:
+        return 1 - self.avoidable
+
+    @mistake(avoidable)
+    def over_the_bayes_risk(self) -> Expr:
+        return eb.odds(self.avoidable)
+
+    @mistake(avoidable)
     def wrong_way_round(self) -> Expr:
-        return -self.excess
+        return -self.avoidable

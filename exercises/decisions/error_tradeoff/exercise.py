@@ -21,7 +21,8 @@ from bayesdrill.authoring import (
     smallest,
 )
 
-from ...shared.classifiers import Numbers
+from ...shared.losses import LOSS_STORIES
+from ...shared.prediction import Numbers
 
 QUARTERS = 8  # the sheet's table of Phi goes up to z = 8/4
 
@@ -59,7 +60,7 @@ class ErrorTradeoff(Exercise):
             cuts = [Rational(low + step * quarter) for step in rng.sample(steps, 2)]
         false_alarm = rng.randrange(20, 151, 10)
         return cls(
-            story=rng.choice(("fraud", "factory", "farm", "water")),
+            story=rng.choice(LOSS_STORIES),
             family=family,
             shapes=shapes,
             cuts=tuple(cuts),

@@ -20,6 +20,8 @@ from bayesdrill.authoring import (
     require_apart,
 )
 
+from ...shared.losses import LOSS_STORIES
+
 MISS, FALSE_ALARM = symbols("c_m c_f", positive=True)
 
 
@@ -36,7 +38,7 @@ class LossThreshold(Exercise):
     @classmethod
     def draw(cls, rng: Random) -> Self:
         return cls(
-            story=rng.choice(("fraud", "factory", "farm", "water")),
+            story=rng.choice(LOSS_STORIES),
             miss=rng.randrange(100, 901, 20),
             false_alarm=rng.randrange(15, 241, 5),
             prior=decimal(rng, "0.02", "0.2"),

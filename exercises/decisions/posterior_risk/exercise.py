@@ -23,7 +23,8 @@ from bayesdrill.authoring import (
     split,
 )
 
-from ...shared.classifiers import THREE_CLASSES, Numbers
+from ...shared.classifiers import THREE_CLASSES
+from ...shared.prediction import Numbers
 
 ACTIONS = ("for_first", "for_second", "for_third")
 

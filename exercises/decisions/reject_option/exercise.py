@@ -8,7 +8,8 @@ from sympy import Expr, Rational
 import exactbayes as eb
 from bayesdrill.authoring import Exercise, ListOf, Probability, Real, SetOf, mistake, part, shown
 
-from ...shared.classifiers import THREE_CLASS_STORIES, Numbers
+from ...shared.classifiers import THREE_CLASS_STORIES
+from ...shared.prediction import Numbers
 
 CASES = ("A", "B", "C", "D")
 

@@ -7,7 +7,7 @@ from typing import Self
 from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, Probability, largest, mistake, part, require_apart
+from bayesdrill.authoring import Exercise, Label, Probability, largest, mistake, part, require, require_apart
 
 from ...shared.classifiers import TWO_CLASS_STORIES, Layout
 
@@ -31,6 +31,7 @@ class ConfusionMatrix(Exercise):
         recall, precision = (rng.uniform(*span) for span in rng.choice((eager, cautious)))
         tp = round(positives * recall)
         fp = round(tp / precision) - tp
+        require(2 * fp < cases - positives, "most negative cases would raise an alarm")
         story = rng.choice(TWO_CLASS_STORIES)
         return cls(story=story, layout=layout, tp=tp, fn=positives - tp, fp=fp, tn=cases - positives - fp)
 

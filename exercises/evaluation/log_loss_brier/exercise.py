@@ -19,7 +19,9 @@ from bayesdrill.authoring import (
     smallest,
 )
 
-from ...shared.classifiers import TWO_CLASS_STORIES, LogBase, Numbers, nats_per_unit
+from ...shared.classifiers import TWO_CLASS_STORIES
+from ...shared.logarithms import LogBase, nats_per_unit
+from ...shared.prediction import Numbers
 
 CASES = 5
 BrierForm = Annotated[Literal["positive", "summed"], "the Brier score of the positive class, or summed over both"]

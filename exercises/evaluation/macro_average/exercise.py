@@ -9,7 +9,8 @@ from sympy import Expr
 import exactbayes as eb
 from bayesdrill.authoring import Exercise, Label, ListOf, Probability, mistake, part, require_apart, smallest, split
 
-from ...shared.classifiers import THREE_CLASS_STORIES, THREE_CLASSES, Layout, Numbers
+from ...shared.classifiers import THREE_CLASS_STORIES, THREE_CLASSES, Layout
+from ...shared.prediction import Numbers
 
 MacroF1 = Annotated[Literal["mean", "harmonic"], "macro F1 as the mean of the F1s, or from macro precision and recall"]
 # The ranges of size and recall of a common, a middling and a rare class.

@@ -8,7 +8,8 @@ from sympy import Expr, Rational
 import exactbayes as eb
 from bayesdrill.authoring import Exercise, Label, ListOf, Probability, Real, largest, mistake, part
 
-from ...shared.classifiers import TWO_CLASS_STORIES, Numbers
+from ...shared.classifiers import TWO_CLASS_STORIES
+from ...shared.prediction import Numbers
 
 # For each quarter of [0, 1]: the range of its mean forecast in per cent, and the direction in which one half lies.
 BINS = ((14, 20, 1), (30, 37, 1), (63, 70, -1), (80, 86, -1))

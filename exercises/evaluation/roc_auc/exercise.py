@@ -10,7 +10,8 @@ from sympy import Expr, Rational
 import exactbayes as eb
 from bayesdrill.authoring import Count, Exercise, ListOf, Probability, mistake, part, require
 
-from ...shared.classifiers import TWO_CLASS_STORIES, Numbers
+from ...shared.classifiers import TWO_CLASS_STORIES
+from ...shared.prediction import Numbers
 
 CASES = 14
 Scores = tuple[Rational, ...]
@@ -35,6 +36,7 @@ class RocAuc(Exercise):
         chosen = sorted(leaning[: rng.randint(4, 8)])
         # One positive ties with a negative.
         others = sorted([*leaning[len(chosen) :], rng.choice(chosen[1:])])
+        require(chosen[-1] < others[-1], "catching every positive would catch every negative")
         # Thresholds at which neither rate is 0 or 1.
         inner = range(max(chosen[0], others[0]) + 1, min(chosen[-1], others[-1]))
         require(len(inner) > 2, "the classes would hardly overlap")

@@ -9,7 +9,8 @@ from sympy import Expr
 import exactbayes as eb
 from bayesdrill.authoring import Count, Exercise, ListOf, Real, mistake, part, require
 
-from ...shared.classifiers import LogBase, Numbers, nats_per_unit
+from ...shared.logarithms import LogBase, nats_per_unit
+from ...shared.prediction import Numbers
 from ...shared.texts import TEXT_STORIES, WORDS, Document, draw_corpus
 
 IdfForm = Annotated[Literal["plain", "smooth"], "log(N / df), or log((1 + N) / (1 + df)) + 1"]

@@ -8,22 +8,11 @@ from typing import Self
 from sympy import Expr, Rational, exp, sqrt
 
 import exactbayes as eb
-from bayesdrill.authoring import (
-    Exercise,
-    Label,
-    ListOf,
-    Probability,
-    Real,
-    decimal,
-    largest,
-    mistake,
-    part,
-    require,
-    smallest,
-)
+from bayesdrill.authoring import Exercise, Label, ListOf, Probability, Real, decimal, largest, mistake, part, require
 
 from ...shared import planes
-from ...shared.planes import Covariance, Numbers, Point
+from ...shared.planes import Covariance, Point
+from ...shared.prediction import CLASSES, Numbers, likelier
 
 MATRICES = planes.covariances(range(2, 21))
 
@@ -106,14 +95,17 @@ class FullVsDiagonal(Exercise):
     def naive_posterior(self) -> Expr:
         return self.chance(self.naive_distances, self.naive_determinants)
 
-    @part(planes.CLASS)
-    def decision(self) -> str:
-        return planes.likelier(self.posterior)
+    @part(ListOf(Label(CLASSES)))
+    def decisions(self) -> tuple[str, str]:
+        return likelier(self.posterior), likelier(self.naive_posterior)
 
     @part(Label(("full", "diagonal")))
     def bolder(self) -> str:
-        surest = largest if self.decision == "first" else smallest
-        return surest({"full": self.posterior, "diagonal": self.naive_posterior})
+        full, diagonal = (
+            posterior if decision == "first" else 1 - posterior
+            for posterior, decision in zip((self.posterior, self.naive_posterior), self.decisions, strict=True)
+        )
+        return largest({"full": full, "diagonal": diagonal})
 
     @mistake(distances)
     def cross_term_sign(self) -> Numbers:

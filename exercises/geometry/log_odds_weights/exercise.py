@@ -1,14 +1,16 @@
 """Bernoulli Naive Bayes as a linear classifier: its weights, its bias and a score."""
 
 from random import Random
-from typing import Annotated, Literal, Self
+from typing import Self
 
 from sympy import Expr, Rational, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, ListOf, Probability, Real, decimal, mistake, part, require_apart
+from bayesdrill.authoring import Exercise, Label, ListOf, Probability, Real, decimal, mistake, part, require_apart
 
-from ...shared.planes import CLASS, Numbers, likelier, require_no_cancelling
+from ...shared.logarithms import LogBase, radix
+from ...shared.planes import require_no_cancelling
+from ...shared.prediction import CLASSES, Numbers, likelier
 
 # Two features that speak for the first class, and one against.
 COMMON, RARE = ("0.45", "0.85"), ("0.1", "0.35")
@@ -26,7 +28,7 @@ class LogOddsWeights(Exercise):
     base: str
 
     @classmethod
-    def draw(cls, rng: Random, *, base: Annotated[Literal["e", 2, 10], "the base of the logarithms"] = "e") -> Self:
+    def draw(cls, rng: Random, *, base: LogBase = "e") -> Self:
         return cls(
             story=rng.choice(("mail", "clinic", "bank", "phone")),
             prior=decimal(rng, "0.15", "0.45", step="0.05"),
@@ -42,7 +44,7 @@ class LogOddsWeights(Exercise):
 
     @property
     def radix(self) -> int | None:
-        return None if self.base == "e" else int(self.base)
+        return radix(self.base)
 
     @property
     def pairs(self) -> list[tuple[Rational, Rational]]:
@@ -64,7 +66,7 @@ class LogOddsWeights(Exercise):
     def posterior(self) -> Expr:
         return eb.sigmoid(self.score, self.radix)
 
-    @part(CLASS)
+    @part(Label(CLASSES))
     def decision(self) -> str:
         return likelier(self.posterior)
 

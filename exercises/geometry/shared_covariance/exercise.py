@@ -9,7 +9,8 @@ import exactbayes as eb
 from bayesdrill.authoring import Exercise, Label, ListOf, Real, decimal, largest, mistake, part, require
 
 from ...shared import planes
-from ...shared.planes import Covariance, Numbers, Point
+from ...shared.planes import Covariance, Point
+from ...shared.prediction import CLASSES, Numbers
 
 MATRICES = planes.covariances((2, 4, 5, 8, 10, 20))  # their inverses are short decimals
 # Which classes lose their correlation, and which have it reversed.
@@ -71,7 +72,7 @@ class SharedCovariance(Exercise):
     def score(self) -> Expr:
         return eb.linear_score(self.weights, self.bias, self.x)
 
-    @part(planes.CLASS)
+    @part(Label(CLASSES))
     def decision(self) -> str:
         return largest({"first": self.score, "second": S.Zero})
 

@@ -9,8 +9,7 @@ from sympy import Expr, S
 import exactbayes as eb
 from bayesdrill.authoring import Label, ListOf, Probability, mistake, part, require, require_apart
 
-from ...shared.prediction import Numbers, likelier
-from ...shared.tables import CLASSES
+from ...shared.prediction import CLASSES, Numbers, likelier
 from ...shared.texts import TEXT_STORIES, Alpha, SmoothPriors, TextExercise, draw_corpus, words_in
 
 VOCABULARY = 4
@@ -26,6 +25,7 @@ class BernoulliText(TextExercise):
         require(len(words_in(corpus)) == VOCABULARY, "a word never occurs")
         repeated, single = rng.sample(words_in(corpus), 2)
         query = (repeated, single, repeated)
+        require(all(sorted(document) != sorted(query) for document, _ in corpus), "the new text would not be new")
         return cls(story=rng.choice(TEXT_STORIES), corpus=corpus, query=query, alpha=alpha, smooth_priors=smooth_priors)
 
     def check(self) -> None:

@@ -21,9 +21,8 @@ from bayesdrill.authoring import (
     shown,
 )
 
-from ...shared.measurements import Sample, Variance, draw_sample
-from ...shared.prediction import Numbers, likelier
-from ...shared.tables import CLASSES
+from ...shared.measurements import Sample, draw_sample
+from ...shared.prediction import CLASSES, Numbers, likelier
 
 LOW, HIGH = 20, 80
 Method = Literal["bins", "kernel"]
@@ -48,7 +47,6 @@ class Discretise(Exercise):
     method: Method
     closed: Closed
     alpha: Rational
-    divisor: eb.Divisor
 
     @classmethod
     def draw(
@@ -58,7 +56,6 @@ class Discretise(Exercise):
         method: Annotated[Method, "equal bins, or a box kernel (a Parzen window)"] = "bins",
         closed: Annotated[Closed, "the end that a bin includes"] = "left",
         alpha: Annotated[Rational, "the pseudo-count of the bins; a kernel has none"] = S.One,
-        variance: Variance = "sample",
     ) -> Self:
         humps = [draw_sample(rng, rng.randint(4, 6), mean, 6) for mean in (rng.randint(28, 34), rng.randint(66, 72))]
         centre = rng.randint(45, 55)
@@ -87,7 +84,6 @@ class Discretise(Exercise):
             method=method,
             closed=closed,
             alpha=alpha,
-            divisor=variance,
         )
 
     def check(self) -> None:
@@ -110,9 +106,9 @@ class Discretise(Exercise):
 
     @shown
     def fits(self) -> list[tuple[Expr, Expr]]:
-        """Each class's mean and variance, rounded as the sheet prints them."""
+        """Each class's mean and sample variance, rounded as the sheet prints them."""
         moments = map(eb.Moments.of, self.samples)
-        return [(Rational(round(10 * float(m.mean)), 10), S(round(float(m.variance(self.divisor))))) for m in moments]
+        return [(Rational(round(10 * float(m.mean)), 10), S(round(float(m.variance("sample"))))) for m in moments]
 
     def inside(self, left: bool, right: bool) -> tuple[int, ...]:
         """How many values of each class the interval holds, with these ends included."""

@@ -18,12 +18,12 @@ class DuplicatedFeature(Exercise):
 
     story: str
     prior: Rational
-    rates: tuple[Rates, Rates]
+    rates: tuple[Rates, ...]
     irrelevant_rate: Rational
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
-        (a, b), (c, d) = rates = draw_rates(rng), draw_rates(rng)
+        (a, b), (c, d) = rates = draw_rates(rng, 2)
         repeated, both = float(a / b), float(a / b * (1 - c) / (1 - d))
         # The copy should change the class about half of the time, which few priors bring about.
         percents = range(15, 46)

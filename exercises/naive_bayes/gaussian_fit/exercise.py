@@ -10,8 +10,8 @@ import exactbayes as eb
 from bayesdrill.authoring import Label, Probability, mistake, part, require_apart
 
 from ...shared.measurements import GaussianColumn, Variance, draw_column
-from ...shared.prediction import Numbers, likelier
-from ...shared.tables import CLASSES, TABLE_STORIES
+from ...shared.prediction import CLASSES, Numbers, likelier
+from ...shared.tables import TABLE_STORIES
 
 
 def root(number: Expr) -> Expr:

@@ -1,16 +1,16 @@
 """Why scores are kept as logarithms, and how posteriors come back from them."""
 
 from random import Random
-from typing import Annotated, Literal, Self
+from typing import Self
 
 from sympy import Expr, Integer, Rational
 
 import exactbayes as eb
 from bayesdrill.authoring import Count, Exercise, ListOf, LogScore, Probability, Real, decimal, mistake, part, require
 
+from ...shared.logarithms import LogBase, radix
 from ...shared.prediction import Numbers
 
-Base = Literal["e", "2", "10"]
 VANISHES = -324  # a double below 10 to this power is stored as 0
 
 
@@ -23,13 +23,13 @@ class LogScores(Exercise):
     factors: tuple[Rational, ...]
     typical: Rational
     long_scores: tuple[Rational, ...]
-    base: Base
+    base: str
 
     @classmethod
-    def draw(cls, rng: Random, *, base: Annotated[Base, "the base of the logarithms"] = "e") -> Self:
+    def draw(cls, rng: Random, *, base: LogBase = "e") -> Self:
         top = -decimal(rng, "1100", "1900", step="0.1")
         # The runner-up is close, so that three digits of the sum are enough for its logarithm.
-        reach = {"2": 16, "e": 12, "10": 6}[base]
+        reach = {"2": 16, "e": 12, "10": 6}[str(base)]
         gaps = [0, Rational(rng.randint(2, reach), 10), Rational(rng.randint(reach + 1, 3 * reach), 10)]
         return cls(
             story=rng.choice(("news", "authors", "birds")),
@@ -37,7 +37,7 @@ class LogScores(Exercise):
             factors=tuple(Rational(rng.randint(2, 9), 10**power) for power in rng.sample((2, 3, 4), 3)),
             typical=decimal(rng, "0.0011", "0.0095", step="0.0001"),
             long_scores=tuple(top - gap for gap in rng.sample(gaps, 3)),
-            base=base,
+            base=str(base),
         )
 
     def check(self) -> None:
@@ -45,7 +45,7 @@ class LogScores(Exercise):
 
     @property
     def radix(self) -> int | None:
-        return None if self.base == "e" else int(self.base)
+        return radix(self.base)
 
     @property
     def logs(self) -> Numbers:

@@ -11,8 +11,8 @@ import exactbayes as eb
 from bayesdrill.authoring import Label, ListOf, Probability, Real, mistake, part, require, require_apart
 
 from ...shared.measurements import GaussianColumn, Variance, draw_column
-from ...shared.prediction import Numbers, likelier
-from ...shared.tables import CLASSES, LEVELS, TABLE_STORIES, Row, draw_rows, fit
+from ...shared.prediction import CLASSES, Numbers, likelier
+from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
 FEATURES = 2
 Guess = Literal["uniform", "prior"]

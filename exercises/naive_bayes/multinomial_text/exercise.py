@@ -9,8 +9,7 @@ from sympy import Expr, S
 import exactbayes as eb
 from bayesdrill.authoring import Count, Label, ListOf, Probability, mistake, part, require, require_apart, shown
 
-from ...shared.prediction import Numbers, likelier
-from ...shared.tables import CLASSES
+from ...shared.prediction import CLASSES, Numbers, likelier
 from ...shared.texts import TEXT_STORIES, WORDS, Alpha, SmoothPriors, TextExercise, draw_corpus, words_in
 
 KNOWN = 3  # distinct words of the query that are in the vocabulary

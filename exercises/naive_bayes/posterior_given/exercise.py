@@ -8,9 +8,8 @@ from sympy import Expr, Rational
 import exactbayes as eb
 from bayesdrill.authoring import Exercise, Label, ListOf, Probability, decimal, mistake, part, require_apart, shown
 
-from ...shared.prediction import Numbers, likelier
+from ...shared.prediction import CLASSES, Numbers, likelier
 from ...shared.signs import SIGN_STORIES, Rates, draw_rates
-from ...shared.tables import CLASSES
 
 
 class PosteriorGiven(Exercise):
@@ -25,7 +24,7 @@ class PosteriorGiven(Exercise):
     @classmethod
     def draw(cls, rng: Random) -> Self:
         absent, unchecked = rng.sample(range(3), 2)
-        rates = tuple(draw_rates(rng) for _ in range(3))
+        rates = draw_rates(rng, 3)
         prior = decimal(rng, "0.1", "0.42")
         return cls(story=rng.choice(SIGN_STORIES), prior=prior, rates=rates, absent=absent, unchecked=unchecked)
 

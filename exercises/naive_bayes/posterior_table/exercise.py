@@ -7,11 +7,10 @@ from typing import Annotated, Literal, Self
 from sympy import Expr, Rational, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, largest, mistake, part, require, require_apart
+from bayesdrill.authoring import Exercise, Label, ListOf, Probability, mistake, part, require, require_apart
 
-from ...shared.tables import CLASSES, LEVELS, TABLE_STORIES, Row, draw_rows, fit
-
-Numbers = tuple[Expr, ...]
+from ...shared.prediction import CLASSES, Numbers, likelier
+from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
 
 class PosteriorTable(Exercise):
@@ -73,7 +72,7 @@ class PosteriorTable(Exercise):
 
     @part(Label(CLASSES))
     def decision(self) -> str:
-        return largest({"first": self.posterior, "second": 1 - self.posterior})
+        return likelier(self.posterior)
 
     def scored(self, priors: Numbers, *factors: Numbers) -> Numbers:
         return tuple(map(eb.score, priors, factors))

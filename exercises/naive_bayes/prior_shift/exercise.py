@@ -8,8 +8,8 @@ from sympy import Expr, Rational, S
 import exactbayes as eb
 from bayesdrill.authoring import Exercise, Label, Probability, Real, decimal, mistake, part, require_apart
 
-from ...shared.prediction import likelier
-from ...shared.tables import CLASSES
+from ...shared.losses import LOSS_STORIES
+from ...shared.prediction import CLASSES, likelier
 
 
 class PriorShift(Exercise):
@@ -24,7 +24,7 @@ class PriorShift(Exercise):
     @classmethod
     def draw(cls, rng: Random) -> Self:
         return cls(
-            story=rng.choice(("fraud", "factory", "farm", "water")),
+            story=rng.choice(LOSS_STORIES),
             old_prior=decimal(rng, "0.26", "0.46", step="0.02"),
             new_prior=decimal(rng, "0.04", "0.18"),
             output=decimal(rng, "0.65", "0.97"),

@@ -92,7 +92,7 @@ class DSeparation(Exercise):
     def junctions(self) -> Nodes:
         return junctions_of(self.dag, self.path)
 
-    @part(SetOf(NODES), weight=2)
+    @part(lambda self: SetOf(self.path[1:-1]), weight=2)
     def blockers(self) -> list[str]:
         return self.blocking(self.path, self.junctions, self.observed)
 

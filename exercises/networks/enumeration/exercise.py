@@ -9,7 +9,8 @@ from sympy import Expr
 import exactbayes as eb
 from bayesdrill.authoring import ListOf, Probability, mistake, part, shown
 
-from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, Numbers, draw_tables, mirrored
+from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, draw_tables, mirrored
+from ...shared.prediction import Numbers
 
 EVIDENCE = {"G": True, "H": True}
 

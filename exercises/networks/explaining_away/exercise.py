@@ -8,7 +8,8 @@ from sympy import Expr
 import exactbayes as eb
 from bayesdrill.authoring import Label, ListOf, Probability, decimal, largest, mistake, part, require_apart, shown
 
-from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, Numbers, mirrored
+from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, mirrored
+from ...shared.prediction import Numbers
 
 # Either cause alone is usually enough, and the effect is rare without them.
 EFFECT = (("0.9", "0.99"), ("0.55", "0.85"), ("0.55", "0.85"), ("0.01", "0.08"))

@@ -4,13 +4,14 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
-from sympy import Expr, Rational
+from sympy import Expr, Rational, S
 
 import exactbayes as eb
-from bayesdrill.authoring import ListOf, Probability, SetOf, largest, mistake, part, require_apart
+from bayesdrill.authoring import ListOf, Probability, SetOf, largest, mistake, part, require
 
 from ...shared import networks as nets
-from ...shared.networks import Numbers, State
+from ...shared.networks import State
+from ...shared.prediction import Numbers
 
 
 class GibbsStep(nets.NetworkExercise):
@@ -24,17 +25,20 @@ class GibbsStep(nets.NetworkExercise):
     @classmethod
     def draw(cls, rng: Random) -> Self:
         parents, letter = nets.mirrored(rng, A="", B="", C="A", D="B", G="C", H="CD", J=rng.choice("GH"))
-        return cls(
+        # One child is false, so that everyone needs a complement.
+        children = dict(zip("GH", rng.sample(nets.BOTH, 2), strict=True))
+        step = cls(
             story=rng.choice(nets.NETWORK_STORIES),
             parents=parents,
             tables=nets.draw_tables(rng, parents),
             node=letter["C"],
-            state={node: rng.choice(nets.BOTH) for node in parents},
-            uniform=nets.draw_uniform(rng),
+            state={node: rng.choice(nets.BOTH) for node in parents} | children,
+            uniform=S.Half,
         )
-
-    def check(self) -> None:
-        require_apart(self.chance, self.uniform)
+        percent = int(100 * step.chance)
+        require(10 < percent < 90, "the new value would be all but certain")
+        # Near enough to the probability that a rough guess at it does not settle the draw.
+        return step.pinned({"uniform": Rational(percent + rng.choice((-1, 1)) * rng.randint(4, 10), 100)})
 
     @cached_property
     def entries(self) -> dict[bool, dict[str, Expr]]:
@@ -73,9 +77,7 @@ class GibbsStep(nets.NetworkExercise):
         return self.parents[self.node]
 
     @mistake(true_factors)
-    def complement_forgotten(self) -> Numbers | None:
-        if self.state["G"] and self.state["H"]:
-            return None
+    def complement_forgotten(self) -> Numbers:
         return tuple(eb.gibbs_factors(self.network, self.node, self.state | {"G": True, "H": True})[True].values())
 
     @mistake(false_factors)

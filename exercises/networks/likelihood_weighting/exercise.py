@@ -10,7 +10,8 @@ import exactbayes as eb
 from bayesdrill.authoring import ListOf, Probability, Real, mistake, part, require, shown
 
 from ...shared import networks as nets
-from ...shared.networks import Numbers, State
+from ...shared.networks import State
+from ...shared.prediction import Numbers
 
 
 class LikelihoodWeighting(nets.NetworkExercise):

@@ -10,7 +10,8 @@ from sympy import Expr
 import exactbayes as eb
 from bayesdrill.authoring import Count, Exercise, Factorisation, ListOf, mistake, part
 
-from ...shared.networks import NETWORK_STORIES, Numbers, Parents, draw_graph
+from ...shared.networks import NETWORK_STORIES, Parents, draw_graph
+from ...shared.prediction import Numbers
 
 NODES = tuple("ABCDGH")
 

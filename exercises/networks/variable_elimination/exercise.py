@@ -9,15 +9,8 @@ from sympy import Expr
 import exactbayes as eb
 from bayesdrill.authoring import Count, ListOf, Probability, SetOf, mistake, part, require, shown
 
-from ...shared.networks import (
-    BOTH,
-    NETWORK_STORIES,
-    NetworkExercise,
-    Numbers,
-    draw_tables,
-    mirrored,
-    without_co_parents,
-)
+from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, draw_tables, mirrored, without_co_parents
+from ...shared.prediction import Numbers
 
 Order = tuple[str, ...]
 
