@@ -40,7 +40,10 @@ def copier(own, source, exercises):
     def copied(keys, theirs):
         return {at: float(f"{key:.3g}") for at, key in theirs.items() if abs(key - keys.get(at, 0)) > abs(key) / 100}
 
-    wrong = [copied(*pair) if slot in exercises else own.wrong[slot] for slot, pair in enumerate(zip(own.keys, source.keys, strict=True))]
+    wrong = [
+        copied(*pair) if slot in exercises else own.wrong[slot]
+        for slot, pair in enumerate(zip(own.keys, source.keys, strict=True))
+    ]
     return Paper(own.student, own.keys, wrong)
 
 
@@ -63,7 +66,11 @@ def main():
     pool = list(in_parallel(partial(honest_paper, plan), range(6000), 6000))
     spares, rng = cache(partial(spare_keys, plan)), Random(0)
     numeric = [slot for slot, keys in enumerate(pool[0].keys) if keys]
-    print("| class | honest classes with a signal | copier of 2 exercises caught | of 3 | of all 5 |\n|---|---|---|---|---|")
+    print(
+        "| class | honest classes with a signal | copier of 2 exercises caught | of 3 | of all 5 |",
+        "|---" * 5 + "|",
+        sep="\n",
+    )
     for size, classes in CLASSES.items():
         alarms = sum(bool(copy_signals(remixed(pool, size, rng), spares)) for _ in range(classes))
         caught = []

@@ -1,4 +1,4 @@
-from bayesdrill.cli import main
+from bayesdrill.cli import launch
 
 if __name__ == "__main__":
-    main(prog_name="bayesdrill")
+    launch()

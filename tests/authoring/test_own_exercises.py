@@ -1,5 +1,6 @@
 """An instructor's own exercise, from `new` to a grade, and the slips made on the way."""
 
+import re
 import shutil
 
 import pytest
@@ -112,3 +113,27 @@ def test_a_fault_of_the_grader_is_an_error_for_that_student_alone(tmp_path):
     round_.hand_in("008")
     assert "a bug" in round_.grade()
     assert (round_.outcome("007"), round_.outcome("008")) == (("error", ""), ("graded", "10"))
+
+
+def test_an_issued_quad_keeps_its_wording_when_the_file_is_reordered_corrected_or_mended(tmp_path):
+    def write(statements):
+        tables = "".join(f'[[statement]]\ntrue = "{true}"\nfalse = "{false}"\n' for true, false in statements)
+        (tmp_path / "q.toml").write_text(f'kind = "quad"\ntitle = "Q"\n{tables}', encoding="utf-8")
+
+    pool = [
+        (f"A fact about {it}, as it relly is.", f"Nonsense on the {it}.")
+        for it in ("priors", "costs", "graphs", "folds")
+    ]
+    write(pool)
+    round_ = Round(tmp_path, ['path = "q.toml"'], students=["007"], run=in_a_process)
+    round_.hand_in("007")
+    round_.grade()
+    shown = re.findall(r"<strong>I+V?\.</strong> (.*)</p>", round_.feedback("007"))
+    write((true.replace("relly", "really"), false) for true, false in reversed(pool))
+    assert "has changed since the last grading" in in_a_process("grades", round_.run, code=1)
+    round_.grade()
+    assert round_.outcome("007") == ("graded", "10")
+    write([pool[0][::-1], *pool[1:]])
+    assert "007  10 of 10 -> 0 of 10" in round_.grade("--accept")
+    assert len(shown) == 4
+    assert re.findall(r"<strong>I+V?\.</strong> (.*)</p>", round_.feedback("007")) == shown

@@ -24,6 +24,8 @@ ZONE = 'time_zone = "America/Sao_Paulo"'
         ("", 'di = "laplace"', 7, "needs one of id"),
         ("", 'path = "nowhere"', 8, "no exercise at"),
         ("", 'id = "laplace"\ndrop = ["z"]', 9, "no part 'z'"),
+        ("", 'one_of = ["laplace", "true-false"]\ndrop = ["a"]', 9, "drop by name"),
+        ("", 'one_of = ["laplace", "true-false"]\ndrop = ["pattern"]', 9, "nothing to earn"),
         ("deadline = 2027-03-31 23:59:00", "laplace", 2, "needs the course's zone"),
         ('deadline = 2027-03-31\ntime_zone = "America/SaoPaulo"', "laplace", 3, "Did you mean 'America/Sao_Paulo'"),
         (f'deadline = "01/02/2027"\n{ZONE}', "laplace", 2, "year-month-day"),

@@ -160,7 +160,9 @@ def test_answers_both_in_a_file_and_on_paper_wait(exam):
     exam.grade()
     assert "both in a file and on paper" in exam.enter({"007": exam.answers("008")})
     exam.enter(marks={"007": {"2a": "1"}})
-    assert exam.outcome("007") == ("graded", "7")
+    assert exam.outcome("007") == ("needs_review", "7")  # it may have been typed on the wrong row
+    exam.enter()
+    assert exam.outcome("007") == ("graded", "10")
 
 
 def test_the_guides_commands_run(tmp_path, monkeypatch):

@@ -49,6 +49,32 @@ def test_work_with_no_time_waits_until_the_instructor_vouches_for_it(tmp_path):
     assert round_.outcome("007") == ("graded", "10")
 
 
+def test_a_time_stays_with_the_attempt_that_it_came_with(tmp_path):
+    round_ = Round(tmp_path, settings=f"{PAST}late_penalty = 0.2")
+    round_.hand_in("007", round_.answers("007") | {"1e": "1"})
+    graded_at(round_, "2020-03-30 12:00")
+    round_.hand_in("007", name="second.txt")
+    graded_at(round_, "2020-04-02 12:00")
+    assert round_.outcome("007") == ("graded", "6")  # the later one counts, two days late
+    round_.command("assign", round_.run, "007.txt", "007", "--reason", "The first was better.")
+    assert round_.outcome("007") == ("graded", "9")
+    round_.hand_in("007", {"1a": "0.5"}, name="third.txt")
+    round_.grade()
+    round_.command("assign", round_.run, "third.txt", "007", "--reason", "Asked for.")
+    assert "gives no time" in round_.grades["007"]["note"]
+
+
+def test_a_corrected_time_that_moves_a_grade_is_shown_first(tmp_path):
+    round_ = Round(tmp_path, settings=f"{PAST}late_penalty = 0.2")
+    round_.hand_in("007")
+    graded_at(round_, "2020-03-30 12:00")
+    assert "007  10 of 10 -> 6 of 10" in graded_at(round_, "2020-04-02 12:00", code=1)
+    round_.grade()
+    assert round_.outcome("007") == ("graded", "10")
+    graded_at(round_, "2020-04-02 12:00", "--accept")
+    assert round_.outcome("007") == ("graded", "6")
+
+
 def test_late_work_under_no_penalty_rule_waits(tmp_path):
     round_ = Round(tmp_path, settings=PAST)
     round_.hand_in("007")

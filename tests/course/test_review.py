@@ -115,3 +115,19 @@ def test_a_label_given_twice_is_settled_as_an_answer(tmp_path):
     round_.grade()
     bayesdrill("review", round_.run, stdin=f"={round_.answers('007')['1a']}\n\n")
     assert round_.outcome("007") == ("graded", "10")
+
+
+def test_a_ruling_settles_nothing_about_files_that_come_after_it(tmp_path):
+    round_ = Round(tmp_path)
+    (round_.inbox / "nameless.txt").write_text("1a: 0.987\n", encoding="utf-8")
+    round_.grade()
+    bayesdrill("assign", round_.run, "nameless.txt", "007", "--reason", "By e-mail.")
+    assert round_.outcome("007") == ("graded", "0")
+    round_.hand_in("007", name="better.txt")
+    round_.grade()
+    assert round_.outcome("007")[0] == "needs_review"
+    bayesdrill("assign", round_.run, "better.txt", "007", "--reason", "The newer one.")
+    assert round_.outcome("007") == ("graded", "10")
+    (round_.inbox / "007-corrected.pdf").write_bytes(b"%PDF-1.7\n\x00")
+    round_.grade()
+    assert round_.outcome("007") == ("needs_review", "10")

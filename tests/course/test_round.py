@@ -1,13 +1,15 @@
 """The main job through the command line: issue, hand in, grade, explain."""
 
 import json
+import os
 import re
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import pytest
 
-from rounds import SIX, Round, bayesdrill
+from rounds import SIX, Round, bayesdrill, in_a_process
 
 
 @pytest.mark.parametrize("lang", ["en", "pt"])
@@ -165,3 +167,21 @@ def test_the_demo_has_every_kind_of_student_and_can_run_twice(tmp_path):
     parts = [part for student in students.values() for part in student["parts"].values()]
     assert {"right", "wrong", "follow_through"} <= {part["verdict"] for part in parts}
     assert "rounded_too_early" in {part["mistake"] for part in parts}
+
+
+def test_a_renamed_assignment_is_noticed(tmp_path):
+    round_ = Round(tmp_path)
+    moved = round_.assignment.rename(tmp_path / "other.toml")
+    assert "name it with --assignment" in round_.grade()
+    round_.grade("--assignment", moved)
+    assert "--assignment" not in round_.grade()
+
+
+def test_ids_and_reasons_with_accents_under_an_ascii_locale(tmp_path):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    round_ = Round(tmp_path, students=["joão"], run=partial(in_a_process, env=ascii_only))
+    (round_.inbox / "a.txt").write_text("aluno: joão\n1a: √2/2\n", encoding="utf-8")
+    round_.grade()
+    round_.command("override", round_.run, "joão".encode(), "1a", "--points", 1, "--reason", "Revisão".encode())
+    assert round_.outcome("joão") == ("graded", "1")
+    assert [round_.parts("joão")["1a"][field] for field in ("typed", "override")] == ["√2/2", "Revisão"]

@@ -105,6 +105,12 @@ def test_a_slip_that_makes_the_step_trivial_or_impossible_earns_none(table, shee
     assert mark_variant(table, KEY | sheet)["d"].entries.count("follow_through") == 0
 
 
+def test_sound_work_from_a_zero_is_not_given_the_name_of_a_mistake(table):
+    marks = mark_variant(table, KEY | {"c": "0; 1/5; 2/5; 2/5", "d": "16/567; 0", "e": "1"})
+    assert (marks["d"].mistakes, marks["e"].mistakes) == ((), ())
+    assert "leaves nothing to work out" in marks["e"].message
+
+
 def test_one_cell_makes_the_occupancy_a_copy(cells):
     assert verdicts(cells, {"a": "1", "b": "2000", "d": "24"}).startswith("w w")
     assert verdicts(cells, {"a": "24", "b": "83.3", "c": "240"}).startswith("w f f")

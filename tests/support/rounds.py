@@ -23,7 +23,7 @@ def bayesdrill(*arguments, code=0, stdin=None):
 
 def in_a_process(*arguments, code=0, **options):
     """The same in a process of its own, which loads an instructor's exercises afresh."""
-    command = [sys.executable, "-m", "bayesdrill", *map(str, arguments)]
+    command = [sys.executable, "-m", "bayesdrill", *(it if isinstance(it, bytes) else str(it) for it in arguments)]
     done = subprocess.run(
         command, capture_output=True, encoding="utf-8", errors="replace", stdin=subprocess.DEVNULL, **options
     )

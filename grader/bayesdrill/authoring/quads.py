@@ -1,6 +1,7 @@
 """True/false quads: four statements on a theme, with all 16 patterns equally likely."""
 
 from collections.abc import Mapping
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -20,6 +21,7 @@ from bayesdrill.basics.language import Lang
 from bayesdrill.basics.settings import TomlFile
 
 QUAD_SIZE = 4
+_SAME_BUT_FOR_A_TYPO = 0.9
 
 # One string, or one for each language.
 Text = str | dict[Lang, str]
@@ -41,9 +43,12 @@ class Statement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     true: Text | None = None
     false: Text | None = None
     why: Text = ""
-    id: str = ""  # what issued sheets refer to; by default the statement's place in the file
+    id: str = ""  # lets issued sheets find the statement after it was reworded
     claim: str | None = None  # the Claim class that draws and decides its numbers
     group: str | None = None  # statements that would give each other away never share a quad
+
+    def wording(self, affirms: bool) -> Text:
+        return (self.true if affirms else self.false) or ""
 
 
 class _ThemeFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -79,7 +84,7 @@ class Theme:
     def draw_item(self, rng: Random, name: str, truth: bool) -> "Item":
         """The statement, worded so that it has this truth."""
         if name not in self.claims:
-            return Item(name, truth, {})
+            return Item(name, truth, {}, self.statements[name].wording(truth))
 
         def fair_claim() -> Claim:
             claim = self.claims[name].draw(rng)
@@ -90,21 +95,39 @@ class Theme:
         return Item(name, bool(claim.holds()) == truth, claim.dump())
 
     def is_true(self, item: "Item") -> bool:
-        if item.statement not in self.statements:
-            raise ValueError(f"the issued sheets show statement {item.statement}, which is gone: restore it")
-        claim = self.claims.get(item.statement)
-        return item.affirms == (claim is None or bool(claim.load(item.numbers).holds()))
+        name, affirms = self._today(item)
+        claim = self.claims.get(name)
+        return affirms == (claim is None or bool(claim.load(item.numbers).holds()))
 
     def wording(self, item: "Item", lang: Lang) -> str:
-        statement = self.statements[item.statement]
-        return self._render((statement.true if item.affirms else statement.false) or "", item, lang, revealed=False)
+        text = item.text or self.statements[item.statement].wording(item.affirms)
+        return self._render(text, item, lang, revealed=False)
 
     def why(self, item: "Item", lang: Lang) -> str:
-        return self._render(self.statements[item.statement].why, item, lang, revealed=True)
+        return self._render(self.statements[self._today(item)[0]].why, item, lang, revealed=True)
+
+    def _today(self, item: "Item") -> tuple[str, bool]:
+        """Where an issued wording stands now: the file may have been reordered, corrected or had its key mended."""
+        known = self.statements.get(item.statement)
+        if known and (not item.text or known.wording(item.affirms) == item.text):
+            return item.statement, item.affirms
+        places = {
+            str(statement.wording(affirms)): (name, affirms)
+            for name, statement in self.statements.items()
+            for affirms in (True, False)
+        }
+        if str(item.text) in places:
+            return places[str(item.text)]
+        if known and known.id:
+            return item.statement, item.affirms
+        if not (corrected := get_close_matches(str(item.text), places, n=1, cutoff=_SAME_BUT_FOR_A_TYPO)):
+            shown = in_language(item.text, "en") or item.statement
+            raise ValueError(f"the issued sheets show the statement {shown!r}, which is gone: restore it")
+        return places[corrected[0]]
 
     def _render(self, text: Text, item: "Item", lang: Lang, *, revealed: bool) -> str:
         source = in_language(text, lang).strip()
-        if item.statement not in self.claims:
+        if item.text:
             return source
         claim = self.claims[item.statement].load(item.numbers)
         template = markdown_environment(lang).get_template(INLINE + source)
@@ -117,6 +140,7 @@ class Item(msgspec.Struct, frozen=True):
     statement: str
     affirms: bool  # whether it has its `true` wording
     numbers: dict[str, Any]
+    text: Text = ""  # as issued, unless it is computed
 
 
 class QuadExercise(Exercise):
@@ -138,7 +162,7 @@ class QuadExercise(Exercise):
         unused = dict(pool.statements)
         items = []
         for truth in pattern:
-            fitting = [name for name, statement in unused.items() if (statement.true if truth else statement.false)]
+            fitting = [name for name, statement in unused.items() if statement.wording(truth)]
             if not fitting:
                 raise Redraw("the theme has too few statements")
             chosen = rng.choice(fitting)

@@ -36,7 +36,7 @@ class _Loader(BaseLoader):
 
 
 class PlainContext(Context):
-    """Calls straight through. Nothing of ours asks Jinja for its context, and finding that out is a tenth of a render."""
+    """Calls straight through. Nothing of ours wants Jinja's context, and asking costs a tenth of a render."""
 
     def call(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
         if keywords:

@@ -15,7 +15,8 @@ def decode(content: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
     # Formulas look like noise to the library's default threshold.
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, language_threshold=10).best()
+    fitting = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, language_threshold=10)
+    best = min(fitting, key=lambda match: match.encoding == "cp1252", default=None)  # almost any bytes fit that one
     return None if best is None or "\0" in str(best) else str(best)
 
 

@@ -171,11 +171,12 @@ def _csv_rows(text: str, separator: str, path: Path) -> Iterator[tuple[int, list
         raise UserError(f"a cell runs past {limit:,} characters. Is a quotation mark left open?", path, line) from error
 
 
-def _regularity(text: str, separator: str) -> tuple[int, int]:
-    """How many of the first rows this separator cuts into the usual number of cells, and how many it cuts at all."""
+def _regularity(text: str, separator: str) -> tuple[float, int]:
+    """The share of the first rows that this separator cuts into the usual number of cells, and how many it cuts."""
     reader = csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=separator, skipinitialspace=True)
-    widths = Counter(len(cells) for cells in islice(reader, _SAMPLED_ROWS) if len(cells) > 1)
-    return max(widths.values(), default=0), widths.total()
+    rows = list(islice(filter(None, reader), _SAMPLED_ROWS))
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    return max(widths.values(), default=0) / (len(rows) or 1), widths.total()
 
 
 def _filled(rows: Iterable[tuple[int, list[str]]]) -> list[Row]:

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -37,6 +38,13 @@ class Commands(click.Group):
             raise
         except OSError as error:
             raise click.ClickException(str(UserError(error.strerror or str(error), error.filename))) from error
+
+
+def launch() -> None:
+    """Students' ids become file names, which an ASCII or Latin-1 locale could not hold."""
+    if sys.getfilesystemencoding() != "utf-8" and os.name == "posix" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    main(prog_name="bayesdrill")
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

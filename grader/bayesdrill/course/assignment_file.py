@@ -87,10 +87,17 @@ def _slot(file: TomlFile, table: _Table, raw: dict[str, Any], place: Place) -> S
     choices = tuple(_choice(file, choice, place) for choice in written)
     if len({choice.id for choice in choices}) < len({(choice.id, choice.path) for choice in choices}):
         raise file.error("two different exercises here have the same name: rename one", *place, "one_of")
-    parts = [name for choice in choices for name in find(choice.path or choice.id, file.path.parent).exercise.parts]
+    each = [find(choice.path or choice.id, file.path.parent).exercise.parts.keys() for choice in choices]
+    parts = [name for own in each for name in own]
     letters = [chr(ord("a") + index) for index in range(len(parts))]
     for name in set(table.drop) - {*parts, *letters}:
         raise file.error(f"this exercise has no part {name!r}.{suggest(name, letters)}", *place, "drop")
+    if table.drop and len({choice.id for choice in choices}) > 1:
+        if set(table.drop) & set(letters):
+            message = f"a letter is another part for each student: beside one_of, drop by name.{suggest('', parts)}"
+            raise file.error(message, *place, "drop")
+        if any(own <= set(table.drop) for own in each):
+            raise file.error("this would leave some students nothing to earn: set points = 0 instead", *place, "drop")
     return Slot(choices, table.points, table.drop)
 
 

@@ -69,6 +69,8 @@ class UnacceptedChanges(UserError):
 def todays_plan(run: Run, named: Path | None, notices: list[str]) -> tuple[Plan, Path | None]:
     """The assignment as its file now has it, or as the run stored it when that file is gone or serves another run."""
     if (source := named or run.source()) is None:
+        gone = "is gone, so the run's stored settings were used. If it has moved, name it with --assignment."
+        notices += [f"{name} {gone}" for name in run.header.sources[-1:]]
         return run.plan, None
     try:
         assignment = read_assignment(source)

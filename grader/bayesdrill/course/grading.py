@@ -13,7 +13,7 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.changes import Changes, UnacceptedChanges, refreeze, todays_plan
-from bayesdrill.course.intake import Attempt, Attribution, Expected, Fate, attribute, collect, read_times
+from bayesdrill.course.intake import Attempt, Attribution, Expected, Fate, attribute, collect, read_times, times_by_file
 from bayesdrill.course.paper import is_on_paper, take_workbooks, with_paper
 from bayesdrill.course.policy import due
 from bayesdrill.course.results import Status
@@ -58,9 +58,11 @@ def grade(
     # First of all, so that nothing that goes wrong later can lose a submission.
     take_in(run, submissions, graded.notices)
     plan, source = (run.plan, None) if options.as_stored else todays_plan(run, options.assignment, graded.notices)
+    attribution, times = attribution_of(run), {}
     if options.times:
-        run.times.update(read_times(options.times, list(run.students.values()), _zone(plan.assignment, options.times)))
-    attribution = attribution_of(run)
+        told = read_times(options.times, list(run.students.values()), _zone(plan.assignment, options.times))
+        times = times_by_file(told, attribution.ledger)
+        attribution = attribution_of(run, times)
     _note_punctual(run, plan.assignment, attribution, options.on_time)
     program_marks = _program_marks(run, plan, attribution, options, progress)
     total = len(run.students)
@@ -70,6 +72,8 @@ def grade(
             graded.changes.drifts += drifts
             if drifts or plan.assignment != run.assignment:
                 graded.changes.compare(run.results.get(result.student), result)
+            elif times and (before := run.results.get(result.student)) and before.status == "graded":
+                graded.changes.compare(before, result)
             graded.statuses[result.status] += 1
             run.results[result.student] = result
         graded.changes.settings_between(run.assignment, plan.assignment)
@@ -78,6 +82,7 @@ def grade(
         if graded.changes.drifts:
             refreeze(run, plan)
         run.adopt(plan, source)
+        run.times.update(times)
         run.note_graded()
         run.ledger.clear()
         run.ledger.add((str(serial), fate) for serial, fate in enumerate(attribution.ledger))
@@ -92,7 +97,7 @@ def take_in(run: Run, submissions: Sequence[Path], notices: list[str]) -> None:
     run.receive(collect(others, skipped, students=list(run.students.values())))
 
 
-def attribution_of(run: Run) -> Attribution:
+def attribution_of(run: Run, new_times: Mapping[str, datetime] | None = None) -> Attribution:
     """Whose attempt each stored file is, under today's roster and rulings."""
     kinds = {(label, type(asked.kind)) for sheet in run.sheets.values() for label, asked in stored_parts(sheet)}
     expected = Expected(
@@ -102,8 +107,8 @@ def attribution_of(run: Run) -> Attribution:
         essays={label for label, kind in kinds if kind is Essay},
         takes_programs=any(kind is Function for _, kind in kinds),
     )
-    rulings = {ruling.file: ruling.student for ruling in run.rulings.values()}
-    return with_paper(run, attribute(run.parcels.values(), expected, rulings, dict(run.times.items())))
+    times = {**dict(run.times.items()), **(new_times or {})}
+    return with_paper(run, attribute(run.parcels.values(), expected, list(run.rulings.values()), times))
 
 
 def _zone(assignment: Assignment, times: Path) -> ZoneInfo:

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
 
+from bayesdrill.answers import Essay
 from bayesdrill.answers.answer_file import AnswerFile, Typed
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import read_bytes
@@ -22,6 +23,7 @@ from bayesdrill.course.intake import Attempt, Attribution, Concern, Fate
 from bayesdrill.course.results import Override
 from bayesdrill.course.run import Run
 from bayesdrill.course.scoring import fingerprint
+from bayesdrill.course.sheet import stored_parts
 
 _REASON = Phrase("Marked on paper.", "Corrigido no papel.")
 _TABLES = (".xlsx", ".xls", ".ods", ".csv")
@@ -61,10 +63,8 @@ def with_paper(run: Run, attribution: Attribution) -> Attribution:
     for student, entry in _merged(standing).items():
         found = []
         if student in attempts:
-            if any(entry.answers.values()):
-                message = (
-                    "there are answers both in a file and on paper: set the file aside, or empty the workbook's row"
-                )
+            if any(entry.answers.values()) or entry.credits.keys() & _marked_by_key(run, student, attempts[student]):
+                message = "there is work both in a file and on paper: set the file aside, or empty the workbook's row"
                 found.append(Concern("paper_and_file", message))
         else:
             if entry.answers or entry.credits:
@@ -79,6 +79,12 @@ def with_paper(run: Run, attribution: Attribution) -> Attribution:
         for book in standing
     ]
     return Attribution(attempts, concerns, attribution.ledger + ledger)
+
+
+def _marked_by_key(run: Run, student: str, attempt: Attempt) -> set[str]:
+    """The parts of a file that need no person. A workbook may well mark its open questions."""
+    typed = {label for label, answer in attempt.answers.answers.items() if answer.text} if attempt.answers else set()
+    return typed - {label for label, asked in stored_parts(run.frozen_sheet(student)) if isinstance(asked.kind, Essay)}
 
 
 def is_on_paper(attempt: Attempt | None) -> bool:

@@ -17,7 +17,7 @@ from bayesdrill.basics.files import write_whole
 from bayesdrill.course import store
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.entries import Workbook
-from bayesdrill.course.intake import Fate, Parcel
+from bayesdrill.course.intake import Fate, Parcel, Ruling
 from bayesdrill.course.results import Override, StudentResult
 from bayesdrill.course.roster import Student
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
@@ -29,15 +29,6 @@ class Header(msgspec.Struct, frozen=True):
     secret: str
     assignment: Assignment
     sources: tuple[str, ...]  # where the assignment's file was: from the run's folder, and from the root
-
-
-class Ruling(msgspec.Struct, frozen=True):
-    """A person's decision on whose attempt a file is. No student means that it is set aside."""
-
-    file: str  # its key in the ledger
-    student: str
-    reason: str
-    at: datetime
 
 
 class Run:
@@ -52,7 +43,7 @@ class Run:
         self.sheets: Shelf[FrozenSheet] = Shelf(connection, "sheets", FrozenSheet)  # by student, or by spare's code
         self.seats: Shelf[str] = Shelf(connection, "seats", str)  # the code of the spare sheet that a student took
         self.parcels: Shelf[Parcel] = Shelf(connection, "parcels", Parcel)  # by fingerprint
-        self.times: Shelf[datetime] = Shelf(connection, "times", datetime)
+        self.times: Shelf[datetime] = Shelf(connection, "times", datetime)  # by a file's key in the ledger
         self.punctual: Shelf[datetime] = Shelf(connection, "punctual", datetime)  # by attempt: it had come by then
         self.rulings: Shelf[Ruling] = Shelf(connection, "rulings", Ruling)  # by serial number: a history
         self.overrides: Shelf[Override] = Shelf(connection, "overrides", Override)  # by serial number: a history
@@ -102,9 +93,21 @@ class Run:
         )
         vars(self).pop("plan", None)
         if plan.copies is None:
-            for number, entry in plan.own_entries():
-                name = f"{entry.id}.toml" if entry.path.is_file() else entry.id
-                _copy_exercise(entry.path, self.private / "exercises" / str(number) / name)
+            for copy, content in self._copies_for(plan):
+                write_whole(copy, content)
+
+    def has_adopted(self, plan: Plan) -> bool:
+        """Whether the last grading went by these settings and this state of the instructor's own exercises."""
+        copied = (copy.is_file() and copy.read_bytes() == content for copy, content in self._copies_for(plan))
+        return plan.assignment == self.assignment and (plan.copies is not None or all(copied))
+
+    def _copies_for(self, plan: Plan) -> Iterator[tuple[Path, bytes]]:
+        for number, entry in plan.own_entries():
+            folder = self.private / "exercises" / str(number)
+            if entry.path.is_file():
+                yield folder / f"{entry.id}.toml", entry.path.read_bytes()
+            for file in _files_of(entry.path):
+                yield folder / entry.id / file.relative_to(entry.path), file.read_bytes()
 
     def student(self, wanted: str) -> Student:
         """A student by id, or an error that suggests the nearest."""
@@ -133,10 +136,11 @@ class Run:
         return sum(map(len, shelves))
 
     def rule(self, key: str, student: str, reason: str) -> None:
-        self.rulings[str(len(self.rulings))] = Ruling(key, student, reason, datetime.now(UTC))
+        self.rulings[str(len(self.rulings))] = Ruling(key, student, reason, datetime.now(UTC), len(self.parcels))
 
     def receive(self, parcels: Iterable[Parcel]) -> None:
-        self.parcels.add((parcel.fingerprint, parcel) for parcel in parcels)
+        batch = len(self.parcels) + 1
+        self.parcels.add((parcel.fingerprint, msgspec.structs.replace(parcel, batch=batch)) for parcel in parcels)
 
     def override(self, decisions: Iterable[Override]) -> None:
         first = len(self.overrides)
@@ -212,14 +216,10 @@ def _ways_to(source: Path, folder: Path) -> tuple[str, ...]:
         return (str(absolute),)
 
 
-def _copy_exercise(original: Path, copy: Path) -> None:
-    if original.is_file():
-        write_whole(copy, original.read_bytes())
-        return
-    for folder, subfolders, names in os.walk(original):
+def _files_of(exercise: Path) -> Iterator[Path]:
+    for folder, subfolders, names in os.walk(exercise):
         # A run or an environment that is kept inside the exercise's folder is no part of it.
         subfolders[:] = [
             name for name in subfolders if name[0] not in "._" and not database_of(Path(folder, name)).exists()
         ]
-        for file in (Path(folder, name) for name in names):
-            write_whole(copy / file.relative_to(original), file.read_bytes())
+        yield from (Path(folder, name) for name in names if not name.startswith("."))

@@ -14,9 +14,10 @@ from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, silently
 from bayesdrill.course import store
+from bayesdrill.course.intake import Ruling
 from bayesdrill.course.results import Override
 from bayesdrill.course.roster import Student
-from bayesdrill.course.run import Header, Ruling, Run
+from bayesdrill.course.run import Header, Run
 from bayesdrill.course.scoring import drifts_in
 from bayesdrill.course.sealing import own_exercises, require_current
 from bayesdrill.course.sheet import FrozenSheet

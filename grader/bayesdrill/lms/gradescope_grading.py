@@ -111,9 +111,9 @@ def _set_up(run: Run, root: Path, course: Course, enrolled: Enrolled, sent_at: d
         run.create(course.header)
         run.students[student.id], run.sheets[student.id] = student, enrolled.sheet
         run.override(enrolled.overrides)
+        run.receive([Parcel("", named, Sender("gradescope", student_id=student.id), sent_at)])
         for ruling in enrolled.rulings:
             run.rule(ruling.file, ruling.student, ruling.reason)
-        run.receive([Parcel("", named, Sender("gradescope", student_id=student.id), sent_at)])
 
 
 def _graded(run: Run, course: Course, student: Student, dates: Dates) -> bytes:

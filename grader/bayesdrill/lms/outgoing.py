@@ -47,8 +47,9 @@ def results_of(run: Run) -> dict[str, StudentResult]:
     """The stored results. An extension given since would make both a grade and the release of keys wrong."""
     run.require_graded()
     plan, source = todays_plan(run, None, [])
-    if plan.assignment != run.assignment:
-        raise UserError(f"this has changed since the last grading: run `bayesdrill grade {run.folder}` first", source)
+    if not run.has_adopted(plan):
+        advice = f"run `bayesdrill grade {run.folder}` first"
+        raise UserError(f"this, or an exercise that it names, has changed since the last grading: {advice}", source)
     return dict(run.results.items())
 
 

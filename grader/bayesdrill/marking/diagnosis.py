@@ -60,6 +60,8 @@ def diagnose(work: Work, answer: Answer, tolerance: Fraction) -> bool:
 
     if named_by(iter(known.items()), recomputed=False):
         return False
+    if answer.unpaid:  # the right method gives this from the student's numbers, so no wrong one is to blame
+        return False
     if (slips or holds_roundings(sources)) and can_follow(slips):
         own = ((mistake, work.variant.exercise.recomputed(mistake, as_typed(sources))) for mistake in known)
         if named_by(own, recomputed=holds_roundings(sources)):

@@ -88,7 +88,7 @@ def _is_trivial(work: Work, answer: Answer, sources: list[Answer], value: Any) -
         return False
     if value == 0 or is_infinite(value) or (value == 1 and isinstance(answer.kind, Probability)):
         return True
-    entries = [entry for source in sources if source.kind.numeric for entry in source.entries]
+    entries = [source.entries[0] for source in sources if source.kind.numeric and len(source.entries) == 1]
     if not any(entry.verdict == Verdict.WRONG and entry.typed in (0, 1) for entry in entries):
         return False
     return value in [*(entry.typed for entry in entries), *work.variant.exercise.data_read(answer.question.name)]

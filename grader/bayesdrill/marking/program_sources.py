@@ -66,8 +66,12 @@ class Sources:
             names |= more
         return names
 
-    def rivals(self, home: str, name: str, functions: Sequence[str], usual_name: str) -> list[str]:
-        """Other files with as good a claim to be the answer, and another version of this function."""
+    def rivals(self, home: str, name: str, functions: Sequence[str], usual_name: str, *, failed: bool) -> list[str]:
+        """Other files with as good a claim to be the answer, and another version of this function.
+
+        When it `failed`, having the starter's name is no better claim: that file may be the draft.
+        """
+        weighed = slice(1 if failed else None)
         mine = self._written[home].get(name)
         return [
             file
@@ -75,7 +79,7 @@ class Sources:
             if mine
             and file != home
             and _shape(written.get(name, mine)) != _shape(mine)
-            and self._rank(file, functions, usual_name) >= self._rank(home, functions, usual_name)
+            and self._rank(file, functions, usual_name)[weighed] >= self._rank(home, functions, usual_name)[weighed]
         ]
 
     def copies(self, solution: Path, homes: Mapping[str, str]) -> bool:
@@ -93,10 +97,10 @@ class Sources:
 
 
 def _written(text: str) -> dict[str, str]:
-    """The body of each top-level function that is more than a stub. The last definition counts."""
+    """The body of each top-level function that is more than a stub. The last such definition counts."""
     found = _DEFINITION.findall(_NOISE.sub(lambda noise: noise[1] or "", text))
-    bodies = {name or other: _END_OF_SIGNATURE.split(rest, 1)[-1].strip() for name, other, rest in found}
-    return {name: body for name, body in bodies.items() if not _UNWRITTEN.fullmatch(body)}
+    bodies = [(name or other, _END_OF_SIGNATURE.split(rest, 1)[-1].strip()) for name, other, rest in found]
+    return {name: body for name, body in bodies if not _UNWRITTEN.fullmatch(body)}
 
 
 def _shape(body: str) -> tuple[str, ...]:

@@ -121,7 +121,10 @@ class Trial:
         unexplained = mark.verdict == Verdict.WRONG and not mark.mistakes
         if unexplained and report.skipped and not any(outcome.fault in report.skipped for outcome in outcomes):
             mark = replace(mark, message=mark.message + _PASSED_OVER(lang, fault=fault_text(report.skipped[0], lang)))
-        if rivals := self._sources.rivals(self._homes[name], name, list(self._cases), self._program.file):
+        failed = mark.verdict != Verdict.RIGHT
+        if rivals := self._sources.rivals(
+            self._homes[name], name, list(self._cases), self._program.file, failed=failed
+        ):
             mark = replace(mark, message=mark.message + _RIVALS(lang, files=", ".join(rivals)), waits=True)
         return mark
 

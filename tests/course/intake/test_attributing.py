@@ -1,10 +1,9 @@
 import itertools
-from datetime import UTC, datetime
 
 import pytest
 from msgspec.structs import replace
 
-from bayesdrill.course.intake import attribute, collect
+from bayesdrill.course.intake import Ruling, attribute, collect
 from bayesdrill.course.roster import Student
 from downloads import CLASS, EXPECTED, answers, gradescope, lay_out, zipped
 
@@ -121,9 +120,9 @@ def test_nobody_gets_or_overwrites_a_classmates_grade(receive):
     result = attribute(parcels, EXPECTED)
     assert (firsts(result), codes(result)) == ({"007": "1/2"}, {"008": ["sender_differs"]})
     (key,) = result.concerns["008"][0].keys
-    aside = attribute(parcels, EXPECTED, {key: ""})
+    aside = attribute(parcels, EXPECTED, [Ruling(key, "")])
     assert (firsts(aside), codes(aside), outcomes(aside)) == ({"007": "1/2"}, {}, ["set_aside", "used"])
-    given = attribute(parcels, EXPECTED, {key: "008"})
+    given = attribute(parcels, EXPECTED, [Ruling(key, "008")])
     assert (firsts(given), codes(given)) == ({"007": "1/2", "008": "1/2"}, {})
 
 
@@ -165,17 +164,17 @@ def test_a_later_blank_or_unreadable_attempt_needs_a_person(receive, later, code
     assert codes(attribute(receive(sent(1, {"a": answers()}), sent(2, later)), EXPECTED)) == {"007": [code]}
 
 
-def test_listed_times_fill_in_but_order_nothing(receive):
-    times = {"007": datetime(2027, 3, 9, tzinfo=UTC)}
-    assert attribute(receive({"a": answers()}), EXPECTED, times=times).attempts["007"].sent_at == times["007"]
-    two = receive({"a": answers()}, {"a": answers(first="9")})
-    assert codes(attribute(two, EXPECTED, times=times)) == {"007": ["several_attempts"]}
+def test_a_helper_in_a_subfolder_is_part_of_the_attempt_and_an_old_version_is_not(receive):
+    files = {"007/a.txt": answers(), "007/nb.py": "new", "007/lib/utils.py": "helper", "007/more/io.py": "other"}
+    result = attribute(receive(files), WITH_PROGRAMS)
+    assert (set(result.attempts["007"].programs), codes(result)) == ({"nb.py", "utils.py", "io.py"}, {})
+    assert codes(attribute(receive(files | {"007/old/nb.py": "old"}), WITH_PROGRAMS)) == {"007": ["several_attempts"]}
 
 
 def test_a_ruling_chooses_the_attempt_and_clears_its_concerns(receive):
     parcels = receive({"a": answers()}, {"a": answers(first="9", run="other")}, {"z": answers(None, "5")})
     hashes = [parcel.files[0].sha256 for parcel in parcels]
-    result = attribute(parcels, EXPECTED, {hashes[1]: "007", hashes[2]: "008"})
+    result = attribute(parcels, EXPECTED, [Ruling(hashes[1], "007"), Ruling(hashes[2], "008")])
     assert (firsts(result), codes(result)) == ({"007": "9", "008": "5"}, {})
 
 
@@ -203,7 +202,7 @@ def test_programs_in_a_shared_folder_need_an_id(receive):
     parcels = receive({"a.txt": answers(), "b.txt": answers("008"), "007_nb.py": "seven", "nb.py": "whose?"})
     result = attribute(parcels, WITH_PROGRAMS)
     assert (result.attempts["007"].programs, codes(result)) == ({"007_nb.py": b"seven"}, {"008": ["unowned_program"]})
-    ruled = attribute(parcels, WITH_PROGRAMS, {result.concerns["008"][0].keys[0]: "008"})
+    ruled = attribute(parcels, WITH_PROGRAMS, [Ruling(result.concerns["008"][0].keys[0], "008")])
     assert (ruled.attempts["008"].programs, codes(ruled)) == ({"nb.py": b"whose?"}, {})
 
 

@@ -10,9 +10,10 @@ from bayesdrill.course.intake.records import (
     Fate,
     Parcel,
     ReceivedFile,
+    Ruling,
     Sender,
 )
-from bayesdrill.course.intake.times import read_times
+from bayesdrill.course.intake.times import read_times, times_by_file
 
 __all__ = [
     "Attempt",
@@ -22,8 +23,10 @@ __all__ = [
     "Fate",
     "Parcel",
     "ReceivedFile",
+    "Ruling",
     "Sender",
     "attribute",
     "collect",
     "read_times",
+    "times_by_file",
 ]

@@ -3,24 +3,24 @@
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 
-from bayesdrill.course.intake.candidates import Candidate, assemble, finalists, first_sent
+from bayesdrill.course.intake.candidates import Candidate, assemble, finalists, first_sent, settled_up_to
 from bayesdrill.course.intake.concerns import about, in_attachment, in_attempt, is_handout
 from bayesdrill.course.intake.owners import Item, Sorter
-from bayesdrill.course.intake.records import Attempt, Attribution, Concern, Expected, Parcel
+from bayesdrill.course.intake.records import Attempt, Attribution, Concern, Expected, Parcel, Ruling
 
 
 def attribute(
     parcels: Iterable[Parcel],
     expected: Expected,
-    rulings: Mapping[str, str] | None = None,
+    rulings: Iterable[Ruling] = (),
     times: Mapping[str, datetime] | None = None,
 ) -> Attribution:
     """Decide whose each file is and which attempt counts. The order of the parcels makes no difference.
 
-    `rulings` maps a file's `Fate.key`, or its hash, to the student whose attempt it is, or to "" to set it aside.
-    `times` says when each student handed in. It serves where the download does not, and orders no attempts.
+    `rulings` are in the order in which they were made. `times` says, by `Fate.key`, when files were sent whose download
+    does not.
     """
-    sorter = Sorter(expected, rulings or {})
+    sorter = Sorter(expected, rulings, times or {})
     items = [item for number, parcel in enumerate(parcels) for item in sorter.sort(parcel, number)]
     owned: dict[str, list[Item]] = {}
     for item in items:
@@ -30,13 +30,16 @@ def attribute(
     raised: list[tuple[str, Concern]] = []
     for student, own in owned.items():
         own.sort(key=lambda item: (item.path, item.sha256))
-        attempt, found = _choose(own, expected, (times or {}).get(student))
+        attempt, found = _choose(own, expected)
         raised += [(student, concern) for concern in found]
         if attempt:
             attempts[student] = attempt
-    decided = {item.owner for item in items if item.ruled and item.contents.kind == "answers"}
+    decided = {
+        student: settled_up_to([it for it in own if it.contents.kind == "answers"]) for student, own in owned.items()
+    }
     for item in items:
-        raised += [doubt for doubt in item.doubts if doubt[0] not in decided and item.outcome != "superseded"]
+        if item.outcome != "superseded":
+            raised += [(student, doubt) for student, doubt in item.doubts if item.batch > decided.get(student, -1)]
         raised += [mention for mention in item.mentions if mention[0] not in attempts]
     raised += _near_unowned_programs(items, attempts)
     concerns: dict[str, dict[tuple[object, ...], Concern]] = {}
@@ -46,7 +49,7 @@ def attribute(
     return Attribution(attempts, listed, [item.fate() for item in items])
 
 
-def _choose(items: list[Item], expected: Expected, time: datetime | None) -> tuple[Attempt | None, list[Concern]]:
+def _choose(items: list[Item], expected: Expected) -> tuple[Attempt | None, list[Concern]]:
     candidates = assemble(items)
     markable = [candidate for candidate in candidates if not candidate.items[0].barred]
     left = finalists(markable)
@@ -61,19 +64,20 @@ def _choose(items: list[Item], expected: Expected, time: datetime | None) -> tup
             item.note = "is one of several different attempts"
     attachments = [item for item in items if item.contents.kind in ("text", "opaque")]
     for item in attachments:
-        overruled = winner is not None and any(chosen.ruled for chosen in winner.items)
-        concern = None if item.ruled or overruled else in_attachment(item, next(iter(left), None), expected)
+        overruled = winner is not None and item.batch <= settled_up_to(winner.items)
+        came_later = item.batch > max((candidate.batch for candidate in candidates), default=0)
+        concern = None if item.ruled or overruled else in_attachment(item, next(iter(left), None), expected, came_later)
         item.settle("review" if concern else "ignored", item.contents.description)
         if concern:
             concerns.append(concern)
         elif item.presumed and item.contents.kind == "opaque" and not is_handout(item):
             item.owner, item.outcome = None, "unmatched"  # it may be the whole work of somebody else
     if winner:
-        return _attempt(winner, first_sent(winner, markable) or time), concerns
+        return _attempt(winner, first_sent(winner, markable)), concerns
     ruled = next((item for item in attachments if item.ruled), None)
     if ruled and not left:
         ruled.settle("used", "is marked by the instructor")
-        return Attempt(None, ruled.path, {}, ruled.sent_at or time, ruled.late, ruled.sender), concerns
+        return Attempt(None, ruled.path, {}, ruled.sent_at, ruled.late, ruled.sender), concerns
     return None, concerns
 
 
@@ -86,7 +90,8 @@ def _settle(winner: Candidate, candidates: list[Candidate]) -> list[Concern]:
     for candidate in candidates:
         earlier = bool(candidate.sent_at and winner.sent_at and candidate.sent_at < winner.sent_at)
         for item in candidate.items:
-            if item.outcome or (candidate.items[0].barred and not ruled and not earlier):
+            weighed = earlier or candidate.batch <= settled_up_to(winner.items)
+            if item.outcome or (candidate.items[0].barred and not weighed):
                 continue
             if item.sha256 in used or candidate.substance == winner.substance:
                 item.settle("duplicate", f"says the same as {winner.items[0].path}")

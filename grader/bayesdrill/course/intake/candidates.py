@@ -25,6 +25,10 @@ class Candidate:
     def sent_at(self) -> datetime | None:
         return self.items[0].sent_at
 
+    @property
+    def batch(self) -> int:
+        return max(item.batch for item in self.items)
+
     @cached_property
     def typed(self) -> frozenset[tuple[str, str]]:
         """What the answer file says, however it was saved."""
@@ -73,7 +77,11 @@ def assemble(items: list[Item]) -> list[Candidate]:
         if candidate.answer_file and lone_programs:
             near = [lone for lone in lone_programs if _belongs(lone.programs[0], candidate)]
             ruled = [lone for lone in near if lone.programs[0].ruled]
-            if taken := ruled or (near if len({lone.code for lone in near}) == 1 else []):
+            versions = {(program.name, program.sha256) for lone in near for program in lone.programs}
+            is_one_whole = len({lone.code for lone in near}) == 1 or (
+                candidate.programs and len(dict(versions)) == len(versions)
+            )
+            if taken := ruled or (near if is_one_whole else []):
                 programs = [program for lone in taken for program in lone.programs]
                 candidates[place] = Candidate(candidate.answer_file, candidate.programs + programs)
                 adopted.update(taken)
@@ -83,8 +91,11 @@ def assemble(items: list[Item]) -> list[Candidate]:
 def _belongs(program: Item, candidate: Candidate) -> bool:
     """Whether a program in another folder is part of the same hand-in as an answer file."""
     answer_file = candidate.items[0]
-    if program.ruled or candidate.programs:
-        return program.ruled
+    if program.ruled:
+        return True
+    if candidate.programs:  # then only a helper module in a subfolder, and no other version of one of them
+        is_below = program.folder.startswith(f"{answer_file.folder}/") and program.batch == answer_file.batch
+        return is_below and all(program.name != own.name for own in candidate.programs)
     if program.sender or answer_file.sender:
         return program.delivery == answer_file.delivery
     return f"{program.folder}/".startswith(f"{answer_file.folder}/")
@@ -94,8 +105,11 @@ def finalists(candidates: list[Candidate]) -> list[Candidate]:
     """The attempt that counts, or the different ones between which only a person can choose."""
     if len(candidates) < 2:
         return candidates
-    most_ruled = max(map(_rulings, candidates))
-    candidates = [candidate for candidate in candidates if _rulings(candidate) == most_ruled]
+    best = max(map(_rulings, candidates))
+    chosen = [candidate for candidate in candidates if _rulings(candidate) == best]
+    if (known := settled_up_to(chosen[0].items)) >= 0:
+        weighed = {candidate.substance for candidate in candidates if candidate.batch <= known}
+        candidates = chosen + [new for new in candidates if new not in chosen and new.substance not in weighed]
     times = [candidate.sent_at for candidate in candidates if candidate.sent_at]
     timed = {candidate.substance for candidate in candidates if candidate.sent_at}
     latest = max(times, default=None)
@@ -122,8 +136,15 @@ def first_sent(winner: Candidate, candidates: list[Candidate]) -> datetime | Non
     return min((time for time in own if last_other is None or time >= last_other), default=winner.sent_at)
 
 
-def _rulings(candidate: Candidate) -> int:
-    return len({item.sha256 for item in candidate.items if item.ruled})
+def settled_up_to(items: list[Item]) -> int:
+    """The last batch that a person had before them when they chose any of these files; -1 if they chose none."""
+    return max((item.settles for item in items), default=-1)
+
+
+def _rulings(candidate: Candidate) -> tuple[int, ...]:
+    """Of two choices of an answer file the newer holds; then the attempt with more chosen files."""
+    ruled = {item.sha256: item.ruled for item in candidate.items if item.ruled}
+    return candidate.answer_file.ruled if candidate.answer_file else 0, len(ruled), max(ruled.values(), default=0)
 
 
 def _preference(candidate: Candidate) -> tuple[object, ...]:

@@ -32,7 +32,7 @@ def in_attempt(attempt: Candidate, expected: Expected) -> Iterator[Concern]:
             yield about(versions, "several_programs", f"there are different versions of {name}")
 
 
-def in_attachment(item: Item, attempt: Candidate | None, expected: Expected) -> Concern | None:
+def in_attachment(item: Item, attempt: Candidate | None, expected: Expected, came_later: bool) -> Concern | None:
     """A file that we cannot read matters when it may hold work that the attempt lacks, or newer work."""
     concern = item.concern("unreadable_file", item.contents.description)
     if attempt is None:
@@ -47,7 +47,7 @@ def in_attachment(item: Item, attempt: Candidate | None, expected: Expected) -> 
     if item.contents.kind == "text":
         return concern if expected.labels and not attempt.typed and item.contents.description != "is empty" else None
     lacks_programs = expected.takes_programs and not attempt.programs
-    return concern if lacks_programs or _blank_parts(first.contents.answers, expected) else None
+    return concern if came_later or lacks_programs or _blank_parts(first.contents.answers, expected) else None
 
 
 def is_handout(item: Item) -> bool:

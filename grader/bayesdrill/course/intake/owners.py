@@ -1,13 +1,13 @@
 """Whose each file of a parcel is."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from bayesdrill.course.intake.contents import Contents, examine
 from bayesdrill.course.intake.directory import Directory, Ids
 from bayesdrill.course.intake.downloads import own_name
-from bayesdrill.course.intake.records import Concern, Expected, Fate, Outcome, Parcel, ReceivedFile, Sender
+from bayesdrill.course.intake.records import Concern, Expected, Fate, Outcome, Parcel, ReceivedFile, Ruling, Sender
 
 
 @dataclass(slots=True, eq=False)
@@ -23,8 +23,10 @@ class Item:
     sender: Sender | None
     sent_at: datetime | None
     late: bool
+    batch: int
     owner: str | None = None
-    ruled: bool = False
+    ruled: int = 0  # the place, counted from 1, of the ruling that gave it its owner
+    settles: int = -1  # the last batch that this ruling knew of
     vouched: bool = False  # the LMS's sender is on the roster
     presumed: bool = False  # nothing names its owner; it only lies beside their answers
     barred: bool = False  # it may not be marked for its owner until a person says so
@@ -53,15 +55,17 @@ class Item:
 
     def fate(self) -> Fate:
         outcome = self.outcome or ("review" if self.owner else "unmatched")
-        return Fate(self.path, self.sha256, self.owner, outcome, self.note, self.key)
+        return Fate(self.path, self.sha256, self.owner, outcome, self.note, self.key, self.batch, self.late)
 
 
 class Sorter:
     """Gives files their owners: a ruling decides, else the LMS, else the header, else an id in the path."""
 
-    def __init__(self, expected: Expected, rulings: Mapping[str, str]) -> None:
+    def __init__(self, expected: Expected, rulings: Iterable[Ruling], times: Mapping[str, datetime]) -> None:
         self.expected = expected
-        self.rulings = rulings
+        self.rulings = {ruling.file: (place, ruling) for place, ruling in enumerate(rulings, 1)}
+        self.times = times
+        self.first_batch: dict[str, int] = {}  # a file that is collected again has not arrived again
         self.directory = Directory(expected.students)
 
     def sort(self, parcel: Parcel, number: int) -> list[Item]:
@@ -102,14 +106,15 @@ class Sorter:
         # The files of a shared folder are parcels of one, and still lie side by side.
         delivery = parcel.origin if sender is None and len(parcel.files) == 1 else number
         program = file.content if contents.kind == "program" else b""
-        item = Item(file.path, file.sha256, key, contents, program, delivery, sender, parcel.sent_at, parcel.late)
-        ruling = self.rulings.get(key, self.rulings.get(file.sha256))
+        sent_at, batch = parcel.sent_at or self.times.get(key), self.first_batch.setdefault(key, parcel.batch)
+        item = Item(file.path, file.sha256, key, contents, program, delivery, sender, sent_at, parcel.late, batch)
+        place, ruling = self.rulings.get(key) or self.rulings.get(file.sha256) or (0, None)
         if file.clutter:
             item.settle("ignored", file.problem or "is the LMS's list of senders")
-        elif ruling == "":
+        elif ruling and not ruling.student:
             item.settle("set_aside", "was set aside by the instructor")
-        elif ruling in self.directory.students:
-            item.owner, item.ruled = ruling, True
+        elif ruling and ruling.student in self.directory.students:
+            item.owner, item.ruled, item.settles = ruling.student, place, ruling.batch
         return item
 
     def _place_answers(self, item: Item, senders: Ids) -> None:

@@ -40,6 +40,7 @@ class Parcel(msgspec.Struct, frozen=True):
     sent_at: datetime | None = None
     late: bool = False  # the LMS's own flag
     fingerprint: str = ""  # equal for the same delivery collected twice
+    batch: int = 0  # higher for what the run received later
 
 
 class Expected(msgspec.Struct, frozen=True):
@@ -48,6 +49,16 @@ class Expected(msgspec.Struct, frozen=True):
     labels: Collection[str]  # the parts that are answered in the answer file
     essays: Collection[str] = ()
     takes_programs: bool = False
+
+
+class Ruling(msgspec.Struct, frozen=True):
+    """A person's decision on whose attempt a file is. No student means that it is set aside."""
+
+    file: str  # its key in the ledger, or its hash
+    student: str
+    reason: str = ""
+    at: datetime | None = None
+    batch: int = 0  # the last that had arrived: a ruling settles nothing about files that came after it
 
 
 class Attempt(msgspec.Struct, frozen=True):
@@ -78,6 +89,8 @@ class Fate(msgspec.Struct, frozen=True):
     outcome: Outcome
     note: str = ""
     key: str = ""  # for a ruling on these bytes from this sender alone; one on `sha256` holds for every sender
+    batch: int = 0
+    late: bool = False
 
 
 class Attribution(msgspec.Struct, frozen=True):

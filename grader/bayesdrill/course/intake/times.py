@@ -1,7 +1,7 @@
 """When each student handed in, from the instructor's own list or Moodle's worksheet."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from bayesdrill.basics.language import fold
 from bayesdrill.basics.spreadsheets import read_table
 from bayesdrill.course.columns import Columns, heading, headings
 from bayesdrill.course.intake.directory import Directory
+from bayesdrill.course.intake.records import Fate
 from bayesdrill.course.roster import Student
 
 _TIME = headings(
@@ -53,6 +54,20 @@ def read_times(path: Path, students: Iterable[Student], zone: tzinfo) -> dict[st
         if times.setdefault(found[0], time) != time:
             raise UserError(f"{found[0]} has two different times. Keep the one that counts.", path, row.line)
     return times
+
+
+def times_by_file(times: Mapping[str, datetime], ledger: Iterable[Fate]) -> dict[str, datetime]:
+    """A student's time is that of their newest work in doubt, or else of the work that counts."""
+    files: dict[str, list[Fate]] = {}
+    for fate in ledger:
+        if fate.student in times and fate.outcome in ("used", "review"):
+            files.setdefault(str(fate.student), []).append(fate)
+    dated = {}
+    for student, own in files.items():
+        newest = max((fate.batch, fate.late) for fate in own)
+        in_doubt = [fate for fate in own if (fate.batch, fate.late) == newest]
+        dated |= {fate.key: times[student] for fate in (in_doubt if any(it.outcome == "review" for it in own) else own)}
+    return dated
 
 
 def parse_time(text: str, zone: tzinfo, day_first: bool | None = None) -> datetime:

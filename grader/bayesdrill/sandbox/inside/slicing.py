@@ -59,6 +59,10 @@ def separated(node: ast.stmt, guarded: bool = False) -> Iterator[tuple[ast.stmt,
     elif isinstance(node, ast.If) and not node.orelse and ast.unparse(node.test) == "__name__ == '__main__'":
         for inner in node.body:
             yield from separated(inner, guarded=True)
+    elif isinstance(node, ast.Try) and len(node.body) > 1 and all(isinstance(each, _IMPORTS) for each in node.body):
+        # A library that is refused here must not take the imports after it down with it.
+        for inner in node.body:
+            yield ast.copy_location(ast.Try([inner], node.handlers, node.orelse, node.finalbody), inner), guarded
     else:
         yield node, guarded
 
@@ -67,6 +71,13 @@ def needed(statements: list[Statement], wanted: set[str], own_modules: set[str])
     """Those that define a wanted name, or may change something that it uses, in their order."""
     unguarded = {name for statement in statements if not statement.guarded for name in statement.binds}
     statements = [each for each in statements if not each.guarded or each.binds - unguarded]
+    written = {
+        name
+        for each in statements
+        if isinstance(each.node, ast.FunctionDef) and not _is_stub(each.node)
+        for name in each.binds
+    }
+    statements = [each for each in statements if not (_is_stub(each.node) and each.binds <= written)]
     changeable = _changeable(statements, own_modules)
     reaches = {each: _reach(each, statements) for each in statements if not (each.only_defines or each.guarded)}
     names = {*wanted, "*"}
@@ -84,6 +95,14 @@ def needed(statements: list[Statement], wanted: set[str], own_modules: set[str])
         chosen.update(more)
         names.update(*(each.mentions for each in more))
     return [each for each in statements if each in chosen]
+
+
+def _is_stub(node: ast.stmt) -> bool:
+    """A function as the starter file has it, which is often left below the finished one."""
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    body = [each for each in node.body if not (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))]
+    return len(body) == 1 and isinstance(body[0], ast.Raise) and "NotImplementedError" in ast.unparse(body[0])
 
 
 def _changeable(statements: list[Statement], own_modules: set[str]) -> set[str]:
