@@ -9,7 +9,6 @@ from pathlib import Path
 from random import Random
 
 import click
-from workloads import FIVE, write_assignment
 
 from bayesdrill.answers.answer_file import parse_answer_file
 from bayesdrill.basics.parallel import in_parallel
@@ -22,6 +21,7 @@ from bayesdrill.course.scoring import Job, score
 from bayesdrill.course.sheet import Plan
 from bayesdrill.course.simulation import simulate
 from bayesdrill.render.answer_file import answer_file_text
+from workloads import FIVE, write_assignment
 
 HABITS = ("right", "careless", "careless", "late-rounding", "early-rounding", "lost")
 CLASSES = {30: 2000, 300: 300, 3000: 30}

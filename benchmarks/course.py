@@ -5,9 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from workloads import FIVE, MIXED, bayesdrill, hand_in, median_of, process, write_assignment, write_roster
-
 from bayesdrill.authoring.bank import built_in
+from workloads import FIVE, MIXED, bayesdrill, hand_in, median_of, process, write_assignment, write_roster
 
 R_EXAMS_SECONDS_A_SHEET = 0.246  # a stated baseline: R/exams 2.4-2, one process, on a two-core machine
 SIZES = (1, 30, 200, 300, 1000, 10_000)

@@ -231,7 +231,7 @@ def test_formulas(symbols, typed, key, verdict):
         (Essay(), "x" * 20_001, None),
         (Function(), "anything", None),
     ],
-    ids=lambda given: str(given)[:30],
+    ids=lambda given: None if isinstance(given, set | frozenset) else str(given)[:30],
 )
 def test_reading_words(kind, typed, value):
     assert kind.read(typed, "pt").value == value

@@ -1,3 +1,5 @@
+import os
+from functools import partial
 from random import Random
 
 import pytest
@@ -6,6 +8,7 @@ from bayesdrill.authoring.bank import built_in
 from bayesdrill.authoring.givens import choices
 from bayesdrill.authoring.variant import Recipe
 from bayesdrill.render.sweeps import sweep
+from rounds import Round, in_a_process
 
 CALCULATIONS = [entry for entry in built_in().values() if entry.exercise.kind == "calculation"]
 OPTIONS = [
@@ -41,3 +44,15 @@ def test_a_calculation_has_stories_parts_hints_and_mistakes(entry):
         assert 2 <= len(variant.questions) <= 8
         assert all(variant.hints(asked) for asked in variant.questions)
         assert sum(len(variant.mistakes(asked)) for asked in variant.questions) >= 2
+
+
+def test_a_seed_gives_the_same_sheets_in_every_process(tmp_path):
+    def issued(hash_seed):
+        run = partial(in_a_process, env=os.environ | {"PYTHONHASHSEED": hash_seed})
+        round_ = Round(tmp_path / hash_seed, list(built_in()), run=run)
+        pages = [*(round_.run / "handouts").glob("*/*"), *(round_.run / "private" / "solutions").iterdir()]
+        return round_.key, {path.relative_to(round_.run): path.read_bytes() for path in pages}
+
+    (key, pages), (other_key, other_pages) = issued("1"), issued("2")
+    assert key == other_key
+    assert [path for path in pages if pages[path] != other_pages[path]] == []

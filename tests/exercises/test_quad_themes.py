@@ -12,7 +12,6 @@ from typing import get_args
 
 import numpy as np
 import pytest
-from bayesdrill.exercises.concepts.true_false.exercise import ThemeName, TrueFalse
 from scipy.stats import chisquare
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -23,6 +22,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sympy import Rational
 
 from bayesdrill.basics.language import LANGUAGES
+from bayesdrill.exercises.concepts.true_false.exercise import ThemeName, TrueFalse
 from bayesdrill.render.markup import to_html, to_typst
 
 THEMES = get_args(ThemeName)

@@ -29,7 +29,8 @@ def test_the_whole_bank_typesets(lang, tmp_path):
 def test_pdf_is_added_to_a_run_and_the_sheet_holds_no_solution(tmp_path):
     course = Round(tmp_path, ["loss-threshold", "true-false"], 'language = "pt"\nhints = true')
     course.generate("--format", "pdf")
-    sheet, solutions = course.run / "handouts" / "007" / "sheet.pdf", course.run / "private" / "solutions" / "007.pdf"
+    bayesdrill("print", course.run, "--solutions")
+    sheet, solutions = course.run / "handouts" / "007" / "sheet.pdf", course.run / "private" / "paper" / "solutions.pdf"
     asked, solved = "".join(pages(sheet)), "".join(pages(solutions))
     assert all(words in asked for words in ("Student 007", "Matrícula", "answers.txt", "Dica:", "2a"))
     assert f"Resposta: {course.answers('007')['2a']}" in solved

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 from bayesdrill.answers import expressions as ex
@@ -29,6 +30,11 @@ class _Chain(Deferred, frozen=True):
 
     def build(self) -> Any:
         return number_from(self.claims[0].amount, self.tree)
+
+
+@lru_cache(maxsize=4096)  # the same small fractions come up in variant after variant
+def _rounded(above: int, below: int, digits: int) -> Any:
+    return number_from(Amount(round_significant(Fraction(above, below), digits)))
 
 
 def _amount_or_none(value: Any) -> Amount | None:
@@ -140,13 +146,15 @@ class Number(Kind, frozen=True):
         return amount is not None and self._possible(amount)
 
     def same(self, a: Any, b: Any) -> bool:
+        if getattr(a, "is_Rational", False) and getattr(b, "is_Rational", False):
+            return bool(a.p == b.p and a.q == b.q)
         return self.accepts(a, b, rounded=False)
 
     def rounded(self, value: Any, digits: int) -> Any:
+        if getattr(value, "is_Rational", False):
+            return _rounded(value.p, value.q, digits)
         amount = _amount_or_none(value)
-        if amount is None or amount.infinite:
-            return value
-        return number_from(Amount(round_significant(amount.size, digits)))
+        return value if amount is None or amount.infinite else _rounded(*amount.size.as_integer_ratio(), digits)
 
     def write(self, value: Any, lang: Lang, digits: int | None = None) -> str:
         key = amount_of(value)

@@ -43,37 +43,34 @@ def require_fair(exercise: Exercise, tolerance: Fraction) -> None:
     """Raise `Redraw` unless every student who gets these givens can be marked fairly."""
     exercise.check()
     keys = exercise.keys()
-    kinds = {name: exercise.parts[name].kind(exercise) for name in keys}
-    worked: dict[str, Any] = {}
+    # The earlier answers of three students: one rounds each step and works on from it, two round each true key.
+    stepwise: dict[str, Any] = {}
+    careful: dict[str, Any] = {}
+    hasty: dict[str, Any] = {}
     for name, key in keys.items():
-        kind, inputs = kinds[name], exercise.inputs(name)
+        kind, inputs = exercise.parts[name].kind(exercise), exercise.inputs(name)
         if not kind.in_range(key):
             raise Misfit(f"{name} is {key}, which is no valid {kind.name}", exercise.parts[name].function)
-        accepted = [key]
-        if inputs:
-            roundings = [
-                {other: worked[other] for other in inputs},
-                {other: kinds[other].rounded(keys[other], ASKED_DIGITS) for other in inputs},
-                {other: kinds[other].rounded(keys[other], FEWEST_DIGITS) for other in inputs},
-            ]
-            accepted += [
-                exercise.recomputed(name, answers) if any(keys[other] != answers[other] for other in inputs) else key
-                for answers in roundings
-            ]
-        stepwise = accepted[min(1, len(inputs))]
-        require(stepwise is not None, f"{name} cannot be worked from rounded steps")
-        worked[name] = kind.rounded(stepwise, ASKED_DIGITS)
+        reached = {tuple(keys[other] for other in inputs): key}
+        histories = [tuple(earlier[other] for other in inputs) for earlier in (stepwise, careful, hasty)]
+        for history in histories:
+            if history not in reached:
+                reached[history] = exercise.recomputed(name, dict(zip(inputs, history, strict=True)))
+        worked = reached[histories[0]]
+        require(worked is not None, f"{name} cannot be worked from rounded steps")
+        careful[name], hasty[name] = kind.rounded(key, ASKED_DIGITS), kind.rounded(key, FEWEST_DIGITS)
+        stepwise[name] = careful[name] if worked is key else kind.rounded(worked, ASKED_DIGITS)
         if is_quantity(kind):
             require(
-                kind.accepts(worked[name], key, rounded=kind.name != "count", tolerance=tolerance),
+                worked is key or kind.accepts(stepwise[name], key, rounded=kind.name != "count", tolerance=tolerance),
                 f"{name} is missed when each step is rounded to three digits",
             )
-            _require_mistakes_fail(exercise, name, kind, set(accepted) - {None}, tolerance)
+            _require_mistakes_fail(exercise, name, kind, [it for it in reached.values() if it is not None], tolerance)
         elif isinstance(kind, Formula):
             for wrong, value in exercise.wrong_answers(name).items():
                 require(not kind.same(value, key), f"the mistake {wrong} would be accepted")
         else:
-            require(all(value == key for value in accepted), f"{name} changes when earlier steps are rounded")
+            require(all(value == key for value in reached.values()), f"{name} changes when earlier steps are rounded")
 
 
 def is_quantity(kind: Kind) -> bool:
@@ -81,24 +78,27 @@ def is_quantity(kind: Kind) -> bool:
     return (kind.entry if isinstance(kind, ListOf) else kind).numeric
 
 
-def _require_mistakes_fail(exercise: Exercise, name: str, kind: Kind, keys: set[Any], tolerance: Fraction) -> None:
-    roughly = float(tolerance)
+def _require_mistakes_fail(exercise: Exercise, name: str, kind: Kind, keys: list[Any], tolerance: Fraction) -> None:
+    reach, targets = _ROUNDING_REACH + float(tolerance), [(key, _roughly(key)) for key in keys]
     for wrong, value in exercise.wrong_answers(name).items():
-        for key in keys:
-            if _plainly_differ(value, key, roughly):
-                continue
+        near = _roughly(value)
+        if close := [key for key, target in targets if not _plainly_differ(near, target, reach)]:
             typings = (value, kind.rounded(value, ASKED_DIGITS), kind.rounded(value, FEWEST_DIGITS))
             require(
-                not any(kind.accepts(typed, key, rounded=True, tolerance=tolerance) for typed in typings),
+                not any(
+                    kind.accepts(typed, key, rounded=True, tolerance=tolerance) for key in close for typed in typings
+                ),
                 f"the mistake {wrong} would be accepted",
             )
 
 
-def _plainly_differ(value: Any, key: Any, tolerance: float) -> bool:
+def _roughly(value: Any) -> list[float | None]:
+    return list(map(as_float, value)) if isinstance(value, tuple) else [as_float(value)]
+
+
+def _plainly_differ(value: list[float | None], key: list[float | None], reach: float) -> bool:
     """A quick look that spares most mistakes the exact test."""
-    if isinstance(key, tuple):
-        return len(value) != len(key) or any(_plainly_differ(a, b, tolerance) for a, b in zip(value, key, strict=True))
-    near, exact = as_float(value), as_float(key)
-    if near is None or exact is None:
-        return False
-    return abs(near - exact) > (_ROUNDING_REACH + tolerance) * abs(exact) + _NEGLIGIBLE
+    return len(value) != len(key) or any(
+        a is not None and b is not None and abs(a - b) > reach * abs(b) + _NEGLIGIBLE
+        for a, b in zip(value, key, strict=True)
+    )

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import sympy
-from sympy import Expr, Rational
+from sympy import Expr, Integer, Rational
 
 from bayesdrill.answers.numerals import is_infinite, write_decimal, write_exact
 from bayesdrill.authoring import embeds
@@ -14,6 +15,7 @@ from bayesdrill.basics.language import Lang
 
 SHOWN_DIGITS = 4
 _LONGEST_FRACTION = 10**6  # past this a fraction tells a reader less than its decimal
+_LONGEST_DECIMAL = 14
 _THIN_SPACE = "\u202f"
 _LONG_WHOLE = re.compile(r"(?<![\d.,])\d{5,}")
 _SCIENTIFIC = re.compile(r"e\+?(-?)0*(\d+)$")
@@ -31,11 +33,11 @@ class Notation:
 
     def plain(self, value: Any) -> Any:
         """What `{{ value }}` prints: a rational exactly, as 12, 0.25 or 3/7."""
-        if isinstance(value, str | bool):
+        if isinstance(value, str):
             return value
-        if isinstance(value, int):
+        if type(value) is int:
             return _grouped(str(value))
-        if isinstance(value, Rational | Fraction | float):
+        if isinstance(value, (Rational, Fraction, float)):
             return _grouped(write_exact(_exact(value), self.lang))
         if isinstance(value, Expr):
             return write_decimal(value, self.lang, SHOWN_DIGITS) if value.is_number else str(value)
@@ -45,10 +47,9 @@ class Notation:
         """TeX for a number rounded to significant digits."""
         number = _exact(value)
         if is_infinite(number):
-            return str(sympy.latex(number))
-        if (
-            number.is_Float and number != 0 and not 1e-300 < abs(number) < 1e300
-        ):  # as a fraction it could fill the memory
+            return _formula(number)
+        # As a fraction, such a number could fill the memory.
+        if number.is_Float and number != 0 and not 1e-300 < abs(number) < 1e300:
             mantissa, power = str(number.evalf(significant + 1)).split("e")
             return _times_ten(f"{write_decimal(Rational(mantissa), self.lang, significant)}e{power}")
         return _times_ten(write_decimal(number, self.lang, significant))
@@ -60,7 +61,7 @@ class Notation:
         number = _exact(numerator)
         if not (number.is_Rational and 1 < number.q < _LONGEST_FRACTION):
             return self.tex(number)
-        return ("-" if number.p < 0 else "") + self.frac(abs(number.p), number.q)
+        return _fraction_tex(number.p, number.q)
 
     def tex(self, value: Any) -> str:
         """TeX for a value: exact where that is short, otherwise rounded. Text is taken to be TeX already."""
@@ -68,20 +69,16 @@ class Notation:
             return value
         number = _exact(value)
         if not number.is_number:
-            return str(sympy.latex(number))
-        if not self._is_short(number):
-            return self.digits(number)
-        written = write_exact(number, self.lang)
-        return self.frac(number) if "/" in written else _times_ten(written)
+            return _formula(number)
+        return (number.is_Rational and _short_tex(number.p, number.q, self.lang)) or self.digits(number)
 
     def result(self, value: Number) -> str:
         r"""TeX that ends a calculation: `= 0.25`, `= \frac{3}{7} \approx 0.4286` or `\approx 0.007192`."""
         number = _exact(value)
         if not number.is_number or is_infinite(number):
             return f"= {self.tex(number)}"
-        if not self._is_short(number):
+        if not (exact := number.is_Rational and _short_tex(number.p, number.q, self.lang)):
             return rf"\approx {self.digits(number)}"
-        exact = self.tex(number)
         if "frac" not in exact:
             return f"= {exact}"
         return rf"= {exact} \approx {self.digits(number)}"
@@ -141,18 +138,32 @@ class Notation:
         cells = [[str(self.plain(cell)) for cell in row] for row in rows]
         return embeds.table([str(self.plain(cell)) for cell in header], cells, **layout)
 
-    def _is_short(self, number: Expr) -> bool:
-        if not number.is_Rational:
-            return False
-        return bool(number.q < _LONGEST_FRACTION and abs(number.p) < 10**18) or (
-            "/" not in (written := write_exact(number, self.lang)) and len(written) < 14
-        )
+
+@lru_cache(maxsize=4096)
+def _short_tex(above: int, below: int, lang: Lang) -> str:
+    """TeX for a rational exactly, or nothing when that would be long."""
+    written = write_exact(Fraction(above, below), lang)
+    is_modest = below < _LONGEST_FRACTION and abs(above) < 10**18
+    if "/" in written:
+        return _fraction_tex(above, below) if is_modest else ""
+    return _grouped(written) if is_modest or len(written) < _LONGEST_DECIMAL else ""
+
+
+def _fraction_tex(above: int, below: int) -> str:
+    return rf"{'-' * (above < 0)}\frac{{{_grouped(str(abs(above)))}}}{{{_grouped(str(below))}}}"
+
+
+@lru_cache(maxsize=256)
+def _formula(expression: Expr) -> str:
+    return str(sympy.latex(expression))
 
 
 def _exact(value: Number | float) -> Expr:
     if isinstance(value, Expr):
         return value
-    return Rational(repr(value)) if isinstance(value, float) else Rational(value)
+    if isinstance(value, int):
+        return Integer(value)
+    return Rational(repr(value) if isinstance(value, float) else value)
 
 
 def _grouped(number: str) -> str:
@@ -163,4 +174,4 @@ def _grouped(number: str) -> str:
 
 
 def _times_ten(number: str) -> str:
-    return _grouped(_SCIENTIFIC.sub(r" \\times 10^{\1\2}", number))
+    return _grouped(_SCIENTIFIC.sub(r" \\times 10^{\1\2}", number) if "e" in number else number)

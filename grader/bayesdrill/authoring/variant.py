@@ -13,11 +13,13 @@ import msgspec
 from msgspec.structs import replace
 
 from bayesdrill.answers import TOLERANCE, AnyKind, Count, Kind, Label, ListOf, LogScore, Order, Real, SetOf
+from bayesdrill.answers.numerals import write_decimal
 from bayesdrill.authoring import sections
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.fairness import redrawing, require_fair
 from bayesdrill.authoring.givens import convert
+from bayesdrill.authoring.notation import SHOWN_DIGITS
 from bayesdrill.authoring.wording import Wording
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang
@@ -115,6 +117,13 @@ class Variant:
 
     def solution(self, question: Question) -> str:
         return self._wording.render(self._outline(question).solution, revealed=True)
+
+    def written_key(self, question: Question) -> str:
+        """The key for a person to compare an answer with: a lone fraction comes with its decimal."""
+        written = question.kind.write(question.key, self.lang)
+        if question.kind.numeric and "/" in written:
+            return f"{written} ≈ {write_decimal(question.key, self.lang, SHOWN_DIGITS)}"
+        return written
 
     def rubric(self, question: Question) -> str:
         return self._wording.render(self._outline(question).rubric, revealed=True)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from bayesdrill.basics.parallel import Progress, silently
 from bayesdrill.course.issuing import draw_sheets
+from bayesdrill.course.roster import Student
 from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import keyed_hash
 
@@ -21,7 +22,7 @@ _LENGTH = 5
 def issue_codes(run: Run, series: Series, wanted: int, progress: Progress = silently) -> list[str]:
     """The first codes of a series, each with its frozen sheet. Asking again gives the same ones."""
     codes = list(islice(_codes(run, series), wanted))
-    draw_sheets(run, [code for code in codes if run.sheets.get(code) is None], progress)
+    draw_sheets(run, [Student(code) for code in codes if run.sheets.get(code) is None], progress)
     return codes
 
 

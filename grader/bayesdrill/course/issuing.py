@@ -1,7 +1,7 @@
 """Issuing a run: a frozen sheet for every student who has none yet."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.roster import Student
 from bayesdrill.course.run import Header, Run
-from bayesdrill.course.sheet import FrozenSheet, Plan, keyed_hash
+from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet, keyed_hash
 
 _RUN_ID_BYTES = 4
 
@@ -22,8 +22,12 @@ def issue(
     students: Sequence[Student],
     seed: str | None = None,
     progress: Progress = silently,
+    present: Callable[[Sheet], object] | None = None,
 ) -> list[Student]:
-    """Start the run or add to it, all or nothing. Returns the students who are new."""
+    """Start the run or add to it, all or nothing. Returns the students who are new.
+
+    `present` gets each sheet in the process that drew it, before it is stored, which spares restoring it.
+    """
     with run.transaction():
         if run.exists:
             _require_same_run(run, assignment, source, seed)
@@ -34,15 +38,17 @@ def issue(
             run.adopt(Plan(assignment, source.parent), source)
         newcomers = _enrol(run, students)
         require_known_extensions(run, assignment, source)
-        draw_sheets(run, [student.id for student in newcomers], progress)
+        draw_sheets(run, newcomers, progress, present)
     return newcomers
 
 
-def draw_sheets(run: Run, owners: Sequence[str], progress: Progress = silently) -> None:
-    """Draw and store a sheet for each student id, or each spare's code."""
+def draw_sheets(
+    run: Run, owners: Sequence[Student], progress: Progress = silently, present: Callable[[Sheet], object] | None = None
+) -> None:
+    """Draw and store a sheet for each student. A spare sheet's owner has its code as id."""
     # Until it is accepted, a change to an exercise reaches no new student either: all get the run's own copy.
-    sheets = in_parallel(partial(_draw, run.plan, run.header.secret), owners, len(owners))
-    run.sheets.add(zip(owners, progress(sheets, len(owners), "Drawing variants"), strict=True))
+    sheets = in_parallel(partial(_draw, run.plan, run.header.secret, present), owners, len(owners))
+    run.sheets.add(progress(sheets, len(owners), "Drawing sheets"))
 
 
 def require_known_extensions(run: Run, assignment: Assignment, source: Path | None) -> None:
@@ -52,8 +58,13 @@ def require_known_extensions(run: Run, assignment: Assignment, source: Path | No
             raise UserError(f"there is an extension for {student!r}, who is not on the roster.{hint}", source)
 
 
-def _draw(plan: Plan, secret: str, owner: str) -> FrozenSheet:
-    return tuple(variant.freeze() for variant in plan.draw(secret, owner))
+def _draw(
+    plan: Plan, secret: str, present: Callable[[Sheet], object] | None, owner: Student
+) -> tuple[str, FrozenSheet]:
+    variants = plan.draw(secret, owner.id)
+    if present:
+        present(plan.sheet_of(owner, variants))
+    return owner.id, tuple(variant.freeze() for variant in variants)
 
 
 def _require_same_run(run: Run, assignment: Assignment, source: Path, seed: str | None) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -121,7 +122,10 @@ class Plan:
         return Problem(number, variant, self.assignment.slots[number - 1])
 
     def sheet(self, student: Student, frozen: FrozenSheet) -> Sheet:
-        problems = tuple(self.problem(number, variant) for number, variant in enumerate(frozen, 1))
+        return self.sheet_of(student, [self.problem(number, stored).variant for number, stored in enumerate(frozen, 1)])
+
+    def sheet_of(self, student: Student, variants: Sequence[Variant]) -> Sheet:
+        problems = tuple(map(Problem, count(1), variants, self.assignment.slots))
         return Sheet(self.assignment, self.run, student, problems)
 
     def __reduce__(self) -> tuple[type["Plan"], tuple[object, ...]]:

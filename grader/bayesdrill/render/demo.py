@@ -10,13 +10,12 @@ from bayesdrill.basics.parallel import Progress, silently
 from bayesdrill.basics.spreadsheets import csv_text
 from bayesdrill.course.assignment_file import read_assignment
 from bayesdrill.course.grading import grade
-from bayesdrill.course.issuing import issue
 from bayesdrill.course.results import StudentResult
 from bayesdrill.course.roster import Student
 from bayesdrill.course.run import open_run
 from bayesdrill.course.simulation import Habit, simulate
 from bayesdrill.render.answer_file import ANSWER_FILE, answer_file_text
-from bayesdrill.render.handouts import write_handouts
+from bayesdrill.render.handouts import hand_out
 from bayesdrill.render.outcome import summary, write_results
 from bayesdrill.render.scaffolds import scaffold_files
 
@@ -37,8 +36,7 @@ def run_demo(folder: Path, lang: Lang, size: int, progress: Progress = silently)
         write_whole(source, scaffold_files("course", lang)[Path("hw1.toml")])
         write_whole(folder / "roster.csv", csv_text([["id", "name"], *([it.id, it.name] for it in students)]))
     with open_run(folder / "run", create=True) as run:
-        issue(run, read_assignment(source), source, students, "demo", progress)
-        write_handouts(run, progress=progress)
+        hand_out(run, read_assignment(source), source, students, "demo", progress=progress)
         for place, student in enumerate(progress(students, size, "Simulating")):
             if habit := _HABITS[place % len(_HABITS)]:
                 sheet = run.sheet(student)

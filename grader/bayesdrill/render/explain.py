@@ -59,7 +59,7 @@ def _part(variant: Variant, asked: Question, part: PartResult, *, in_full: bool)
     if mark.read_as:
         yield f"read as:  {mark.read_as}"
     if not isinstance(asked.kind, Essay | Function):
-        yield f"key:      {asked.kind.write(asked.key, variant.lang)}"
+        yield f"key:      {variant.written_key(asked)}"
     if mark.follows:
         yield f"built on: the student's own {', '.join(part.label[:-1] + letter for letter in mark.follows)}"
     if mark.message:

@@ -119,5 +119,5 @@ def part_feedback(variant: Variant, asked: Question, result: PartResult, held: b
     ]
     feedback.solution, feedback.rubric, feedback.detail = variant.solution(asked), variant.rubric(asked), mark.detail
     if not isinstance(asked.kind, Essay | Function) and mark.verdict != Verdict.RIGHT:
-        feedback.key = asked.kind.write(asked.key, variant.lang)
+        feedback.key = variant.written_key(asked)
     return feedback

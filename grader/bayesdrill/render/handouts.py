@@ -1,48 +1,101 @@
 """Writing each student's folder of handouts, and the instructor's solutions."""
 
-from collections.abc import Collection
+import shutil
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
+from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.issuing import issue
 from bayesdrill.course.roster import Student
 from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
 from bayesdrill.render.answer_file import ANSWER_FILE, answer_file_text
-from bayesdrill.render.pdf import sheet_document, solutions_document
+from bayesdrill.render.pdf import sheet_document
 from bayesdrill.render.sheet import sheet_page, solutions_page
 from bayesdrill.render.typesetting import Document, in_threads, write_pdfs
 
-FORMATS = ("html", "pdf")
+
+def hand_out(
+    run: Run,
+    assignment: Assignment,
+    source: Path,
+    students: Sequence[Student],
+    seed: str | None = None,
+    formats: Collection[str] = ("html",),
+    progress: Progress = silently,
+) -> list[Student]:
+    """Issue sheets to the students who have none, and write every file that is not there. Returns the newcomers."""
+    # New pages wait out of sight until their variants are stored, so no sheet is ever seen that the run does not know.
+    waiting = Places(run.private / "unissued")
+    shutil.rmtree(waiting.folder, ignore_errors=True)
+    try:
+        present = None if "pdf" in formats else partial(_write_new, waiting)
+        newcomers = issue(run, assignment, source, students, seed, progress, present)
+        for student in newcomers if present else ():
+            waiting.move(student, Places(run.folder))
+    finally:
+        shutil.rmtree(waiting.folder, ignore_errors=True)
+    write_missing(run, formats, progress)
+    return newcomers
 
 
-def write_handouts(run: Run, formats: Collection[str] = ("html",), progress: Progress = silently) -> int:
-    """Write the files that are not there, and touch no other. Returns for how many students."""
-    students = [student for student in run.students.values() if not _complete(run.folder, student, formats)]
+def write_missing(run: Run, formats: Collection[str], progress: Progress = silently) -> None:
+    places = Places(run.folder)
+    students = [student for student in run.students.values() if not places.complete(student, formats)]
     jobs = ((student, run.sheets[student.id]) for student in students)
-    write = partial(_write, run.plan, run.folder, tuple(formats))
+    write = partial(_write_missing, run.plan, places, tuple(formats))
     written = in_threads(write_pdfs, map(write, jobs)) if "pdf" in formats else in_parallel(write, jobs, len(students))
-    return sum(1 for _ in progress(written, len(students), "Writing sheets"))
+    for _ in progress(written, len(students), "Writing sheets"):
+        pass
 
 
 def rewrite_solutions(run: Run, progress: Progress = silently) -> None:
     """After a key was mended. `print` writes a paper exam's key again on request."""
-    stale = list((run.private / "solutions").glob("*.*"))
     paper = run.private / "paper"
-    for path in (*stale, paper / "key.pdf", paper / "solutions.pdf"):
+    for path in (*(run.private / "solutions").glob("*.html"), paper / "key.pdf", paper / "solutions.pdf"):
         path.unlink(missing_ok=True)
-    write_handouts(run, {path.suffix[1:] for path in stale} & set(FORMATS), progress)
+    write_missing(run, (), progress)
 
 
-def _complete(folder: Path, student: Student, formats: Collection[str]) -> bool:
-    paths = (path for form in formats for path in _pages(folder, student, form))
-    return all(path.exists() for path in (folder / "handouts" / student.id / ANSWER_FILE, *paths))
+class Places:
+    """Where a student's files lie under a run's folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def handouts(self, student: Student) -> Path:
+        return self.folder.joinpath("handouts", student.id)
+
+    def solutions(self, student: Student) -> Path:
+        return self.folder.joinpath("private", "solutions", f"{student.id}.html")
+
+    def complete(self, student: Student, formats: Collection[str]) -> bool:
+        names = (ANSWER_FILE, *(f"sheet.{form}" for form in formats))
+        return self.solutions(student).exists() and all((self.handouts(student) / name).exists() for name in names)
+
+    def move(self, student: Student, to: "Places") -> None:
+        for place in (Places.handouts, Places.solutions):
+            place(to, student).parent.mkdir(exist_ok=True)
+            with suppress(OSError):  # something is in the way: what is missing is then written beside it
+                place(self, student).rename(place(to, student))
 
 
-def _pages(folder: Path, student: Student, form: str) -> tuple[Path, Path]:
-    return folder / "handouts" / student.id / f"sheet.{form}", folder / "private" / "solutions" / f"{student.id}.{form}"
+def _texts(sheet: Sheet, places: Places, formats: Collection[str]) -> dict[Path, Callable[[], str]]:
+    answer_file, handouts = answer_file_text(sheet), places.handouts(sheet.student)
+    texts: dict[Path, Callable[[], str]] = {
+        handouts / name: partial(str, text) for name, text in _starter_files(sheet).items()
+    }
+    if "html" in formats:
+        texts[handouts / "sheet.html"] = partial(sheet_page, sheet, answer_file)
+    texts[places.solutions(sheet.student)] = partial(solutions_page, sheet)
+    # Last, so that its presence says that the starter files are there too.
+    texts[handouts / ANSWER_FILE] = partial(str, answer_file)
+    return texts
 
 
 def _starter_files(sheet: Sheet) -> dict[str, str]:
@@ -57,25 +110,20 @@ def _starter_files(sheet: Sheet) -> dict[str, str]:
     return files
 
 
-def _write(
-    plan: Plan, folder: Path, formats: Collection[str], job: tuple[Student, FrozenSheet]
+def _write_new(places: Places, sheet: Sheet) -> None:
+    places.handouts(sheet.student).mkdir(parents=True)
+    places.solutions(sheet.student).parent.mkdir(parents=True, exist_ok=True)
+    for path, make in _texts(sheet, places, ("html",)).items():
+        path.write_bytes(make().encode())
+
+
+def _write_missing(
+    plan: Plan, places: Places, formats: Collection[str], job: tuple[Student, FrozenSheet]
 ) -> dict[Path, Document]:
-    """Write a student's text files, and return the PDFs that are still to be typeset."""
+    """Write a student's text files, and return the PDF if it is still to be typeset."""
     sheet = plan.sheet(*job)
-    answer_file = answer_file_text(sheet)
-    handouts = folder / "handouts" / sheet.student.id
-    makers = {handouts / name: partial(str, text) for name, text in _starter_files(sheet).items()}
-    if "html" in formats:
-        page, solutions = _pages(folder, sheet.student, "html")
-        makers |= {page: partial(sheet_page, sheet, answer_file), solutions: partial(solutions_page, sheet)}
-    # Last, so that its presence says that the starter files are there too.
-    makers[handouts / ANSWER_FILE] = partial(str, answer_file)
-    for path, make in makers.items():
+    for path, make in _texts(sheet, places, formats).items():
         if not path.exists():
             write_whole(path, make())
-    if "pdf" not in formats:
-        return {}
-    documents = zip(
-        _pages(folder, sheet.student, "pdf"), (sheet_document(sheet), solutions_document(sheet)), strict=True
-    )
-    return {path: document for path, document in documents if not path.exists()}
+    pdf = places.handouts(sheet.student) / "sheet.pdf"
+    return {pdf: sheet_document(sheet)} if "pdf" in formats and not pdf.exists() else {}

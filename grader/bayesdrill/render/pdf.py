@@ -60,12 +60,11 @@ def sheet_document(sheet: Sheet, printing: Printing | None = None, *, coded: boo
     return _booklet(sheet, body, printing, solutions=False)
 
 
-def solutions_document(sheet: Sheet, printing: Printing | None = None) -> Document:
-    """Unless it is for `printing`, it is read beside the sheet and leaves out the statements, which are slow to set."""
+def solutions_document(sheet: Sheet, printing: Printing) -> Document:
     body = []
     for problem in sheet.problems:
         variant = problem.variant
-        body.append(_opening(problem) if printing else _heading(problem))
+        body.append(_opening(problem))
         for asked in variant.questions:
             key = string(asked.kind.write(asked.key, variant.lang)) if asked in problem.keyed_questions else "none"
             worked = f"[{to_typst(variant.solution(asked))}], [{to_typst(variant.rubric(asked))}], {key}"
@@ -78,7 +77,7 @@ def _booklet(sheet: Sheet, body: list[str], printing: Printing | None, *, soluti
     facts = f"{string(write_points(sheet.points, assignment.language))}, {sheet.minutes}, {string(sheet.run)}"
     kind = f"solutions: {_truth(solutions)}, numbered: {_truth(printing is not None)}"
     opening = f"#show: booklet.with({string(assignment.title)}, {_owner(sheet)}, {facts}, {kind})"
-    return document(assignment, [opening, *body], printing or Printing(), tagged=not (printing or solutions))
+    return document(assignment, [opening, *body], printing or Printing(), tagged=printing is None)
 
 
 def _heading(problem: Problem) -> str:

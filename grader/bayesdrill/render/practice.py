@@ -61,7 +61,7 @@ def solution_markdown(variant: Variant, asked: Question) -> str:
     lang = variant.lang
     if isinstance(asked.kind, Essay):
         return f"{variant.solution(asked)}\n\n**{_RUBRIC(lang)}**\n\n{variant.rubric(asked)}"
-    return f"{variant.solution(asked)}\n\n**{_ANSWER(lang)}:** {escape(asked.kind.write(asked.key, lang))}"
+    return f"{variant.solution(asked)}\n\n**{_ANSWER(lang)}:** {escape(variant.written_key(asked))}"
 
 
 def topic_rows(progress: Progress, lang: Lang) -> list[TopicRow]:

@@ -32,7 +32,7 @@ def guidance_text(case: AnswerCase) -> str:
         return ""
     if len(case.typed) > 1:
         return "Each of these students has a key of their own: say how to read the answer, or give it 0."
-    return f"Key: {asked.kind.write(asked.key, variant.lang)}"
+    return f"Key: {variant.written_key(asked)}"
 
 
 def students_text(case: AnswerCase) -> str:

@@ -30,7 +30,7 @@ def _solution(variant: Variant, asked: Question) -> list[str]:
     if rubric := variant.rubric(asked):
         blocks.append(f"{_RUBRIC(lang)}:\n{to_text(rubric)}")
     if not isinstance(asked.kind, Essay | Function):
-        blocks.append(f"{_ANSWER(lang)}: {asked.kind.write(asked.key, lang)}")
+        blocks.append(f"{_ANSWER(lang)}: {variant.written_key(asked)}")
     for name, value in variant.mistakes(asked).items():
         written = asked.kind.write(value, lang)
         heading = f"{_MISTAKE(lang)}{f' ({written})' if written else ''}: {variant.mistake_title(name)}."

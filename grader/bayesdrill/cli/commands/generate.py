@@ -50,17 +50,15 @@ def command(
     bayesdrill generate hw1.toml --roster roster.csv -o hw1
     """
     from bayesdrill.course.assignment_file import read_assignment
-    from bayesdrill.course.issuing import issue
     from bayesdrill.course.roster import open_roster
     from bayesdrill.course.run import open_run
-    from bayesdrill.render.handouts import write_handouts
+    from bayesdrill.render.handouts import hand_out
 
     if seed is not None and not seed.strip():
         raise click.BadParameter("an empty seed is no secret", param_hint="--seed")
     settings, listed = read_assignment(assignment), open_roster(roster, id_column)
     with open_run(folder, create=True) as run:
-        newcomers = issue(run, settings, assignment, listed.students, seed, progress)
-        write_handouts(run, formats, progress)
+        newcomers = hand_out(run, settings, assignment, listed.students, seed, formats, progress)
         kept = len(run.students) - len(newcomers)
     click.echo(f"Issued {counted(len(newcomers), 'sheet')}, with ids from the column {listed.id_column!r}.")
     if kept:

@@ -62,7 +62,7 @@ def times_by_file(times: Mapping[str, datetime], ledger: Iterable[Fate]) -> dict
     for fate in ledger:
         if fate.student in times and fate.outcome in ("used", "review"):
             files.setdefault(str(fate.student), []).append(fate)
-    dated = {}
+    dated: dict[str, datetime] = {}
     for student, own in files.items():
         newest = max((fate.batch, fate.late) for fate in own)
         in_doubt = [fate for fate in own if (fate.batch, fate.late) == newest]

@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
 
 _PLAIN_WORDS = re.compile(r"[^\W_]+(?:[ ,./-][^\W_]+)*")
+# Most paragraphs hold no sign that Markdown would act on, but for a bold opening. Parsing one costs twenty fills.
+_LETTER, _NO_SIGNS = r"(?:[^\W\d_]|[\ue000-\uf8ff“])", r"[^\x00-\x1f\\`*_\[\]<>|&]*(?<!\s)"
+_PLAIN_PARAGRAPH = re.compile(
+    rf"(?:\*\*(?P<lead>[^\W_]{_NO_SIGNS})\*\*(?= |$)|(?={_LETTER}))(?P<rest>{_NO_SIGNS}(?:\n{_LETTER}{_NO_SIGNS})*)"
+)
 _CACHED_PHRASES = 8192
 
 
@@ -27,6 +32,8 @@ class Writer(ABC):
     between_blocks = "\n"
 
     def __init__(self, *, cached: bool = True) -> None:
+        self._skips_parser = cached
+
         def by_shape(convert: Callable[[str], str]) -> Callable[[str], str]:
             return cached_by_shape(convert) if cached else convert
 
@@ -82,6 +89,11 @@ class Writer(ABC):
         return source.PLACEHOLDER.sub(lambda match: written.get(ord(match[0]), "\ufffd"), convert(prose))
 
     def _prose(self, markdown: str) -> str:
+        if plain := self._skips_parser and _PLAIN_PARAGRAPH.fullmatch(markdown):
+            lead, rest = plain["lead"] and self.forms["strong"].format(self.text(plain["lead"])), plain["rest"]
+            return self.forms["paragraph"].format(
+                (lead or "") + self.forms["softbreak"].join(map(self.text, rest.split("\n")))
+            )
         from markdown_it.tree import SyntaxTreeNode
 
         return self._blocks(SyntaxTreeNode(source.parser().parse(markdown)))
