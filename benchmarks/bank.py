@@ -1,24 +1,24 @@
 """CPU time to draw, render and grade one variant of each exercise of the bank.
 
 Run: python benchmarks/bank.py [ID ...]
-A program is timed without running anyone's code: benchmarks/programs.py measures that.
+Programs are compared among themselves, since a draw solves dozens of hidden cases and tries each known bug on them.
+They are timed without running anyone's code: benchmarks/programs.py measures that.
 """
 
 import sys
-from pathlib import Path
+from collections import defaultdict
 from random import Random
 from statistics import median
-from tempfile import TemporaryDirectory
 from time import process_time
 
-from bayesdrill.authoring.bank import built_in
+from bayesdrill.authoring.bank import built_in, find
 from bayesdrill.course.assignment_file import read_assignment
 from bayesdrill.course.roster import Student
 from bayesdrill.course.sheet import Plan
 from bayesdrill.course.simulation import simulate
 from bayesdrill.marking.marker import mark_variant
 from bayesdrill.render.preview import preview_page
-from workloads import write_assignment
+from workloads import scratch_folder, write_assignment
 
 STUDENTS = 30
 OUTLIER = 5  # times the median
@@ -53,17 +53,26 @@ def line(name, costs):
     return f"{name:28}" + "".join(f"{cost:9.2f}" for cost in costs)
 
 
-def main():
-    with TemporaryDirectory() as folder:
-        stages = {exercise: mean_costs(exercise, Path(folder)) for exercise in sys.argv[1:] or built_in()}
+def report(title, stages):
     rows = {exercise: (*costs, sum(costs)) for exercise, costs in stages.items()}
     medians = [median(column) for column in zip(*rows.values(), strict=True)]
     headings = (*STAGES, "total")
-    print(f"{'ms of CPU per student':28}" + "".join(f"{heading:>9}" for heading in headings))
+    print(f"{title:28}" + "".join(f"{heading:>9}" for heading in headings))
     for exercise, costs in sorted(rows.items(), key=lambda row: row[1][-1]):
         slow = [name for name, cost, usual in zip(headings, costs, medians, strict=True) if cost > OUTLIER * usual]
         print(line(exercise, costs) + (f"  over {OUTLIER} times the median: {', '.join(slow)}" if slow else ""))
-    print(line("median", medians))
+    print(line("median", medians), end="\n\n")
+
+
+def main():
+    groups = defaultdict(dict)
+    with scratch_folder() as folder:
+        for exercise in sys.argv[1:] or built_in():
+            group = "programs" if find(exercise).exercise.kind == "program" else "written exercises"
+            groups[group][exercise] = mean_costs(exercise, folder)
+    print("ms of CPU per student\n")
+    for title, stages in groups.items():
+        report(title, stages)
 
 
 if __name__ == "__main__":

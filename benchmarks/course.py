@@ -2,11 +2,20 @@
 
 import shutil
 import sys
-import tempfile
-from pathlib import Path
 
 from bayesdrill.authoring.bank import built_in
-from workloads import FIVE, MIXED, bayesdrill, hand_in, median_of, process, write_assignment, write_roster
+from workloads import (
+    FIVE,
+    MIXED,
+    bayesdrill,
+    hand_in,
+    median_of,
+    process,
+    scratch_folder,
+    sizes,
+    write_assignment,
+    write_roster,
+)
 
 R_EXAMS_SECONDS_A_SHEET = 0.246  # a stated baseline: R/exams 2.4-2, one process, on a two-core machine
 SIZES = (1, 30, 200, 300, 1000, 10_000)
@@ -14,8 +23,7 @@ SIZES = (1, 30, 200, 300, 1000, 10_000)
 
 def measure(name, students, exercises=FIVE, lang="en", habits=MIXED, others=False):
     rounds = 5 if students * len(exercises) <= 1000 else 3 if students <= 1000 else 1
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+    with scratch_folder() as folder:
         assignment, roster = write_assignment(folder, exercises, lang), write_roster(folder, students)
         issuing = median_of(
             rounds, lambda n: bayesdrill("generate", assignment, "--roster", roster, "-o", folder / f"run{n}")
@@ -62,7 +70,7 @@ def measure(name, students, exercises=FIVE, lang="en", habits=MIXED, others=Fals
 
 if __name__ == "__main__":
     print("| sheets | students | generate | R/exams | grade | largest process |\n|---|---|---|---|---|---|")
-    for size in map(int, sys.argv[1:] or SIZES):
+    for size in sizes(*SIZES):
         measure("five exercises", size)
     if not sys.argv[1:]:
         measure("five, mostly wrong answers", 1000, habits=("lost",))

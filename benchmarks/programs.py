@@ -1,12 +1,12 @@
 """Grading a class's programs, against a pytest process for each submission. Both run on every core.
 
-python benchmarks/programs.py [STUDENTS]
+python benchmarks/programs.py [STUDENTS]...
 """
 
+import csv
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -18,16 +18,11 @@ from bayesdrill.authoring.program_patterns import Raises, instance
 from bayesdrill.authoring.program_values import as_source, call_source
 from bayesdrill.authoring.variant import Recipe
 from bayesdrill.sandbox.running import why_not_confined
+from workloads import bayesdrill, scratch_folder, sizes, write_assignment, write_roster
 
 EXERCISE = "code-bernoulli-nb"
 PEER_SAMPLE = 40  # submissions; each costs pytest the same
 BUGS = (("k * alpha", "k"), ("np.log(prior) + ", ""), ("2 * alpha", "alpha"))
-
-
-def timed(*arguments: object) -> float:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", *map(str, arguments)], check=True, capture_output=True)
-    return time.perf_counter() - start
 
 
 def submission(solution: str, number: int) -> str:
@@ -57,9 +52,8 @@ def pytest_seconds(folders: list[Path], tests: str) -> float:
     def run(folder: Path) -> None:
         command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
         environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
-        assert (
-            b"passed" in subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False).stdout
-        )
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)
+        assert b"passed" in done.stdout
 
     for folder in folders:
         (folder / "test_hidden.py").write_text(tests, "utf-8")
@@ -74,20 +68,17 @@ def main(students: int) -> None:
     program = Recipe(find(EXERCISE)).draw(Random(0), "en").exercise
     assert isinstance(program, Program)
     solution = program.model_solution().read_text("utf-8")
-    with tempfile.TemporaryDirectory() as name:
-        root = Path(name)
-        folders = [root / "in" / f"s{number:05}" for number in range(students)]
+    with scratch_folder() as root:
+        folders = [root / "in" / f"s{number}" for number in range(students)]
         for number, folder in enumerate(folders):
             folder.mkdir(parents=True)
             (folder / program.file).write_text(submission(solution, number), "utf-8")
-        (root / "hw.toml").write_text(f'title = "Programs"\n[[exercise]]\nid = "{EXERCISE}"\npoints = 4\n', "utf-8")
-        (root / "roster.csv").write_text("\n".join(["id", *(folder.name for folder in folders)]), "utf-8")
-        issued = timed("bayesdrill", "generate", root / "hw.toml", "--roster", root / "roster.csv", "-o", root / "run")
-        first, again = (timed("bayesdrill", "grade", root / "run", root / "in") for _ in range(2))
-        scores = [
-            row.split(",")[2] for row in (root / "run/results/grades.csv").read_text("utf-8-sig").split("\n")[1:] if row
-        ]
-        assert scores == ["4" if number % 4 else "3" for number in range(students)], scores
+        assignment, roster = write_assignment(root, [EXERCISE], settings="points = 4"), write_roster(root, students)
+        issued = bayesdrill("generate", assignment, "--roster", roster, "-o", root / "run").seconds
+        first, again = (bayesdrill("grade", root / "run", root / "in").seconds for _ in range(2))
+        with (root / "run/results/grades.csv").open(encoding="utf-8-sig") as grades:
+            scores = {row["id"]: row["score"] for row in csv.DictReader(grades)}
+        assert scores == {f"s{number}": "4" if number % 4 else "3" for number in range(students)}, scores
         peer = pytest_seconds(folders[:PEER_SAMPLE], peer_tests(program)) / len(folders[:PEER_SAMPLE])
     print(f"generate, {students} students       {issued:6.2f} s")
     print(f"grade, confined, with feedback  {first:6.2f} s  {1000 * first / students:6.1f} ms a submission")
@@ -97,4 +88,5 @@ def main(students: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 200)
+    for size in sizes(200):
+        main(size)

@@ -1,14 +1,11 @@
 """`bayesdrill solve` on large inputs, as whole processes. Run `python benchmarks/solve.py`."""
 
-import subprocess
-import sys
-import tempfile
 from importlib.util import find_spec
 from itertools import accumulate
 from pathlib import Path
 from random import Random
-from statistics import median
-from time import perf_counter
+
+from workloads import bayesdrill, median_of, scratch_folder
 
 ROUNDS = 5
 ALARM_EVIDENCE = ["BP=LOW", "CVP=HIGH", "HRBP=HIGH", "EXPCO2=LOW", "PAP=NORMAL", "PRESS=HIGH", "MINVOL=ZERO"]
@@ -46,12 +43,10 @@ def problems(folder: Path) -> dict[str, list[str]]:
 
 
 def seconds(arguments: list[str]) -> float:
-    start = perf_counter()
-    subprocess.run([sys.executable, "-m", "bayesdrill", "solve", *arguments], check=True, stdout=subprocess.DEVNULL)
-    return perf_counter() - start
+    return median_of(ROUNDS, lambda _: bayesdrill("solve", *arguments)).seconds
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, arguments in problems(Path(scratch)).items():
-            print(f"{name:44}{median(seconds(arguments) for _ in range(ROUNDS)):6.2f} s")
+    with scratch_folder() as folder:
+        for name, arguments in problems(folder).items():
+            print(f"{name:44}{seconds(arguments):6.2f} s")

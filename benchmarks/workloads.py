@@ -3,8 +3,11 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
@@ -38,8 +41,20 @@ def median_of(rounds, measure):
     return sorted(map(measure, range(rounds)))[rounds // 2]
 
 
-def write_assignment(folder, exercises=FIVE, lang="en"):
-    tables = "".join(f'[[exercise]]\nid = "{name}"\n' for name in exercises)
+def sizes(*usual):
+    """The sizes named on the command line, or else the usual ones."""
+    return [int(size) for size in sys.argv[1:]] or usual
+
+
+@contextmanager
+def scratch_folder():
+    with TemporaryDirectory() as name:
+        yield Path(name)
+
+
+def write_assignment(folder, exercises=FIVE, lang="en", settings=""):
+    """`settings` are lines for each exercise's table."""
+    tables = "".join(f'[[exercise]]\nid = "{name}"\n{settings}\n' for name in exercises)
     (folder / "hw.toml").write_text(f'title = "Benchmark"\nlanguage = "{lang}"\n{tables}', encoding="utf-8")
     return folder / "hw.toml"
 
