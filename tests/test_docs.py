@@ -1,24 +1,16 @@
 """The guides' commands, run as written."""
 
 import re
-import shlex
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from bayesdrill.course.assignment_file import read_assignment
 from bayesdrill.render.catalogue import catalogue_markdown
+from guides import ROOT, commands_in, run_as_written, text_of
 from rounds import Round, bayesdrill
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def text_of(page):
-    return (ROOT / page).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -28,19 +20,10 @@ def test_every_command_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if "student" in page:
         shutil.copy(Round(tmp_path / "class").hand_in("007"), "answers.txt")
-    commands = [shlex.split(line) for line in re.findall(r"(?m)^\$ (.*)$", text_of(page))]
+    commands = commands_in(text_of(page))
     assert commands
-    for program, *arguments in commands:
-        match program:
-            case "mkdir":
-                Path(*arguments).mkdir()
-            case "cp":
-                shutil.copy(*arguments)
-            case "bayesdrill":
-                bayesdrill(*arguments, stdin=":q\n")
-            case _:
-                done = subprocess.run([sys.executable, "-m", program, *arguments], capture_output=True, text=True)
-                assert done.returncode == 0, done.stdout
+    for command in commands:
+        run_as_written(command)
 
 
 def test_the_assignment_in_the_docs_is_valid(tmp_path):

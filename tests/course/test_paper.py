@@ -7,6 +7,7 @@ from bayesdrill.course.codes import SPARES, VERSIONS, issue_codes
 from bayesdrill.course.entry_workbook import entry_workbook
 from bayesdrill.course.roster import Student
 from bayesdrill.course.run import open_run
+from guides import commands_in, run_as_written, text_of
 from rounds import Round, assignment_text, bayesdrill
 
 EXERCISES = ['id = "loss-threshold"\npoints = 6', 'id = "true-false"\npoints = 4']
@@ -166,10 +167,9 @@ def test_answers_both_in_a_file_and_on_paper_wait(exam):
 
 
 def test_the_guides_commands_run(tmp_path, monkeypatch):
-    guide = (Path(__file__).parents[2] / "docs" / "paper.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     Path("exam.toml").write_text(assignment_text(["true-false"]), encoding="utf-8")
     Path("roster.csv").write_text("id\n007\n", encoding="utf-8")
-    said = [bayesdrill(*line.split()[1:]) for line in guide.splitlines() if line.startswith("bayesdrill ")]
+    said = [run_as_written(command) for command in commands_in(text_of("docs/paper.md"), prompt="")]
     assert "3 sheets, with 2 spares" in said[1]
     assert "1 used" in said[2]

@@ -4,13 +4,13 @@ import json
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from bayesdrill.authoring.bank import find
 from bayesdrill.sandbox import executors, running
 from bayesdrill.sandbox.jobs import SandboxError
+from guides import text_of
 from programs_kit import needs_confinement
 from rounds import Round, bayesdrill, in_a_process
 
@@ -221,6 +221,6 @@ def test_a_cluster_gives_the_same_results(tmp_path):
 
 def test_the_guide_shows_the_scaffold_as_it_is(tmp_path):
     bayesdrill("new", own := tmp_path / "own", "--kind", "program")
-    guide = (Path(__file__).parents[2] / "docs" / "programs.md").read_text("utf-8")
+    guide = text_of("docs/programs.md")
     code = [line for line in (own / "exercise.py").read_text("utf-8").splitlines() if not line.strip().startswith("#")]
     assert re.search(r"```python\n(class .*?)```", guide, re.DOTALL)[1] in "\n".join(code) + "\n"

@@ -1,11 +1,11 @@
 import html
 import re
-import shlex
 import zipfile
 from pathlib import Path
 
 import pytest
 
+from guides import commands_in, run_as_written, text_of
 from quiz_readers import read_canvas, read_moodle
 from rounds import SIX, assignment_text, bayesdrill
 
@@ -115,11 +115,10 @@ def test_canvas_holds_back_keys_unless_feedback_is_full(settings, hidden, tmp_pa
 
 
 def test_the_manuals_commands_run(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs" / "quizzes.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     Path("hw1.toml").write_text(assignment_text(["screening"]), encoding="utf-8")
-    for command in re.findall(r"(?m)^\$ bayesdrill (.*)", manual):
-        bayesdrill(*shlex.split(command))
+    for command in commands_in(text_of("docs/quizzes.md")):
+        run_as_written(command)
     assert len(read("moodle", Path("hw1.xml"))[0]) == 50 and len(read("qti", Path("hw1.zip"))[0]) == 4
 
 

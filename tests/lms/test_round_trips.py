@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from downloads import zipped
+from guides import text_of
 from lms_course import PAST, drill, gradebook, rows_of, solved, start, statuses, unzipped, worksheet, write
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "lms.md").read_text(encoding="utf-8")
+GUIDE = text_of("docs/lms.md")
 
 
 @pytest.fixture(autouse=True)

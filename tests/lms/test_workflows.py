@@ -3,7 +3,6 @@
 import csv
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sysconfig
@@ -21,6 +20,7 @@ from bayesdrill.course.grading import grade
 from bayesdrill.course.roster import Student
 from bayesdrill.course.run import open_run
 from bayesdrill.render.job_summary import job_summary
+from guides import commands_in, text_of
 from installing import needs_a_shell, offline
 from programs_kit import needs_confinement
 from rounds import Round, bayesdrill
@@ -28,7 +28,6 @@ from rounds import Round, bayesdrill
 MODEL = Path(models.__file__).with_name("minimum_risk.py")
 # pip runs from its wheel much sooner than it installs.
 PIP = list(Path(sysconfig.get_path("stdlib")).glob("ensurepip/_bundled/pip-*.whl"))
-DOCS = Path(__file__).parents[2] / "docs" / "ci.md"
 
 
 class Runner:
@@ -160,8 +159,7 @@ def test_the_students_workflow_checks_form_and_examples(runner, tmp_path):
 
 def test_the_manuals_commands_and_where_the_secret_is(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for line in re.findall(r"(?m)^\$ (.+)", DOCS.read_text("utf-8")):
-        command, *arguments = shlex.split(line)
+    for command, *arguments in commands_in(text_of("docs/ci.md")):
         if "gradescope" in arguments:
             Path("course/roster.csv").write_text(
                 "id,email\n001,a@example.org\n002,b@example.org\n003,c@example.org\n", "utf-8"

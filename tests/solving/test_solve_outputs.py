@@ -7,9 +7,10 @@ from fractions import Fraction
 import pytest
 
 from bayesdrill.solving.quantities import Unreadable, read_numbers
+from guides import text_of
 from solver import EXAMPLES, printed, refusal, saved
 
-MANUAL = (EXAMPLES.parents[1] / "docs" / "solve.md").read_text(encoding="utf-8")
+MANUAL = text_of("docs/solve.md")
 SESSIONS = re.findall(r"^\$ bayesdrill solve (.*)\n((?:[^$`].*\n)*)", MANUAL, re.MULTILINE)
 
 
