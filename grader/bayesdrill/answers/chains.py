@@ -133,4 +133,7 @@ def _unit_spellings(unit: str) -> str:
     written = plain(unit).rstrip(". ") or unit
     is_word = len(written) > 2 and written[-1].isalpha()
     pattern = "".join(map(spellings, written.removesuffix("s") if is_word else written))
-    return re.sub(r"(\[\{\}\(\)\^ \]\*)+", r"\1", pattern) + ("s?" if is_word else "[})]?" * written[-1].isdigit())
+    pattern = re.sub(r"(\[\{\}\(\)\^ \]\*)+", r"\1", pattern)
+    if is_word:
+        return pattern + "s?"
+    return pattern + "[})]?" if written[-1].isdigit() else pattern

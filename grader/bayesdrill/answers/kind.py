@@ -1,6 +1,7 @@
 """What every kind of answer can do."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Self
 
@@ -21,6 +22,24 @@ class Kind(Struct, frozen=True, tag_field="kind"):
     description: ClassVar[Phrase]
     advice: ClassVar[Phrase | None] = None
     most_characters: ClassVar[int] = MOST_CHARACTERS
+
+    @property
+    def entry_kind(self) -> "Kind":
+        """The kind of each entry. An answer that is no list is its own single entry."""
+        return self
+
+    @property
+    def is_quantity(self) -> bool:
+        """Whether answers of this kind are numbers, alone or in a list."""
+        return self.entry_kind.numeric
+
+    def spread(self, value: Any) -> tuple[Any, ...]:
+        """A value, entry by entry."""
+        return (value,)
+
+    def gathered(self, entries: Sequence[Any]) -> Any:
+        """The value that has these entries: the inverse of `spread`."""
+        return entries[0]
 
     def read(self, text: str, lang: Lang) -> Reading:
         """Understand typed text. This never sees a key, and never raises."""

@@ -1,7 +1,7 @@
 """Several answers of one kind on one line, each judged on its own."""
 
 import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from fractions import Fraction
 from typing import Any, ClassVar, Self, get_args
 
@@ -58,6 +58,16 @@ class ListOf(Kind, frozen=True, tag="list"):
             raise TypeError(f"A list holds numbers or labels, such as ListOf(Probability()), not {self.entry!r}.")
         if self.length < 0:
             raise ValueError("A list cannot have a negative length.")
+
+    @property
+    def entry_kind(self) -> Kind:
+        return self.entry
+
+    def spread(self, value: Any) -> tuple[Any, ...]:
+        return tuple(value)
+
+    def gathered(self, entries: Sequence[Any]) -> Any:
+        return tuple(entries)
 
     def _pieces(self, text: str) -> list[str]:
         bare = _WRAPPING.sub(lambda found: found[1] or "", text).removesuffix(".").strip()

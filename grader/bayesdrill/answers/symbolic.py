@@ -119,8 +119,10 @@ def _product_tree(factors: Any) -> ex.Node:
     for factor in factors:
         if factor.is_Rational:
             negative ^= factor.p < 0
-            above += [ex.whole_number(abs(factor.p))] * (abs(factor.p) != 1)
-            below += [ex.whole_number(factor.q)] * (factor.q != 1)
+            if abs(factor.p) != 1:
+                above.append(ex.whole_number(abs(factor.p)))
+            if factor.q != 1:
+                below.append(ex.whole_number(factor.q))
         elif factor.is_Pow and factor.exp.is_Rational and factor.exp.p < 0:
             below.append(_power_tree(factor.base, -factor.exp))
         else:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from bayesdrill.answers import Formula, Kind, ListOf
+from bayesdrill.answers import Formula, Kind
 from bayesdrill.answers.numerals import as_float
+from bayesdrill.answers.precision import ASKED_DIGITS, FEWEST_DIGITS
 from bayesdrill.authoring.drawing import Redraw, require
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.givens import Givens
@@ -16,8 +17,6 @@ from exactbayes import NoAnswer
 
 G = TypeVar("G", bound=Givens)
 MOST_DRAWS = 1000
-ASKED_DIGITS = 3
-FEWEST_DIGITS = 2
 # Rounding to two digits moves a number by 5% at most, on the student's side and on ours.
 _ROUNDING_REACH = 0.12
 _NEGLIGIBLE = 1e-300  # floats lose their digits below this
@@ -60,7 +59,7 @@ def require_fair(exercise: Exercise, tolerance: Fraction) -> None:
         require(worked is not None, f"{name} cannot be worked from rounded steps")
         careful[name], hasty[name] = kind.rounded(key, ASKED_DIGITS), kind.rounded(key, FEWEST_DIGITS)
         stepwise[name] = careful[name] if worked is key else kind.rounded(worked, ASKED_DIGITS)
-        if is_quantity(kind):
+        if kind.is_quantity:
             require(
                 worked is key or kind.accepts(stepwise[name], key, rounded=kind.name != "count", tolerance=tolerance),
                 f"{name} is missed when each step is rounded to three digits",
@@ -71,11 +70,6 @@ def require_fair(exercise: Exercise, tolerance: Fraction) -> None:
                 require(not kind.same(value, key), f"the mistake {wrong} would be accepted")
         else:
             require(all(value == key for value in reached.values()), f"{name} changes when earlier steps are rounded")
-
-
-def is_quantity(kind: Kind) -> bool:
-    """Whether answers of this kind are numbers, alone or in a list."""
-    return (kind.entry if isinstance(kind, ListOf) else kind).numeric
 
 
 def _require_mistakes_fail(exercise: Exercise, name: str, kind: Kind, keys: list[Any], tolerance: Fraction) -> None:

@@ -113,6 +113,10 @@ def _with_runs(items: list[str]) -> str:
         if (length := len(list(run))) < _SHORTEST_RUN:
             loose += [item] * length
             continue
-        pieces += [f"[{', '.join(loose)}]"] * bool(loose) + [f"[{item}] * {length}"]
+        if loose:
+            pieces.append(f"[{', '.join(loose)}]")
+        pieces.append(f"[{item}] * {length}")
         loose = []
-    return " + ".join(pieces + [f"[{', '.join(loose)}]"] * bool(loose or not pieces))
+    if loose or not pieces:
+        pieces.append(f"[{', '.join(loose)}]")
+    return " + ".join(pieces)

@@ -11,9 +11,9 @@ from typing import Any, Protocol
 import msgspec
 from sympy import Rational
 
-from bayesdrill.answers import Count, Essay, Formula, Function, ListOf, Probability, Verdict
+from bayesdrill.answers import Count, Essay, Formula, Function, Probability, Verdict
 from bayesdrill.answers.numerals import is_infinite
-from bayesdrill.authoring.fairness import ASKED_DIGITS, FEWEST_DIGITS, is_quantity
+from bayesdrill.answers.precision import ASKED_DIGITS, FEWEST_DIGITS
 from bayesdrill.authoring.variant import FrozenVariant, Question, Recipe, Variant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang
@@ -138,7 +138,7 @@ def _marking(variant: Variant, mark: Marker) -> Iterator[str]:
 def _mistakes(variant: Variant, asked: Question, mark: Marker) -> Iterator[str]:
     key = _key(variant)
     for name, value in variant.mistakes(asked).items():
-        for digits in (None, FEWEST_DIGITS) if is_quantity(asked.kind) else (None,):
+        for digits in (None, FEWEST_DIGITS) if asked.kind.is_quantity else (None,):
             marked = mark(variant, key | {asked.letter: asked.kind.write(value, variant.lang, digits)})[asked.letter]
             if marked.verdict != Verdict.WRONG:
                 yield f"the mistake {name} is marked {marked.verdict}"
@@ -148,14 +148,14 @@ def _mistakes(variant: Variant, asked: Question, mark: Marker) -> Iterator[str]:
 
 def _one_slip(variant: Variant, slipped: Question, mark: Marker) -> Iterator[str]:
     """One number a little off, and all later parts worked soundly from it, must cost that part alone."""
-    if not is_quantity(slipped.kind):
+    if not slipped.kind.is_quantity:
         return
-    kind = slipped.kind.entry if isinstance(slipped.kind, ListOf) else slipped.kind
-    first, *rest = slipped.key if isinstance(slipped.kind, ListOf) else (slipped.key,)
+    kind = slipped.kind.entry_kind
+    first, *rest = slipped.kind.spread(slipped.key)
     if first == 0 or is_infinite(first):
         return
     slip = first + 1 if isinstance(kind, Count) else kind.rounded(first * Rational(83, 100), 6)
-    answers: dict[str, Any] = {slipped.name: (slip, *rest) if isinstance(slipped.kind, ListOf) else slip}
+    answers: dict[str, Any] = {slipped.name: slipped.kind.gathered([slip, *rest])}
     sheet = {}
     for asked in _typed(variant):
         value = answers.setdefault(asked.name, variant.exercise.recomputed(asked.name, answers))
@@ -169,10 +169,10 @@ def _one_slip(variant: Variant, slipped: Question, mark: Marker) -> Iterator[str
 
 
 def _is_degenerate(asked: Question, value: Any) -> bool:
-    if not is_quantity(asked.kind) or value == asked.key:
+    if not asked.kind.is_quantity or value == asked.key:
         return False
-    certain = (0, 1) if isinstance(getattr(asked.kind, "entry", asked.kind), Probability) else (0,)
-    pairs = zip(value, asked.key, strict=False) if isinstance(asked.kind, ListOf) else [(value, asked.key)]
+    certain = (0, 1) if isinstance(asked.kind.entry_kind, Probability) else (0,)
+    pairs = zip(asked.kind.spread(value), asked.kind.spread(asked.key), strict=False)
     return any(entry in certain and entry != key for entry, key in pairs)
 
 

@@ -3,7 +3,7 @@
 import io
 import stat
 import zipfile
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 
@@ -17,11 +17,11 @@ def files_in(folder: Path, prefix: str) -> dict[str, bytes]:
     }
 
 
-def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> bytes:
+def zipped(files: Iterable[tuple[str, bytes]], executable: Collection[str] = ()) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, data in files.items():
-            member = zipfile.ZipInfo(name)
+        for name, data in files:
+            member = zipfile.ZipInfo(name)  # undated
             member.create_system = 3  # Unix, or the mode would be ignored in a zip made on Windows
             member.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)

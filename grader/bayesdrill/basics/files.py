@@ -55,3 +55,11 @@ def write_whole(path: Path, content: str | bytes) -> None:
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
+
+
+def relative_path(path: Path, folder: Path) -> str | None:
+    """The way from a folder to a path, spelt alike on every system. There is none to another drive."""
+    try:
+        return Path(os.path.relpath(path, folder.resolve())).as_posix()
+    except ValueError:
+        return None

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import islice
 from typing import Any, Protocol, TypeVar
 
@@ -45,18 +45,32 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], total: int, *, p
     size = max(1, min(_LARGEST_BATCH, per_worker, total // (workers * 10)))
     pool = ProcessPoolExecutor(workers, initializer=_adopt, initargs=(function,))
     try:
-        running: deque[Future[list[R]]] = deque()
-        while batch := list(islice(remaining, size)):
-            running.append(pool.submit(_run, batch))
-            if len(running) > 3 * workers:
-                yield from running.popleft().result()
-        while running:
-            yield from running.popleft().result()
+        batches = iter(lambda: list(islice(remaining, size)), [])
+        for results in _in_order(pool, _run, batches, ahead=3 * workers):
+            yield from results
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-_function: Callable[[Any], Any]
+def in_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`map` for a function that releases the GIL, as Typst does, so that threads use every core."""
+    workers = usable_cores()
+    with ThreadPoolExecutor(workers) as pool:
+        yield from _in_order(pool, function, items, ahead=2 * workers)
+
+
+def _in_order(pool: Executor, function: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
+    """Unlike `pool.map`, which takes every item at once, this keeps only so many `ahead` of its reader."""
+    running: deque[Future[R]] = deque()
+    for item in items:
+        running.append(pool.submit(function, item))
+        if len(running) > ahead:
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
+
+
+_function: Callable[[Any], Any]  # in a worker process, what `in_parallel` sent it
 
 
 def _adopt(function: Callable[[Any], Any]) -> None:

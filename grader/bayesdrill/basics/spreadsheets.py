@@ -128,7 +128,7 @@ def csv_text(rows: Iterable[Iterable[Cell]], dialect: Dialect | None = None) -> 
         return '"' + cell.replace('"', '""') + '"' if needs_quotes(cell) else cell
 
     lines = (dialect.separator.join(map(written, row)) + dialect.line_end for row in rows)
-    return "\ufeff" * dialect.byte_order_mark + "".join(lines)
+    return ("\ufeff" if dialect.byte_order_mark else "") + "".join(lines)
 
 
 def xlsx_bytes(sheets: Mapping[str, Iterable[Sequence[Cell]]], *, wrap: bool = False) -> bytes:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from bayesdrill.answers import Verdict
 from bayesdrill.answers.numerals import as_float
-from bayesdrill.authoring.fairness import is_quantity
 from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.course.copying import SPARE_VARIANTS, Numbers, Paper, Place, Signal, copy_signals
 from bayesdrill.course.results import ExerciseResult, PartResult, StudentResult
@@ -102,7 +101,7 @@ def spare_keys(plan: Plan, number: int) -> list[Numbers]:
 def _keys(frozen: FrozenVariant) -> Numbers:
     numbers: dict[Place, float] = {}
     for asked in frozen.questions:
-        if is_quantity(asked.kind):
+        if asked.kind.is_quantity:
             key = asked.kind.load(asked.key)
             numbers |= _placed(frozen.exercise, asked.name, map(as_float, key if isinstance(key, tuple) else [key]))
     return numbers

@@ -69,3 +69,8 @@ class Assignment(Settings, frozen=True, kw_only=True):
         """What the sheets were drawn from. Every other setting may change after they are issued."""
         choices = [[choice.identity for choice in slot.choices] for slot in self.slots]
         return msgspec.json.encode((self.title, self.language, choices))
+
+
+def letter(place: int) -> str:
+    """The letter of an exercise's part, by its place from 0."""
+    return chr(ord("a") + place)

@@ -13,7 +13,7 @@ from bayesdrill.authoring.bank import find
 from bayesdrill.authoring.variant import Recipe
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.settings import Place, TomlFile
-from bayesdrill.course.assignment import MOST_EXERCISES, Assignment, Choice, Settings, Slot
+from bayesdrill.course.assignment import MOST_EXERCISES, Assignment, Choice, Settings, Slot, letter
 
 DEFAULT_POINTS = 10.0
 _CHOICE_SETTINGS = ("id", "path", "options", "givens")
@@ -89,7 +89,7 @@ def _slot(file: TomlFile, table: _Table, raw: dict[str, Any], place: Place) -> S
         raise file.error("two different exercises here have the same name: rename one", *place, "one_of")
     each = [find(choice.path or choice.id, file.path.parent).exercise.parts.keys() for choice in choices]
     parts = [name for own in each for name in own]
-    letters = [chr(ord("a") + index) for index in range(len(parts))]
+    letters = [letter(place) for place in range(len(parts))]
     for name in set(table.drop) - {*parts, *letters}:
         raise file.error(f"this exercise has no part {name!r}.{suggest(name, letters)}", *place, "drop")
     if table.drop and len({choice.id for choice in choices}) > 1:

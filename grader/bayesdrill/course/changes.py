@@ -1,11 +1,14 @@
 """What has changed since the sheets were issued, and who would gain or lose by it."""
 
 from dataclasses import dataclass, field
+from operator import eq, gt, lt
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.listing import abridged
 from bayesdrill.course.assignment import Assignment, Settings
 from bayesdrill.course.assignment_file import read_assignment
 from bayesdrill.course.issuing import require_known_extensions
@@ -17,13 +20,22 @@ from bayesdrill.course.sheet import Plan
 _MOST_DRIFTS_SHOWN = 10
 
 
+class Move(NamedTuple):
+    """A change to a grade already given. Shares are of the most that could be scored."""
+
+    student: str
+    old_share: float
+    new_share: float
+    written: str
+
+
 @dataclass
 class Changes:
     """True when something needs the instructor's consent: a key has moved, or a grade already given would."""
 
     drifts: list[Drift] = field(default_factory=list)
     settings: list[str] = field(default_factory=list)
-    moves: list[tuple[str, float, float, str]] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return bool(self.drifts or self.moves)
@@ -34,7 +46,7 @@ class Changes:
         if (before.score, before.max_score) != (after.score, after.max_score):
             shares = [float(result.score or 0) / float(result.max_score or 1) for result in (before, after)]
             written = " -> ".join(f"{rounded(r.score, 2)} of {rounded(r.max_score, 2)}" for r in (before, after))
-            self.moves.append((after.student, shares[0], shares[1], written))
+            self.moves.append(Move(after.student, shares[0], shares[1], written))
 
     def settings_between(self, old: Assignment, new: Assignment) -> None:
         self.settings = [name for name in Settings.__struct_fields__ if getattr(old, name) != getattr(new, name)]
@@ -46,16 +58,17 @@ class Changes:
         lines = []
         if self.drifts:
             lines.append(f"{len(self.drifts)} key(s) differ from those that were issued:")
-            lines += [
+            drifts = [
                 f"  {drift.student}  {drift.label} ({drift.exercise}): issued {drift.stored}, today {drift.today}"
-                for drift in self.drifts[:_MOST_DRIFTS_SHOWN]
+                for drift in self.drifts
             ]
-            lines += ["  ..."] * (len(self.drifts) > _MOST_DRIFTS_SHOWN)
+            lines += abridged(drifts, _MOST_DRIFTS_SHOWN, "  ...")
         if self.settings:
             lines.append(f"The assignment has changed: {', '.join(self.settings)}.")
-        for heading, sign in (("Gain", 1), ("Lose", -1), ("Keep the same share", 0)):
-            moved = [move for move in self.moves if (move[2] > move[1]) - (move[2] < move[1]) == sign]
-            lines += [f"{heading} ({len(moved)}):"] * bool(moved) + [f"  {move[0]}  {move[3]}" for move in moved]
+        for heading, holds in (("Gain", gt), ("Lose", lt), ("Keep the same share", eq)):
+            moved = [move for move in self.moves if holds(move.new_share, move.old_share)]
+            if moved:
+                lines += [f"{heading} ({len(moved)}):", *(f"  {move.student}  {move.written}" for move in moved)]
         return "\n".join(lines)
 
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 from bayesdrill.answers import Function
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.language import Phrase, fold
+from bayesdrill.basics.listing import abridged
 from bayesdrill.basics.spreadsheets import Row, read_sheets, xlsx_bytes
 from bayesdrill.course.codes import SPARES, VERSIONS, issued_codes
 from bayesdrill.course.entries import Entry
@@ -105,8 +106,8 @@ def read_entries(run: Run, path: Path) -> dict[str, Entry]:
                 except ValueError as slip:
                     reader.slips[f"  {page.name or page.kind}, row {row.line}: {slip}"] = None
     if slips := list(reader.slips):
-        more = [f"  and {len(slips) - _MOST_SLIPS_LISTED} more"] * (len(slips) > _MOST_SLIPS_LISTED)
-        raise UserError("\n".join(["nothing was taken in. Mend these:", *slips[:_MOST_SLIPS_LISTED], *more]), path)
+        shown = abridged(slips, _MOST_SLIPS_LISTED, "  and {} more")
+        raise UserError("\n".join(["nothing was taken in. Mend these:", *shown]), path)
     return reader.entries
 
 

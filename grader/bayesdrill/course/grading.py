@@ -63,7 +63,7 @@ def grade(
         told = read_times(options.times, list(run.students.values()), _zone(plan.assignment, options.times))
         times = times_by_file(told, attribution.ledger)
         attribution = attribution_of(run, times)
-    _note_punctual(run, plan.assignment, attribution, options.on_time)
+    _note_punctual(run, attribution, options.on_time)
     program_marks = _program_marks(run, plan, attribution, options, progress)
     total = len(run.students)
     with run.transaction():
@@ -117,7 +117,7 @@ def _zone(assignment: Assignment, times: Path) -> ZoneInfo:
     return ZoneInfo(assignment.time_zone)
 
 
-def _note_punctual(run: Run, assignment: Assignment, attribution: Attribution, on_time: bool) -> None:
+def _note_punctual(run: Run, attribution: Attribution, on_time: bool) -> None:
     """An attempt that carries no time was sent by the moment we first saw it, or when the instructor vouches for it."""
     attempts = [fingerprint(student, attempt) for student, attempt in attribution.attempts.items()]
     if on_time:

@@ -4,7 +4,6 @@ A workbook replaces the last one from the same path. Workbooks from different pa
 assistants can share the typing, and the later one wins where both fill a cell.
 """
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -13,7 +12,7 @@ from pathlib import Path
 from bayesdrill.answers import Essay
 from bayesdrill.answers.answer_file import AnswerFile, Typed
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.files import read_bytes
+from bayesdrill.basics.files import read_bytes, relative_path
 from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.spreadsheets import LARGEST_TABLE
 from bayesdrill.course.codes import SPARES, VERSIONS, issued_codes
@@ -106,10 +105,7 @@ def _found(run: Run, paths: Sequence[Path]) -> Iterator[tuple[Path, dict[str, En
 
 
 def _source(run: Run, path: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, run.folder.resolve())).as_posix()
-    except ValueError:  # another drive
-        return path.as_posix()
+    return relative_path(path, run.folder) or path.as_posix()
 
 
 def _standing(run: Run) -> list[Workbook]:

@@ -13,9 +13,10 @@ from bayesdrill.authoring.program import Program, code_fingerprint
 from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, silently
+from bayesdrill.course.assignment import letter
 from bayesdrill.course.intake import Attempt
 from bayesdrill.course.run import Run
-from bayesdrill.course.sheet import Plan, letter
+from bayesdrill.course.sheet import Plan
 from bayesdrill.marking.marker import Mark
 from bayesdrill.marking.programs import Trial
 from bayesdrill.sandbox.executors import Pool, open_pool

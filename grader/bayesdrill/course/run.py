@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from bayesdrill.basics.errors import UserError, suggest
-from bayesdrill.basics.files import write_whole
+from bayesdrill.basics.files import relative_path, write_whole
 from bayesdrill.course import store
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.entries import Workbook
@@ -210,10 +210,8 @@ def make_private(folder: Path) -> None:
 
 def _ways_to(source: Path, folder: Path) -> tuple[str, ...]:
     absolute = source.resolve()
-    try:
-        return Path(os.path.relpath(absolute, folder.resolve())).as_posix(), str(absolute)
-    except ValueError:  # another drive
-        return (str(absolute),)
+    relative = relative_path(absolute, folder)
+    return (relative, str(absolute)) if relative else (str(absolute),)
 
 
 def _files_of(exercise: Path) -> Iterator[Path]:

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from bayesdrill.answers import Function, Verdict
 from bayesdrill.authoring.variant import FrozenVariant
+from bayesdrill.course.assignment import letter
 from bayesdrill.course.intake import Attempt
 from bayesdrill.course.policy import lateness
 from bayesdrill.course.results import ExerciseResult, Override, PartResult, Status, StudentResult
-from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, letter, points_by_letter
+from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, points_by_letter
 from bayesdrill.marking.marker import Mark, mark_variant
 
 

@@ -38,7 +38,7 @@ def seal(run: Run, output: Path, *, new_key: bool = False) -> bool:
     if database.stat().st_size > LARGEST_RUN:
         raise UserError(f"a run of over {LARGEST_RUN // MEGABYTE} MB cannot be sealed", database)
     with closing(store.connect(database)) as connection:
-        content = zipped({database.name: connection.serialize()} | own_exercises(run))
+        content = zipped([(database.name, connection.serialize()), *own_exercises(run).items()])
     if is_new := new_key or not key_file(run).exists():
         write_whole(key_file(run), secrets.token_hex(_KEY_BYTES) + "\n")
     cipher = _cipher(read_text(key_file(run)), key_file(run))

@@ -15,14 +15,10 @@ import msgspec
 from bayesdrill.answers import Essay, Function
 from bayesdrill.authoring.bank import Entry, find
 from bayesdrill.authoring.variant import FrozenQuestion, FrozenVariant, Question, Recipe, Variant
-from bayesdrill.course.assignment import Assignment, Choice, Slot, exactly
+from bayesdrill.course.assignment import Assignment, Choice, Slot, exactly, letter
 from bayesdrill.course.roster import Student
 
 FrozenSheet = tuple[FrozenVariant, ...]
-
-
-def letter(place: int) -> str:
-    return chr(ord("a") + place)
 
 
 def points_by_letter(slot: Slot, questions: Sequence[Question | FrozenQuestion]) -> dict[str, Fraction]:

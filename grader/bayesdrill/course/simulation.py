@@ -5,8 +5,7 @@ from typing import Any, Literal
 
 from sympy import Rational
 
-from bayesdrill.answers import Count, ListOf, Quad
-from bayesdrill.authoring.fairness import is_quantity
+from bayesdrill.answers import Count, Quad
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.course.sheet import Problem, Sheet
 
@@ -43,10 +42,10 @@ def _slip(variant: Variant, asked: Question, value: Any, carried: dict[str, Any]
     if isinstance(asked.kind, Quad):
         place = rng.randrange(len(value))
         return value[:place] + ("F" if value[place] == "T" else "T") + value[place + 1 :]
-    if not is_quantity(asked.kind):
+    if not asked.kind.is_quantity:
         return value
-    entries = list(value) if isinstance(asked.kind, ListOf) else [value]
+    entries = list(asked.kind.spread(value))
     place = rng.randrange(len(entries))
-    is_count = isinstance(getattr(asked.kind, "entry", asked.kind), Count)
+    is_count = isinstance(asked.kind.entry_kind, Count)
     entries[place] += rng.randint(1, 9) if is_count else -entries[place] * Rational(rng.randint(60, 600), 1000)
-    return tuple(entries) if isinstance(asked.kind, ListOf) else entries[0]
+    return asked.kind.gathered(entries)

@@ -12,6 +12,7 @@ from bayesdrill.authoring.templating import TEMPLATES
 from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.listing import abridged
 from bayesdrill.basics.parallel import Progress, silently
 from bayesdrill.course import store
 from bayesdrill.course.intake import Ruling
@@ -78,13 +79,13 @@ def autograder(
     files |= {name: (TEMPLATES / "gradescope" / name).read_text(encoding="utf-8").encode() for name in _SCRIPTS}
     files |= {"fallback.json": fault(run.assignment.language), "libraries.txt": libraries.encode()}
     files |= dict([own_wheel()]) | own_exercises(run)
-    return Export("autograder.zip", zipped(files, executable=_SCRIPTS), len(students))
+    return Export("autograder.zip", zipped(files.items(), executable=_SCRIPTS), len(students))
 
 
 def _require_emails(run: Run, students: list[Student]) -> None:
     mend = "Mend the roster's column 'email' and run `bayesdrill generate` again; no sheet will change."
     if without := [student.id for student in students if "@" not in student.email]:
-        named = ", ".join(without[:_MOST_NAMED]) + ", ..." * (len(without) > _MOST_NAMED)
+        named = ", ".join(abridged(without, _MOST_NAMED, "..."))
         raise UserError(f"Gradescope knows students by e-mail, and there is none for {named}. {mend}", run.folder)
     owners: dict[str, str] = {}
     for student in students:

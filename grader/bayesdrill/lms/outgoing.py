@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
+from bayesdrill.basics.listing import abridged
 from bayesdrill.course.changes import todays_plan
 from bayesdrill.course.results import StudentResult
 from bayesdrill.course.run import Run, make_private
@@ -37,7 +38,7 @@ class Export:
     def omissions(self) -> str:
         """A line for each reason, to stand above a command's closing line."""
         lines = (
-            f"{reason} ({len(names)}): {', '.join(names[:_MOST_NAMED])}{', ...' * (len(names) > _MOST_NAMED)}"
+            f"{reason} ({len(names)}): {', '.join(abridged(names, _MOST_NAMED, '...'))}"
             for reason, names in self.left_out.items()
         )
         return "".join("".join(filter(str.isprintable, line)) + "\n" for line in lines)

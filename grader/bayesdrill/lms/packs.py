@@ -1,11 +1,10 @@
 """The zips from which Moodle and Canvas hand each student their own files, and a zip per student."""
 
-import io
 import re
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.parallel import Progress, silently
@@ -39,7 +38,7 @@ def for_moodle(run: Run, what: What, worksheet: Path | None = None, progress: Pr
     else:
         raise UserError("Moodle's participant numbers are needed: give the assignment's worksheet with --worksheet")
     # Before 4.1 the folders end with an underscore, and Moodle reads no others.
-    ending = "_" * any(upload.name.endswith("_") for upload in sent.values())
+    ending = "_" if any(upload.name.endswith("_") for upload in sent.values()) else ""
     reason = NO_ROW if worksheet else "Did not hand in through Moodle (--worksheet reaches them)"
     reached = dict.fromkeys(_reached(students, folders, export, reason), False)
     export.content = zipped(
@@ -92,16 +91,6 @@ def for_students(run: Run, what: What, folder: Path, progress: Progress = silent
         if student not in students:  # an earlier zip would tell a grade that no longer stands
             (folder / f"{student.id}.zip").unlink(missing_ok=True)
     return export
-
-
-def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, member in files:
-            entry = zipfile.ZipInfo(name)  # with no time of its own, the same files give the same zip
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, member, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
 
 
 def _reached(students: list[Student], addresses: dict[str, str], export: Export, reason: str) -> Iterator[Student]:

@@ -29,7 +29,7 @@ def own_wheel() -> tuple[str, bytes]:
     files = dict(sorted(_package_files())) | {f"{info}/{name}": text.encode() for name, text in described.items()}
     record = [f'"{name}",sha256={_digest(content)},{len(content)}\n' for name, content in files.items()]
     files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
-    return f"{stem}-py3-none-any.whl", zipped(files)
+    return f"{stem}-py3-none-any.whl", zipped(files.items())
 
 
 def _package_files() -> Iterator[tuple[str, bytes]]:

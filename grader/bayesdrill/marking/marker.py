@@ -10,7 +10,6 @@ import msgspec
 
 from bayesdrill.answers import Essay, Judgement, Kind, ListOf, Quad, Reading, Verdict
 from bayesdrill.answers.numerals import as_float
-from bayesdrill.authoring.fairness import is_quantity
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Lang
 from bayesdrill.marking.diagnosis import diagnose
@@ -113,7 +112,7 @@ def _overall(verdicts: list[Verdict]) -> Verdict:
 
 def _may_hold_an_answer(kind: Kind, text: str) -> bool:
     """Unreadable is not wrong, so a person looks, unless the text plainly has nothing of the right sort in it."""
-    if not is_quantity(kind):
+    if not kind.is_quantity:
         return any(character.isalpha() for character in text)
     numbers = re.findall(r"\d+(?:[.,/]\d+)?|[¼-¾⅐-⅞]", text)
     return len(numbers) >= (min(kind.length, 2) if isinstance(kind, ListOf) else 1)

@@ -106,10 +106,9 @@ def check_program(path: Path, lang: Lang | None = None) -> Checked:
         for name, checked in examples.run(sources, homes).items():
             first, _, rest = checked.text.partition("\n")
             where = f" ({homes[name]})" if homes.get(name, path.name) != path.name else ""
-            lines += [
-                f"{'ok' if checked.passed else '--'}  {name}{where}: {first}",
-                *[indent(rest, " " * 4)] * bool(rest),
-            ]
+            lines.append(f"{'ok' if checked.passed else '--'}  {name}{where}: {first}")
+            if rest:
+                lines.append(indent(rest, " " * 4))
             passed &= checked.passed
     return Checked(passed, "\n".join([*lines, "", chosen[0].not_covered]))
 

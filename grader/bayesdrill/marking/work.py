@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from bayesdrill.answers import Kind, ListOf, Reading, Verdict
+from bayesdrill.answers import Kind, Reading, Verdict
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Phrase
 
@@ -38,8 +38,7 @@ class Answer:
     @property
     def kind(self) -> Kind:
         """The kind of each entry."""
-        kind = self.question.kind
-        return kind.entry if isinstance(kind, ListOf) else kind
+        return self.question.kind.entry_kind
 
     @property
     def given(self) -> bool:
@@ -54,10 +53,10 @@ class Answer:
 
     def spread(self, value: Any) -> tuple[Any, ...]:
         """A value of this part, entry by entry."""
-        return tuple(value) if isinstance(self.question.kind, ListOf) else (value,)
+        return self.question.kind.spread(value)
 
     def gathered(self, values: list[Any]) -> Any:
-        return tuple(values) if isinstance(self.question.kind, ListOf) else values[0]
+        return self.question.kind.gathered(values)
 
 
 @dataclass

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
-from bayesdrill.basics.parallel import Progress, in_parallel, silently
+from bayesdrill.basics.parallel import Progress, in_parallel, in_threads, silently
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.issuing import issue
 from bayesdrill.course.roster import Student
@@ -17,7 +17,7 @@ from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
 from bayesdrill.render.answer_file import ANSWER_FILE, answer_file_text
 from bayesdrill.render.pdf import sheet_document
 from bayesdrill.render.sheet import sheet_page, solutions_page
-from bayesdrill.render.typesetting import Document, in_threads, write_pdfs
+from bayesdrill.render.typesetting import Document, write_pdfs
 
 
 def hand_out(

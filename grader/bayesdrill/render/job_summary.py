@@ -37,7 +37,9 @@ def job_summary(run: Run, graded: Graded) -> str:
 def _row(student: Student, result: StudentResult, exercises: int) -> str:
     score, points = "", []
     if result.score is not None and result.exercises:
-        score = f"{rounded(result.score, 2)} / {rounded(result.max_score, 2)}" + " so far" * (result.status != "graded")
+        score = f"{rounded(result.score, 2)} / {rounded(result.max_score, 2)}"
+        if result.status != "graded":
+            score += " so far"
         points = [str(rounded(exercise.points, 2)) for exercise in result.exercises]
     waiting = ", ".join(part.label for part in result.parts if part.waits)
     notes = {

@@ -3,7 +3,6 @@
 from datetime import datetime
 
 from bayesdrill.answers import Quad, precision_note, typing_help
-from bayesdrill.authoring.fairness import is_quantity
 from bayesdrill.authoring.notation import Notation
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.assignment import Assignment, exactly
@@ -31,7 +30,7 @@ def marking_notes(sheet: Sheet) -> list[str]:
     kinds = [asked.kind for problem in sheet.problems for asked in problem.typed_questions]
     rules = assignment.rules
     notes = []
-    if any(map(is_quantity, kinds)):
+    if any(kind.is_quantity for kind in kinds):
         notes.append(precision_note(rules.tolerance, lang, kinds))
         if rules.follow_through:
             percent = Notation(lang).percent(rules.follow_through)

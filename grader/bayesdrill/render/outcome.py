@@ -3,6 +3,7 @@
 from collections import Counter
 
 from bayesdrill.basics.files import printable
+from bayesdrill.basics.listing import abridged
 from bayesdrill.basics.parallel import Progress, silently
 from bayesdrill.course.grading import Graded
 from bayesdrill.course.run import Run, make_private
@@ -53,5 +54,5 @@ def _counts(counts: Counter[str]) -> str:
 
 
 def _listed(heading: str, items: list[str]) -> list[str]:
-    more = [f"  and {len(items) - _MOST_LISTED} more, listed in grades.csv and files.csv"] * (len(items) > _MOST_LISTED)
-    return [f"{heading}:", *(f"  {item}" for item in items[:_MOST_LISTED]), *more] if items else []
+    shown = abridged(items, _MOST_LISTED, "and {} more, listed in grades.csv and files.csv")
+    return [f"{heading}:", *(f"  {item}" for item in shown)] if items else []

@@ -13,7 +13,7 @@ from bayesdrill.authoring.variant import Question
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.language import Phrase
-from bayesdrill.basics.parallel import Progress, silently
+from bayesdrill.basics.parallel import Progress, in_threads, silently
 from bayesdrill.course.changes import Changes
 from bayesdrill.course.codes import SPARES, VERSIONS, issue_codes
 from bayesdrill.course.entry_workbook import entry_workbook
@@ -25,7 +25,7 @@ from bayesdrill.render import pdf
 from bayesdrill.render.markup import to_typst
 from bayesdrill.render.markup.tex.as_typst import string
 from bayesdrill.render.pages import write_score
-from bayesdrill.render.typesetting import Document, bound, in_threads, typeset
+from bayesdrill.render.typesetting import Document, bound, typeset
 
 _KEYS_AT_ONCE = 100
 _RUBRIC = Phrase("rubric {number}", "critérios {number}")

@@ -7,6 +7,7 @@ from textwrap import indent
 
 from bayesdrill.answers import Essay, Function
 from bayesdrill.basics.files import decode, printable, write_whole
+from bayesdrill.basics.listing import listed
 from bayesdrill.course.intake import Fate
 from bayesdrill.course.results import rounded
 from bayesdrill.course.review import AnswerCase, FileCase, received_contents
@@ -36,9 +37,7 @@ def guidance_text(case: AnswerCase) -> str:
 
 
 def students_text(case: AnswerCase) -> str:
-    ids = list(case.typed)
-    more = f" and {len(ids) - _MOST_IDS_SHOWN} more" if len(ids) > _MOST_IDS_SHOWN else ""
-    return ", ".join(ids[:_MOST_IDS_SHOWN]) + more
+    return listed(list(case.typed), _MOST_IDS_SHOWN)
 
 
 def answer_text(case: AnswerCase, *, in_full: bool = True) -> str:

@@ -56,7 +56,8 @@ def read_workbooks(run: Run, paths: Sequence[Path]) -> tuple[list[Override], lis
         old = standing.get(student, {}).get(label)
         if old is None or _substance(old) != _substance(override):
             news.append(override)
-            notices += [f"{where}: replaces the earlier decision on {label} of {student}"] * (old is not None)
+            if old is not None:
+                notices.append(f"{where}: replaces the earlier decision on {label} of {student}")
     return news, notices
 
 

@@ -1,25 +1,19 @@
 """Typst source into PDF."""
 
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Mapping
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from bayesdrill.authoring.templating import TEMPLATES
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.language import Lang
-from bayesdrill.basics.parallel import usable_cores
 
 if TYPE_CHECKING:
     import typst
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _own = threading.local()
 
@@ -47,18 +41,6 @@ def typeset(document: Document) -> bytes:
         raise UserError(f"the PDF could not be typeset: {error.message}") from error
     assert isinstance(pdf, bytes)
     return pdf
-
-
-def in_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """`map` for a function that typesets. Typst releases the GIL, so threads use every core."""
-    workers = usable_cores()
-    with ThreadPoolExecutor(workers) as pool:
-        running: deque[Future[R]] = deque()
-        for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        yield from (future.result() for future in running)
 
 
 def write_pdfs(documents: Mapping[Path, Document]) -> None:

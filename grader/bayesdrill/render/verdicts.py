@@ -35,6 +35,7 @@ def _line(part: PartResult) -> str:
     mark = part.mark
     words = [f"  {part.label} {mark.verdict.replace('_', ' ')}"]
     if mark.read_as or mark.verdict == Verdict.UNREADABLE:
-        words.append(f"typed {mark.typed[:80]!r}" + f", read as {mark.read_as}" * bool(mark.read_as))
+        reading = f", read as {mark.read_as}" if mark.read_as else ""
+        words.append(f"typed {mark.typed[:80]!r}{reading}")
     words.append(", ".join(name.replace("_", " ") for name in mark.mistakes) or " ".join(mark.message.split()))
     return ": ".join(filter(None, words))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Phrase, fold
+from bayesdrill.basics.listing import abridged
 from bayesdrill.basics.spreadsheets import Table, read_table
 from bayesdrill.solving.names import matching
 from bayesdrill.solving.quantities import Quantity, Reading, Unreadable, read_numbers
@@ -90,7 +91,7 @@ class Data:
             if cell not in _MISSING or cell in meant:
                 spellings.setdefault(cell if self.reading.exact_names else fold(cell).rstrip("."), []).append(cell)
         if merged := [" = ".join(alike) for alike in spellings.values() if len(alike) > 1]:
-            listed = "; ".join(merged[:_MOST_NAMED]) + "; …" * (len(merged) > _MOST_NAMED)
+            listed = "; ".join(abridged(merged, _MOST_NAMED, "…"))
             self.notes.append(Note(_MERGED, {"column": column, "spellings": listed}))
         usual = {cell: alike[0] for alike in spellings.values() for cell in alike}
         labels = list(map(usual.get, cells))

@@ -38,7 +38,7 @@ def plot(
     x_range, y_range = _range(x, marks, 0), _range(y, marks, 1)
     across, up = _ticks(x_ticks, x_range, lang), _ticks(y_ticks, y_range, lang)
     width, height = _SQUARE if square else _WIDE
-    left = round(12 + _LINE * bool(y_title) + max(map(svg.text_width, up.values()), default=4))
+    left = round(12 + (_LINE if y_title else 0) + max(map(svg.text_width, up.values()), default=4))
     labelled = sorted((mark for mark in marks if mark.label), key=lambda mark: isinstance(mark, Area))
     legend, legend_height = _legend(labelled, left, width + 12)
     top = legend_height + 20
@@ -64,7 +64,7 @@ def plot(
         elements.append(svg.text(left + width / 2, bottom + 7, x_title))
     if y_title:
         elements.append(svg.text(11, top + height / 2, y_title, upright=False))
-    return svg.picture(frame.right + 20, bottom + _LINE * bool(x_title), elements, alt)
+    return svg.picture(frame.right + 20, bottom + (_LINE if x_title else 0), elements, alt)
 
 
 def number(value: SupportsFloat, lang: Lang) -> str:

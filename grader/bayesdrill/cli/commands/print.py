@@ -38,7 +38,11 @@ def command(folder: Path, spares: int, versions: int | None, solutions: bool, pa
         printed = print_exam(
             run, Printing(paper, room), spares=spares, versions=versions or 0, solutions=solutions, progress=progress
         )
-    among = f", in {counted(versions, 'version')}" if versions else f", with {counted(spares, 'spare')}" * bool(spares)
+    among = ""
+    if versions:
+        among = f", in {counted(versions, 'version')}"
+    elif spares:
+        among = f", with {counted(spares, 'spare')}"
     click.echo(f"Typeset {counted(printed.copies, 'sheet')}{among}:")
     click.echo("\n".join(f"  {path}" for path in printed.files))
     if not printed.workbook_is_new:

@@ -37,9 +37,8 @@ def command(folder: Path, workbooks: tuple[Path, ...], listing: bool, share: int
         elif share:
             paths = write_workbooks(run, share)
             click.echo("\n".join(map(str, paths)) or "No answer waits.")
-            click.echo(
-                "They hold keys. Fill in 'points' or 'read as', then give them to `bayesdrill review`." * bool(paths)
-            )
+            if paths:
+                click.echo("They hold keys. Fill in 'points' or 'read as', then give them to `bayesdrill review`.")
         elif workbooks:
             overrides, notices = read_workbooks(run, workbooks)
             run.override(overrides)

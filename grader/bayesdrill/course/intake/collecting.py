@@ -12,7 +12,7 @@ from bayesdrill.course.intake.contents import LARGEST_TEXT, examine
 from bayesdrill.course.intake.directory import Directory
 from bayesdrill.course.intake.downloads import GRADESCOPE_INDEX, Postmark, gradescope_postmarks, postmark
 from bayesdrill.course.intake.records import Parcel, ReceivedFile
-from bayesdrill.course.intake.tree import File, Folder, Node, RefusedError, files_under, on_disk, printable, refused
+from bayesdrill.course.intake.tree import File, Folder, Node, RefusedError, clean_name, files_under, on_disk, refused
 from bayesdrill.course.roster import Student
 
 _MOST_FILES_OF_ONE_STUDENT = 50
@@ -42,7 +42,7 @@ def _given(parent: Path, nodes: list[Node]) -> Iterator[Parcel]:
     """A file given by itself is known by its folder too, as in 007/answers.txt."""
     yield from _parcels([node for node in nodes if isinstance(node, Folder)], "")
     files: list[Node] = [node for node in nodes if isinstance(node, File)]
-    yield from _parcels([Folder(printable(parent.name), 0, lambda: files)], "")
+    yield from _parcels([Folder(clean_name(parent.name), 0, lambda: files)], "")
 
 
 def _parcels(nodes: list[Node], folder: str) -> Iterator[Parcel]:

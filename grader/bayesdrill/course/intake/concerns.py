@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from bayesdrill.answers.answer_file import AnswerFile, Stray, Typed
 from bayesdrill.answers.answer_lines import COURTESY
+from bayesdrill.basics.listing import listed
 from bayesdrill.course.intake.candidates import Candidate
 from bayesdrill.course.intake.owners import Item
 from bayesdrill.course.intake.records import Concern, Expected
@@ -84,6 +85,4 @@ def _quoted(lines: Iterable[Typed | Stray]) -> str:
 
 
 def _listed(texts: Iterable[str]) -> str:
-    every = list(texts)
-    more = len(every) - _MOST_QUOTED
-    return ", ".join(every[:_MOST_QUOTED]) + (f" and {more} more" if more > 0 else "")
+    return listed(list(texts), _MOST_QUOTED)

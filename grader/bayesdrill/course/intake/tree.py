@@ -84,12 +84,13 @@ def files_under(node: Node, folder: str) -> Iterator[ReceivedFile]:
         yield from files_under(child, f"{folder}/{node.name}")
 
 
-def printable(name: str) -> str:
+def clean_name(name: str) -> str:
+    """A file's name as it is stored: on one line, encodable, and with its accents composed."""
     return unicodedata.normalize("NFC", _UNPRINTABLE.sub("\ufffd", name))
 
 
 def on_disk(path: Path, name: str, skip: frozenset[Path], depth: int = 0) -> Node:
-    name = printable(name)
+    name = clean_name(name)
     if depth and _CLUTTER.fullmatch(name):
         return _clutter(name)
     try:
@@ -172,7 +173,7 @@ def _member_name(member: zipfile.ZipInfo) -> str:
     if not member.flag_bits & 0x800:
         with suppress(UnicodeError):  # macOS writes UTF-8 without setting the flag that says so
             name = name.encode("cp437").decode()
-    return printable(name).replace("\\", "/")
+    return clean_name(name).replace("\\", "/")
 
 
 def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: str, budget: _Budget) -> tuple[list[str], Node]:

@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from html import escape
-from io import BytesIO
 from typing import NamedTuple
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.lms.quizzes.files import pictures, render_xml
 from bayesdrill.lms.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberBox, Quiz, Target
@@ -49,26 +48,24 @@ class _Question(NamedTuple):
 
 
 def write(quiz: Quiz) -> bytes:
+    return zipped(_package(quiz))
+
+
+def _package(quiz: Quiz) -> Iterator[tuple[str, bytes]]:
     lang, settings = quiz.assignment.language, quiz.assignment
     images = pictures(item for pool in quiz.pools for item in pool.items)
     idents = [f"bayesdrill_{quiz.code}_{n}" for n in range(1, max(len(pool.items) for pool in quiz.pools) + 1)]
-    with ZipFile(package := BytesIO(), "w") as archive:
-
-        def add(name: str, content: bytes) -> None:
-            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)  # undated, so that a seed gives the same bytes
-
-        add("imsmanifest.xml", render_xml("manifest", lang, code=quiz.code, idents=idents, images=images))
-        for place, ident in enumerate(idents):
-            items = {pool.number: pool.items[place % len(pool.items)] for pool in quiz.pools}
-            questions = [asked for number, item in items.items() for asked in _questions(item, number, lang)]
-            title = _VERSION(lang, title=settings.title, number=f"{place + 1:0{len(str(len(idents)))}}")
-            shared = {"ident": ident, "title": title, "html": _for_canvas}
-            points = float(sum(item.points for item in items.values()))
-            add(f"{ident}/{ident}.xml", render_xml("assessment", lang, questions=questions, plain=_plain, **shared))
-            add(f"{ident}/assessment_meta.xml", render_xml("settings", lang, quiz=quiz, points=points, **shared))
-        for name, png in images.items():
-            add(f"images/{name}", png)
-    return package.getvalue()
+    yield "imsmanifest.xml", render_xml("manifest", lang, code=quiz.code, idents=idents, images=images)
+    for place, ident in enumerate(idents):
+        items = {pool.number: pool.items[place % len(pool.items)] for pool in quiz.pools}
+        questions = [asked for number, item in items.items() for asked in _questions(item, number, lang)]
+        title = _VERSION(lang, title=settings.title, number=f"{place + 1:0{len(str(len(idents)))}}")
+        shared = {"ident": ident, "title": title, "html": _for_canvas}
+        points = float(sum(item.points for item in items.values()))
+        yield f"{ident}/{ident}.xml", render_xml("assessment", lang, questions=questions, plain=_plain, **shared)
+        yield f"{ident}/assessment_meta.xml", render_xml("settings", lang, quiz=quiz, points=points, **shared)
+    for name, png in images.items():
+        yield f"images/{name}", png
 
 
 def _questions(item: Item, number: int, lang: Lang) -> Iterator[_Question]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang
+from bayesdrill.basics.parallel import in_threads
 from bayesdrill.lms.quizzes.model import Item
 from bayesdrill.render.pages import render_page
 
@@ -24,8 +25,6 @@ def pictures(items: Iterable[Item]) -> dict[str, bytes]:
     """Each figure by its file name. Neither LMS keeps an SVG that stands in a question's text."""
     if not (drawings := {name: figure.svg for item in items for name, figure in item.figures.items()}):
         return {}
-    from bayesdrill.render.typesetting import in_threads
-
     return dict(zip(drawings, in_threads(_png, drawings.values()), strict=True))
 
 

@@ -7,7 +7,7 @@ from hashlib import sha256
 from html import escape
 from random import Random
 
-from bayesdrill.answers import Essay, ListOf
+from bayesdrill.answers import Essay
 from bayesdrill.authoring.embeds import Figure
 from bayesdrill.authoring.variant import Question
 from bayesdrill.course.assignment import Assignment
@@ -34,7 +34,7 @@ class ItemMaker:
         """Raises `Redraw` if the LMS would accept one of the variant's mistakes."""
         variant = self.variant
         parts = tuple(map(self._part, variant.questions))
-        kinds = (asked.kind.entry if isinstance(asked.kind, ListOf) else asked.kind for asked in variant.questions)
+        kinds = (asked.kind.entry_kind for asked in variant.questions)
         note = instructions.typing_note(frozenset(map(type, kinds)), self.recaster.tolerance, self.target, self.lang)
         title = variant.title()
         statement = self._html(f"#### {title}", variant.statement(), note and f"> {note}")

@@ -67,7 +67,7 @@ class TextWriter(Writer):
 
 def _set_apart(display: re.Match[str]) -> str:
     before, after = display.string[display.start() - 1], display.string[display.end() : display.end() + 1]
-    return "\n" * (before not in "\n\f") + display[1] + "\n" * (after != "\n")
+    return ("" if before in "\n\f" else "\n") + display[1] + ("" if after == "\n" else "\n")
 
 
 def _width(text: str) -> int:
