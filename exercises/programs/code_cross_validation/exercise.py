@@ -42,8 +42,9 @@ class CrossValidation(Program):
 
     @function((np.array([[1.0], [3.0]]), np.array([[5.0], [2.0]])))
     def standardise(self, train: Array, test: Array) -> Any:
-        moments = [(eb.mean(column), eb.variance(column, "mle")) for column in train.T.tolist()]
-        return [[eb.z_score(x, *pair) for x, pair in zip(row, moments, strict=True)] for row in test.tolist()]
+        moments = [(float(eb.mean(column)), float(eb.variance(column, "mle"))) for column in train.T.tolist()]
+        means, variances = np.transpose(moments)
+        return (test - means) / np.sqrt(variances)
 
     @standardise.cases
     def tables(self, rng: Random) -> Iterator[Arguments]:
