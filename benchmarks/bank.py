@@ -17,7 +17,7 @@ from bayesdrill.course.roster import Student
 from bayesdrill.course.sheet import Plan
 from bayesdrill.course.simulation import simulate
 from bayesdrill.marking.marker import mark_variant
-from bayesdrill.render.preview import preview_page
+from bayesdrill.render.sheets.preview import preview_page
 from workloads import scratch_folder, write_assignment
 
 STUDENTS = 30

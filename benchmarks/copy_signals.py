@@ -20,7 +20,7 @@ from bayesdrill.course.roster import Student
 from bayesdrill.course.scoring import Job, score
 from bayesdrill.course.sheet import Plan
 from bayesdrill.course.simulation import simulate
-from bayesdrill.render.answer_file import answer_file_text
+from bayesdrill.render.sheets.answer_file import answer_file_text
 from workloads import FIVE, write_assignment
 
 HABITS = ("right", "careless", "careless", "late-rounding", "early-rounding", "lost")

@@ -79,7 +79,7 @@ def hand_in(run_folder, inbox, habits=MIXED):
 
 def _answer(plan, inbox, habits, job):
     from bayesdrill.course.simulation import simulate
-    from bayesdrill.render.answer_file import answer_file_text
+    from bayesdrill.render.sheets.answer_file import answer_file_text
 
     place, student, frozen = job
     sheet = plan.sheet(student, frozen)

@@ -12,9 +12,9 @@ from bayesdrill.course.changes import UnacceptedChanges
 from bayesdrill.course.grading import GradeOptions, grade
 from bayesdrill.course.results import StudentResult, rounded
 from bayesdrill.course.run import open_run
-from bayesdrill.render.job_summary import job_summary
-from bayesdrill.render.outcome import summary, write_results
-from bayesdrill.render.verdicts import Outcome, exercise_outcome
+from bayesdrill.render.results.job_summary import job_summary
+from bayesdrill.render.results.outcome import summary, write_results
+from bayesdrill.render.results.verdicts import Outcome, exercise_outcome
 
 
 class Grader:

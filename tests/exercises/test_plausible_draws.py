@@ -8,7 +8,7 @@ import pytest
 from bayesdrill.authoring.bank import find
 from bayesdrill.authoring.variant import Recipe
 from bayesdrill.marking.marker import mark_variant
-from bayesdrill.render.text import variant_text
+from bayesdrill.render.sheets.text import variant_text
 from drawn_exercises import drawn
 
 

@@ -10,8 +10,8 @@ from bayesdrill.authoring.bank import built_in
 from bayesdrill.authoring.program_patterns import as_pattern, fits
 from bayesdrill.authoring.variant import Recipe
 from bayesdrill.marking.programs import Trial, matches_model_solution
+from bayesdrill.render.sheets.text import variant_text
 from bayesdrill.render.sweeps import sweep
-from bayesdrill.render.text import variant_text
 from bayesdrill.sandbox.running import run_job
 
 PROGRAMS = [entry.id for entry in built_in().values() if entry.topic == "programs"]

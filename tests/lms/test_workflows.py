@@ -19,7 +19,7 @@ import bayesdrill.programs as models
 from bayesdrill.course.grading import grade
 from bayesdrill.course.roster import Student
 from bayesdrill.course.run import open_run
-from bayesdrill.render.job_summary import job_summary
+from bayesdrill.render.results.job_summary import job_summary
 from guides import commands_in, text_of
 from installing import needs_a_shell, offline
 from programs_kit import needs_confinement

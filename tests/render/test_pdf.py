@@ -7,8 +7,8 @@ from bayesdrill.authoring.bank import built_in
 from bayesdrill.course.assignment import Assignment, Choice, Slot
 from bayesdrill.course.roster import Student
 from bayesdrill.course.sheet import Plan
-from bayesdrill.render.pdf import Printing, solutions_document
-from bayesdrill.render.typesetting import typeset
+from bayesdrill.render.printing.pdf import Printing, solutions_document
+from bayesdrill.render.printing.typesetting import typeset
 from rounds import Round, bayesdrill
 
 HOSTILE = 'Ana" #panic() $x$ *b* \\ ] // 李'

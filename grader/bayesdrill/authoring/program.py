@@ -236,4 +236,5 @@ def result_text(expected: Any, lang: Lang) -> str:
         return expected.name
     if isinstance(expected, Sample):
         return _RANDOM(lang, size=expected.size)
-    return wrapped(as_source(expected, rounded=True)) + _EITHER(lang) * ('"AnyOf"' in pack(expected))
+    text = wrapped(as_source(expected, rounded=True))
+    return text + _EITHER(lang) if '"AnyOf"' in pack(expected) else text

@@ -11,7 +11,7 @@ from bayesdrill.cli.terminal import progress
 from bayesdrill.course.changes import UnacceptedChanges
 from bayesdrill.course.grading import GradeOptions, grade
 from bayesdrill.course.run import Run
-from bayesdrill.render.outcome import summary, write_results
+from bayesdrill.render.results.outcome import summary, write_results
 
 
 def grade_and_report(run: Run, submissions: Sequence[Path] = (), options: GradeOptions | None = None) -> None:

@@ -8,7 +8,7 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.course.grading import GradeOptions, grade
 from bayesdrill.course.review import SET_ASIDE, AnswerCase, FileCase, answer_cases, file_cases, rule_on
 from bayesdrill.course.run import Run
-from bayesdrill.render.review import answer_text, file_text, unpack
+from bayesdrill.render.results.review import answer_text, file_text, unpack
 
 _RULE = "\n" + "-" * 78
 

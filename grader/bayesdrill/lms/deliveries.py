@@ -13,8 +13,8 @@ from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import FrozenSheet, Plan
 from bayesdrill.lms.outgoing import Export, results_of, why_ungraded
 from bayesdrill.lms.plain_text import feedback_text, sheet_text
-from bayesdrill.render.answer_file import ANSWER_FILE
-from bayesdrill.render.feedback import feedback_page, is_held
+from bayesdrill.render.results.feedback import feedback_page, is_held
+from bayesdrill.render.sheets.answer_file import ANSWER_FILE
 
 What = Literal["sheets", "feedback"]
 Files = dict[str, bytes]

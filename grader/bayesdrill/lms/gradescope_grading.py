@@ -24,7 +24,7 @@ from bayesdrill.lms.gradescope import COURSE_FILE, Course, Enrolled, address, sh
 from bayesdrill.lms.gradescope_results import Form, marked, unmarked
 from bayesdrill.marking.program_sources import Sources
 from bayesdrill.render.check import check_answers
-from bayesdrill.render.feedback import is_held
+from bayesdrill.render.results.feedback import is_held
 
 Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 

@@ -16,7 +16,7 @@ from bayesdrill.course.run import Run
 from bayesdrill.lms.class_lists import NO_ROW, match_rows, read_class_list, uploads
 from bayesdrill.lms.deliveries import Files, What, deliveries, handout, recipients
 from bayesdrill.lms.outgoing import Export
-from bayesdrill.render.answer_file import ANSWER_FILE
+from bayesdrill.render.sheets.answer_file import ANSWER_FILE
 
 _PAGES = (".html", ".htm")
 _NOT_TEXT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|xlsx?|ods|jpe?g|png|heic|rar|7z|gz|tar|ipynb)")

@@ -7,12 +7,12 @@ from textwrap import indent
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.results import StudentResult
 from bayesdrill.course.sheet import Sheet
-from bayesdrill.render.answer_file import answer_file_text
-from bayesdrill.render.feedback import PartFeedback, part_feedback, verdict_name
 from bayesdrill.render.markup import to_text
-from bayesdrill.render.notes import marking_notes
 from bayesdrill.render.pages import write_points, write_score
-from bayesdrill.render.text import variant_text
+from bayesdrill.render.results.feedback import PartFeedback, part_feedback, verdict_name
+from bayesdrill.render.sheets.answer_file import answer_file_text
+from bayesdrill.render.sheets.notes import marking_notes
+from bayesdrill.render.sheets.text import variant_text
 
 _LATE = Phrase("Days late: {days}. Taken off: {points}.", "Dias de atraso: {days}. Desconto: {points}.")
 _HELD = Phrase(

@@ -14,10 +14,10 @@ from bayesdrill.course.results import StudentResult
 from bayesdrill.course.roster import Student
 from bayesdrill.course.run import open_run
 from bayesdrill.course.simulation import Habit, simulate
-from bayesdrill.render.answer_file import ANSWER_FILE, answer_file_text
-from bayesdrill.render.handouts import hand_out
-from bayesdrill.render.outcome import summary, write_results
+from bayesdrill.render.results.outcome import summary, write_results
 from bayesdrill.render.scaffolds import scaffold_files
+from bayesdrill.render.sheets.answer_file import ANSWER_FILE, answer_file_text
+from bayesdrill.render.sheets.handouts import hand_out
 
 # The class repeats this row of students. None is the one who hands nothing in.
 _HABITS: tuple[Habit | None, ...] = (

@@ -10,7 +10,7 @@ from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.marking.diagnosis import ROUNDED_TOO_EARLY, explain_mistake, mistake_title, title_in
 from bayesdrill.marking.marker import Mark
 from bayesdrill.practice.progress import Progress, Standing
-from bayesdrill.render.feedback import VERDICTS, verdict_name
+from bayesdrill.render.results.feedback import VERDICTS, verdict_name
 
 _READ_AS = Phrase("Read as {value}.", "Lido como {value}.")
 _CHECK_EARLIER = Phrase("The slip is in ({parts}).", "O erro está em ({parts}).")

@@ -12,8 +12,8 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import LANGUAGES
 from bayesdrill.practice.drill import Coach, Drill, pool
 from bayesdrill.render import practice
-from bayesdrill.render.feedback import shown_verdict
 from bayesdrill.render.pages import render_page
+from bayesdrill.render.results.feedback import shown_verdict
 
 LARGEST_REQUEST = 256 * 1024
 _DRILLS_KEPT = 50  # for the back button and for several tabs

@@ -15,7 +15,7 @@ def command(folder: Path, student: str, label: str | None) -> None:
     With a LABEL such as 2b, that part alone, with its statement and worked solution.
     """
     from bayesdrill.course.run import open_run
-    from bayesdrill.render.explain import explanation
+    from bayesdrill.render.results.explain import explanation
 
     with open_run(folder) as run:
         click.echo(explanation(run, student, label))

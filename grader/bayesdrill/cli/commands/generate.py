@@ -52,7 +52,7 @@ def command(
     from bayesdrill.course.assignment_file import read_assignment
     from bayesdrill.course.roster import open_roster
     from bayesdrill.course.run import open_run
-    from bayesdrill.render.handouts import hand_out
+    from bayesdrill.render.sheets.handouts import hand_out
 
     if seed is not None and not seed.strip():
         raise click.BadParameter("an empty seed is no secret", param_hint="--seed")

@@ -15,7 +15,7 @@ def command(folder: Path, students: tuple[str, ...], as_json: bool) -> None:
     Worked solutions are in RUN/private/solutions.
     """
     from bayesdrill.course.run import open_run
-    from bayesdrill.render.key import key_text, keys
+    from bayesdrill.render.sheets.key import key_text, keys
 
     with open_run(folder) as run:
         if as_json:

@@ -31,8 +31,8 @@ def command(folder: Path, spares: int, versions: int | None, solutions: bool, pa
     bayesdrill print exam1 --versions 4
     """
     from bayesdrill.course.run import open_run
-    from bayesdrill.render.paper import print_exam
-    from bayesdrill.render.pdf import Printing
+    from bayesdrill.render.printing.paper import print_exam
+    from bayesdrill.render.printing.pdf import Printing
 
     with open_run(folder) as run:
         printed = print_exam(

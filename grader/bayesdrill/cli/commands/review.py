@@ -26,7 +26,7 @@ def command(folder: Path, workbooks: tuple[Path, ...], listing: bool, share: int
     from bayesdrill.cli.regrading import grade_and_report
     from bayesdrill.cli.reviewing import go_through, list_cases
     from bayesdrill.course.run import open_run
-    from bayesdrill.render.review_workbooks import read_workbooks, write_workbooks
+    from bayesdrill.render.results.review_workbooks import read_workbooks, write_workbooks
 
     if sum(map(bool, (workbooks, listing, share))) > 1:
         raise click.UsageError("give one of WORKBOOKS, --list and --share")

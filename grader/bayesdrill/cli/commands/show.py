@@ -26,8 +26,8 @@ def command(
     from bayesdrill.authoring.bank import find
     from bayesdrill.authoring.variant import Recipe
     from bayesdrill.basics.files import write_whole
-    from bayesdrill.render.preview import preview_page
-    from bayesdrill.render.text import variant_text
+    from bayesdrill.render.sheets.preview import preview_page
+    from bayesdrill.render.sheets.text import variant_text
 
     variant = Recipe(find(exercise), options).draw(Random(seed), lang)
     if html:

@@ -7,10 +7,10 @@ from bayesdrill.basics.listing import abridged
 from bayesdrill.basics.parallel import Progress, silently
 from bayesdrill.course.grading import Graded
 from bayesdrill.course.run import Run, make_private
-from bayesdrill.render.feedback import write_feedback
-from bayesdrill.render.grades import write_grades
-from bayesdrill.render.handouts import rewrite_solutions
-from bayesdrill.render.report import write_report
+from bayesdrill.render.results.feedback import write_feedback
+from bayesdrill.render.results.grades import write_grades
+from bayesdrill.render.results.report import write_report
+from bayesdrill.render.sheets.handouts import rewrite_solutions
 
 _MOST_LISTED = 15
 

@@ -1,8 +1,8 @@
 """A student's sheet and its solutions, each as one HTML file that needs no network."""
 
 from bayesdrill.course.sheet import Sheet
-from bayesdrill.render.notes import marking_notes, typing_notes
 from bayesdrill.render.pages import render_page
+from bayesdrill.render.sheets.notes import marking_notes, typing_notes
 
 
 def sheet_page(sheet: Sheet, answer_file: str) -> str:

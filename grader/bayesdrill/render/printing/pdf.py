@@ -10,9 +10,9 @@ from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.sheet import Problem, Sheet
 from bayesdrill.render.markup import to_inline_typst, to_text, to_typst
 from bayesdrill.render.markup.tex.as_typst import string
-from bayesdrill.render.notes import marking_notes
 from bayesdrill.render.pages import write_points, write_score
-from bayesdrill.render.typesetting import Document
+from bayesdrill.render.printing.typesetting import Document
+from bayesdrill.render.sheets.notes import marking_notes
 
 _HAND_IN = Phrase(
     "Type your answers into `answers.txt`, each after its label, and hand in that file.",

@@ -10,7 +10,7 @@ from bayesdrill.basics.spreadsheets import Cell, read_table, xlsx_bytes
 from bayesdrill.course.results import Override, rounded
 from bayesdrill.course.review import AnswerCase, answer_cases
 from bayesdrill.course.run import Run, make_private
-from bayesdrill.render.review import guidance_text, question_text, students_text
+from bayesdrill.render.results.review import guidance_text, question_text, students_text
 
 _DECISION = ("points", "read as", "comment")
 _HEADER = ("part", "students", "question", "key or rubric", "answer", "out of", *_DECISION, "case")

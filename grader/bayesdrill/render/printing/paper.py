@@ -21,11 +21,11 @@ from bayesdrill.course.roster import Student
 from bayesdrill.course.run import Run
 from bayesdrill.course.scoring import drifts_in
 from bayesdrill.course.sheet import Problem, Sheet
-from bayesdrill.render import pdf
 from bayesdrill.render.markup import to_typst
 from bayesdrill.render.markup.tex.as_typst import string
 from bayesdrill.render.pages import write_score
-from bayesdrill.render.typesetting import Document, bound, typeset
+from bayesdrill.render.printing import pdf
+from bayesdrill.render.printing.typesetting import Document, bound, typeset
 
 _KEYS_AT_ONCE = 100
 _RUBRIC = Phrase("rubric {number}", "critérios {number}")

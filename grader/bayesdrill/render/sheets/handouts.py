@@ -14,10 +14,10 @@ from bayesdrill.course.issuing import issue
 from bayesdrill.course.roster import Student
 from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
-from bayesdrill.render.answer_file import ANSWER_FILE, answer_file_text
-from bayesdrill.render.pdf import sheet_document
-from bayesdrill.render.sheet import sheet_page, solutions_page
-from bayesdrill.render.typesetting import Document, write_pdfs
+from bayesdrill.render.printing.pdf import sheet_document
+from bayesdrill.render.printing.typesetting import Document, write_pdfs
+from bayesdrill.render.sheets.answer_file import ANSWER_FILE, answer_file_text
+from bayesdrill.render.sheets.sheet import sheet_page, solutions_page
 
 
 def hand_out(

@@ -11,7 +11,7 @@ from bayesdrill.course.review import find_part
 from bayesdrill.course.run import Run
 from bayesdrill.marking.diagnosis import explain_mistake, mistake_title
 from bayesdrill.render.markup import to_text
-from bayesdrill.render.review import unpack
+from bayesdrill.render.results.review import unpack
 
 
 def explanation(run: Run, student_id: str, label: str | None = None) -> str:

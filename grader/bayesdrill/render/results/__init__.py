@@ -1,0 +1,1 @@
+"""What a grading gives: feedback, grades, the report, and the cases to review."""
