@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 
@@ -224,3 +225,17 @@ def test_the_guide_shows_the_scaffold_as_it_is(tmp_path):
     guide = text_of("docs/programs.md")
     code = [line for line in (own / "exercise.py").read_text("utf-8").splitlines() if not line.strip().startswith("#")]
     assert re.search(r"```python\n(class .*?)```", guide, re.DOTALL)[1] in "\n".join(code) + "\n"
+
+
+def test_a_program_in_another_wrapping_is_never_a_silent_zero(tmp_path):
+    read = {"notepad": "bernoulli_nb.py.txt", "text": "code.txt", "bare": "solution"}
+    unread = {"pdf": "code.pdf", "tar": "code.tar.gz", "markdown": "code.md", "notebook": "Untitled"}
+    contents = {"pdf": b"%PDF-1.7", "tar": b"\x1f\x8b\x08", "notebook": notebook(SOLUTION)[:5000].encode()}
+    course = Round(tmp_path, [PROGRAM], students=[*read, *unread, "notes"])
+    for student, name in (read | unread | {"notes": "notes.md"}).items():
+        shutil.copytree(course.run / "handouts" / student, course.inbox / student)
+        (course.inbox / student / name).write_bytes(contents.get(student, SOLUTION.encode()))
+    hand_in(course, "notes", {"bernoulli_nb.py": SOLUTION})
+    course.grade()
+    assert {course.outcome(student) for student in [*read, "notes"]} == {("graded", "4")}
+    assert {course.outcome(student)[0] for student in unread} == {"needs_review"}

@@ -12,7 +12,7 @@ CLASS = [
     Student("008", "Student Eight", "eight@example.edu"),
     Student("ab.cd", "Student Nine"),
 ]
-EXPECTED = Expected(RUN, CLASS, ("1a", "1b"), takes_programs=False)
+EXPECTED = Expected(RUN, CLASS, ("1a", "1b"))
 
 
 def answers(student="007", first="1/2", second="0.3", run=RUN):

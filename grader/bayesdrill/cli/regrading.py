@@ -22,6 +22,6 @@ def grade_and_report(run: Run, submissions: Sequence[Path] = (), options: GradeO
         if not sys.stdin.isatty():
             raise
         click.confirm(f"{stop.changes}\nApply this?", abort=True)
-        graded = grade(run, (), replace(options, accept=True), progress)
+        graded = grade(run, submissions, replace(options, accept=True), progress)
     write_results(run, graded, progress)
     click.echo(summary(run, graded))

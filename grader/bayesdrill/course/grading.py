@@ -13,16 +13,14 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.changes import Changes, UnacceptedChanges, refreeze, todays_plan
-from bayesdrill.course.intake import Attempt, Attribution, Expected, Fate, attribute, collect, read_times, times_by_file
+from bayesdrill.course.intake import Attempt, Attribution, Expected, Fate, Telling, attribute, collect, read_times
 from bayesdrill.course.paper import is_on_paper, take_workbooks, with_paper
 from bayesdrill.course.policy import due
 from bayesdrill.course.results import Status
 from bayesdrill.course.run import Run
-from bayesdrill.course.scoring import Job, fingerprint, score
+from bayesdrill.course.scoring import Job, score
 from bayesdrill.course.sheet import Plan, stored_parts
 from bayesdrill.marking.marker import Mark
-
-_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -56,14 +54,15 @@ def grade(
     """Raises `UnacceptedChanges`, with the submissions safely stored, when keys or settings would move a grade."""
     graded = Graded()
     # First of all, so that nothing that goes wrong later can lose a submission.
-    take_in(run, submissions, graded.notices)
+    origins = take_in(run, submissions, graded.notices)
     plan, source = (run.plan, None) if options.as_stored else todays_plan(run, options.assignment, graded.notices)
-    attribution, times = attribution_of(run), {}
+    telling = None
     if options.times:
-        told = read_times(options.times, list(run.students.values()), _zone(plan.assignment, options.times))
-        times = times_by_file(told, attribution.ledger)
-        attribution = attribution_of(run, times)
-    _note_punctual(run, attribution, options.on_time)
+        times = read_times(options.times, list(run.students.values()), _zone(plan.assignment, options.times))
+        telling = Telling(times, origins, datetime.now(UTC), len(run.rulings))
+    attribution = attribution_of(run, telling)
+    if options.on_time:
+        run.vouch()
     program_marks = _program_marks(run, plan, attribution, options, progress)
     total = len(run.students)
     with run.transaction():
@@ -72,7 +71,7 @@ def grade(
             graded.changes.drifts += drifts
             if drifts or plan.assignment != run.assignment:
                 graded.changes.compare(run.results.get(result.student), result)
-            elif times and (before := run.results.get(result.student)) and before.status == "graded":
+            elif telling and (before := run.results.get(result.student)) and before.status == "graded":
                 graded.changes.compare(before, result)
             graded.statuses[result.status] += 1
             run.results[result.student] = result
@@ -82,7 +81,7 @@ def grade(
         if graded.changes.drifts:
             refreeze(run, plan)
         run.adopt(plan, source)
-        run.times.update(times)
+        run.stamps.update(attribution.stamps)
         run.note_graded()
         run.ledger.clear()
         run.ledger.add((str(serial), fate) for serial, fate in enumerate(attribution.ledger))
@@ -90,25 +89,26 @@ def grade(
     return graded
 
 
-def take_in(run: Run, submissions: Sequence[Path], notices: list[str]) -> None:
+def take_in(run: Run, submissions: Sequence[Path], notices: list[str]) -> dict[str, str]:
     workbooks = take_workbooks(run, submissions, notices)
     others = [path for path in submissions if path.resolve() not in workbooks]
     skipped = (run.handouts, run.private, run.results_folder, *workbooks)
-    run.receive(collect(others, skipped, students=list(run.students.values())))
+    return run.receive(collect(others, skipped, students=list(run.students.values())))
 
 
-def attribution_of(run: Run, new_times: Mapping[str, datetime] | None = None) -> Attribution:
+def attribution_of(run: Run, telling: Telling | None = None) -> Attribution:
     """Whose attempt each stored file is, under today's roster and rulings."""
-    kinds = {(label, type(asked.kind)) for sheet in run.sheets.values() for label, asked in stored_parts(sheet)}
+    sheets = run.sheets.values()
+    parts = {(label, asked.name, type(asked.kind)) for sheet in sheets for label, asked in stored_parts(sheet)}
     expected = Expected(
         run.header.id,
         list(run.students.values()),
-        labels={label for label, kind in kinds if kind is not Function},
-        essays={label for label, kind in kinds if kind is Essay},
-        takes_programs=any(kind is Function for _, kind in kinds),
+        labels={label for label, _, kind in parts if kind is not Function},
+        essays={label for label, _, kind in parts if kind is Essay},
+        functions={name for _, name, kind in parts if kind is Function},
     )
-    times = {**dict(run.times.items()), **(new_times or {})}
-    return with_paper(run, attribute(run.parcels.values(), expected, list(run.rulings.values()), times))
+    rulings, stamps = list(run.rulings.values()), dict(run.stamps.items())
+    return with_paper(run, attribute(run.parcels.values(), expected, rulings, stamps, telling))
 
 
 def _zone(assignment: Assignment, times: Path) -> ZoneInfo:
@@ -117,13 +117,10 @@ def _zone(assignment: Assignment, times: Path) -> ZoneInfo:
     return ZoneInfo(assignment.time_zone)
 
 
-def _note_punctual(run: Run, attribution: Attribution, on_time: bool) -> None:
-    """An attempt that carries no time was sent by the moment we first saw it, or when the instructor vouches for it."""
-    attempts = [fingerprint(student, attempt) for student, attempt in attribution.attempts.items()]
-    if on_time:
-        run.punctual.update(dict.fromkeys(attempts, _LONG_AGO))
-    else:
-        run.punctual.add(dict.fromkeys(attempts, datetime.now(UTC)))
+def _is_vouched_for(attempt: Attempt, deadline: datetime | None, last_vouched_batch: int) -> bool:
+    """Work that carries no time was sent by the moment that we first saw it."""
+    came_in_time = bool(attempt.received_at and deadline and attempt.received_at <= deadline)
+    return came_in_time or is_on_paper(attempt) or attempt.batch <= last_vouched_batch
 
 
 def _program_marks(
@@ -144,10 +141,9 @@ def _program_marks(
 def _jobs(
     run: Run, plan: Plan, attribution: Attribution, program_marks: Mapping[str, Mapping[int, Mapping[str, Mark]]]
 ) -> Iterator[Job]:
-    overrides = run.standing_overrides()
+    overrides, last_vouched_batch = run.standing_overrides(), run.last_vouched_batch
     for student in run.students.keys():  # noqa: SIM118
         attempt = attribution.attempts.get(student)
-        seen, deadline = run.punctual.get(fingerprint(student, attempt)), due(plan.assignment, student)
         decided = overrides.get(student, {})
         concerns = attribution.concerns.get(student, [])
         if attempt and attempt.answers and all(conflict.label in decided for conflict in attempt.answers.conflicts):
@@ -158,6 +154,6 @@ def _jobs(
             attempt,
             tuple(concern.message for concern in concerns),
             decided,
-            vouched=is_on_paper(attempt) or bool(seen and deadline and seen <= deadline),
+            vouched=attempt is not None and _is_vouched_for(attempt, due(plan.assignment, student), last_vouched_batch),
             program_marks=program_marks.get(student, {}),
         )

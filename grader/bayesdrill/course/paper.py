@@ -77,7 +77,7 @@ def with_paper(run: Run, attribution: Attribution) -> Attribution:
         Fate(book.source, sha256(book.content).hexdigest(), None, "used", f"holds {len(book.entries)} paper(s)")
         for book in standing
     ]
-    return Attribution(attempts, concerns, attribution.ledger + ledger)
+    return Attribution(attempts, concerns, attribution.ledger + ledger, attribution.stamps)
 
 
 def _marked_by_key(run: Run, student: str, attempt: Attempt) -> set[str]:

@@ -17,7 +17,7 @@ from bayesdrill.basics.files import relative_path, write_whole
 from bayesdrill.course import store
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.entries import Workbook
-from bayesdrill.course.intake import Fate, Parcel, Ruling
+from bayesdrill.course.intake import Fate, Parcel, Ruling, Stamp
 from bayesdrill.course.results import Override, StudentResult
 from bayesdrill.course.roster import Student
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
@@ -43,8 +43,8 @@ class Run:
         self.sheets: Shelf[FrozenSheet] = Shelf(connection, "sheets", FrozenSheet)  # by student, or by spare's code
         self.seats: Shelf[str] = Shelf(connection, "seats", str)  # the code of the spare sheet that a student took
         self.parcels: Shelf[Parcel] = Shelf(connection, "parcels", Parcel)  # by fingerprint
-        self.times: Shelf[datetime] = Shelf(connection, "times", datetime)  # by a file's key in the ledger
-        self.punctual: Shelf[datetime] = Shelf(connection, "punctual", datetime)  # by attempt: it had come by then
+        self.stamps: Shelf[tuple[Stamp, ...]] = Shelf(connection, "stamps", tuple[Stamp, ...])
+        self._vouched: Shelf[int] = Shelf(connection, "vouched", int)
         self.rulings: Shelf[Ruling] = Shelf(connection, "rulings", Ruling)  # by serial number: a history
         self.overrides: Shelf[Override] = Shelf(connection, "overrides", Override)  # by serial number: a history
         self.workbooks: Shelf[Workbook] = Shelf(connection, "workbooks", Workbook)  # by serial number: a history
@@ -138,9 +138,22 @@ class Run:
     def rule(self, key: str, student: str, reason: str) -> None:
         self.rulings[str(len(self.rulings))] = Ruling(key, student, reason, datetime.now(UTC), len(self.parcels))
 
-    def receive(self, parcels: Iterable[Parcel]) -> None:
-        batch = len(self.parcels) + 1
-        self.parcels.add((parcel.fingerprint, msgspec.structs.replace(parcel, batch=batch)) for parcel in parcels)
+    def receive(self, parcels: Iterable[Parcel]) -> dict[str, str]:
+        """Store those that are new. Returns the origins of all, by fingerprint."""
+        batch, now, origins = len(self.parcels) + 1, datetime.now(UTC), {}
+        with self.transaction():
+            for parcel in parcels:
+                origins[parcel.fingerprint] = parcel.origin
+                self.parcels.add({parcel.fingerprint: msgspec.structs.replace(parcel, batch=batch, received_at=now)})
+        return origins
+
+    def vouch(self) -> None:
+        """Take all that has come so far as on time, where nothing gives its hour."""
+        self._vouched["batch"] = len(self.parcels)
+
+    @property
+    def last_vouched_batch(self) -> int:
+        return self._vouched.get("batch") or -1
 
     def override(self, decisions: Iterable[Override]) -> None:
         first = len(self.overrides)

@@ -56,6 +56,10 @@ class Sources:
         text = "\n".join(self._texts.values())
         return [name for name in functions if re.search(rf"^(def +{name}\b|{name} *= *lambda)", text, re.MULTILINE)]
 
+    def written(self) -> set[str]:
+        """The functions that are more than stubs."""
+        return {name for functions in self._written.values() for name in functions}
+
     def called_by(self, home: str, name: str) -> set[str]:
         """The names that a function mentions, itself or through other functions of the student's."""
         written = {

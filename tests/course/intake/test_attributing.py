@@ -7,7 +7,7 @@ from bayesdrill.course.intake import Ruling, attribute, collect
 from bayesdrill.course.roster import Student
 from downloads import CLASS, EXPECTED, answers, gradescope, lay_out, zipped
 
-WITH_PROGRAMS = replace(EXPECTED, takes_programs=True)
+WITH_PROGRAMS = replace(EXPECTED, functions={"fit"})
 JOAO = "João da Silva_101_assignsubmission_file"
 EIGHT = "Student Eight_102_assignsubmission_file"
 PDF = b"%PDF-1.7 ..."

@@ -14,7 +14,7 @@ EVENING = datetime(2026, 9, 15, 0, 51, tzinfo=UTC)  # 21:51 on the 14th in São 
 def times_of(tmp_path):
     def read(text, zone="America/Sao_Paulo"):
         (tmp_path / "times.csv").write_bytes(text.encode())
-        return read_times(tmp_path / "times.csv", CLASS, ZoneInfo(zone))
+        return read_times(tmp_path / "times.csv", CLASS, ZoneInfo(zone)).by_student
 
     return read
 

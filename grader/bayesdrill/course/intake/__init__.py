@@ -2,6 +2,7 @@
 
 from bayesdrill.course.intake.attributing import attribute
 from bayesdrill.course.intake.collecting import collect
+from bayesdrill.course.intake.dating import Telling
 from bayesdrill.course.intake.records import (
     Attempt,
     Attribution,
@@ -12,8 +13,9 @@ from bayesdrill.course.intake.records import (
     ReceivedFile,
     Ruling,
     Sender,
+    Stamp,
 )
-from bayesdrill.course.intake.times import read_times, times_by_file
+from bayesdrill.course.intake.times import read_times
 
 __all__ = [
     "Attempt",
@@ -25,8 +27,9 @@ __all__ = [
     "ReceivedFile",
     "Ruling",
     "Sender",
+    "Stamp",
+    "Telling",
     "attribute",
     "collect",
     "read_times",
-    "times_by_file",
 ]

@@ -1,26 +1,28 @@
 """From everything received to one whole attempt per student, with every file accounted for."""
 
-from collections.abc import Iterable, Mapping
-from datetime import datetime
+from collections.abc import Iterable, Mapping, Sequence
 
 from bayesdrill.course.intake.candidates import Candidate, assemble, finalists, first_sent, settled_up_to
 from bayesdrill.course.intake.concerns import about, in_attachment, in_attempt, is_handout
+from bayesdrill.course.intake.contents import program_name
+from bayesdrill.course.intake.dating import Telling, date, stamped
 from bayesdrill.course.intake.owners import Item, Sorter
-from bayesdrill.course.intake.records import Attempt, Attribution, Concern, Expected, Parcel, Ruling
+from bayesdrill.course.intake.records import Attempt, Attribution, Concern, Expected, Parcel, Ruling, Stamp
 
 
 def attribute(
     parcels: Iterable[Parcel],
     expected: Expected,
     rulings: Iterable[Ruling] = (),
-    times: Mapping[str, datetime] | None = None,
+    stamps: Mapping[str, Sequence[Stamp]] | None = None,
+    telling: Telling | None = None,
 ) -> Attribution:
     """Decide whose each file is and which attempt counts. The order of the parcels makes no difference.
 
-    `rulings` are in the order in which they were made. `times` says, by `Fate.key`, when files were sent whose download
-    does not.
+    `rulings` are in the order in which they were made. `stamps` are the times told before, by student, and `telling`
+    those told now.
     """
-    sorter = Sorter(expected, rulings, times or {})
+    sorter = Sorter(expected, rulings)
     items = [item for number, parcel in enumerate(parcels) for item in sorter.sort(parcel, number)]
     owned: dict[str, list[Item]] = {}
     for item in items:
@@ -28,9 +30,16 @@ def attribute(
             owned.setdefault(item.owner, []).append(item)
     attempts: dict[str, Attempt] = {}
     raised: list[tuple[str, Concern]] = []
+    restamped = {}
     for student, own in owned.items():
         own.sort(key=lambda item: (item.path, item.sha256))
-        attempt, found = _choose(own, expected)
+        candidates, attachments = assemble(own), [item for item in own if item.contents.kind in ("text", "opaque")]
+        known = tuple(stamps.get(student, ())) if stamps else ()
+        date(candidates, [], known)
+        if telling and student in telling.times.by_student:
+            known = restamped[student] = stamped(student, candidates, attachments, known, telling)
+        date(candidates, attachments, known)
+        attempt, found = _choose(candidates, attachments, expected)
         raised += [(student, concern) for concern in found]
         if attempt:
             attempts[student] = attempt
@@ -46,11 +55,12 @@ def attribute(
     for student, concern in raised:
         concerns.setdefault(student, {}).setdefault((concern.code, concern.keys, concern.message[-80:]), concern)
     listed = {student: list(distinct.values()) for student, distinct in concerns.items()}
-    return Attribution(attempts, listed, [item.fate() for item in items])
+    return Attribution(attempts, listed, [item.fate() for item in items], restamped)
 
 
-def _choose(items: list[Item], expected: Expected) -> tuple[Attempt | None, list[Concern]]:
-    candidates = assemble(items)
+def _choose(
+    candidates: list[Candidate], attachments: list[Item], expected: Expected
+) -> tuple[Attempt | None, list[Concern]]:
     markable = [candidate for candidate in candidates if not candidate.items[0].barred]
     left = finalists(markable)
     winner = left[0] if len(left) == 1 else None
@@ -62,7 +72,6 @@ def _choose(items: list[Item], expected: Expected) -> tuple[Attempt | None, list
         concerns.append(about(differing, "several_attempts", "there are different attempts, and no times to choose by"))
         for item in differing:
             item.note = "is one of several different attempts"
-    attachments = [item for item in items if item.contents.kind in ("text", "opaque")]
     for item in attachments:
         overruled = winner is not None and item.batch <= settled_up_to(winner.items)
         came_later = item.batch > max((candidate.batch for candidate in candidates), default=0)
@@ -73,11 +82,12 @@ def _choose(items: list[Item], expected: Expected) -> tuple[Attempt | None, list
         elif item.presumed and item.contents.kind == "opaque" and not is_handout(item):
             item.owner, item.outcome = None, "unmatched"  # it may be the whole work of somebody else
     if winner:
-        return _attempt(winner, first_sent(winner, markable)), concerns
+        return _attempt(winner, markable), concerns
     ruled = next((item for item in attachments if item.ruled), None)
     if ruled and not left:
         ruled.settle("used", "is marked by the instructor")
-        return Attempt(None, ruled.path, {}, ruled.sent_at, ruled.late, ruled.sender), concerns
+        postmark = (ruled.sent_at, ruled.late, ruled.sender)
+        return Attempt(None, ruled.path, {}, *postmark, batch=ruled.batch, received_at=ruled.received_at), concerns
     return None, concerns
 
 
@@ -100,18 +110,25 @@ def _settle(winner: Candidate, candidates: list[Candidate]) -> list[Concern]:
     lost = [candidate.items[0] for candidate in candidates if candidate.typed and not candidate.items[0].barred]
     if lost and not winner.typed and not ruled:
         return [about([winner.items[0], *lost], "blank_resubmission", "the last attempt is blank, an earlier one not")]
+    dropped = [program for candidate in candidates for program in candidate.programs if not candidate.items[0].barred]
+    if dropped and not winner.programs and not ruled:
+        message = "the last attempt has no program, an earlier one has"
+        return [about([winner.items[0], *dropped], "blank_resubmission", message)]
     return []
 
 
-def _attempt(winner: Candidate, sent_at: datetime | None) -> Attempt:
+def _attempt(winner: Candidate, candidates: list[Candidate]) -> Attempt:
     programs = {
-        name if len(versions) == 1 else version.name: version.program
+        name if len(versions) == 1 else program_name(version.name): version.program
         for name, versions in winner.programs_by_name().items()
         for version in versions
     }
     first = winner.items[0]
     path = first.path if winner.answer_file else None
-    return Attempt(first.contents.answers, path, programs, sent_at, first.late, first.sender, first.contents.text)
+    original = min((it for it in candidates if it.substance == winner.substance), key=lambda it: it.batch)
+    postmark = (*first_sent(winner, candidates), first.sender)
+    arrival = (original.batch, original.received_at)
+    return Attempt(first.contents.answers, path, programs, *postmark, first.contents.text, *arrival)
 
 
 def _near_unowned_programs(items: list[Item], attempts: dict[str, Attempt]) -> list[tuple[str, Concern]]:

@@ -1,11 +1,14 @@
 """Putting one student's files together into whole attempts, and choosing among them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
+from bayesdrill.course.intake.contents import program_name
 from bayesdrill.course.intake.owners import Item
+from bayesdrill.course.intake.records import Stamp
+from bayesdrill.marking.program_sources import Sources
 
 _COPY_NUMBER = re.compile(r"(?: ?\(\d+\)|-\d{1,2})+(?=\.(?:py|ipynb)$)", re.IGNORECASE)
 
@@ -16,18 +19,28 @@ class Candidate:
 
     answer_file: Item | None
     programs: list[Item]
+    stamps: list[Stamp] = field(default_factory=list)
 
     @cached_property
     def items(self) -> list[Item]:
         return [self.answer_file, *self.programs] if self.answer_file else self.programs
 
     @property
+    def times(self) -> list[datetime]:
+        """Each time at which it was sent."""
+        return [time] if (time := self.items[0].sent_at) else [stamp.time for stamp in self.stamps]
+
+    @property
     def sent_at(self) -> datetime | None:
-        return self.items[0].sent_at
+        return max(self.times, default=None)
 
     @property
     def batch(self) -> int:
         return max(item.batch for item in self.items)
+
+    @property
+    def received_at(self) -> datetime | None:
+        return max(self.items, key=lambda item: item.batch).received_at
 
     @cached_property
     def typed(self) -> frozenset[tuple[str, str]]:
@@ -54,11 +67,20 @@ class Candidate:
         """Different programs by the names that they had before an LMS or a browser numbered them."""
         named: dict[str, dict[str, Item]] = {}
         for program in self.programs:
-            named.setdefault(_COPY_NUMBER.sub("", program.name), {}).setdefault(program.sha256, program)
-        return {
-            name: [item for item in versions.values() if item.ruled] or list(versions.values())
-            for name, versions in named.items()
-        }
+            named.setdefault(_COPY_NUMBER.sub("", program_name(program.name)), {}).setdefault(program.sha256, program)
+        return {name: _contenders(list(versions.values())) for name, versions in named.items()}
+
+
+def written_in(programs: list[Item]) -> set[str]:
+    """The functions that are more than stubs. An untouched starter and the public examples have none."""
+    return {name for item in programs for name in Sources({program_name(item.name): item.program}).written()}
+
+
+def _contenders(versions: list[Item]) -> list[Item]:
+    if len(versions) == 1:
+        return versions
+    worked_on = [item for item in versions if written_in([item]) or b"NotImplementedError" not in item.program]
+    return [item for item in versions if item.ruled] or worked_on or versions
 
 
 def assemble(items: list[Item]) -> list[Candidate]:
@@ -109,7 +131,8 @@ def finalists(candidates: list[Candidate]) -> list[Candidate]:
     chosen = [candidate for candidate in candidates if _rulings(candidate) == best]
     if (known := settled_up_to(chosen[0].items)) >= 0:
         weighed = {candidate.substance for candidate in candidates if candidate.batch <= known}
-        candidates = chosen + [new for new in candidates if new not in chosen and new.substance not in weighed]
+        unseen = (new for new in candidates if new.substance not in weighed or _sent_again_since(chosen[0], new))
+        candidates = chosen + [new for new in unseen if new not in chosen]
     times = [candidate.sent_at for candidate in candidates if candidate.sent_at]
     timed = {candidate.substance for candidate in candidates if candidate.sent_at}
     latest = max(times, default=None)
@@ -127,13 +150,30 @@ def finalists(candidates: list[Candidate]) -> list[Candidate]:
     return [one for one in left if not any(other is not one and other.covers(one) for other in left)]
 
 
-def first_sent(winner: Candidate, candidates: list[Candidate]) -> datetime | None:
-    """Sending the same work again does not make it later, unless other work came in between."""
-    timed = [(candidate.sent_at, candidate.substance) for candidate in candidates if candidate.sent_at]
-    others = [time for time, substance in timed if substance != winner.substance]
-    own = [time for time, substance in timed if substance == winner.substance]
-    last_other = max(others, default=None)
-    return min((time for time in own if last_other is None or time >= last_other), default=winner.sent_at)
+def first_sent(winner: Candidate, candidates: list[Candidate]) -> tuple[datetime | None, bool]:
+    """The time, and the LMS's late flag. Sending the same work again is no later, unless other work came in between."""
+    others = [candidate for candidate in candidates if candidate.substance != winner.substance]
+    copies = [candidate for candidate in candidates if candidate.substance == winner.substance]
+    if not others and any(_is_on_time_by_canvas(copy) for copy in copies):
+        return None, False
+    own = [time for copy in copies for time in copy.times]
+    last = max(own, default=None)
+    between = [time for other in others for time in other.times if last and time <= last]
+    since = [time for time in own if not between or time > max(between)]
+    return min(since, default=last), winner.items[0].late
+
+
+def _is_on_time_by_canvas(candidate: Candidate) -> bool:
+    first = candidate.items[0]
+    return first.sender is not None and first.sender.lms == "canvas" and not first.late and not candidate.times
+
+
+def _sent_again_since(chosen: Candidate, other: Candidate) -> bool:
+    """Whether work that a person passed over was handed in once more after that."""
+    first, place = other.items[0], max(item.ruled for item in chosen.items)
+    if first.sender and first.sender.lms != "moodle" and other.batch > settled_up_to(chosen.items):
+        return True
+    return any(stamp.rulings >= place and stamp.time > min(other.times) for stamp in other.stamps)
 
 
 def settled_up_to(items: list[Item]) -> int:

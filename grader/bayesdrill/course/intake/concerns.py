@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from bayesdrill.answers.answer_file import AnswerFile, Stray, Typed
 from bayesdrill.answers.answer_lines import COURTESY
 from bayesdrill.basics.listing import listed
-from bayesdrill.course.intake.candidates import Candidate
+from bayesdrill.course.intake.candidates import Candidate, written_in
+from bayesdrill.course.intake.contents import defined_in
 from bayesdrill.course.intake.owners import Item
 from bayesdrill.course.intake.records import Concern, Expected
 
@@ -41,14 +42,16 @@ def in_attachment(item: Item, attempt: Candidate | None, expected: Expected, cam
     if is_handout(item):
         return None
     first = attempt.items[0]
-    if item.sent_at and first.sent_at and item.sent_at != first.sent_at:
-        return concern if item.sent_at > first.sent_at else None
-    if expected.takes_programs and re.search(r"\.(?:py|ipynb)\b", item.name):
-        return concern if item.contents.kind == "opaque" or not attempt.programs else None
+    if item.sent_at and attempt.sent_at and item.sent_at not in attempt.times:
+        return concern if item.sent_at > attempt.sent_at else None
+    unwritten = set(expected.functions) - written_in(attempt.programs)
+    if expected.functions and re.search(r"\.(?:py|ipynb)\b", item.name):
+        return concern if item.contents.kind == "opaque" or unwritten else None
     if item.contents.kind == "text":
+        if defined_in(item.contents.text, unwritten):
+            return concern
         return concern if expected.labels and not attempt.typed and item.contents.description != "is empty" else None
-    lacks_programs = expected.takes_programs and not attempt.programs
-    return concern if came_later or lacks_programs or _blank_parts(first.contents.answers, expected) else None
+    return concern if came_later or unwritten or _blank_parts(first.contents.answers, expected) else None
 
 
 def is_handout(item: Item) -> bool:

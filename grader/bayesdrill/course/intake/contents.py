@@ -24,6 +24,7 @@ _SIGNATURES = {
     b"\x1f\x8b": "a gzip archive",
 }
 _WEB_PAGE = re.compile(r"\s*<(?:!doctype|html|\?xml)", re.IGNORECASE)
+_BARE_TEXT = re.compile(r"(?:\.txt|/[^/.]+)$", re.IGNORECASE)
 _BLOCKS = frozenset(["p", "div", "li", "tr", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"])
 
 
@@ -34,7 +35,7 @@ class Contents(NamedTuple):
     text: str = ""
 
 
-def examine(file: ReceivedFile, essays: Collection[str] = ()) -> Contents:
+def examine(file: ReceivedFile, essays: Collection[str] = (), functions: Collection[str] = ()) -> Contents:
     if file.problem:
         return Contents("opaque", file.problem)
     if file.content.startswith(tuple(_SIGNATURES)):
@@ -56,7 +57,23 @@ def examine(file: ReceivedFile, essays: Collection[str] = ()) -> Contents:
         return Contents("program", "is a program")
     if answers.answers or (answers.run and answers.student):
         return Contents("answers", answers=answers, text=text)
+    if defined := defined_in(text, functions):
+        # Notepad adds .txt to any name. A notebook that has lost its ending is no Python.
+        if _BARE_TEXT.search(file.path) and re.search(rf"^def +{defined[0]}\b", text, re.MULTILINE):
+            return Contents("program", "is a program")
+        return Contents("text", f"holds the code of {defined[0]}, but is no .py or .ipynb file", text=text)
     return Contents("text", "has no line such as '1a: ...'" if text.strip() else "is empty")
+
+
+def defined_in(text: str, functions: Collection[str]) -> list[str]:
+    return [name for name in re.findall(r"def +(\w+) *\(", text) if name in functions]
+
+
+def program_name(name: str) -> str:
+    """The name under which a program is run, whatever an editor or a browser made of its ending."""
+    if name.lower().endswith((".py", ".ipynb")):
+        return name
+    return re.sub(r"(?i)(?:\.py)?(?:\.txt)?$", ".py", name, count=1)
 
 
 def _is_not_python(text: str) -> bool:

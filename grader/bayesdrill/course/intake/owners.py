@@ -1,6 +1,6 @@
 """Whose each file of a parcel is."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -19,11 +19,13 @@ class Item:
     key: str
     contents: Contents
     program: bytes  # other files' bytes are let go, so that a class's photos are never in memory together
+    parcel: str  # its fingerprint
     delivery: int | str  # equal for files that arrived together
     sender: Sender | None
     sent_at: datetime | None
     late: bool
     batch: int
+    received_at: datetime | None
     owner: str | None = None
     ruled: int = 0  # the place, counted from 1, of the ruling that gave it its owner
     settles: int = -1  # the last batch that this ruling knew of
@@ -55,17 +57,16 @@ class Item:
 
     def fate(self) -> Fate:
         outcome = self.outcome or ("review" if self.owner else "unmatched")
-        return Fate(self.path, self.sha256, self.owner, outcome, self.note, self.key, self.batch, self.late)
+        return Fate(self.path, self.sha256, self.owner, outcome, self.note, self.key)
 
 
 class Sorter:
     """Gives files their owners: a ruling decides, else the LMS, else the header, else an id in the path."""
 
-    def __init__(self, expected: Expected, rulings: Iterable[Ruling], times: Mapping[str, datetime]) -> None:
+    def __init__(self, expected: Expected, rulings: Iterable[Ruling]) -> None:
         self.expected = expected
         self.rulings = {ruling.file: (place, ruling) for place, ruling in enumerate(rulings, 1)}
-        self.times = times
-        self.first_batch: dict[str, int] = {}  # a file that is collected again has not arrived again
+        self.arrivals: dict[object, tuple[int, datetime | None]] = {}
         self.directory = Directory(expected.students)
 
     def sort(self, parcel: Parcel, number: int) -> list[Item]:
@@ -100,14 +101,17 @@ class Sorter:
         sender = parcel.sender
         source = sender and (sender.lms_id or sender.student_id or sender.email or sender.name)
         key = f"{file.sha256}@{source or ','.join(self.directory.named_in(file.path))}"
-        contents = Contents("opaque") if file.clutter else examine(file, self.expected.essays)
-        if contents.kind == "program" and not self.expected.takes_programs:
+        contents = Contents("opaque") if file.clutter else examine(file, self.expected.essays, self.expected.functions)
+        if contents.kind == "program" and not self.expected.functions:
             contents = Contents("text", "is a program, and this assignment takes none")
         # The files of a shared folder are parcels of one, and still lie side by side.
         delivery = parcel.origin if sender is None and len(parcel.files) == 1 else number
         program = file.content if contents.kind == "program" else b""
-        sent_at, batch = parcel.sent_at or self.times.get(key), self.first_batch.setdefault(key, parcel.batch)
-        item = Item(file.path, file.sha256, key, contents, program, delivery, sender, sent_at, parcel.late, batch)
+        # A file that is collected again has not arrived again, unless its time or Canvas's number for it is new.
+        upload = (key, parcel.sent_at, sender and sender.lms == "canvas" and file.path.removeprefix(parcel.origin))
+        arrival = self.arrivals.setdefault(upload, (parcel.batch, parcel.received_at))
+        postmark = (sender, parcel.sent_at, parcel.late)
+        item = Item(file.path, file.sha256, key, contents, program, parcel.fingerprint, delivery, *postmark, *arrival)
         place, ruling = self.rulings.get(key) or self.rulings.get(file.sha256) or (0, None)
         if file.clutter:
             item.settle("ignored", file.problem or "is the LMS's list of senders")

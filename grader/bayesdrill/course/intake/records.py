@@ -41,6 +41,17 @@ class Parcel(msgspec.Struct, frozen=True):
     late: bool = False  # the LMS's own flag
     fingerprint: str = ""  # equal for the same delivery collected twice
     batch: int = 0  # higher for what the run received later
+    received_at: datetime | None = None
+
+
+class Stamp(msgspec.Struct, frozen=True):
+    """A time at which a student sent some files, where the download did not tell. The same files may have several."""
+
+    files: frozenset[str]  # their hashes
+    late: bool  # the LMS's flag on them
+    time: datetime
+    origin: str = ""  # the folder that held them; empty when they were not given again with the time
+    rulings: int = 0  # how many had been made by then
 
 
 class Expected(msgspec.Struct, frozen=True):
@@ -48,7 +59,7 @@ class Expected(msgspec.Struct, frozen=True):
     students: Sequence[Student]
     labels: Collection[str]  # the parts that are answered in the answer file
     essays: Collection[str] = ()
-    takes_programs: bool = False
+    functions: Collection[str] = ()  # those that programs are asked to define
 
 
 class Ruling(msgspec.Struct, frozen=True):
@@ -69,6 +80,8 @@ class Attempt(msgspec.Struct, frozen=True):
     late: bool = False
     sender: Sender | None = None
     answer_text: str = ""
+    batch: int = 0  # the first that held this work
+    received_at: datetime | None = None
 
 
 class Concern(msgspec.Struct, frozen=True):
@@ -89,11 +102,10 @@ class Fate(msgspec.Struct, frozen=True):
     outcome: Outcome
     note: str = ""
     key: str = ""  # for a ruling on these bytes from this sender alone; one on `sha256` holds for every sender
-    batch: int = 0
-    late: bool = False
 
 
 class Attribution(msgspec.Struct, frozen=True):
     attempts: dict[str, Attempt]
     concerns: dict[str, list[Concern]]
     ledger: list[Fate]
+    stamps: dict[str, tuple[Stamp, ...]] = {}  # all those of each student whose time was just told

@@ -1,16 +1,16 @@
 """When each student handed in, from the instructor's own list or Moodle's worksheet."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
+from typing import NamedTuple
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import fold
 from bayesdrill.basics.spreadsheets import read_table
 from bayesdrill.course.columns import Columns, heading, headings
 from bayesdrill.course.intake.directory import Directory
-from bayesdrill.course.intake.records import Fate
 from bayesdrill.course.roster import Student
 
 _TIME = headings(
@@ -29,7 +29,12 @@ _YEAR_LAST = re.compile(r"(?<![\d/.-])(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
 _ADVICE = "Write it as 2027-03-14 21:51."
 
 
-def read_times(path: Path, students: Iterable[Student], zone: tzinfo) -> dict[str, datetime]:
+class Times(NamedTuple):
+    by_student: dict[str, datetime]
+    from_the_lms: bool = False  # then a new time is a new sending; in the instructor's own list it may be a correction
+
+
+def read_times(path: Path, students: Iterable[Student], zone: tzinfo) -> Times:
     """Each student's time of handing in. A time without an offset is in `zone`."""
     table = read_table(path, lambda cells: len(cells) > 1 and any(heading(cell) in _TIME for cell in cells))
     columns, directory = Columns(table), Directory(students)
@@ -53,21 +58,7 @@ def read_times(path: Path, students: Iterable[Student], zone: tzinfo) -> dict[st
             raise UserError(f"cannot read the time {text[:80]!r}: {error}. {_ADVICE}", path, row.line) from error
         if times.setdefault(found[0], time) != time:
             raise UserError(f"{found[0]} has two different times. Keep the one that counts.", path, row.line)
-    return times
-
-
-def times_by_file(times: Mapping[str, datetime], ledger: Iterable[Fate]) -> dict[str, datetime]:
-    """A student's time is that of their newest work in doubt, or else of the work that counts."""
-    files: dict[str, list[Fate]] = {}
-    for fate in ledger:
-        if fate.student in times and fate.outcome in ("used", "review"):
-            files.setdefault(str(fate.student), []).append(fate)
-    dated: dict[str, datetime] = {}
-    for student, own in files.items():
-        newest = max((fate.batch, fate.late) for fate in own)
-        in_doubt = [fate for fate in own if (fate.batch, fate.late) == newest]
-        dated |= {fate.key: times[student] for fate in (in_doubt if any(it.outcome == "review" for it in own) else own)}
-    return dated
+    return Times(times, from_the_lms=columns.participant is not None)
 
 
 def parse_time(text: str, zone: tzinfo, day_first: bool | None = None) -> datetime:
