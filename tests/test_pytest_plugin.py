@@ -72,3 +72,18 @@ assert not {{"numpy", "scipy", "bayesdrill.exercises", "bayesdrill.authoring"}} 
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("setting", ["pythonpath = .", "addopts = -q"])
+def test_settings_that_came_with_a_submission_run_nothing(tmp_path, setting):
+    round_ = Round(tmp_path)
+    (round_.inbox / "pytest.ini").write_text(f"[pytest]\n{setting}\n", encoding="utf-8")
+    (round_.inbox / "sympy.py").write_text(f"open({str(tmp_path / 'imported')!r}, 'w')\n", encoding="utf-8")
+    command = [sys.executable, "-m", "pytest", "--bayesdrill=run", "--pass-mark=0"]
+    bare, joined = (
+        subprocess.run([*command, *option], cwd=tmp_path, capture_output=True, text=True)
+        for option in (["--submissions", "inbox"], ["--submissions=inbox"])
+    )
+    assert "came with the submissions" in bare.stderr
+    assert joined.returncode in (0, 1)
+    assert not (tmp_path / "imported").exists()

@@ -1,6 +1,5 @@
 """A graded run as pytest items: one per student and exercise."""
 
-import os
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -26,11 +25,6 @@ class Grader:
         for path in self.submissions:
             if not path.exists():
                 raise pytest.UsageError(f"--submissions: {path} does not exist")
-            # pytest looks for its settings in every path on the command line, before it knows our options.
-            if config.inipath and config.inipath.resolve().is_relative_to(path.resolve()) and config.getini("addopts"):
-                raise pytest.UsageError(
-                    f"{config.inipath} came with the submissions and sets options. Add -c {os.devnull}"
-                )
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> bool:

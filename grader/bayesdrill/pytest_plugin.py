@@ -1,5 +1,6 @@
 """`pytest --bayesdrill RUN --submissions PATH`. Every project's pytest loads this file, so it stays light."""
 
+import os
 from fractions import Fraction
 from pathlib import Path
 
@@ -31,9 +32,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
-    # A conftest.py among the submissions would run unconfined, with the keys in reach.
-    if getattr(early_config.known_args_namespace, "bayesdrill", None):
-        early_config.known_args_namespace.noconftest = True
+    options = early_config.known_args_namespace
+    if not getattr(options, "bayesdrill", None):
+        return
+    options.noconftest = True  # one among the submissions would run unconfined, with the keys in reach
+    # pytest takes its settings from any bare path on the command line, before it loads us. These two import code.
+    settings = early_config.inipath
+    is_handed_in = settings and any(settings.resolve().is_relative_to(it.resolve()) for it in options.submissions or ())
+    if is_handed_in and (early_config.getini("addopts") or early_config.getini("pythonpath")):
+        raise pytest.UsageError(f"{settings} came with the submissions and can run their code. Add -c {os.devnull}")
 
 
 def pytest_configure(config: pytest.Config) -> None:
