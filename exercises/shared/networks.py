@@ -13,7 +13,7 @@ from random import Random
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, decimal, require
+from bayesdrill.authoring import Chance, Exercise, Label, decimal, require
 
 NETWORK_STORIES = ("shop", "clinic", "farm", "factory")
 LAYERS = ("AB", "CD", "GH", "JK")
@@ -22,7 +22,7 @@ TRUTH = Label(("true", "false"))
 
 Parents = dict[str, tuple[str, ...]]
 State = dict[str, bool]
-Tables = dict[str, tuple[Rational, ...]]
+Tables = dict[str, tuple[Chance, ...]]
 """P(node is true) for each setting of its parents, in the order TT, TF, FT, FF."""
 
 _ROOT = (("0.1", "0.45"),)

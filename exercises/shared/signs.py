@@ -4,10 +4,12 @@ from random import Random
 
 from sympy import Rational
 
+from bayesdrill.authoring import Chance
+
 SIGN_STORIES = ("clinic", "workshop", "insurer", "orchard")
 
 # P(the sign is present | class), for the first class and the second.
-Rates = tuple[Rational, Rational]
+Rates = tuple[Chance, Chance]
 
 
 def draw_rates(rng: Random, signs: int) -> tuple[Rates, ...]:

@@ -39,6 +39,7 @@ def broken(tmp_path, file, old, new):
         ("exercise.py", "self.old_rate / self.faulty", "self.old_rate /", 0, "invalid syntax"),
         ("exercise.py", "self.share * self.old_rate / self.faulty", "0.25", 2, "posterior returned 0.25"),
         ("exercise.py", "self.share * self.old_rate / self.faulty", "3 + self.faulty", 2, "no valid probability"),
+        ("exercise.py", "return self.share * self.old_rate / self.faulty", "self.faulty", 2, "has no `return`"),
         ("exercise.py", "share=decimal", "shares=decimal", 1, "Did you mean 'share'"),
         ("en.md.j2", "{{ share|percent }}", "{{ faulty }}", 0, "'faulty' is no given"),
         ("en.md.j2", "You already have", "{{ faulty }}", 0, "'faulty' is no given"),

@@ -29,6 +29,13 @@ ZONE = 'time_zone = "America/Sao_Paulo"'
         ("deadline = 2027-03-31 23:59:00", "laplace", 2, "needs the course's zone"),
         ('deadline = 2027-03-31\ntime_zone = "America/SaoPaulo"', "laplace", 3, "Did you mean 'America/Sao_Paulo'"),
         (f'deadline = "01/02/2027"\n{ZONE}', "laplace", 2, "year-month-day"),
+        ("", 'id = "screening"\ngivens = { second_test = [90, 95] }', 9, "90 is no probability"),
+        ("", 'id = "loss-threshold"\ngivens = { likelihoods = [0.5, 1.2] }', 9, "1.2 is no probability"),
+        ("", 'id = "enumeration"\ngivens = { tables = { A = [-0.1] } }', 9, "-0.1 is no probability"),
+        ("", 'id = "posterior-risk"\ngivens = { priors = [0.5, 0.3, 0.3] }', 9, "add up to 1.1"),
+        ("", 'id = "joint-table"\ngivens = { cells = [[0.1, 0.1, 0.1], [0.1, 0.1, 0.1]] }', 9, "do not add up"),
+        ("", 'id = "screening"\ngivens = { prevalence = 0.9 }', 9, "no paradox"),
+        ("", 'id = "screening"\ngivens = { story = "moon" }', 9, "moon"),
         ("late_penalty = 0.1", "laplace", 2, "needs a deadline"),
     ],
 )

@@ -8,7 +8,7 @@ from bayesdrill.authoring.bank import built_in
 from bayesdrill.authoring.givens import choices
 from bayesdrill.authoring.variant import Recipe
 from bayesdrill.render.sweeps import sweep
-from rounds import Round, in_a_process
+from rounds import Round, bayesdrill, in_a_process
 
 CALCULATIONS = [entry for entry in built_in().values() if entry.exercise.kind == "calculation"]
 OPTIONS = [
@@ -56,3 +56,8 @@ def test_a_seed_gives_the_same_sheets_in_every_process(tmp_path):
     (key, pages), (other_key, other_pages) = issued("1"), issued("2")
     assert key == other_key
     assert [path for path in pages if pages[path] != other_pages[path]] == []
+
+
+@pytest.mark.parametrize("lang", ["en", "pt"])
+def test_the_list_of_the_bank_shows_no_template_code(lang):
+    assert not set("{}") & set(bayesdrill("list", "--lang", lang))

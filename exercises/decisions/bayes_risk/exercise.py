@@ -9,6 +9,8 @@ from sympy import Expr, Rational
 
 import exactbayes as eb
 from bayesdrill.authoring import (
+    Chance,
+    Chances,
     Exercise,
     ListOf,
     Probability,
@@ -41,10 +43,10 @@ class BayesRisk(Exercise):
     story: str
     miss: int
     false_alarm: int
-    prior: Rational
-    believed_prior: Rational
-    if_positive: tuple[Rational, ...]
-    if_negative: tuple[Rational, ...]
+    prior: Chance
+    believed_prior: Chance
+    if_positive: Chances
+    if_negative: Chances
 
     @classmethod
     def draw(cls, rng: Random) -> Self:

@@ -8,6 +8,7 @@ from sympy import Expr, Rational
 
 import exactbayes as eb
 from bayesdrill.authoring import (
+    Chance,
     Exercise,
     Label,
     ListOf,
@@ -40,8 +41,8 @@ class ErrorTradeoff(Exercise):
     story: str
     family: str
     shapes: tuple[tuple[int, int], ...]  # positive, then negative: Beta's a and b, or mean and standard deviation
-    cuts: tuple[Rational, ...]
-    prior: Rational
+    cuts: tuple[Chance, ...]
+    prior: Chance
     miss: int
     false_alarm: int
 

@@ -3,10 +3,11 @@
 from random import Random
 from typing import Self
 
-from sympy import Expr, Rational, symbols
+from sympy import Expr, symbols
 
 import exactbayes as eb
 from bayesdrill.authoring import (
+    Chance,
     Exercise,
     Formula,
     Label,
@@ -32,8 +33,8 @@ class LossThreshold(Exercise):
     story: str
     miss: int
     false_alarm: int
-    prior: Rational
-    likelihoods: tuple[Rational, Rational]
+    prior: Chance
+    likelihoods: tuple[Chance, Chance]
 
     @classmethod
     def draw(cls, rng: Random) -> Self:

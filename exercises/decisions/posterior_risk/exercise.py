@@ -8,6 +8,8 @@ from sympy import Expr, Rational
 
 import exactbayes as eb
 from bayesdrill.authoring import (
+    Chance,
+    Chances,
     Exercise,
     Label,
     ListOf,
@@ -34,8 +36,8 @@ class PosteriorRisk(Exercise):
     minutes = 10
 
     story: str
-    priors: tuple[Rational, ...]
-    likelihoods: tuple[Rational, ...]
+    priors: Chances
+    likelihoods: tuple[Chance, ...]
     losses: tuple[tuple[int, ...], ...]  # a row per action, a column per class
 
     @classmethod

@@ -6,7 +6,7 @@ from typing import Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, ListOf, Probability, Real, SetOf, mistake, part, shown
+from bayesdrill.authoring import Chances, Exercise, ListOf, Probability, Real, SetOf, mistake, part, shown
 
 from ...shared.classifiers import THREE_CLASS_STORIES
 from ...shared.prediction import Numbers
@@ -27,7 +27,7 @@ class RejectOption(Exercise):
     story: str
     error_cost: int
     reject_cost: int
-    posteriors: tuple[tuple[Rational, ...], ...]
+    posteriors: tuple[Chances, ...]
 
     @classmethod
     def draw(cls, rng: Random) -> Self:

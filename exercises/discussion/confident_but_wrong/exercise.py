@@ -4,10 +4,10 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
-from sympy import Expr, Rational
+from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import OpenQuestion, decimal
+from bayesdrill.authoring import Chance, OpenQuestion, decimal
 
 
 class ConfidentButWrong(OpenQuestion):
@@ -15,10 +15,10 @@ class ConfidentButWrong(OpenQuestion):
     minutes = 12
 
     story: str
-    confidence: Rational
+    confidence: Chance
     flagged: int
     confirmed: int
-    area: Rational
+    area: Chance
 
     @classmethod
     def draw(cls, rng: Random) -> Self:

@@ -7,7 +7,7 @@ from typing import Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import OpenQuestion, decimal, require
+from bayesdrill.authoring import Chance, OpenQuestion, decimal, require
 
 CLEAR_GAP = Rational(1, 50)
 
@@ -18,8 +18,8 @@ class WrongButUseful(OpenQuestion):
 
     story: str
     copies: int
-    rates: tuple[Rational, Rational]
-    cut: Rational
+    rates: tuple[Chance, Chance]
+    cut: Chance
 
     @classmethod
     def draw(cls, rng: Random) -> Self:

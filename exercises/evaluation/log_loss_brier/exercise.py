@@ -3,10 +3,11 @@
 from random import Random
 from typing import Annotated, Literal, Self
 
-from sympy import Expr, Rational
+from sympy import Expr
 
 import exactbayes as eb
 from bayesdrill.authoring import (
+    Chance,
     Exercise,
     Label,
     ListOf,
@@ -33,7 +34,7 @@ class LogLossBrier(Exercise):
 
     story: str
     outcomes: tuple[bool, ...]
-    forecasts: tuple[tuple[Rational, ...], ...]  # P(positive) of each case, for models A and B
+    forecasts: tuple[tuple[Chance, ...], ...]  # P(positive) of each case, for models A and B
     base: str
     brier_form: str
 

@@ -6,7 +6,7 @@ from typing import Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, Real, largest, mistake, part
+from bayesdrill.authoring import Chance, Exercise, Label, ListOf, Probability, Real, largest, mistake, part
 
 from ...shared.classifiers import TWO_CLASS_STORIES
 from ...shared.prediction import Numbers
@@ -21,7 +21,7 @@ class Reliability(Exercise):
 
     story: str
     counts: tuple[int, ...]
-    forecasts: tuple[Rational, ...]
+    forecasts: tuple[Chance, ...]
     positives: tuple[int, ...]
 
     @classmethod

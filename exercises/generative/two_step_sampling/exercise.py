@@ -7,7 +7,19 @@ from typing import Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, Real, mistake, part, require, split
+from bayesdrill.authoring import (
+    Chance,
+    Chances,
+    Exercise,
+    Label,
+    ListOf,
+    Probability,
+    Real,
+    mistake,
+    part,
+    require,
+    split,
+)
 
 from ...shared.prediction import Numbers
 
@@ -27,12 +39,12 @@ class TwoStepSampling(Exercise):
     minutes = 10
 
     story: str
-    priors: tuple[Rational, ...]
-    tables: tuple[tuple[Rational, ...], ...]  # P(x_1 | class), for each class
+    priors: Chances
+    tables: tuple[Chances, ...]  # P(x_1 | class), for each class
     means: tuple[int, ...]
     deviations: tuple[int, ...]
-    for_class: tuple[Rational, ...]  # the random numbers of each case
-    for_value: tuple[Rational, ...]
+    for_class: tuple[Chance, ...]  # the random numbers of each case
+    for_value: tuple[Chance, ...]
     normals: tuple[Rational, ...]
 
     @classmethod

@@ -5,10 +5,22 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
-from sympy import Expr, Rational, exp, sqrt
+from sympy import Expr, exp, sqrt
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, Real, decimal, largest, mistake, part, require
+from bayesdrill.authoring import (
+    Chance,
+    Exercise,
+    Label,
+    ListOf,
+    Probability,
+    Real,
+    decimal,
+    largest,
+    mistake,
+    part,
+    require,
+)
 
 from ...shared import planes
 from ...shared.planes import Covariance, Point
@@ -30,7 +42,7 @@ class FullVsDiagonal(Exercise):
     minutes = 20
 
     story: str
-    prior: Rational
+    prior: Chance
     means: tuple[Point, Point]
     covariances: tuple[Covariance, Covariance]
     x: Point

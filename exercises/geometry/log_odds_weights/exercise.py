@@ -6,7 +6,18 @@ from typing import Self
 from sympy import Expr, Rational, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, Real, decimal, mistake, part, require_apart
+from bayesdrill.authoring import (
+    Chance,
+    Exercise,
+    Label,
+    ListOf,
+    Probability,
+    Real,
+    decimal,
+    mistake,
+    part,
+    require_apart,
+)
 
 from ...shared.logarithms import LogBase, radix
 from ...shared.planes import require_no_cancelling
@@ -21,9 +32,9 @@ class LogOddsWeights(Exercise):
     minutes = 12
 
     story: str
-    prior: Rational
-    if_first: tuple[Rational, ...]
-    if_second: tuple[Rational, ...]
+    prior: Chance
+    if_first: tuple[Chance, ...]
+    if_second: tuple[Chance, ...]
     x: tuple[int, ...]
     base: str
 

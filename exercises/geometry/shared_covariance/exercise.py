@@ -3,10 +3,10 @@
 from random import Random
 from typing import Self
 
-from sympy import Expr, Rational, S
+from sympy import Expr, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Real, decimal, largest, mistake, part, require
+from bayesdrill.authoring import Chance, Exercise, Label, ListOf, Real, decimal, largest, mistake, part, require
 
 from ...shared import planes
 from ...shared.planes import Covariance, Point
@@ -22,7 +22,7 @@ class SharedCovariance(Exercise):
     minutes = 18
 
     story: str
-    prior: Rational
+    prior: Chance
     means: tuple[Point, Point]
     covariance: Covariance
     x: Point

@@ -6,7 +6,7 @@ from typing import Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, decimal, mistake, part, require_apart
+from bayesdrill.authoring import Chance, Exercise, Label, ListOf, Probability, decimal, mistake, part, require_apart
 
 from ...shared.prediction import Numbers
 
@@ -17,9 +17,9 @@ class CommonCause(Exercise):
     minutes = 9
 
     story: str
-    prior: Rational
-    first_word: tuple[Rational, Rational]  # P(present | class), for each class
-    second_word: tuple[Rational, Rational]
+    prior: Chance
+    first_word: tuple[Chance, Chance]  # P(present | class), for each class
+    second_word: tuple[Chance, Chance]
 
     @classmethod
     def draw(cls, rng: Random) -> Self:

@@ -6,7 +6,7 @@ from typing import Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, ListOf, Probability, decimal, mistake, part
+from bayesdrill.authoring import Chance, Exercise, ListOf, Probability, decimal, mistake, part
 
 from ...shared.prediction import Numbers
 
@@ -19,9 +19,9 @@ class Xor(Exercise):
     minutes = 12
 
     story: str
-    a: Rational  # P(A = 1)
-    b: Rational
-    noise: Rational
+    a: Chance  # P(A = 1)
+    b: Chance
+    noise: Chance
     other: int  # the value of B that comes to be known
 
     @classmethod

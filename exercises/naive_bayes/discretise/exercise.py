@@ -7,6 +7,7 @@ from sympy import Expr, Rational, S
 
 import exactbayes as eb
 from bayesdrill.authoring import (
+    Chance,
     Count,
     Exercise,
     Label,
@@ -41,7 +42,7 @@ class Discretise(Exercise):
 
     story: str
     samples: tuple[Sample, ...]
-    prior: Rational
+    prior: Chance
     x: int
     width: int  # of a bin, or of the kernel's window
     method: Method

@@ -6,7 +6,18 @@ from typing import Self
 from sympy import Expr, Rational, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, Real, decimal, mistake, part, require_apart
+from bayesdrill.authoring import (
+    Chance,
+    Exercise,
+    Label,
+    ListOf,
+    Probability,
+    Real,
+    decimal,
+    mistake,
+    part,
+    require_apart,
+)
 
 from ...shared.prediction import Numbers, likelier
 from ...shared.signs import SIGN_STORIES, Rates, draw_rates
@@ -17,9 +28,9 @@ class DuplicatedFeature(Exercise):
     minutes = 10
 
     story: str
-    prior: Rational
+    prior: Chance
     rates: tuple[Rates, ...]
-    irrelevant_rate: Rational
+    irrelevant_rate: Chance
 
     @classmethod
     def draw(cls, rng: Random) -> Self:

@@ -6,7 +6,19 @@ from typing import Self
 from sympy import Expr, Integer, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Count, Exercise, ListOf, LogScore, Probability, Real, decimal, mistake, part, require
+from bayesdrill.authoring import (
+    Chance,
+    Count,
+    Exercise,
+    ListOf,
+    LogScore,
+    Probability,
+    Real,
+    decimal,
+    mistake,
+    part,
+    require,
+)
 
 from ...shared.logarithms import LogBase, radix
 from ...shared.prediction import Numbers
@@ -19,7 +31,7 @@ class LogScores(Exercise):
     minutes = 12
 
     story: str
-    prior: Rational
+    prior: Chance
     factors: tuple[Rational, ...]
     typical: Rational
     long_scores: tuple[Rational, ...]

@@ -3,10 +3,21 @@
 from random import Random
 from typing import Self
 
-from sympy import Expr, Rational
+from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, decimal, mistake, part, require_apart, shown
+from bayesdrill.authoring import (
+    Chance,
+    Exercise,
+    Label,
+    ListOf,
+    Probability,
+    decimal,
+    mistake,
+    part,
+    require_apart,
+    shown,
+)
 
 from ...shared.prediction import CLASSES, Numbers, likelier
 from ...shared.signs import SIGN_STORIES, Rates, draw_rates
@@ -16,7 +27,7 @@ class PosteriorGiven(Exercise):
     minutes = 8
 
     story: str
-    prior: Rational
+    prior: Chance
     rates: tuple[Rates, ...]
     absent: int
     unchecked: int

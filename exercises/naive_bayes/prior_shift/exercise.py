@@ -3,10 +3,10 @@
 from random import Random
 from typing import Self
 
-from sympy import Expr, Rational, S
+from sympy import Expr, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, Probability, Real, decimal, mistake, part, require_apart
+from bayesdrill.authoring import Chance, Exercise, Label, Probability, Real, decimal, mistake, part, require_apart
 
 from ...shared.losses import LOSS_STORIES
 from ...shared.prediction import CLASSES, likelier
@@ -17,9 +17,9 @@ class PriorShift(Exercise):
     minutes = 10
 
     story: str
-    old_prior: Rational
-    new_prior: Rational
-    output: Rational
+    old_prior: Chance
+    new_prior: Chance
+    output: Chance
 
     @classmethod
     def draw(cls, rng: Random) -> Self:

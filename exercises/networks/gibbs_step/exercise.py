@@ -7,7 +7,7 @@ from typing import Self
 from sympy import Expr, Rational, S
 
 import exactbayes as eb
-from bayesdrill.authoring import ListOf, Probability, SetOf, largest, mistake, part, require
+from bayesdrill.authoring import Chance, ListOf, Probability, SetOf, largest, mistake, part, require
 
 from ...shared import networks as nets
 from ...shared.networks import State
@@ -20,7 +20,7 @@ class GibbsStep(nets.NetworkExercise):
 
     node: str
     state: State
-    uniform: Rational
+    uniform: Chance
 
     @classmethod
     def draw(cls, rng: Random) -> Self:

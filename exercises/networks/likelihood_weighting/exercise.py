@@ -4,10 +4,10 @@ from collections import Counter
 from random import Random
 from typing import Self
 
-from sympy import Expr, Rational
+from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import ListOf, Probability, Real, mistake, part, require, shown
+from bayesdrill.authoring import Chance, ListOf, Probability, Real, mistake, part, require, shown
 
 from ...shared import networks as nets
 from ...shared.networks import State
@@ -20,7 +20,7 @@ class LikelihoodWeighting(nets.NetworkExercise):
 
     query: str
     evidence: State
-    uniforms: tuple[Rational, ...]
+    uniforms: tuple[Chance, ...]
     counts: tuple[int, ...]
 
     @classmethod

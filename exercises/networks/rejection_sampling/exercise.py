@@ -4,10 +4,10 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
-from sympy import Expr, Rational
+from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Count, ListOf, Probability, Real, mistake, part, require
+from bayesdrill.authoring import Chance, Count, ListOf, Probability, Real, mistake, part, require
 
 from ...shared import networks as nets
 from ...shared.networks import State
@@ -18,7 +18,7 @@ class RejectionSampling(nets.NetworkExercise):
 
     query: str
     evidence: State
-    uniforms: tuple[Rational, ...]
+    uniforms: tuple[Chance, ...]
     later_samples: tuple[State, ...]
     wanted: int
 

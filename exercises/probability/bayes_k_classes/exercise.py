@@ -6,7 +6,18 @@ from typing import Annotated, Literal, Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, largest, mistake, part, require_apart, split
+from bayesdrill.authoring import (
+    Chance,
+    Exercise,
+    Label,
+    ListOf,
+    Probability,
+    largest,
+    mistake,
+    part,
+    require_apart,
+    split,
+)
 
 from ...shared.prediction import Numbers
 
@@ -16,8 +27,8 @@ class BayesKClasses(Exercise):
 
     story: str
     counts: tuple[int, ...]
-    first_clue: tuple[Rational, ...]
-    second_clue: tuple[Rational, ...]
+    first_clue: tuple[Chance, ...]
+    second_clue: tuple[Chance, ...]
 
     @classmethod
     def draw(cls, rng: Random, *, classes: Annotated[Literal[3, 4], "how many classes"] = 3) -> Self:

@@ -6,7 +6,7 @@ from typing import Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, ListOf, Probability, mistake, part, split
+from bayesdrill.authoring import Chance, Exercise, ListOf, Probability, mistake, part, require, split
 
 from ...shared.prediction import Numbers
 
@@ -15,7 +15,7 @@ class JointTable(Exercise):
     minutes = 7
 
     story: str
-    cells: tuple[tuple[Rational, ...], ...]  # a row for each value of Y, a column for each value of X
+    cells: tuple[tuple[Chance, ...], ...]  # a row for each value of Y, a column for each value of X
     row: int
     column: int
 
@@ -28,6 +28,9 @@ class JointTable(Exercise):
             row=rng.randrange(2),
             column=rng.randrange(3),
         )
+
+    def check(self) -> None:
+        require(sum(map(sum, self.cells)) == 1, "the cells do not add up to 1")
 
     @property
     def cell(self) -> Expr:

@@ -3,20 +3,20 @@
 from random import Random
 from typing import Self
 
-from sympy import Expr, Rational
+from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Probability, Real, decimal, mistake, part, require
+from bayesdrill.authoring import Chance, Exercise, Probability, Real, decimal, mistake, part, require
 
 
 class Screening(Exercise):
     minutes = 10
 
     story: str
-    prevalence: Rational
-    sensitivity: Rational
-    specificity: Rational
-    second_test: tuple[Rational, Rational]  # its sensitivity and specificity
+    prevalence: Chance
+    sensitivity: Chance
+    specificity: Chance
+    second_test: tuple[Chance, Chance]  # its sensitivity and specificity
 
     @classmethod
     def draw(cls, rng: Random) -> Self:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Probability, Real, decimal, mistake, part, require, split
+from bayesdrill.authoring import Chance, Exercise, Probability, Real, decimal, mistake, part, require, split
 
 Source = Literal["uniform", "given", "prior"]
 
@@ -17,7 +17,7 @@ class MEstimate(Exercise):
     story: str
     source: Source
     m: Rational
-    stated_p: Rational
+    stated_p: Chance
     first: tuple[int, ...]  # each class's count of every value; the first value is the one asked about
     second: tuple[int, ...]
 

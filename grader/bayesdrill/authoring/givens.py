@@ -1,16 +1,22 @@
 """Typed fields that are drawn once, stored as JSON and restored exactly."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
+from itertools import repeat
 from random import Random
-from typing import Any, ClassVar, Self, dataclass_transform, get_origin, get_type_hints
+from types import GenericAlias
+from typing import Annotated, Any, ClassVar, Self, TypeAlias, dataclass_transform, get_origin, get_type_hints
 
 import msgspec
 from sympy import Rational
 
 from bayesdrill.authoring.steps import Computed, Given, Step
 from bayesdrill.basics.errors import suggest
+
+# Types of givens that tell an instructor who pins one what cannot be.
+Chance: TypeAlias = Annotated[Rational, "from 0 to 1"]
+Chances: TypeAlias = Annotated[tuple[Chance, ...], "adding up to 1"]
 
 
 @dataclass_transform(kw_only_default=True)
@@ -89,6 +95,23 @@ def convert(raw: Mapping[str, Any], types: Mapping[str, Any], noun: str) -> dict
         except msgspec.ValidationError as error:
             raise ValueError(f"{noun} {name!r}: {error}.{suggest(str(value), choices(types[name]))}") from error
     return converted
+
+
+def impossibilities(value: Any, hint: Any) -> Iterator[str]:
+    """What is wrong with each `Chance` and `Chances` within a converted value."""
+    if hint == Chance:
+        if not 0 <= value <= 1:
+            yield f"{float(value):g} is no probability"
+    elif hint == Chances:
+        yield from impossibilities(value, tuple[Chance, ...])
+        if sum(value) != 1:
+            yield f"the probabilities add up to {float(sum(value)):g}, not to 1"
+    elif get_origin(hint) is dict:
+        yield from impossibilities(tuple(value.values()), GenericAlias(tuple, (hint.__args__[1], ...)))
+    elif get_origin(hint) is tuple:
+        hints = repeat(hint.__args__[0]) if ... in hint.__args__ else hint.__args__
+        for member, own in zip(value, hints, strict=False):
+            yield from impossibilities(member, own)
 
 
 def choices(hint: Any) -> list[str]:

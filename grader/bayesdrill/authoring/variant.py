@@ -16,9 +16,10 @@ from bayesdrill.answers import TOLERANCE, AnyKind, Count, Kind, Label, ListOf, L
 from bayesdrill.answers.numerals import write_decimal
 from bayesdrill.authoring import sections
 from bayesdrill.authoring.bank import Entry
+from bayesdrill.authoring.drawing import Redraw
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.fairness import redrawing, require_fair
-from bayesdrill.authoring.givens import convert
+from bayesdrill.authoring.givens import convert, impossibilities
 from bayesdrill.authoring.notation import SHOWN_DIGITS
 from bayesdrill.authoring.wording import Wording
 from bayesdrill.basics.errors import UserError
@@ -69,6 +70,9 @@ class Recipe:
             self.givens = convert(givens or {}, entry.exercise.fields, "given")
         except ValueError as error:
             raise UserError(f"{entry.id}: {error}") from error
+        for name, value in self.givens.items():
+            for cause in impossibilities(value, entry.exercise.fields[name]):
+                raise UserError(f"{entry.id}: given {name!r}: {cause}")
 
     def draw(self, rng: Random, lang: Lang, refusals: Counter[str] | None = None) -> "Variant":
         """A fair variant. The numbers depend on `rng` alone, not on the language."""
@@ -77,10 +81,18 @@ class Recipe:
             exercise = self.entry.exercise.draw(rng, **self.options)
             if not isinstance(exercise, Exercise):
                 raise TypeError("draw must end with `return cls(...)`")
-            if self.givens:
-                exercise = exercise.pinned(self.givens)
-            require_fair(exercise, self.tolerance)
-            return exercise
+            if not self.givens:
+                require_fair(exercise, self.tolerance)
+                return exercise
+            try:
+                require_fair(pinned := exercise.pinned(self.givens), self.tolerance)
+            except (
+                ArithmeticError,
+                LookupError,
+                ValueError,
+            ) as error:  # such as lists of unequal lengths
+                raise Redraw(str(error)) from error
+            return pinned
 
         with self.entry.blaming_author():
             return Variant(self.entry, redrawing(attempt, refusals), lang)

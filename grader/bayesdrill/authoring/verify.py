@@ -1,5 +1,6 @@
 """Sweeping an exercise's variants for defects, before any student meets one."""
 
+import inspect
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -14,6 +15,7 @@ from sympy import Rational
 from bayesdrill.answers import Count, Essay, Formula, Function, Probability, Verdict
 from bayesdrill.answers.numerals import is_infinite
 from bayesdrill.answers.precision import ASKED_DIGITS, FEWEST_DIGITS
+from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.variant import FrozenVariant, Question, Recipe, Variant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang
@@ -82,11 +84,21 @@ def verify(recipe: Recipe, variants: int, mark: Marker, typeset: Typesetter) -> 
     except UserError as error:
         defects[str(error)] = sweep.variants
     sweep.defects = [f"{defect} (seed {seed})" for defect, seed in defects.items()]
+    sweep.defects += _forgotten_returns(recipe.entry.exercise)
     sweep.distinct = len(givens)
     sweep.classmate = float(sum(earned) / len(earned)) if earned else None
     if sweep.variants >= _ENOUGH_TO_JUDGE:
         sweep.notes = list(_notes(sweep, keys))
     return sweep
+
+
+def _forgotten_returns(exercise: type[Exercise]) -> Iterator[str]:
+    """None means "not asked" or "no mistake here", so nothing else would show that a `return` is missing."""
+    for name, step in (exercise.parts | exercise.mistakes).items():
+        _, is_method, body = inspect.getsource(step.function).partition("def ")
+        if is_method and not re.search(r"\breturn\b", body):
+            code = step.function.__code__
+            yield str(UserError(f"{name} has no `return`, so it is never used", code.co_filename, code.co_firstlineno))
 
 
 def _notes(sweep: Sweep, keys: Mapping[str, Counter[str]]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime, time
 from pathlib import Path
+from random import Random
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -37,7 +38,8 @@ class _File(Settings, frozen=True, kw_only=True):
     exercise: Annotated[list[_Table], Meta(min_length=1, max_length=MOST_EXERCISES)]
 
 
-def read_assignment(path: Path) -> Assignment:
+def read_assignment(path: Path, *, issued: bool = False) -> Assignment:
+    """Unless its sheets are already `issued`, pinned givens are tried."""
     file = TomlFile(path)
     data = dict(file.data)
     for name in ("language", "quad_scoring", "feedback"):
@@ -53,7 +55,22 @@ def read_assignment(path: Path) -> Assignment:
             raise file.error(f"{name} needs a deadline", name)
     tables = zip(settings.pop("exercise"), data["exercise"], strict=True)
     slots = tuple(_slot(file, table, raw, ("exercise", index)) for index, (table, raw) in enumerate(tables))
-    return Assignment(**settings, slots=slots)
+    assignment = Assignment(**settings, slots=slots)
+    if not issued:
+        _try_pins(file, assignment)
+    return assignment
+
+
+def _try_pins(file: TomlFile, assignment: Assignment) -> None:
+    for index, slot in enumerate(assignment.slots):
+        for choice in (choice for choice in slot.choices if choice.givens):
+            entry = find(choice.path or choice.id, file.path.parent)
+            recipe = Recipe(entry, choice.options, choice.givens, assignment.rules.tolerance)
+            try:
+                recipe.draw(Random(0), assignment.language).statement()
+            except UserError as error:
+                message = f"{entry.id} cannot be set with these givens: {error.message}"
+                raise file.error(message, "exercise", index, "givens") from None
 
 
 def _moment(file: TomlFile, written: object, *place: str) -> datetime:

@@ -86,7 +86,7 @@ def todays_plan(run: Run, named: Path | None, notices: list[str]) -> tuple[Plan,
         notices += [f"{name} {gone}" for name in run.header.sources[-1:]]
         return run.plan, None
     try:
-        assignment = read_assignment(source)
+        assignment = read_assignment(source, issued=True)
     except UserError as error:
         if named or "no exercise at" not in error.message:
             raise
