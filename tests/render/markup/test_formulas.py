@@ -39,6 +39,7 @@ def tokens(tex):
         (r"2\log x + \ln(3)", "2 log x + ln(3)"),
         (r"\text{R\$ 5} + 12\%", "R$ 5 + 12%"),
         (r"\begin{pmatrix} 0 & 10 \\ 1 & 0 \end{pmatrix}", "(0, 10; 1, 0)"),
+        (r"\begin{pmatrix} 0,5 & 0,1 \\ 1 & 0 \end{pmatrix}", "(0,5\u00a0 0,1; 1\u00a0 0)"),
         (r"a \not= b", "a ≠ b"),
     ],
 )

@@ -115,5 +115,7 @@ def _node(node: Node) -> str:
         case tree.Fenced(left, body, right):
             return left + _row(body).replace("\n", "; ") + (right or ("}" if left == "{" else ""))
         case tree.Grid(environment, rows):
-            between = ", " if environment.endswith("matrix") else " "
-            return "\n".join(between.join(map(_row, line)).strip() for line in rows)
+            cells = [list(map(_row, line)) for line in rows]
+            has_commas = any("," in cell for line in cells for cell in line)  # as Portuguese decimals do
+            between = " " if not environment.endswith("matrix") else "\u00a0 " if has_commas else ", "
+            return "\n".join(between.join(line).strip() for line in cells)
