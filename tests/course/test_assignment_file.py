@@ -87,3 +87,15 @@ def test_one_of_gives_each_student_one_and_an_exercise_may_stand_twice(tmp_path)
     round_.hand_in("3")
     round_.grade()
     assert round_.outcome("3") == ("graded", "30")
+
+
+def test_titles_that_look_alike_give_the_same_sheets(tmp_path):
+    keys = []
+    for name, title in {"plain": "Avaliação 1", "pasted": "Avaliac\u0327a\u0303o\u00a01 "}.items():
+        (tmp_path / "hw.toml").write_text(f'title = "{title}"\n[[exercise]]\nid = "laplace"\n', encoding="utf-8")
+        (tmp_path / "roster.csv").write_text("id\n007\n", encoding="utf-8")
+        bayesdrill(
+            "generate", tmp_path / "hw.toml", "--roster", tmp_path / "roster.csv", "-o", tmp_path / name, "--seed=a"
+        )
+        keys.append(bayesdrill("key", tmp_path / name, "--json"))
+    assert keys[0] == keys[1]

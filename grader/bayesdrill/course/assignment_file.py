@@ -1,6 +1,7 @@
 """Reading and checking an assignment's TOML file."""
 
 import re
+import unicodedata
 from datetime import date, datetime, time
 from pathlib import Path
 from random import Random
@@ -45,6 +46,8 @@ def read_assignment(path: Path, *, issued: bool = False) -> Assignment:
     for name in ("language", "quad_scoring", "feedback"):
         if isinstance(word := data.get(name), str):
             data[name] = re.sub(r"^(en|pt)[-_]\w\w$", r"\1", word.strip().lower())
+    if isinstance(title := data.get("title"), str):  # it enters the seeds, so titles that look alike must be alike
+        data["title"] = " ".join(unicodedata.normalize("NFC", title).split())
     if "deadline" in data:
         data["deadline"] = _moment(file, data["deadline"], "deadline")
     if isinstance(extensions := data.get("extensions"), dict):
