@@ -95,6 +95,13 @@ def test_a_stale_worksheet_does_not_make_late_work_punctual(tmp_path):
     assert course.take(course.best, LATE) == ("graded", "8")
 
 
+def test_a_worksheet_is_read_again_when_the_zone_is_mended(tmp_path):
+    course = Course(tmp_path, "moodle")
+    assert course.take(course.best, "2020-04-01 01:00") == ("graded", "8")
+    course.round.edit('"UTC"', '"America/Sao_Paulo"')
+    assert course.take(course.best, "2020-04-01 01:00") == ("graded", "8")
+
+
 def test_vouching_holds_for_whichever_attempt_is_chosen_later(tmp_path):
     course = Course(tmp_path, "folder")
     course.take(course.worse, None)

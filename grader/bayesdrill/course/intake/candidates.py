@@ -55,6 +55,11 @@ class Candidate:
     def code(self) -> frozenset[str]:
         return frozenset(program.sha256 for program in self.programs)
 
+    @cached_property
+    def written(self) -> set[str]:
+        """The functions that are more than stubs. An untouched starter and the public examples have none."""
+        return {name for program in self.programs for name in _written_in(program)}
+
     @property
     def substance(self) -> tuple[object, ...]:
         return self.typed, self.code
@@ -71,15 +76,14 @@ class Candidate:
         return {name: _contenders(list(versions.values())) for name, versions in named.items()}
 
 
-def written_in(programs: list[Item]) -> set[str]:
-    """The functions that are more than stubs. An untouched starter and the public examples have none."""
-    return {name for item in programs for name in Sources({program_name(item.name): item.program}).written()}
+def _written_in(item: Item) -> set[str]:
+    return Sources({program_name(item.name): item.program}).written()
 
 
 def _contenders(versions: list[Item]) -> list[Item]:
     if len(versions) == 1:
         return versions
-    worked_on = [item for item in versions if written_in([item]) or b"NotImplementedError" not in item.program]
+    worked_on = [item for item in versions if _written_in(item) or b"NotImplementedError" not in item.program]
     return [item for item in versions if item.ruled] or worked_on or versions
 
 

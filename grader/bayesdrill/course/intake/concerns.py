@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from bayesdrill.answers.answer_file import AnswerFile, Stray, Typed
 from bayesdrill.answers.answer_lines import COURTESY
 from bayesdrill.basics.listing import listed
-from bayesdrill.course.intake.candidates import Candidate, written_in
+from bayesdrill.course.intake.candidates import Candidate
 from bayesdrill.course.intake.contents import defined_in
 from bayesdrill.course.intake.owners import Item
 from bayesdrill.course.intake.records import Concern, Expected
@@ -44,7 +44,7 @@ def in_attachment(item: Item, attempt: Candidate | None, expected: Expected, cam
     first = attempt.items[0]
     if item.sent_at and attempt.sent_at and item.sent_at not in attempt.times:
         return concern if item.sent_at > attempt.sent_at else None
-    unwritten = set(expected.functions) - written_in(attempt.programs)
+    unwritten = set(expected.functions) - attempt.written
     if expected.functions and re.search(r"\.(?:py|ipynb)\b", item.name):
         return concern if item.contents.kind == "opaque" or unwritten else None
     if item.contents.kind == "text":

@@ -35,8 +35,9 @@ def stamped(
     time = telling.times.by_student[student]
     pieces = [*candidates, *(Candidate(None, [item], _about([item], stamps)) for item in attachments)]
     given = [piece for piece in pieces if any(item.parcel in telling.origins for item in piece.items)] or pieces
-    attempts = [piece for piece in given if piece in candidates]
-    news = [piece for piece in given if piece not in attempts and not piece.times]
+    readable = set(candidates)
+    attempts = [piece for piece in given if piece in readable]
+    news = [piece for piece in given if piece not in readable and not piece.times]
     targets = _newest(_adding_something(attempts) or given, time)
     if any(target.times and _arrival(new) > _arrival(target) for target in targets for new in news):
         targets = []  # the attachment is what was sent at that time
@@ -46,12 +47,13 @@ def stamped(
     for target in targets:
         first = target.items[0]
         origin = next((telling.origins[it.parcel] for it in target.items if it.parcel in telling.origins), "")
-        stamp = Stamp(frozenset(item.sha256 for item in target.items), first.late, time, origin, telling.rulings)
+        files = frozenset(item.sha256 for item in target.items)
+        stamp = Stamp(files, first.late, time, origin, telling.rulings, telling.times.zone)
         received_at = target.received_at
         if not target.times and received_at and received_at < time <= telling.now:  # so this was a second sending
-            found.append(Stamp(stamp.files, stamp.late, received_at))
-        elif not telling.times.from_the_lms:
-            found = [old for old in found if not _corrects(stamp, old)]
+            found.append(Stamp(files, first.late, received_at))
+        else:
+            found = [old for old in found if not _corrects(stamp, old, telling.times.from_the_lms)]
         found.append(stamp)
     return tuple(dict.fromkeys(found))
 
@@ -82,6 +84,8 @@ def _newest(pieces: list[Candidate], time: datetime) -> list[Candidate]:
     return chosen or [max((piece for piece in pieces if piece.times), key=lambda it: (it.sent_at, _arrival(it)))]
 
 
-def _corrects(new: Stamp, old: Stamp) -> bool:
-    """The same files in another folder are another sending."""
-    return (new.files, new.late) == (old.files, old.late) and (new.origin in ("", old.origin) or not old.origin)
+def _corrects(new: Stamp, old: Stamp, from_the_lms: bool) -> bool:
+    """The same files in another folder are another sending. So is any new time of the LMS's, read in the same zone."""
+    if (new.files, new.late) != (old.files, old.late):
+        return False
+    return old.zone not in ("", new.zone) if from_the_lms else new.origin in ("", old.origin) or not old.origin

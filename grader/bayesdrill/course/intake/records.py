@@ -52,6 +52,7 @@ class Stamp(msgspec.Struct, frozen=True):
     time: datetime
     origin: str = ""  # the folder that held them; empty when they were not given again with the time
     rulings: int = 0  # how many had been made by then
+    zone: str = ""  # in which the list of times was read
 
 
 class Expected(msgspec.Struct, frozen=True):

@@ -32,6 +32,7 @@ _ADVICE = "Write it as 2027-03-14 21:51."
 class Times(NamedTuple):
     by_student: dict[str, datetime]
     from_the_lms: bool = False  # then a new time is a new sending; in the instructor's own list it may be a correction
+    zone: str = ""
 
 
 def read_times(path: Path, students: Iterable[Student], zone: tzinfo) -> Times:
@@ -58,7 +59,7 @@ def read_times(path: Path, students: Iterable[Student], zone: tzinfo) -> Times:
             raise UserError(f"cannot read the time {text[:80]!r}: {error}. {_ADVICE}", path, row.line) from error
         if times.setdefault(found[0], time) != time:
             raise UserError(f"{found[0]} has two different times. Keep the one that counts.", path, row.line)
-    return Times(times, from_the_lms=columns.participant is not None)
+    return Times(times, from_the_lms=columns.participant is not None, zone=str(zone))
 
 
 def parse_time(text: str, zone: tzinfo, day_first: bool | None = None) -> datetime:
