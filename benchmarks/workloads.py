@@ -24,11 +24,13 @@ class Cost(NamedTuple):
 def process(*command):
     """Run `python -m ...` to its end."""
     start = perf_counter()
-    with subprocess.Popen([sys.executable, "-m", *map(str, command)], stdout=subprocess.DEVNULL) as child:
+    line = [sys.executable, "-m", *map(str, command)]
+    with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as child:
+        remarks = child.stderr.read()
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
-        raise SystemExit(f"failed: {command}")
+        raise SystemExit(f"failed: {command}\n{remarks}")
     return Cost(perf_counter() - start, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)))
 
 

@@ -16,9 +16,9 @@ def variant(rng, values=300):
     return {("exercise", part, 0): drawn * scale for scale, part in enumerate("abc", 1)}
 
 
-def spares(number):
+def spares(number, count):
     rng = Random(number)
-    return [variant(rng) for _ in range(copying.SPARE_VARIANTS)]
+    return [variant(rng) for _ in range(count)]
 
 
 def honest_class(size, rng):
@@ -29,6 +29,18 @@ def honest_class(size, rng):
 def test_honest_classes_rarely_show_a_signal():
     rng = Random(1)
     assert sum(bool(copy_signals(honest_class(30, rng), spares)) for _ in range(100)) <= 2
+
+
+def test_a_long_honest_sheet_needs_few_spare_variants():
+    rng, drawn = Random(3), {}
+    papers = [Paper(str(n), *([variant(rng, 100) for _ in range(40)] for _ in range(2))) for n in range(30)]
+
+    def counted(number, count):
+        drawn[number] = count
+        return [variant(rng, 100) for _ in range(count)]
+
+    assert copy_signals(papers, counted) == []
+    assert sum(drawn.values()) < 40 * copying.SPARE_VARIANTS / 4
 
 
 def test_a_copier_is_found_with_the_source():
@@ -47,11 +59,13 @@ def test_the_chance_is_that_of_trying_every_choice_of_variants(seed):
         return sum(round(-4 * log(share)) for share in shares)
 
     as_surprising = sum(surprise(choice) >= surprise((2, 2, 2)) for choice in product(range(9), repeat=3))
-    assert copying._chance([np.array(fit) for fit in fits], 2) == pytest.approx(as_surprising / 9**3)
+    assert copying._chance([np.bincount(fit) for fit in fits], [fit[2] for fit in fits]) == pytest.approx(
+        as_surprising / 9**3
+    )
 
 
 def test_the_report_names_mistakes_patterns_and_copies_and_changes_no_mark(tmp_path, monkeypatch):
-    monkeypatch.setattr("bayesdrill.course.analysis.SPARE_VARIANTS", 100)
+    monkeypatch.setattr("bayesdrill.course.copying.SPARE_VARIANTS", 100)
     round_ = Round(tmp_path, SIX, students=[f"s{n}" for n in range(10)])
     keys = round_.key
     for number, (student, key) in enumerate(keys.items()):
@@ -67,3 +81,5 @@ def test_the_report_names_mistakes_patterns_and_copies_and_changes_no_mark(tmp_p
     assert report.count("<svg") == 2
     assert round_.outcome("s0")[0] in ("graded", "needs_review")
     assert round_.parts("s9")["1a"]["verdict"] == "right"
+    monkeypatch.setattr("bayesdrill.course.analysis.spare_keys", None)  # they are kept
+    assert "1 copy signal" in round_.grade()

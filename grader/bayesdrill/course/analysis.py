@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 from statistics import StatisticsError, correlation, fmean
 from typing import NamedTuple
@@ -10,7 +11,8 @@ from typing import NamedTuple
 from bayesdrill.answers import Verdict
 from bayesdrill.answers.numerals import as_float
 from bayesdrill.authoring.variant import FrozenVariant
-from bayesdrill.course.copying import SPARE_VARIANTS, Numbers, Paper, Place, Signal, copy_signals
+from bayesdrill.basics.parallel import in_parallel
+from bayesdrill.course.copying import Numbers, Paper, Place, Signal, copy_signals
 from bayesdrill.course.results import ExerciseResult, PartResult, StudentResult
 from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import FrozenSheet, Plan
@@ -18,6 +20,7 @@ from bayesdrill.course.sheet import FrozenSheet, Plan
 _FEWEST_ALIKE = 3
 _SHARE_ALIKE = 0.1
 _FEWEST_TO_CORRELATE = 8
+_SPARES_PER_WORKER = 200
 
 
 class Pattern(NamedTuple):
@@ -85,7 +88,7 @@ def analyse(run: Run) -> Analysis:
                     rest = sum(points) - (own if len(points) > 1 else float(part.points))
                     _count(parts[place], part, rest, keys.get((exercise.exercise, part.name, 0)))
     analysis.parts = [statistics for _, statistics in sorted(parts.items(), key=lambda it: (it[0][:2], it[1].label))]
-    analysis.signals = copy_signals(papers, lambda number: spare_keys(run.plan, number))
+    analysis.signals = copy_signals(papers, partial(_kept_spare_keys, run))
     return analysis
 
 
@@ -93,9 +96,23 @@ def paper_of(result: StudentResult, sheet: FrozenSheet) -> Paper:
     return Paper(result.student, list(map(_keys, sheet)), list(map(_wrong_numbers, result.exercises)))
 
 
-def spare_keys(plan: Plan, number: int) -> list[Numbers]:
-    rng, recipes = Random(number), plan.recipes(number)
-    return [_keys(rng.choice(recipes).draw(rng, plan.assignment.language).freeze()) for _ in range(SPARE_VARIANTS)]
+def spare_keys(plan: Plan, number: int, count: int, start: int = 0) -> list[Numbers]:
+    return list(
+        in_parallel(partial(_spare, plan, number), range(start, count), count - start, per_worker=_SPARES_PER_WORKER)
+    )
+
+
+def _spare(plan: Plan, number: int, place: int) -> Numbers:
+    rng = Random(f"{number} {place}")
+    return _keys(rng.choice(plan.recipes[number - 1]).draw(rng, plan.assignment.language).freeze())
+
+
+def _kept_spare_keys(run: Run, number: int, count: int) -> list[Numbers]:
+    """Every override grades again, and would draw them again."""
+    kept = run.spare_keys.get(str(number)) or []
+    if len(kept) < count:
+        run.spare_keys[str(number)] = kept = kept + spare_keys(run.plan, number, count, len(kept))
+    return kept[:count]
 
 
 def _keys(frozen: FrozenVariant) -> Numbers:

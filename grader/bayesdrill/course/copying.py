@@ -6,9 +6,8 @@ wrong answers as well as this classmate's do? That chance is multiplied by the n
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +15,14 @@ from numpy.typing import NDArray
 
 FALSE_ALARMS = 0.01  # the share of honest classes that may show a signal
 SPARE_VARIANTS = 1000  # per exercise: in a small class, the classmates alone cannot show that a match is rare
+_FIRST_SPARES = 100
 _WITHIN = 0.01
 _STEPS_PER_NAT = 4
 
 Place = tuple[str, str, int]  # the exercise's id, the part's name and the entry's place in a list
 Numbers = Mapping[Place, float]
 Fits = NDArray[np.int16]  # for each variant of one exercise, how many of a student's wrong numbers are its keys
+Tally = NDArray[np.int64]  # for each number of such matches, how many variants have it
 
 
 class Paper(NamedTuple):
@@ -63,27 +64,46 @@ class _Keys:
         return fits
 
 
-def copy_signals(papers: Sequence[Paper], spare_keys: Callable[[int], Sequence[Numbers]]) -> list[Signal]:
-    """`spare_keys(number)` gives the keys of SPARE_VARIANTS fresh variants of an exercise. It is rarely called."""
+def copy_signals(papers: Sequence[Paper], spare_keys: Callable[[int, int], Sequence[Numbers]]) -> list[Signal]:
+    """`spare_keys(number, count)` gives the keys of so many fresh variants of an exercise. They are dear to draw."""
     pairs = sum(any(paper.wrong) for paper in papers) * (len(papers) - 1)
     if not pairs:
         return []
     classmates = [_Keys(variants) for variants in zip(*(paper.keys for paper in papers), strict=True)]
-    spares = cache(lambda slot: _Keys(spare_keys(slot + 1)))
+    spares = cache(lambda slot, count: _Keys(spare_keys(slot + 1, count)))
+
+    def chance_of(paper: Paper, fits: Mapping[int, Fits], source: int) -> float:
+        size, matches = len(papers) + SPARE_VARIANTS, {slot: int(fit[source]) for slot, fit in fits.items()}
+        tallies = {slot: _tally(fit, size) for slot, fit in fits.items()}
+        # Nearly every suspect is cleared by a few spares of the exercises that they match best.
+        slots = sorted(fits, key=lambda slot: (_as_good(tallies[slot])[matches[slot]], -matches[slot]))
+        draws = [(slot, _FIRST_SPARES) for slot in slots if matches[slot]] + [(slot, SPARE_VARIANTS) for slot in slots]
+        while (chance := pairs * _chance(tallies.values(), matches.values())) <= FALSE_ALARMS and draws:
+            slot, count = draws.pop(0)
+            tallies[slot] = _tally(np.concatenate([fits[slot], spares(slot, count).fits(paper.wrong[slot])]), size)
+        return chance
+
     signals = []
     for paper in papers:
         fits = {slot: classmates[slot].fits(wrong) for slot, wrong in enumerate(paper.wrong) if wrong}
         for source in _suspects(fits, FALSE_ALARMS / pairs):
-            every = [np.concatenate([fit, spares(slot).fits(paper.wrong[slot])]) for slot, fit in fits.items()]
-            if (chance := pairs * _chance(every, source)) <= FALSE_ALARMS:
+            if (chance := chance_of(paper, fits, source)) <= FALSE_ALARMS:
                 matches = {slot + 1: int(fit[source]) for slot, fit in fits.items() if fit[source]}
                 signals.append(Signal(paper.student, papers[source].student, matches, chance))
     return sorted(signals, key=lambda signal: signal.chance)
 
 
-def _as_good(fits: Fits) -> NDArray[np.int64]:
+def _tally(fits: Fits, size: int) -> Tally:
+    """Scaled up to `size` variants. What the sample has once is taken to stay unique, which favours a signal."""
+    seen = np.bincount(fits)
+    tally: Tally = seen + np.maximum(seen - 1, 0) * (size - fits.size) // fits.size
+    tally[0] += size - tally.sum()
+    return tally
+
+
+def _as_good(tally: Tally) -> Tally:
     """For each number of matches, how many variants have at least that many."""
-    return np.bincount(fits)[::-1].cumsum()[::-1]
+    return tally[::-1].cumsum()[::-1]
 
 
 def _suspects(fits: Mapping[int, Fits], bar: float) -> Iterator[int]:
@@ -92,21 +112,18 @@ def _suspects(fits: Mapping[int, Fits], bar: float) -> Iterator[int]:
     sources = np.flatnonzero(np.sum([fit > 1 for fit in fits.values()], axis=0) > 1)
     if sources.size:
         shares = [
-            _as_good(fit)[fit[sources]] / (fit.size + SPARE_VARIANTS * (fit[sources] > 1)) for fit in fits.values()
+            _as_good(np.bincount(fit))[fit[sources]] / (fit.size + SPARE_VARIANTS * (fit[sources] > 1))
+            for fit in fits.values()
         ]
         yield from sources[np.prod(shares, axis=0) <= bar].tolist()
 
 
-def _chance(fits: Sequence[Fits], source: int) -> float:
-    """The exact chance that random variants, one per exercise, are together as surprising as the source's."""
-    observed = 0
-    totals = {0: 1.0}
-    for fit in fits:
-        surprise = [round(-log(count / fit.size) * _STEPS_PER_NAT) for count in _as_good(fit).tolist()]
-        observed += surprise[fit[source]]
-        grown: defaultdict[int, float] = defaultdict(float)
-        for level, count in enumerate(np.bincount(fit).tolist()):
-            for total, chance in totals.items() if count else ():
-                grown[total + surprise[level]] += chance * count / fit.size
-        totals = grown
-    return sum(chance for total, chance in totals.items() if total >= observed)
+def _chance(tallies: Iterable[Tally], matches: Iterable[int]) -> float:
+    """The exact chance that random variants, one per exercise, are together as surprising as these matches."""
+    observed, totals = 0, np.ones(1)
+    for tally, matched in zip(tallies, matches, strict=True):
+        size = tally.sum()
+        surprise = np.rint(-np.log(_as_good(tally) / size) * _STEPS_PER_NAT).astype(int)
+        observed += surprise[matched]
+        totals = np.convolve(totals, np.bincount(surprise, tally / size))
+    return float(totals[observed:].sum())

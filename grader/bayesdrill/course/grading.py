@@ -66,7 +66,8 @@ def grade(
     program_marks = _program_marks(run, plan, attribution, options, progress)
     total = len(run.students)
     with run.transaction():
-        scored = in_parallel(partial(score, plan), _jobs(run, plan, attribution, program_marks), total)
+        jobs = _jobs(run, plan, attribution, program_marks)
+        scored = in_parallel(partial(score, plan), jobs, total, per_worker=plan.sheets_per_worker)
         for result, drifts in progress(scored, total, "Marking"):
             graded.changes.drifts += drifts
             if drifts or plan.assignment != run.assignment:
@@ -80,6 +81,7 @@ def grade(
             raise UnacceptedChanges(graded.changes)
         if graded.changes.drifts:
             refreeze(run, plan)
+            run.spare_keys.clear()
         run.adopt(plan, source)
         run.stamps.update(attribution.stamps)
         run.note_graded()

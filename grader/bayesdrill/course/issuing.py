@@ -47,7 +47,8 @@ def draw_sheets(
 ) -> None:
     """Draw and store a sheet for each student. A spare sheet's owner has its code as id."""
     # Until it is accepted, a change to an exercise reaches no new student either: all get the run's own copy.
-    sheets = in_parallel(partial(_draw, run.plan, run.header.secret, present), owners, len(owners))
+    draw = partial(_draw, run.plan, run.header.secret, present)
+    sheets = in_parallel(draw, owners, len(owners), per_worker=run.plan.sheets_per_worker)
     run.sheets.add(progress(sheets, len(owners), "Drawing sheets"))
 
 

@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 import sys
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
@@ -52,6 +52,9 @@ class Run:
         self.results: Shelf[StudentResult] = Shelf(connection, "results", StudentResult)
         self.ledger: Shelf[Fate] = Shelf(connection, "ledger", Fate)  # by serial number
         self.program_runs: Shelf[bytes] = Shelf(connection, "program_runs", bytes)  # a cache, by a hash of all inputs
+        self.spare_keys: Shelf[list[Mapping[tuple[str, str, int], float]]] = Shelf(  # a cache, by exercise number
+            connection, "spare_keys", list[dict[tuple[str, str, int], float]]
+        )
 
     def transaction(self) -> AbstractContextManager[None]:
         return store.transaction(self._connection)

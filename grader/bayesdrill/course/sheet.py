@@ -18,6 +18,7 @@ from bayesdrill.authoring.variant import FrozenQuestion, FrozenVariant, Question
 from bayesdrill.course.assignment import Assignment, Choice, Slot, exactly, letter
 from bayesdrill.course.roster import Student
 
+_EXERCISES_PER_WORKER = 200
 FrozenSheet = tuple[FrozenVariant, ...]
 
 
@@ -96,16 +97,20 @@ class Plan:
         for number, slot in enumerate(self.assignment.slots, 1):
             yield from ((number, self._entry(number, choice)) for choice in slot.choices if choice.path)
 
-    def recipes(self, number: int) -> list[Recipe]:
+    @cached_property
+    def recipes(self) -> list[list[Recipe]]:
+        """For each exercise of the sheet, those among which it is chosen."""
         tolerance = self.assignment.rules.tolerance
-        choices = self.assignment.slots[number - 1].choices
-        return [Recipe(self._entry(number, choice), choice.options, choice.givens, tolerance) for choice in choices]
+        return [
+            [Recipe(self._entry(number, choice), choice.options, choice.givens, tolerance) for choice in slot.choices]
+            for number, slot in enumerate(self.assignment.slots, 1)
+        ]
 
     def draw(self, secret: str, owner: str) -> list[Variant]:
         """The variants of a student, or of a spare sheet's code."""
         variants = []
         seen: Counter[bytes] = Counter()
-        for slot, recipes in zip(self.assignment.slots, self._recipes, strict=True):
+        for slot, recipes in zip(self.assignment.slots, self.recipes, strict=True):
             # A name that stays the same when other exercises come, go or move.
             name = b"|".join(choice.identity for choice in slot.choices)
             seen[name] += 1
@@ -124,12 +129,13 @@ class Plan:
         problems = tuple(map(Problem, count(1), variants, self.assignment.slots))
         return Sheet(self.assignment, self.run, student, problems)
 
+    @property
+    def sheets_per_worker(self) -> int:
+        """The longer a sheet is, the fewer it takes to repay the start of a process."""
+        return max(2, _EXERCISES_PER_WORKER // len(self.assignment.slots))
+
     def __reduce__(self) -> tuple[type["Plan"], tuple[object, ...]]:
         return Plan, (self.assignment, self.folder, self.copies, self.run)
-
-    @cached_property
-    def _recipes(self) -> list[list[Recipe]]:
-        return [self.recipes(number) for number in range(1, len(self.assignment.slots) + 1)]
 
     @cached_property
     def _found(self) -> dict[tuple[int, str], Entry]:

@@ -92,7 +92,12 @@ def write_feedback(run: Run, progress: Progress = silently) -> list[str]:
     def jobs() -> Iterator[tuple[Student, FrozenSheet, StudentResult]]:
         return ((student, run.frozen_sheet(student.id), run.results[student.id]) for student in present)
 
-    faults = in_parallel(partial(_write, run.plan, folder, datetime.now(UTC)), jobs(), len(present))
+    faults = in_parallel(
+        partial(_write, run.plan, folder, datetime.now(UTC)),
+        jobs(),
+        len(present),
+        per_worker=run.plan.sheets_per_worker,
+    )
     return [fault for fault in progress(faults, len(present), "Writing feedback") if fault]
 
 

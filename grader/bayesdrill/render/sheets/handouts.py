@@ -1,7 +1,7 @@
 """Writing each student's folder of handouts, and the instructor's solutions."""
 
 import shutil
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -49,7 +49,11 @@ def write_missing(run: Run, formats: Collection[str], progress: Progress = silen
     students = [student for student in run.students.values() if not places.complete(student, formats)]
     jobs = ((student, run.sheets[student.id]) for student in students)
     write = partial(_write_missing, run.plan, places, tuple(formats))
-    written = in_threads(write_pdfs, map(write, jobs)) if "pdf" in formats else in_parallel(write, jobs, len(students))
+    written: Iterable[object]
+    if "pdf" in formats:
+        written = in_threads(write_pdfs, map(write, jobs))
+    else:
+        written = in_parallel(write, jobs, len(students), per_worker=run.plan.sheets_per_worker)
     for _ in progress(written, len(students), "Writing sheets"):
         pass
 
