@@ -1,6 +1,7 @@
 """A small class, and what it hands in, in the shapes that Moodle, Canvas and Gradescope give."""
 
 import io
+import os
 import zipfile
 
 from bayesdrill.course.intake import Expected
@@ -30,7 +31,7 @@ def zipped(files):
 
 def lay_out(folder, files):
     for name, content in files.items():
-        path = folder / name
+        path = folder / os.fsdecode(name.encode(errors="surrogateescape"))  # also in an ASCII locale
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
     return folder

@@ -39,7 +39,7 @@ from bayesdrill.marking.program_check import Examples
 @pytest.fixture(scope="module")
 def checked(request):
     examples = Examples.read({mark})
-    request.config.add_cleanup(lambda: print(examples.not_covered))
+    request.config.add_cleanup(lambda: request.config.get_terminal_writer().line(examples.not_covered))
     return examples.run_in(Path(__file__).parent)
 
 

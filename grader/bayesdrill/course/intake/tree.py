@@ -90,7 +90,7 @@ def clean_name(name: str) -> str:
 
 
 def on_disk(path: Path, name: str, skip: frozenset[Path], depth: int = 0) -> Node:
-    name = clean_name(name)
+    name = clean_name(os.fsencode(name).decode(errors="replace"))  # UTF-8, whatever the locale says
     if depth and _CLUTTER.fullmatch(name):
         return _clutter(name)
     try:
