@@ -1,5 +1,6 @@
 """Issuing and grading, as whole processes. Run `python benchmarks/course.py [CLASS SIZE]...`."""
 
+import os
 import shutil
 import sys
 
@@ -64,7 +65,7 @@ def measure(name, students, exercises=FIVE, lang="en", habits=MIXED, others=Fals
             "pack feedback": bayesdrill("pack", run, "feedback", "--for", "students"),
             "publish": bayesdrill("publish", folder / "run0"),
             "seal": bayesdrill("seal", run, "-o", folder / "run.sealed"),
-            "pytest --bayesdrill": process("pytest", "-q", "-c", assignment, *plugin),
+            "pytest --bayesdrill": process("pytest", "-q", "-c", os.devnull, f"--rootdir={folder}", *plugin),
         }
 
 

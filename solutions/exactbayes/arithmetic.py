@@ -106,14 +106,21 @@ def total(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
     return fraction(sum(numerators), common)
 
 
+def difference(left: Number, right: Number) -> Expr:
+    """`left - right`, without sympy's dispatch where both are fractions."""
+    a, b = exact(left), exact(right)
+    return fraction(a.p * b.q - b.p * a.q, a.q * b.q) if a.is_Rational and b.is_Rational else a - b
+
+
 def product(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
     """The product of some numbers, or of a mapping's values."""
     numerator, denominator, others = 1, 1, []
-    for factor in (piece for value in _each(values) for piece in Mul.make_args(value)):
-        if factor.is_Rational:
-            numerator, denominator = numerator * factor.p, denominator * factor.q
-        else:
-            others.append(factor)
+    for value in _each(values):
+        for factor in value.args if value.is_Mul else (value,):
+            if factor.is_Rational:
+                numerator, denominator = numerator * factor.p, denominator * factor.q
+            else:
+                others.append(factor)
     rational = fraction(numerator, denominator)
     if not others or not numerator:
         return rational
@@ -123,6 +130,8 @@ def product(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
 
 def ratio(numerator: Number, denominator: Number, why: str = "the denominator is 0") -> Expr:
     """A quotient that raises `Undefined`, saying `why`, in place of dividing by zero."""
+    if type(denominator) is int and denominator and isinstance(numerator, Rational):
+        return fraction(numerator.p, numerator.q * denominator)
     below = exact(denominator)
     if below is S.Zero:
         raise Undefined(why)

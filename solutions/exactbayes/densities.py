@@ -13,6 +13,7 @@ from exactbayes.arithmetic import (
     Number,
     as_written,
     compare,
+    difference,
     exact,
     fraction,
     over_one_denominator,
@@ -62,7 +63,7 @@ class Moments(Struct, frozen=True):
 
     @property
     def squared_deviations(self) -> Expr:
-        return self.total_of_squares - self.total * self.mean
+        return difference(self.total_of_squares, ratio(product((self.total, self.total)), self.count, _NO_VALUES))
 
     def variance(self, divisor: Divisor = "sample") -> Expr:
         return ratio(self.squared_deviations, degrees_of_freedom(self.count, divisor))
@@ -105,8 +106,8 @@ def density_from_distance(distance_squared: Number, determinant: Number, dimensi
 
 def normal_density(x: Number, mean: Number, variance: Number) -> Expr:
     """exp(-(x - mean)^2 / (2 variance)) / sqrt(2 pi variance)."""
-    gap = exact(x) - exact(mean)
-    return density_from_distance(ratio(gap * gap, spread(variance)), variance, 1)
+    gap = difference(x, mean)
+    return density_from_distance(ratio(product((gap, gap)), spread(variance)), variance, 1)
 
 
 def z_score(x: Number, mean: Number, variance: Number) -> Expr:

@@ -48,7 +48,7 @@ def test_scores_and_probabilities(seed):
         (eb.brier_score, sk.brier_score_loss),
     ):
         assert float(ours(scores, truths)) == pytest.approx(theirs(truths, scores))
-    frequencies, confidences = calibration_curve(truths, scores, n_bins=5)
+    frequencies, confidences = calibration_curve(truths, scores, n_bins=5, strategy="uniform")
     bins = eb.reliability(scores, truths, bins=5)
     assert [float(point.frequency) for point in bins] == pytest.approx(frequencies)
     assert [float(point.gap) for point in bins] == pytest.approx(confidences - frequencies)

@@ -32,7 +32,7 @@ def test_confusion_matrix():
 def test_macro_average(form):
     for ex in drawn("macro-average", macro_form=form):
         truth, predicted = labels(ex.counts)
-        precisions, recalls, f1s, _ = metrics.precision_recall_fscore_support(truth, predicted)
+        precisions, recalls, f1s, _ = metrics.precision_recall_fscore_support(truth, predicted, average=None)
         macro = f1s.mean() if form == "mean" else 2 / (1 / precisions.mean() + 1 / recalls.mean())
         assert floats([ex.precisions, ex.recalls, ex.f1s]) == approx(np.array([precisions, recalls, f1s]))
         assert floats([ex.macro_f1, ex.micro_f1]) == approx(
@@ -72,7 +72,7 @@ def test_reliability():
     for ex in drawn("reliability"):
         forecasts = np.repeat(floats(ex.forecasts), ex.counts)
         truth = [case < hits for count, hits in zip(ex.counts, ex.positives, strict=True) for case in range(count)]
-        observed, predicted = calibration_curve(truth, forecasts, n_bins=4)
+        observed, predicted = calibration_curve(truth, forecasts, n_bins=4, strategy="uniform")
         assert floats([ex.frequencies, ex.gaps]) == approx(np.array([observed, predicted - observed]))
         assert float(ex.error) == approx(abs(forecasts - np.repeat(observed, ex.counts)).mean())
         assert float(ex.expected) == approx(forecasts.sum())
