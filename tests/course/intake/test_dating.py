@@ -149,9 +149,9 @@ def test_a_later_attachment_does_not_make_the_answers_late(tmp_path):
 
 
 def test_a_last_attempt_without_its_program_needs_a_person(tmp_path):
-    hand_ins = [(1, {"a": answers(), "nb.py": "code"}), (2, {"a": answers()})]
+    hand_ins = [(1, {"a": answers(), "nb.py": "def fit(): return 1"}), (2, {"a": answers()})]
     result = after(tmp_path, hand_ins, replace(EXPECTED, functions={"fit"}))
-    assert [concern.code for concern in result.concerns["007"]] == ["blank_resubmission"]
+    assert [concern.code for concern in result.concerns["007"]] == ["program_left_behind"]
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from bayesdrill.course.intake.candidates import Candidate, assemble, finalists, first_sent, settled_up_to
-from bayesdrill.course.intake.concerns import about, in_attachment, in_attempt, is_handout
+from bayesdrill.course.intake.candidates import Candidate, assemble
+from bayesdrill.course.intake.choosing import finalists, first_sent, settled_up_to
+from bayesdrill.course.intake.concerns import about, in_attachment, in_attempt, is_handout, left_behind
 from bayesdrill.course.intake.contents import program_name
 from bayesdrill.course.intake.dating import Telling, date, stamped
 from bayesdrill.course.intake.owners import Item, Sorter
@@ -66,7 +67,8 @@ def _choose(
     winner = left[0] if len(left) == 1 else None
     concerns = list(in_attempt(winner, expected)) if winner else []
     if winner:
-        concerns += _settle(winner, candidates)
+        _settle(winner, candidates)
+        concerns += left_behind(winner, markable, expected)
     elif left:
         differing = [item for candidate in left for item in candidate.items]
         concerns.append(about(differing, "several_attempts", "there are different attempts, and no times to choose by"))
@@ -91,30 +93,21 @@ def _choose(
     return None, concerns
 
 
-def _settle(winner: Candidate, candidates: list[Candidate]) -> list[Concern]:
+def _settle(winner: Candidate, candidates: list[Candidate]) -> None:
     """Record what became of the winner's files and the others'."""
     used = {item.sha256 for item in winner.items}
-    ruled = any(item.ruled for item in winner.items)
     for item in winner.items:
         item.settle("used", "was chosen by the instructor" if item.ruled else "")
     for candidate in candidates:
         earlier = bool(candidate.sent_at and winner.sent_at and candidate.sent_at < winner.sent_at)
-        for item in candidate.items:
+        for item in (*candidate.items, *candidate.passed_over):
             weighed = earlier or candidate.batch <= settled_up_to(winner.items)
             if item.outcome or (candidate.items[0].barred and not weighed):
                 continue
-            if item.sha256 in used or candidate.substance == winner.substance:
+            if item.sha256 in used or (candidate.substance == winner.substance and item not in candidate.passed_over):
                 item.settle("duplicate", f"says the same as {winner.items[0].path}")
             else:
                 item.settle("superseded", f"gave way to {winner.items[0].path}")
-    lost = [candidate.items[0] for candidate in candidates if candidate.typed and not candidate.items[0].barred]
-    if lost and not winner.typed and not ruled:
-        return [about([winner.items[0], *lost], "blank_resubmission", "the last attempt is blank, an earlier one not")]
-    dropped = [program for candidate in candidates for program in candidate.programs if not candidate.items[0].barred]
-    if dropped and not winner.programs and not ruled:
-        message = "the last attempt has no program, an earlier one has"
-        return [about([winner.items[0], *dropped], "blank_resubmission", message)]
-    return []
 
 
 def _attempt(winner: Candidate, candidates: list[Candidate]) -> Attempt:

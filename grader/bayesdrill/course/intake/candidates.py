@@ -1,4 +1,4 @@
-"""Putting one student's files together into whole attempts, and choosing among them."""
+"""Putting one student's files together into whole attempts."""
 
 import re
 from dataclasses import dataclass, field
@@ -8,7 +8,6 @@ from functools import cached_property
 from bayesdrill.course.intake.contents import program_name
 from bayesdrill.course.intake.owners import Item
 from bayesdrill.course.intake.records import Stamp
-from bayesdrill.marking.program_sources import Sources
 
 _COPY_NUMBER = re.compile(r"(?: ?\(\d+\)|-\d{1,2})+(?=\.(?:py|ipynb)$)", re.IGNORECASE)
 
@@ -19,24 +18,33 @@ class Candidate:
 
     answer_file: Item | None
     programs: list[Item]
+    added: list[Item] = field(default_factory=list)  # those of them that a person took from another hand-in
+    passed_over: list[Item] = field(default_factory=list)  # other versions of them
     stamps: list[Stamp] = field(default_factory=list)
+    times: list[datetime] = field(default_factory=list)  # each at which it was sent
+
+    @classmethod
+    def of(cls, answer_file: Item | None, programs: list[Item], added: list[Item]) -> "Candidate":
+        standing = {it.sha256 for versions in _by_name(programs + added).values() for it in _contenders(versions)}
+        lost = [item for item in programs + added if item.sha256 not in standing]
+        programs, added = ([item for item in items if item.sha256 in standing] for items in (programs, added))
+        return cls(answer_file, programs + added, added, lost)
 
     @cached_property
     def items(self) -> list[Item]:
         return [self.answer_file, *self.programs] if self.answer_file else self.programs
 
     @property
-    def times(self) -> list[datetime]:
-        """Each time at which it was sent."""
-        return [time] if (time := self.items[0].sent_at) else [stamp.time for stamp in self.stamps]
-
-    @property
     def sent_at(self) -> datetime | None:
         return max(self.times, default=None)
 
-    @property
+    @cached_property
     def batch(self) -> int:
         return max(item.batch for item in self.items)
+
+    @cached_property
+    def late(self) -> bool:
+        return any(item.late for item in self.items)
 
     @property
     def received_at(self) -> datetime | None:
@@ -57,8 +65,7 @@ class Candidate:
 
     @cached_property
     def written(self) -> set[str]:
-        """The functions that are more than stubs. An untouched starter and the public examples have none."""
-        return {name for program in self.programs for name in _written_in(program)}
+        return {name for program in self.programs for name in program.written}
 
     @property
     def substance(self) -> tuple[object, ...]:
@@ -69,22 +76,7 @@ class Candidate:
         return other.code <= self.code and (not other.typed or other.typed == self.typed)
 
     def programs_by_name(self) -> dict[str, list[Item]]:
-        """Different programs by the names that they had before an LMS or a browser numbered them."""
-        named: dict[str, dict[str, Item]] = {}
-        for program in self.programs:
-            named.setdefault(_COPY_NUMBER.sub("", program_name(program.name)), {}).setdefault(program.sha256, program)
-        return {name: _contenders(list(versions.values())) for name, versions in named.items()}
-
-
-def _written_in(item: Item) -> set[str]:
-    return Sources({program_name(item.name): item.program}).written()
-
-
-def _contenders(versions: list[Item]) -> list[Item]:
-    if len(versions) == 1:
-        return versions
-    worked_on = [item for item in versions if _written_in(item) or b"NotImplementedError" not in item.program]
-    return [item for item in versions if item.ruled] or worked_on or versions
+        return _by_name(self.programs)
 
 
 def assemble(items: list[Item]) -> list[Candidate]:
@@ -92,33 +84,38 @@ def assemble(items: list[Item]) -> list[Candidate]:
     for item in items:
         if item.contents.kind in ("answers", "program"):
             places.setdefault((item.delivery, item.folder), []).append(item)
-    candidates = []
+    found = []
     for together in places.values():
         programs = [item for item in together if item.contents.kind == "program"]
         answer_files = [item for item in together if item.contents.kind == "answers"]
-        candidates += [Candidate(item, programs) for item in answer_files] or [Candidate(None, programs)]
-    lone_programs = [candidate for candidate in candidates if candidate.answer_file is None]
-    adopted = set()
-    for place, candidate in enumerate(candidates):
-        if candidate.answer_file and lone_programs:
-            near = [lone for lone in lone_programs if _belongs(lone.programs[0], candidate)]
-            ruled = [lone for lone in near if lone.programs[0].ruled]
-            versions = {(program.name, program.sha256) for lone in near for program in lone.programs}
-            is_one_whole = len({lone.code for lone in near}) == 1 or (
-                candidate.programs and len(dict(versions)) == len(versions)
-            )
-            if taken := ruled or (near if is_one_whole else []):
-                programs = [program for lone in taken for program in lone.programs]
-                candidates[place] = Candidate(candidate.answer_file, candidate.programs + programs)
-                adopted.update(taken)
-    return [candidate for candidate in candidates if candidate not in adopted]
+        found += [Candidate(item, programs) for item in answer_files] or [Candidate(None, programs)]
+    lone_programs = [candidate for candidate in found if candidate.answer_file is None]
+    chosen = [(program, source) for source in found for program in source.programs if program.ruled]
+    whole = []
+    adopted: set[Candidate] = set()
+    for candidate in (candidate for candidate in found if candidate.answer_file):
+        near = _near(candidate, lone_programs)
+        programs = candidate.programs + [program for lone in near for program in lone.programs]
+        present = {program.sha256 for program in programs}
+        joining = [(it, source) for it, source in chosen if it.sha256 not in present and _joins(it, source, candidate)]
+        added = [item for it, source in joining for item in ([it] if source.answer_file else source.programs)]
+        whole.append(Candidate.of(candidate.answer_file, programs, added))
+        adopted.update(near, (source for _, source in joining))
+    return whole + [Candidate.of(None, lone.programs, []) for lone in lone_programs if lone not in adopted]
+
+
+def _near(candidate: Candidate, lone_programs: list[Candidate]) -> list[Candidate]:
+    """The programs in other folders that are part of the same hand-in as an answer file."""
+    near = [lone for lone in lone_programs if _belongs(lone.programs[0], candidate)]
+    versions = {(program.name, program.sha256) for lone in near for program in lone.programs}
+    is_one_whole = len({lone.code for lone in near}) == 1 or (
+        candidate.programs and len(dict(versions)) == len(versions)
+    )
+    return near if is_one_whole else []
 
 
 def _belongs(program: Item, candidate: Candidate) -> bool:
-    """Whether a program in another folder is part of the same hand-in as an answer file."""
     answer_file = candidate.items[0]
-    if program.ruled:
-        return True
     if candidate.programs:  # then only a helper module in a subfolder, and no other version of one of them
         is_below = program.folder.startswith(f"{answer_file.folder}/") and program.batch == answer_file.batch
         return is_below and all(program.name != own.name for own in candidate.programs)
@@ -127,71 +124,30 @@ def _belongs(program: Item, candidate: Candidate) -> bool:
     return f"{program.folder}/".startswith(f"{answer_file.folder}/")
 
 
-def finalists(candidates: list[Candidate]) -> list[Candidate]:
-    """The attempt that counts, or the different ones between which only a person can choose."""
-    if len(candidates) < 2:
-        return candidates
-    best = max(map(_rulings, candidates))
-    chosen = [candidate for candidate in candidates if _rulings(candidate) == best]
-    if (known := settled_up_to(chosen[0].items)) >= 0:
-        weighed = {candidate.substance for candidate in candidates if candidate.batch <= known}
-        unseen = (new for new in candidates if new.substance not in weighed or _sent_again_since(chosen[0], new))
-        candidates = chosen + [new for new in unseen if new not in chosen]
-    times = [candidate.sent_at for candidate in candidates if candidate.sent_at]
-    timed = {candidate.substance for candidate in candidates if candidate.sent_at}
-    latest = max(times, default=None)
-    standing = [
-        candidate
-        for candidate in candidates
-        if candidate.sent_at == latest or (candidate.sent_at is None and candidate.substance not in timed)
-    ]
-    distinct: dict[tuple[object, ...], Candidate] = {}
-    for candidate in sorted(standing, key=_preference):
-        distinct.setdefault(candidate.substance, candidate)
-    left = list(distinct.values())
-    if len(left) > 50:  # comparing each pair would be slow, and a person has to look anyway
-        return left
-    return [one for one in left if not any(other is not one and other.covers(one) for other in left)]
-
-
-def first_sent(winner: Candidate, candidates: list[Candidate]) -> tuple[datetime | None, bool]:
-    """The time, and the LMS's late flag. Sending the same work again is no later, unless other work came in between."""
-    others = [candidate for candidate in candidates if candidate.substance != winner.substance]
-    copies = [candidate for candidate in candidates if candidate.substance == winner.substance]
-    if not others and any(_is_on_time_by_canvas(copy) for copy in copies):
-        return None, False
-    own = [time for copy in copies for time in copy.times]
-    last = max(own, default=None)
-    between = [time for other in others for time in other.times if last and time <= last]
-    since = [time for time in own if not between or time > max(between)]
-    return min(since, default=last), winner.items[0].late
-
-
-def _is_on_time_by_canvas(candidate: Candidate) -> bool:
-    first = candidate.items[0]
-    return first.sender is not None and first.sender.lms == "canvas" and not first.late and not candidate.times
-
-
-def _sent_again_since(chosen: Candidate, other: Candidate) -> bool:
-    """Whether work that a person passed over was handed in once more after that."""
-    first, place = other.items[0], max(item.ruled for item in chosen.items)
-    if first.sender and first.sender.lms != "moodle" and other.batch > settled_up_to(chosen.items):
+def _joins(program: Item, source: Candidate, candidate: Candidate) -> bool:
+    """Whether a program that a person chose goes with an answer file that it did not come with."""
+    answer_file = candidate.items[0]
+    if answer_file.barred:
+        return False
+    if not candidate.programs or program.written - candidate.written:
         return True
-    return any(stamp.rulings >= place and stamp.time > min(other.times) for stamp in other.stamps)
+    was_weighed = candidate.batch <= program.settles
+    return was_weighed and (not source.typed or 0 < answer_file.ruled < program.ruled)
 
 
-def settled_up_to(items: list[Item]) -> int:
-    """The last batch that a person had before them when they chose any of these files; -1 if they chose none."""
-    return max((item.settles for item in items), default=-1)
+def _by_name(programs: list[Item]) -> dict[str, list[Item]]:
+    """Different programs by the names that they had before an LMS or a browser numbered them."""
+    named: dict[str, dict[str, Item]] = {}
+    for program in programs:
+        named.setdefault(_COPY_NUMBER.sub("", program_name(program.name)), {}).setdefault(program.sha256, program)
+    return {name: list(versions.values()) for name, versions in named.items()}
 
 
-def _rulings(candidate: Candidate) -> tuple[int, ...]:
-    """Of two choices of an answer file the newer holds; then the attempt with more chosen files."""
-    ruled = {item.sha256: item.ruled for item in candidate.items if item.ruled}
-    return candidate.answer_file.ruled if candidate.answer_file else 0, len(ruled), max(ruled.values(), default=0)
-
-
-def _preference(candidate: Candidate) -> tuple[object, ...]:
-    """Of copies, the one that the LMS vouches for."""
-    first = candidate.items[0]
-    return candidate.answer_file is None, not first.vouched, first.sender is None, bool(first.doubts), first.late
+def _contenders(versions: list[Item]) -> list[Item]:
+    """Of a program's versions: the last that a person chose and any newer, or else all but an untouched starter."""
+    if len(versions) == 1:
+        return versions
+    worked_on = [item for item in versions if item.written or b"NotImplementedError" not in item.program]
+    if (chosen := max(versions, key=lambda item: item.ruled)).ruled:
+        return [chosen, *(item for item in worked_on if item.batch > chosen.settles)]
+    return worked_on or versions

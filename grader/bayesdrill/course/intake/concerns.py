@@ -34,6 +34,29 @@ def in_attempt(attempt: Candidate, expected: Expected) -> Iterator[Concern]:
             yield about(versions, "several_programs", f"there are different versions of {name}")
 
 
+def left_behind(winner: Candidate, candidates: list[Candidate], expected: Expected) -> Iterator[Concern]:
+    """Work in the other attempts that the one which counts lacks. Choosing answers says nothing about programs."""
+    is_chosen = winner.answer_file is not None and bool(winner.answer_file.ruled)
+    if not winner.typed and not is_chosen and (answered := [other.items[0] for other in candidates if other.typed]):
+        yield about([winner.items[0], *answered], "blank_resubmission", "the last attempt is blank, an earlier one not")
+    others = [other for other in candidates if other is not winner and not other.code <= winner.code]
+    unwritten = set(expected.functions) - winner.written if others else set()
+    lost = [program for other in others for program in other.programs if program.written & unwritten]
+    if lost and not (any(item.ruled for item in winner.items) and unwritten < set(expected.functions)):
+        yield about(
+            lost, "program_left_behind", "the attempt that counts lacks this program. Assign it or set it aside"
+        )
+    later = [other for other in others if winner.typed and not other.typed and _is_later(other, winner)]
+    if newer := [it for other in later for it in other.programs if it.written and it.sha256 not in winner.code]:
+        yield about(newer, "program_left_behind", "a program came later, without answers. Assign it or set it aside")
+
+
+def _is_later(one: Candidate, other: Candidate) -> bool:
+    if one.sent_at and other.sent_at:
+        return one.sent_at > other.sent_at
+    return (one.batch, one.late) > (other.batch, other.late)
+
+
 def in_attachment(item: Item, attempt: Candidate | None, expected: Expected, came_later: bool) -> Concern | None:
     """A file that we cannot read matters when it may hold work that the attempt lacks, or newer work."""
     concern = item.concern("unreadable_file", item.contents.description)

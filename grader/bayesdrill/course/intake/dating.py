@@ -9,6 +9,8 @@ from bayesdrill.course.intake.owners import Item
 from bayesdrill.course.intake.records import Stamp
 from bayesdrill.course.intake.times import Times
 
+Arrival = tuple[int, bool]  # the batch, then the LMS's late flag: the greater came later
+
 
 class Telling(NamedTuple):
     """A list of times, and the download that it was given with."""
@@ -21,11 +23,9 @@ class Telling(NamedTuple):
 
 def date(candidates: Iterable[Candidate], attachments: Iterable[Item], stamps: Sequence[Stamp]) -> None:
     for candidate in candidates:
-        # A program that the instructor added to an attempt leaves it its time.
-        own = [candidate.items[0], *(item for item in candidate.items if not item.ruled)]
-        candidate.stamps = _about(candidate.items, stamps) or _about(own, stamps)
+        _date(candidate, stamps)
     for item in attachments:
-        item.sent_at = item.sent_at or min((stamp.time for stamp in _about([item], stamps)), default=None)
+        item.sent_at = min(_date(Candidate(None, [item]), stamps).times, default=None)
 
 
 def stamped(
@@ -33,38 +33,60 @@ def stamped(
 ) -> tuple[Stamp, ...]:
     """The student's stamps, with their told time put on the newest work that came with it. `date` them first."""
     time = telling.times.by_student[student]
-    pieces = [*candidates, *(Candidate(None, [item], _about([item], stamps)) for item in attachments)]
-    given = [piece for piece in pieces if any(item.parcel in telling.origins for item in piece.items)] or pieces
-    readable = set(candidates)
-    attempts = [piece for piece in given if piece in readable]
-    news = [piece for piece in given if piece not in readable and not piece.times]
-    targets = _newest(_adding_something(attempts) or given, time)
+    others = [_date(Candidate(None, [item]), stamps) for item in attachments]
+    attempts, attached = ([piece for piece in some if _is_given(piece, telling)] for some in (candidates, others))
+    if not attempts and not attached:
+        attempts, attached = candidates, others
+    known = {(stamp.batch, stamp.late) for stamp in stamps if stamp.time == time}
+    news = [piece for piece in attached if not piece.times and known <= {_arrival(piece)}]
+    targets = _newest(_adding_something(attempts) or attached, time, known)
     if any(target.times and _arrival(new) > _arrival(target) for target in targets for new in news):
         targets = []  # the attachment is what was sent at that time
     latest = max(map(_arrival, attempts), default=(0, False))
-    targets += [new for new in news if new not in targets and _arrival(new) >= latest]
-    found = list(stamps)
+    targets += [new for new in news if attempts and _arrival(new) >= latest]
+    found = dict.fromkeys(stamps)
     for target in targets:
-        first = target.items[0]
         origin = next((telling.origins[it.parcel] for it in target.items if it.parcel in telling.origins), "")
-        files = frozenset(item.sha256 for item in target.items)
-        stamp = Stamp(files, first.late, time, origin, telling.rulings, telling.times.zone)
-        received_at = target.received_at
-        if not target.times and received_at and received_at < time <= telling.now:  # so this was a second sending
-            found.append(Stamp(files, first.late, received_at))
-        else:
-            found = [old for old in found if not _corrects(stamp, old, telling.times.from_the_lms)]
-        found.append(stamp)
-    return tuple(dict.fromkeys(found))
+        about = (frozenset(item.sha256 for item in target.items), *_arrival(target))
+        stamp = Stamp(*about, time, origin, telling.rulings, telling.times.zone)
+        if not target.times and target.received_at and target.received_at < time <= telling.now:
+            found[Stamp(*about, target.received_at)] = None  # it had come by then, so this was a second sending
+        for old in target.stamps:
+            is_anothers = any(old in other.stamps and not target.covers(other) for other in candidates)
+            if not is_anothers and _corrects(stamp, old, telling.times.from_the_lms):
+                found.pop(old, None)
+        found[stamp] = None
+    return tuple(found)
 
 
-def _about(items: Sequence[Item], stamps: Iterable[Stamp]) -> list[Stamp]:
-    files = {item.sha256 for item in items}
-    return [stamp for stamp in stamps if files <= stamp.files and stamp.late == items[0].late]
+def _date(piece: Candidate, stamps: Sequence[Stamp]) -> Candidate:
+    files = {item.sha256 for item in piece.items}
+    piece.stamps = [stamp for stamp in stamps if files <= stamp.files and stamp.late == piece.late]
+    if piece.stamps:
+        piece.times = [stamp.time for stamp in piece.stamps]
+    elif piece.added:
+        own = Candidate(piece.answer_file, [item for item in piece.programs if item not in piece.added])
+        piece.times = _completed_at([_date(it, stamps) for it in (own, *(Candidate(None, [it]) for it in piece.added))])
+    else:
+        piece.times = [time] if (time := piece.items[0].sent_at) else []
+    return piece
 
 
-def _arrival(piece: Candidate) -> tuple[int, bool]:
-    return piece.batch, piece.items[0].late
+def _completed_at(parts: list[Candidate]) -> list[datetime]:
+    """An attempt that a person put together is as late as its last part."""
+    last_dated = max((_arrival(part) for part in parts if part.times), default=None)
+    if last_dated is None or any(_arrival(part) > last_dated for part in parts):
+        return []
+    complete = max(min(part.times) for part in parts if part.times)
+    return [max(time, complete) for time in parts[0].times] or [complete]
+
+
+def _is_given(piece: Candidate, telling: Telling) -> bool:
+    return any(item.parcel in telling.origins for item in piece.items if item not in piece.added)
+
+
+def _arrival(piece: Candidate) -> Arrival:
+    return piece.batch, piece.late
 
 
 def _adding_something(attempts: list[Candidate]) -> list[Candidate]:
@@ -73,19 +95,21 @@ def _adding_something(attempts: list[Candidate]) -> list[Candidate]:
     return [it for it in attempts if fullest and (it.substance == fullest.substance or not fullest.covers(it))]
 
 
-def _newest(pieces: list[Candidate], time: datetime) -> list[Candidate]:
-    """Those that take the time: new work, else undated work that a person chose, else the last that was dated."""
+def _newest(pieces: list[Candidate], time: datetime, known: set[Arrival]) -> list[Candidate]:
+    """Those that take the time: new work, else the work that a person chose, else the last that was dated.
+
+    `known` are the arrivals that have this time already. For any other work it is a stale time.
+    """
     last = max(map(_arrival, pieces))
+    chosen = [piece for piece in pieces if any(item.ruled for item in piece.items)]
     if undated := [piece for piece in pieces if _arrival(piece) == last and not piece.times]:
-        return undated
-    if any(time in piece.times for piece in pieces):
+        return [piece for piece in undated if known <= {last} or (piece in chosen and max(known) <= last)]
+    latest = max((piece for piece in pieces if piece.times), key=lambda piece: (max(piece.times), _arrival(piece)))
+    if known or time in latest.times:
         return []
-    chosen = [piece for piece in pieces if not piece.times and any(item.ruled for item in piece.items)]
-    return chosen or [max((piece for piece in pieces if piece.times), key=lambda it: (it.sent_at, _arrival(it)))]
+    return [piece for piece in chosen if not piece.times or time < max(latest.times)] or [latest]
 
 
 def _corrects(new: Stamp, old: Stamp, from_the_lms: bool) -> bool:
     """The same files in another folder are another sending. So is any new time of the LMS's, read in the same zone."""
-    if (new.files, new.late) != (old.files, old.late):
-        return False
     return old.zone not in ("", new.zone) if from_the_lms else new.origin in ("", old.origin) or not old.origin

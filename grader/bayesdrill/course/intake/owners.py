@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 
-from bayesdrill.course.intake.contents import Contents, examine
+from bayesdrill.course.intake.contents import Contents, examine, program_name
 from bayesdrill.course.intake.directory import Directory, Ids
 from bayesdrill.course.intake.downloads import own_name
 from bayesdrill.course.intake.records import Concern, Expected, Fate, Outcome, Parcel, ReceivedFile, Ruling, Sender
+from bayesdrill.marking.program_sources import Sources
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Item:
     """One received file on its way to a fate."""
 
@@ -44,6 +46,11 @@ class Item:
     @property
     def name(self) -> str:
         return own_name(self.path.rpartition("/")[2])
+
+    @cached_property
+    def written(self) -> set[str]:
+        """The functions that are more than stubs. An untouched starter and the public examples have none."""
+        return Sources({program_name(self.name): self.program}).written()
 
     def concern(self, code: str, predicate: str) -> Concern:
         return Concern(code, f"{self.path} {predicate}", (self.path,), (self.key,))

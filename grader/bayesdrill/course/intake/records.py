@@ -48,6 +48,7 @@ class Stamp(msgspec.Struct, frozen=True):
     """A time at which a student sent some files, where the download did not tell. The same files may have several."""
 
     files: frozenset[str]  # their hashes
+    batch: int  # in which they came
     late: bool  # the LMS's flag on them
     time: datetime
     origin: str = ""  # the folder that held them; empty when they were not given again with the time
