@@ -61,7 +61,7 @@ def test_rows_know_their_lines_and_the_table_its_dialect(table_of):
         (bytes(range(256)), "not a table"),
         (b"PK\x03\x04 cut short", "cannot read this workbook"),
         (zipped({"word/document.xml": "<a/>"}), "cannot read this workbook"),
-        (workbook(lambda book: (s := book.add_worksheet()).write(0, 0, 1) or s.write(10**6, 16000, 1)), "spans over"),
+        (workbook(lambda book: (s := book.add_worksheet()).write(0, 0, 1) or s.write(10**6, 16000, 1)), "span over"),
     ],
     ids=range(7),
 )
@@ -124,3 +124,45 @@ def test_what_is_written_reads_back(tmp_path_factory, row, separator):
     path = tmp_path_factory.getbasetemp() / "round-trip.csv"
     path.write_bytes(csv_text([["a", "b"], row], Dialect(separator)).encode())
     assert [line.cells for line in read_sheets(path)[0][""]] == [["a", "b"], row]
+
+
+def ods(*rows):
+    """Each row is how often it repeats, how often its cell does, and the cell's text."""
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+    )
+    cell = '<table:table-cell table:number-columns-repeated="{}"{}</table:table-cell>'
+    filled = ' office:value-type="string"><text:p>{}</text:p>'
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{down}">'
+        f"{cell.format(across, filled.format(text) if text else '>')}</table:table-row>"
+        for down, across, text in rows
+    )
+    sheet = f'<office:body><office:spreadsheet><table:table table:name="a">{body}</table:table></office:spreadsheet>'
+    content = f"<office:document-content {spaces}>{sheet}</office:body></office:document-content>"
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped({"mimetype": kind, "content.xml": content, "META-INF/manifest.xml": "<manifest/>"})
+
+
+def test_only_filled_cells_count_toward_the_limit_of_an_ods_file(tmp_path):
+    (tmp_path / "usual.ods").write_bytes(ods((1, 1, "id"), (2, 1, "007"), (1_000_000, 1024, "")))
+    assert [row.cells for row in read_table(tmp_path / "usual.ods").rows] == [["007"], ["007"]]
+    (tmp_path / "vast.ods").write_bytes(ods((95_000, 1000, "x")))
+    with pytest.raises(UserError, match="span over"):
+        read_table(tmp_path / "vast.ods")
+
+
+def test_the_limit_on_cells_is_for_all_sheets_together(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "many.xlsx") as book:
+        for sheet in (book.add_worksheet(), book.add_worksheet()):
+            sheet.write(0, 0, "id")
+            sheet.write(15_000, 999, "stray")
+    with pytest.raises(UserError, match="span over"):
+        read_table(tmp_path / "many.xlsx")
+
+
+@pytest.mark.parametrize("row", ["a,b\n", "a,b\r", "," * 20 + "\n"])
+def test_a_small_file_of_too_many_lines_or_cells_is_refused(tmp_path, row):
+    (tmp_path / "long.csv").write_bytes(row.encode() * (2_000_001 if "a" in row else 1_000_000))
+    with pytest.raises(UserError, match="over the limit"):
+        read_table(tmp_path / "long.csv")

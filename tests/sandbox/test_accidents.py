@@ -292,3 +292,9 @@ def test_systems_that_cannot_fork_give_the_same_report(monkeypatch):
         assert run_job(job) == forked
     finally:
         running.close_idle()
+
+
+@pytest.mark.parametrize("line", ["x{next} = {next}", "x{next} = x{this} + 1"])
+def test_thousands_of_top_level_lines_do_not_use_up_the_time(line):
+    lines = ["x0 = 0", *(line.format(this=number, next=number + 1) for number in range(5000))]
+    assert outcomes("\n".join([*lines, "def f(): return x5000"]), "f", limits=Limits()) == [Outcome(5000)]

@@ -17,6 +17,8 @@ from bayesdrill.basics.files import MEGABYTE, decode, read_bytes
 from bayesdrill.basics.language import fold
 
 LARGEST_TABLE = 100 * MEGABYTE
+MOST_LINES = 2_000_000
+MOST_CELLS = 20_000_000
 
 Cell = str | int | float | Decimal | None
 
@@ -108,6 +110,9 @@ def read_sheets(path: Path) -> tuple[dict[str, list[Row]], Dialect | None]:
     text = text.removeprefix("\ufeff")
     declared = re.match(r'"?sep=(.)"?(?=[\r\n])', text, re.IGNORECASE)
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda mark: _regularity(text, mark))
+    lines = max(text.count("\n"), text.count("\r"))
+    if lines > MOST_LINES or lines + text.count(separator) > MOST_CELLS:
+        raise UserError(f"this table is over the limit of {MOST_LINES:,} lines or {MOST_CELLS:,} cells", path)
     rows = _filled(_csv_rows(text[declared.end() :] if declared else text, separator, path))
     if "'" in text or '="' in text:
         rows = [Row(line, [_unguarded(cell) for cell in cells]) for line, cells in rows]

@@ -37,6 +37,8 @@ class AnswerCase:
             return f"a new answer has replaced the one that was marked ({earlier.reason})"
         if mark.verdict == Verdict.UNREADABLE:
             return f"unreadable: {mark.message}"
+        if isinstance(self.question.kind, Function) and mark.message:
+            return mark.message
         if not mark.typed:
             return "the work is in a file that only a person can read"
         return "an open question" if isinstance(self.question.kind, Essay) else "answered twice, differently"

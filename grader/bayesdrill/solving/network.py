@@ -62,7 +62,7 @@ def solve_network(path: Path, problem: NetworkProblem, lang: Lang) -> Solution:
         )
     except eb.TooWide as error:
         advice = _LEAVE_IT if order or problem.method == "enumeration" else _SAMPLE
-        entries = f"10^{len(str(error.entries)) - 1}"
+        entries = f"{str(error.entries)[0]} × 10^{len(str(error.entries)) - 1}"
         raise UserError(_TOO_WIDE(lang, width=error.width, entries=entries, advice=advice(lang)), path) from None
     except ValueError as error:
         raise UserError(str(error)) from None

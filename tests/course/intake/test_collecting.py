@@ -121,3 +121,11 @@ def test_damaged_zips_never_raise(tmp_path):
         for _ in range(3):
             damaged[rng.randrange(len(whole))] = rng.randrange(256)
         assert problems(lay_out(tmp_path, {"d.zip": bytes(damaged)}))
+
+
+def test_one_students_swollen_files_leave_the_rest_of_the_class_zip_readable(tmp_path):
+    files = {f"007/{number}.bin": bytes(1 << 20) for number in range(125)}
+    files |= {"good.txt": answers(), "008.zip": zipped({"inner.txt": answers("008")})}
+    found = problems(lay_out(tmp_path / "in", {"all.zip": zipped(files)}))
+    assert (found.pop("good.txt"), found.pop("inner.txt")) == (None, None)
+    assert all("bomb" in problem for problem in found.values())

@@ -74,9 +74,10 @@ def _choose(
         concerns.append(about(differing, "several_attempts", "there are different attempts, and no times to choose by"))
         for item in differing:
             item.note = "is one of several different attempts"
+    settled = settled_up_to(winner.items) if winner else -1
+    last_batch = max((candidate.batch for candidate in candidates), default=0)
     for item in attachments:
-        overruled = winner is not None and item.batch <= settled_up_to(winner.items)
-        came_later = item.batch > max((candidate.batch for candidate in candidates), default=0)
+        overruled, came_later = item.batch <= settled, item.batch > last_batch
         concern = None if item.ruled or overruled else in_attachment(item, next(iter(left), None), expected, came_later)
         item.settle("review" if concern else "ignored", item.contents.description)
         if concern:
@@ -95,13 +96,13 @@ def _choose(
 
 def _settle(winner: Candidate, candidates: list[Candidate]) -> None:
     """Record what became of the winner's files and the others'."""
-    used = {item.sha256 for item in winner.items}
+    used, settled = {item.sha256 for item in winner.items}, settled_up_to(winner.items)
     for item in winner.items:
         item.settle("used", "was chosen by the instructor" if item.ruled else "")
     for candidate in candidates:
         earlier = bool(candidate.sent_at and winner.sent_at and candidate.sent_at < winner.sent_at)
         for item in (*candidate.items, *candidate.passed_over):
-            weighed = earlier or candidate.batch <= settled_up_to(winner.items)
+            weighed = earlier or candidate.batch <= settled
             if item.outcome or (candidate.items[0].barred and not weighed):
                 continue
             if item.sha256 in used or (candidate.substance == winner.substance and item not in candidate.passed_over):

@@ -26,6 +26,7 @@ OUTER_ALLOWANCE = 100 * MEGABYTE
 INNER_ALLOWANCE = 20 * MEGABYTE
 MOST_GROWTH = 100
 _COST_OF_AN_ENTRY = 4096
+_BOMB = f"unpacks to over {MOST_GROWTH} times its size, like a zip bomb"
 
 _CLUTTER = re.compile(
     r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|~\$.*|\.~lock\..*|\..*\.sw[op]|\.git(ignore|keep|attributes|hub)?"
@@ -143,7 +144,7 @@ class _Budget:
 
     def spend(self, cost: int) -> None:
         if any(cost > budget.left for budget in self.chain):
-            raise RefusedError(f"unpacks to over {MOST_GROWTH} times its size, like a zip bomb")
+            raise RefusedError(_BOMB)
         for budget in self.chain:
             budget.left -= cost
 
@@ -155,14 +156,18 @@ def _list_zip(source: Callable[[], Path | io.BytesIO], budget: _Budget) -> list[
         archive = zipfile.ZipFile(source())  # it closes when the last of its nodes is dropped
     except _ZIP_DAMAGE as error:
         raise RefusedError("is a broken zip, or no zip at all") from error
-    entries, cost = [], 0
-    for member in archive.infolist():
-        name = _member_name(member)
-        if not name.endswith("/"):
-            folders, node = _member(archive, member, name, budget)
-            entries.append((folders, node))
-            cost += _COST_OF_AN_ENTRY + (0 if _member_problem(member, node.name) else member.file_size)
-    budget.spend(cost)
+    members = {member: name for member in archive.infolist() if not (name := _member_name(member)).endswith("/")}
+    readable = {member for member, name in members.items() if not _member_problem(member, name)}
+    overhead = _COST_OF_AN_ENTRY * len(members)
+    swollen: set[zipfile.ZipInfo] = set()
+    # The outermost zip may be the whole class's, so only the files that are to blame are refused.
+    if len(budget.chain) == 1 and overhead + sum(member.file_size for member in readable) > budget.left:
+        swollen = {member for member in readable if member.file_size > MOST_GROWTH * member.compress_size}
+    budget.spend(overhead + sum(member.file_size for member in readable - swollen))
+    entries = []
+    for member, name in members.items():
+        folders, node = _member(archive, member, name, budget)
+        entries.append((folders, refused(node.name, _BOMB, node.size) if member in swollen else node))
     if not entries:
         raise RefusedError("is an empty zip")
     return _nested(entries)
@@ -204,7 +209,7 @@ def _member_problem(member: zipfile.ZipInfo, name: str) -> str | None:
     if member.file_size > (limit := LARGEST_INNER_ZIP if _is_zip(name) else LARGEST_FILE):
         return f"is over the limit of {limit // MEGABYTE} MB"
     if member.file_size > MEGABYTE + MOST_GROWTH * member.compress_size:
-        return f"unpacks to over {MOST_GROWTH} times its size, like a zip bomb"
+        return _BOMB
     return None
 
 

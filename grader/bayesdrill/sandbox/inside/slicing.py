@@ -6,7 +6,7 @@ When in doubt a statement is chosen: one that then fails or hangs is passed over
 import __future__
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import CodeType
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -79,22 +79,31 @@ def needed(statements: list[Statement], wanted: set[str], own_modules: set[str])
     }
     statements = [each for each in statements if not (_is_stub(each.node) and each.binds <= written)]
     changeable = _changeable(statements, own_modules)
-    reaches = {each: _reach(each, statements) for each in statements if not (each.only_defines or each.guarded)}
-    names = {*wanted, "*"}
-    chosen: set[Statement] = set()
-    while more := [
-        each
-        for each in statements
-        if each not in chosen
-        and (
-            each.binds & names
-            or names & _REACH_ANY_NAME
-            or (each in reaches and reaches[each] & (_SETTINGS | _REACH_ANY_NAME | (changeable & names)))
-        )
-    ]:
-        chosen.update(more)
-        names.update(*(each.mentions for each in more))
+    calls = _by_name((each.binds, each) for each in statements if isinstance(each.node, _DEFINITIONS + _IMPORTS))
+    reaches = {each: _closure(each.mentions, calls) for each in statements if not (each.only_defines or each.guarded)}
+    affecting = _by_name((each.binds | (reaches.get(each, set()) & changeable), each) for each in statements)
+    chosen = {each for each, reach in reaches.items() if reach & (_SETTINGS | _REACH_ANY_NAME)}
+    names = _closure({*wanted, "*"}.union(*(each.mentions for each in chosen)), affecting)
+    if names & _REACH_ANY_NAME:
+        return statements
+    chosen.update(*(affecting.get(name, ()) for name in names))
     return [each for each in statements if each in chosen]
+
+
+def _by_name(pairs: Iterable[tuple[set[str], Statement]]) -> dict[str, list[Statement]]:
+    index: dict[str, list[Statement]] = {}
+    for names, statement in pairs:
+        for name in names:
+            index.setdefault(name, []).append(statement)
+    return index
+
+
+def _closure(start: set[str], index: dict[str, list[Statement]]) -> set[str]:
+    """The names, those that the statements filed under them mention, and so on."""
+    names, more = set(start), start
+    while more := {name for known in more for each in index.get(known, ()) for name in each.mentions} - names:
+        names |= more
+    return names
 
 
 def _is_stub(node: ast.stmt) -> bool:
@@ -115,15 +124,6 @@ def _changeable(statements: list[Statement], own_modules: set[str]) -> set[str]:
             names.update(*(node.names for node in ast.walk(each.node) if isinstance(node, ast.Global)))
         elif each.mentions & own_modules or not (each.is_constant or isinstance(each.node, _IMPORTS)):
             names |= each.binds
-    return names
-
-
-def _reach(statement: Statement, statements: list[Statement]) -> set[str]:
-    """The names that it mentions, itself or through the functions that it calls."""
-    names = set(statement.mentions)
-    definitions = [each for each in statements if isinstance(each.node, _DEFINITIONS + _IMPORTS)]
-    while more := {name for each in definitions if each.binds & names for name in each.mentions} - names:
-        names |= more
     return names
 
 
