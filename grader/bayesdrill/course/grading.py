@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from msgspec.structs import replace
+
 from bayesdrill.answers import Essay, Function
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
@@ -21,6 +23,8 @@ from bayesdrill.course.run import Run
 from bayesdrill.course.scoring import Job, score
 from bayesdrill.course.sheet import Plan, stored_parts
 from bayesdrill.marking.marker import Mark
+
+Asked = tuple[str, str, type]  # a part's label, name and kind
 
 
 @dataclass(frozen=True)
@@ -100,17 +104,24 @@ def take_in(run: Run, submissions: Sequence[Path], notices: list[str]) -> dict[s
 
 def attribution_of(run: Run, telling: Telling | None = None) -> Attribution:
     """Whose attempt each stored file is, under today's roster and rulings."""
-    sheets = run.sheets.values()
-    parts = {(label, asked.name, type(asked.kind)) for sheet in sheets for label, asked in stored_parts(sheet)}
-    expected = Expected(
+    sheets: dict[frozenset[Asked], list[str]] = {}
+    for owner, sheet in run.sheets.items():
+        parts = frozenset((label, asked.name, type(asked.kind)) for label, asked in stored_parts(sheet))
+        sheets.setdefault(parts, []).append(owner)
+    own = {owner: _expecting(run, parts) for parts, owners in sheets.items() for owner in owners if len(sheets) > 1}
+    expected = replace(_expecting(run, frozenset().union(*sheets)), students=list(run.students.values()), own=own)
+    rulings, stamps = list(run.rulings.values()), dict(run.stamps.items())
+    return with_paper(run, attribute(run.parcels.values(), expected, rulings, stamps, telling))
+
+
+def _expecting(run: Run, parts: frozenset[Asked]) -> Expected:
+    return Expected(
         run.header.id,
-        list(run.students.values()),
+        (),
         labels={label for label, _, kind in parts if kind is not Function},
         essays={label for label, _, kind in parts if kind is Essay},
         functions={name for _, name, kind in parts if kind is Function},
     )
-    rulings, stamps = list(run.rulings.values()), dict(run.stamps.items())
-    return with_paper(run, attribute(run.parcels.values(), expected, rulings, stamps, telling))
 
 
 def _zone(assignment: Assignment, times: Path) -> ZoneInfo:

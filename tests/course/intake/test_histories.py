@@ -18,20 +18,30 @@ WAITS = "needs_review"
 
 
 class History:
-    """Answers are worth 10 (best) or 9 (worse), and a program 10 (good) or 7.5 (bad)."""
+    """Answers are worth 10 (best) or 9 (worse), a program 10 (good) or 7.5 (bad), and a second program 10 (other)."""
 
-    def __init__(self, folder):
-        self.round = round_ = Round(folder, ["loss-threshold", "code-bernoulli-nb"], SETTINGS)
+    def __init__(self, folder, exercises):
+        self.round = round_ = Round(folder, exercises, SETTINGS)
         key = round_.answers("007")
         typed = {"best": key, "worse": key | {"1e": "1"}, "blank": {}}
-        starter = (round_.run / "handouts" / "007" / "bernoulli_nb.py").read_text("utf-8")
+        handout = {path.name: path.read_text("utf-8") for path in (round_.run / "handouts" / "007").glob("*.py")}
+        starter = handout.get("bernoulli_nb.py")
         code = {"good": GOOD, "bad": GOOD + "\ndef predict(*_): return 0\n", "starter": starter}
         self.files = {name: ("answers.txt", round_.filled("007", answers)) for name, answers in typed.items()}
         self.files |= {name: ("bernoulli_nb.py", text) for name, text in code.items()} | {"pdf": ("a.pdf", "%PDF")}
+        self.files["tests"] = ("test_bernoulli_nb.py", handout.get("test_bernoulli_nb.py"))
+        self.files["other"] = ("gaussian_nb.py", find("code-gaussian-nb").exercise.model_solution().read_text("utf-8"))
+        self.files |= {f"{name}/": (f"{name}/{file}", text) for name, (file, text) in self.files.items()}
         self.uploads = 0
 
+    def ending(self, steps):
+        for step in steps.split("; "):
+            self.step(*step.split())
+        status, score = self.round.outcome("007")
+        return score if status == "graded" else status
+
     def step(self, action, *words):
-        """`assign FILE`, `aside FILE`, or a way of handing in, its time and its files."""
+        """`assign FILE`, `aside FILE`, or a way of handing in, its time and its files. `good/` is in a subfolder."""
         if action in ("assign", "aside"):
             digest = sha256(self.files[words[0]][1].encode()).hexdigest()
             self.round.command("assign", self.round.run, digest, "007" if action == "assign" else "-", "--reason", "x")
@@ -74,6 +84,12 @@ class History:
         ("inbox early best starter; inbox due bad; assign bad; inbox last good", WAITS),
         ("moodle early best good; assign best; moodle due best", WAITS),
         ("moodle early best good; assign good; moodle due blank good", WAITS),
+        ("moodle early worse good; assign worse; moodle due best; assign good", "20"),
+        ("moodle early best bad; moodle due good; assign bad; moodle last best good", "20"),
+        # What came with the handout is no work.
+        ("moodle due best good tests; moodle late best good", "20"),
+        ("gradescope due best good; gradescope late best good tests", "20"),
+        ("moodle due best starter tests good/", "20"),
         # An attempt is as late as its last part.
         ("moodle due best bad; moodle late good; assign good", "16"),
         ("canvas - best; canvas late good; assign good", "16"),
@@ -93,8 +109,30 @@ class History:
     ],
 )
 def test_a_history_ends_fairly(tmp_path, steps, deserved):
-    history = History(tmp_path)
-    for step in steps.split("; "):
-        history.step(*step.split())
-    status, score = history.round.outcome("007")
-    assert (score if status == "graded" else status) == deserved
+    assert History(tmp_path, ["loss-threshold", "code-bernoulli-nb"]).ending(steps) == deserved
+
+
+PROGRAMS = ["code-bernoulli-nb", "code-gaussian-nb"]
+
+
+@pytest.mark.parametrize(
+    ("exercises", "steps", "deserved"),
+    [
+        (["loss-threshold", *PROGRAMS], "canvas - worse good other; canvas - best good; assign best", WAITS),
+        (["loss-threshold", *PROGRAMS], "moodle early worse bad other; assign worse; moodle due worse good", WAITS),
+        (["loss-threshold", *PROGRAMS], "moodle due best good/ other/", "30"),
+        (PROGRAMS, "moodle due good/ other/", "20"),
+        (PROGRAMS, "moodle early good; moodle due other", WAITS),
+        (PROGRAMS, "moodle early good; moodle due other; assign good", "20"),
+    ],
+)
+def test_neither_of_two_programs_is_lost(tmp_path, exercises, steps, deserved):
+    assert History(tmp_path, exercises).ending(steps) == deserved
+
+
+def test_a_pdf_beside_complete_work_waits_for_no_program_of_a_classmates(tmp_path):
+    history = History(tmp_path, [f"one_of = {PROGRAMS}"])
+    own = "good" if history.files["starter"][1] else "other"
+    history.round.enrol(["007", "008", *map(str, range(100, 110))])  # so that both programs are set
+    history.round.generate()
+    assert history.ending(f"moodle due {own} pdf") == "10"

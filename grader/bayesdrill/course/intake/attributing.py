@@ -40,7 +40,7 @@ def attribute(
         if telling and student in telling.times.by_student:
             known = restamped[student] = stamped(student, candidates, attachments, known, telling)
         date(candidates, attachments, known)
-        attempt, found = _choose(candidates, attachments, expected)
+        attempt, found = _choose(candidates, attachments, expected.own.get(student, expected))
         raised += [(student, concern) for concern in found]
         if attempt:
             attempts[student] = attempt

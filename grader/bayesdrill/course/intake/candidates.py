@@ -61,7 +61,7 @@ class Candidate:
 
     @cached_property
     def code(self) -> frozenset[str]:
-        return frozenset(program.sha256 for program in self.programs)
+        return frozenset(program.sha256 for program in self.programs if program.is_work)
 
     @cached_property
     def written(self) -> set[str]:
@@ -90,49 +90,61 @@ def assemble(items: list[Item]) -> list[Candidate]:
         answer_files = [item for item in together if item.contents.kind == "answers"]
         found += [Candidate(item, programs) for item in answer_files] or [Candidate(None, programs)]
     lone_programs = [candidate for candidate in found if candidate.answer_file is None]
-    chosen = [(program, source) for source in found for program in source.programs if program.ruled]
-    whole = []
-    adopted: set[Candidate] = set()
+    hand_ins, adopted = [], set[Candidate]()
     for candidate in (candidate for candidate in found if candidate.answer_file):
-        near = _near(candidate, lone_programs)
-        programs = candidate.programs + [program for lone in near for program in lone.programs]
-        present = {program.sha256 for program in programs}
-        joining = [(it, source) for it, source in chosen if it.sha256 not in present and _joins(it, source, candidate)]
-        added = [item for it, source in joining for item in ([it] if source.answer_file else source.programs)]
-        whole.append(Candidate.of(candidate.answer_file, programs, added))
-        adopted.update(near, (source for _, source in joining))
-    return whole + [Candidate.of(None, lone.programs, []) for lone in lone_programs if lone not in adopted]
+        near = _one_whole([lone for lone in lone_programs if _belongs(lone.programs[0], candidate)])
+        hand_ins.append(Candidate(candidate.answer_file, candidate.programs + _programs_of(near)))
+        adopted.update(near)
+    sent_together: dict[object, list[Candidate]] = {}
+    for lone in (lone for lone in lone_programs if lone not in adopted):
+        first = lone.programs[0]
+        sent_together.setdefault((first.sender and first.delivery, first.parcel_batch), []).append(lone)
+    for lones in sent_together.values():
+        hand_ins += [Candidate(None, _programs_of(lones))] if _one_whole(lones) else lones
+    return _with_chosen_programs(hand_ins)
 
 
-def _near(candidate: Candidate, lone_programs: list[Candidate]) -> list[Candidate]:
-    """The programs in other folders that are part of the same hand-in as an answer file."""
-    near = [lone for lone in lone_programs if _belongs(lone.programs[0], candidate)]
-    versions = {(program.name, program.sha256) for lone in near for program in lone.programs}
-    is_one_whole = len({lone.code for lone in near}) == 1 or (
-        candidate.programs and len(dict(versions)) == len(versions)
-    )
-    return near if is_one_whole else []
+def _programs_of(folders: list[Candidate]) -> list[Item]:
+    return [program for folder in folders for program in folder.programs]
+
+
+def _one_whole(folders: list[Candidate]) -> list[Candidate]:
+    """All of these folders, unless two hold different versions of a program: then none."""
+    versions = {(program.name, program.sha256) for program in _programs_of(folders) if program.is_work}
+    return folders if len(dict(versions)) == len(versions) else []
 
 
 def _belongs(program: Item, candidate: Candidate) -> bool:
+    """Whether a program in another folder is part of the same hand-in as an answer file."""
     answer_file = candidate.items[0]
-    if candidate.programs:  # then only a helper module in a subfolder, and no other version of one of them
+    if candidate.code:  # then only one in a subfolder, and no other version of one of them
         is_below = program.folder.startswith(f"{answer_file.folder}/") and program.batch == answer_file.batch
-        return is_below and all(program.name != own.name for own in candidate.programs)
+        return is_below and all(program.name != own.name for own in candidate.programs if own.is_work)
     if program.sender or answer_file.sender:
         return program.delivery == answer_file.delivery
     return f"{program.folder}/".startswith(f"{answer_file.folder}/")
 
 
+def _with_chosen_programs(hand_ins: list[Candidate]) -> list[Candidate]:
+    chosen = [(program, source) for source in hand_ins for program in source.programs if program.ruled]
+    attempts, absorbed = {}, set[Candidate]()
+    for hand_in in hand_ins:
+        joining = [(it, source) for it, source in chosen if _joins(it, source, hand_in)]
+        added = [item for it, source in joining for item in ([it] if source.answer_file else source.programs)]
+        attempts[hand_in] = Candidate.of(hand_in.answer_file, hand_in.programs, list(dict.fromkeys(added)))
+        absorbed.update(source for _, source in joining if hand_in.answer_file and not source.answer_file)
+    return [attempt for hand_in, attempt in attempts.items() if hand_in not in absorbed]
+
+
 def _joins(program: Item, source: Candidate, candidate: Candidate) -> bool:
-    """Whether a program that a person chose goes with an answer file that it did not come with."""
-    answer_file = candidate.items[0]
-    if answer_file.barred:
+    """Whether a program that a person chose goes with work that it did not come with."""
+    first = candidate.items[0]
+    if first.barred or any(program.sha256 == own.sha256 for own in candidate.programs):
         return False
-    if not candidate.programs or program.written - candidate.written:
+    if not candidate.code or program.written - candidate.written:
         return True
-    was_weighed = candidate.batch <= program.settles
-    return was_weighed and (not source.typed or 0 < answer_file.ruled < program.ruled)
+    was_weighed = candidate.answer_file is not None and first.parcel_batch <= program.settles
+    return was_weighed and (not source.typed or 0 < first.ruled < program.ruled)
 
 
 def _by_name(programs: list[Item]) -> dict[str, list[Item]]:
@@ -147,7 +159,7 @@ def _contenders(versions: list[Item]) -> list[Item]:
     """Of a program's versions: the last that a person chose and any newer, or else all but an untouched starter."""
     if len(versions) == 1:
         return versions
-    worked_on = [item for item in versions if item.written or b"NotImplementedError" not in item.program]
+    worked_on = [item for item in versions if item.is_work]
     if (chosen := max(versions, key=lambda item: item.ruled)).ruled:
         return [chosen, *(item for item in worked_on if item.batch > chosen.settles)]
     return worked_on or versions

@@ -12,9 +12,10 @@ def finalists(candidates: list[Candidate]) -> list[Candidate]:
         return candidates
     best = max(map(_rulings, candidates))
     chosen = [candidate for candidate in candidates if _rulings(candidate) == best]
-    if (known := settled_up_to(chosen[0].items)) >= 0:
+    answer_file = chosen[0].answer_file  # a later choice of a program says nothing about other answers
+    if (known := settled_up_to([answer_file] if answer_file and answer_file.ruled else chosen[0].items)) >= 0:
         weighed = {candidate.substance for candidate in candidates if candidate.batch <= known}
-        unseen = (new for new in candidates if new.substance not in weighed or _sent_again_since(chosen[0], new))
+        unseen = (new for new in candidates if new.substance not in weighed or _sent_again_since(chosen, new))
         candidates = chosen + [new for new in unseen if new not in chosen]
     times = [candidate.sent_at for candidate in candidates if candidate.sent_at]
     timed = {candidate.substance for candidate in candidates if candidate.sent_at}
@@ -51,10 +52,11 @@ def _is_on_time_by_canvas(candidate: Candidate) -> bool:
     return first.sender is not None and first.sender.lms == "canvas" and not candidate.late and not candidate.times
 
 
-def _sent_again_since(chosen: Candidate, other: Candidate) -> bool:
+def _sent_again_since(chosen: list[Candidate], other: Candidate) -> bool:
     """Whether work that a person passed over was handed in once more after that."""
-    first, place = other.items[0], max(item.ruled for item in chosen.items)
-    if first.sender and first.sender.lms != "moodle" and other.batch > settled_up_to(chosen.items):
+    first, place = other.items[0], max(item.ruled for item in chosen[0].items)
+    is_apart = all(first.parcel != candidate.items[0].parcel for candidate in chosen)
+    if first.sender and is_apart and first.parcel_batch > settled_up_to(chosen[0].items):
         return True
     return any(stamp.rulings >= place and stamp.time > min(other.times, default=stamp.time) for stamp in other.stamps)
 

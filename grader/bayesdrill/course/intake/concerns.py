@@ -7,6 +7,7 @@ from bayesdrill.answers.answer_file import AnswerFile, Stray, Typed
 from bayesdrill.answers.answer_lines import COURTESY
 from bayesdrill.basics.listing import listed
 from bayesdrill.course.intake.candidates import Candidate
+from bayesdrill.course.intake.choosing import settled_up_to
 from bayesdrill.course.intake.contents import defined_in
 from bayesdrill.course.intake.owners import Item
 from bayesdrill.course.intake.records import Concern, Expected
@@ -41,8 +42,16 @@ def left_behind(winner: Candidate, candidates: list[Candidate], expected: Expect
         yield about([winner.items[0], *answered], "blank_resubmission", "the last attempt is blank, an earlier one not")
     others = [other for other in candidates if other is not winner and not other.code <= winner.code]
     unwritten = set(expected.functions) - winner.written if others else set()
-    lost = [program for other in others for program in other.programs if program.written & unwritten]
-    if lost and not (any(item.ruled for item in winner.items) and unwritten < set(expected.functions)):
+    own, settled = winner.programs_by_name(), settled_up_to(winner.items)
+    lost = [
+        program
+        for other in others
+        for name, versions in other.programs_by_name().items()
+        for program in versions
+        if program.written & unwritten
+        and not (program.batch <= settled and any(version.is_work for version in own.get(name, ())))
+    ]
+    if lost:
         yield about(
             lost, "program_left_behind", "the attempt that counts lacks this program. Assign it or set it aside"
         )

@@ -1,15 +1,19 @@
 """Whose each file of a parcel is."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
+from bayesdrill.authoring.program_handout import EXAMPLES_MARK
 from bayesdrill.course.intake.contents import Contents, examine, program_name
 from bayesdrill.course.intake.directory import Directory, Ids
 from bayesdrill.course.intake.downloads import own_name
 from bayesdrill.course.intake.records import Concern, Expected, Fate, Outcome, Parcel, ReceivedFile, Ruling, Sender
 from bayesdrill.marking.program_sources import Sources
+
+_RETURN = re.compile(rb'^[ \t"]*return\b', re.MULTILINE)  # in a file of code, or in a notebook's JSON
 
 
 @dataclass(eq=False)
@@ -28,6 +32,7 @@ class Item:
     late: bool
     batch: int
     received_at: datetime | None
+    parcel_batch: int  # later than `batch` when the same bytes came again among other files
     owner: str | None = None
     ruled: int = 0  # the place, counted from 1, of the ruling that gave it its owner
     settles: int = -1  # the last batch that this ruling knew of
@@ -49,8 +54,14 @@ class Item:
 
     @cached_property
     def written(self) -> set[str]:
-        """The functions that are more than stubs. An untouched starter and the public examples have none."""
+        """The functions that are more than stubs."""
         return Sources({program_name(self.name): self.program}).written()
+
+    @cached_property
+    def is_work(self) -> bool:
+        """Whether a program is anything but an untouched starter or the public examples."""
+        is_starter = b"NotImplementedError" in self.program and not (_RETURN.search(self.program) or self.written)
+        return not is_starter and f"\n{EXAMPLES_MARK} = ".encode() not in self.program
 
     def concern(self, code: str, predicate: str) -> Concern:
         return Concern(code, f"{self.path} {predicate}", (self.path,), (self.key,))
@@ -118,7 +129,8 @@ class Sorter:
         upload = (key, parcel.sent_at, sender and sender.lms == "canvas" and file.path.removeprefix(parcel.origin))
         arrival = self.arrivals.setdefault(upload, (parcel.batch, parcel.received_at))
         postmark = (sender, parcel.sent_at, parcel.late)
-        item = Item(file.path, file.sha256, key, contents, program, parcel.fingerprint, delivery, *postmark, *arrival)
+        origin = (parcel.fingerprint, delivery, *postmark, *arrival, parcel.batch)
+        item = Item(file.path, file.sha256, key, contents, program, *origin)
         place, ruling = self.rulings.get(key) or self.rulings.get(file.sha256) or (0, None)
         if file.clutter:
             item.settle("ignored", file.problem or "is the LMS's list of senders")

@@ -1,6 +1,6 @@
 """What arrived, which a run stores for good, and what is made of it, which is worked out again at each grading."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -62,6 +62,7 @@ class Expected(msgspec.Struct, frozen=True):
     labels: Collection[str]  # the parts that are answered in the answer file
     essays: Collection[str] = ()
     functions: Collection[str] = ()  # those that programs are asked to define
+    own: Mapping[str, "Expected"] = {}  # for the students whose sheet asks for less than all of these
 
 
 class Ruling(msgspec.Struct, frozen=True):
