@@ -184,3 +184,8 @@ def test_metrics_and_cross_validation_agree_with_scikit_learn():
     agree("metrics", "brier_score", metrics.brier_score_loss)
     agree("cross-validation", "make_folds", lambda n, k: [fold for _, fold in KFold(k).split(range(n))])
     agree("cross-validation", "held_out_probabilities", held_out)
+
+
+def test_cases_that_a_constant_would_pass_are_drawn_again():
+    program = Recipe(built_in()["code-two-step-sampling"]).draw(Random(266), "en").exercise
+    assert len({case.expected for case in program.hidden_cases("pick")}) > 1

@@ -111,6 +111,8 @@ class Program(Exercise):
             if not drawn or not all(isinstance(arguments, tuple) for arguments in drawn):
                 raise Misfit("yield each case's arguments as a tuple, such as `yield (x,)`", asked.drawer)
             cases = self._solved(name, drawn)
+            varied = any(repr(case.expected) != repr(cases[0].expected) for case in cases[1:])
+            require(varied, f"every case of {name} has the same answer, so a constant would pass")
             for bug in self.bugs(name):
                 caught = (_surely_fails(self.answer_of(bug, case.arguments), case.expected) for case in cases)
                 require(any(caught), f"no case catches the bug {bug.name}")

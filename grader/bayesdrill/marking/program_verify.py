@@ -74,8 +74,6 @@ def _bugs(program: Program) -> Iterator[str]:
     rng = Random(0)
     for name in program.functions():
         cases = program.hidden_cases(name)
-        if len({repr(case.expected) for case in cases}) == 1:
-            yield f"every case of {name} has the same answer, so a constant would pass"
         for bug in program.bugs(name):
             answers = [program.answer_of(bug, case.arguments) for case in cases]
             patterns = [case.expected if wrong is None else wrong for case, wrong in zip(cases, answers, strict=True)]
