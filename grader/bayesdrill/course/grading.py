@@ -108,7 +108,9 @@ def attribution_of(run: Run, telling: Telling | None = None) -> Attribution:
     for owner, sheet in run.sheets.items():
         parts = frozenset((label, asked.name, type(asked.kind)) for label, asked in stored_parts(sheet))
         sheets.setdefault(parts, []).append(owner)
-    own = {owner: _expecting(run, parts) for parts, owners in sheets.items() for owner in owners if len(sheets) > 1}
+    own: dict[str, Expected] = {}
+    for parts, owners in sheets.items():
+        own |= dict.fromkeys(owners, _expecting(run, parts))
     expected = replace(_expecting(run, frozenset().union(*sheets)), students=list(run.students.values()), own=own)
     rulings, stamps = list(run.rulings.values()), dict(run.stamps.items())
     return with_paper(run, attribute(run.parcels.values(), expected, rulings, stamps, telling))

@@ -36,7 +36,6 @@ def attribute(
         own.sort(key=lambda item: (item.path, item.sha256))
         candidates, attachments = assemble(own), [item for item in own if item.contents.kind in ("text", "opaque")]
         known = tuple(stamps.get(student, ())) if stamps else ()
-        date(candidates, [], known)
         if telling and student in telling.times.by_student:
             known = restamped[student] = stamped(student, candidates, attachments, known, telling)
         date(candidates, attachments, known)

@@ -11,6 +11,8 @@ from bayesdrill.course.intake.records import Stamp
 
 _COPY_NUMBER = re.compile(r"(?: ?\(\d+\)|-\d{1,2})+(?=\.(?:py|ipynb)$)", re.IGNORECASE)
 
+Arrival = tuple[int, bool]  # the batch, then the LMS's late flag: the greater came later
+
 
 @dataclass(eq=False)
 class Candidate:
@@ -45,6 +47,10 @@ class Candidate:
     @cached_property
     def late(self) -> bool:
         return any(item.late for item in self.items)
+
+    @property
+    def arrival(self) -> Arrival:
+        return self.batch, self.late
 
     @property
     def received_at(self) -> datetime | None:

@@ -63,7 +63,7 @@ def left_behind(winner: Candidate, candidates: list[Candidate], expected: Expect
 def _is_later(one: Candidate, other: Candidate) -> bool:
     if one.sent_at and other.sent_at:
         return one.sent_at > other.sent_at
-    return (one.batch, one.late) > (other.batch, other.late)
+    return one.arrival > other.arrival
 
 
 def in_attachment(item: Item, attempt: Candidate | None, expected: Expected, came_later: bool) -> Concern | None:

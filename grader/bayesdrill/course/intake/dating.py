@@ -4,12 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from bayesdrill.course.intake.candidates import Candidate
+from bayesdrill.course.intake.candidates import Arrival, Candidate
 from bayesdrill.course.intake.owners import Item
 from bayesdrill.course.intake.records import Stamp
 from bayesdrill.course.intake.times import Times
-
-Arrival = tuple[int, bool]  # the batch, then the LMS's late flag: the greater came later
 
 
 class Telling(NamedTuple):
@@ -31,23 +29,24 @@ def date(candidates: Iterable[Candidate], attachments: Iterable[Item], stamps: S
 def stamped(
     student: str, candidates: list[Candidate], attachments: list[Item], stamps: Sequence[Stamp], telling: Telling
 ) -> tuple[Stamp, ...]:
-    """The student's stamps, with their told time put on the newest work that came with it. `date` them first."""
+    """The student's stamps, with their told time put on the newest work that came with it."""
     time = telling.times.by_student[student]
+    date(candidates, [], stamps)
     others = [_date(Candidate(None, [item]), stamps) for item in attachments]
     attempts, attached = ([piece for piece in some if _is_given(piece, telling)] for some in (candidates, others))
     if not attempts and not attached:
         attempts, attached = candidates, others
     known = {(stamp.batch, stamp.late) for stamp in stamps if stamp.time == time}
-    news = [piece for piece in attached if not piece.times and known <= {_arrival(piece)}]
+    news = [piece for piece in attached if not piece.times and known <= {piece.arrival}]
     targets = _newest(_adding_something(attempts) or attached, time, known)
-    if any(target.times and _arrival(new) > _arrival(target) for target in targets for new in news):
+    if any(target.times and new.arrival > target.arrival for target in targets for new in news):
         targets = []  # the attachment is what was sent at that time
-    latest = max(map(_arrival, attempts), default=(0, False))
-    targets += [new for new in news if attempts and _arrival(new) >= latest]
+    latest = max((piece.arrival for piece in attempts), default=(0, False))
+    targets += [new for new in news if attempts and new.arrival >= latest]
     found = dict.fromkeys(stamps)
     for target in targets:
         origin = next((telling.origins[it.parcel] for it in target.items if it.parcel in telling.origins), "")
-        about = (frozenset(item.sha256 for item in target.items), *_arrival(target))
+        about = (frozenset(item.sha256 for item in target.items), *target.arrival)
         stamp = Stamp(*about, time, origin, telling.rulings, telling.times.zone)
         if not target.times and target.received_at and target.received_at < time <= telling.now:
             found[Stamp(*about, target.received_at)] = None  # it had come by then, so this was a second sending
@@ -74,8 +73,8 @@ def _date(piece: Candidate, stamps: Sequence[Stamp]) -> Candidate:
 
 def _completed_at(parts: list[Candidate]) -> list[datetime]:
     """An attempt that a person put together is as late as its last part."""
-    last_dated = max((_arrival(part) for part in parts if part.times), default=None)
-    if last_dated is None or any(_arrival(part) > last_dated for part in parts):
+    last_dated = max((part.arrival for part in parts if part.times), default=None)
+    if last_dated is None or any(part.arrival > last_dated for part in parts):
         return []
     complete = max(min(part.times) for part in parts if part.times)
     return [max(time, complete) for time in parts[0].times] or [complete]
@@ -83,10 +82,6 @@ def _completed_at(parts: list[Candidate]) -> list[datetime]:
 
 def _is_given(piece: Candidate, telling: Telling) -> bool:
     return any(item.parcel in telling.origins for item in piece.items if item not in piece.added)
-
-
-def _arrival(piece: Candidate) -> Arrival:
-    return piece.batch, piece.late
 
 
 def _adding_something(attempts: list[Candidate]) -> list[Candidate]:
@@ -100,11 +95,11 @@ def _newest(pieces: list[Candidate], time: datetime, known: set[Arrival]) -> lis
 
     `known` are the arrivals that have this time already. For any other work it is a stale time.
     """
-    last = max(map(_arrival, pieces))
+    last = max(piece.arrival for piece in pieces)
     chosen = [piece for piece in pieces if any(item.ruled for item in piece.items)]
-    if undated := [piece for piece in pieces if _arrival(piece) == last and not piece.times]:
+    if undated := [piece for piece in pieces if piece.arrival == last and not piece.times]:
         return [piece for piece in undated if known <= {last} or (piece in chosen and max(known) <= last)]
-    latest = max((piece for piece in pieces if piece.times), key=lambda piece: (max(piece.times), _arrival(piece)))
+    latest = max((piece for piece in pieces if piece.times), key=lambda piece: (max(piece.times), piece.arrival))
     if known or time in latest.times:
         return []
     return [piece for piece in chosen if not piece.times or time < max(latest.times)] or [latest]

@@ -62,7 +62,7 @@ class Expected(msgspec.Struct, frozen=True):
     labels: Collection[str]  # the parts that are answered in the answer file
     essays: Collection[str] = ()
     functions: Collection[str] = ()  # those that programs are asked to define
-    own: Mapping[str, "Expected"] = {}  # for the students whose sheet asks for less than all of these
+    own: Mapping[str, "Expected"] = {}  # by student: their own sheet may ask for less than all of these
 
 
 class Ruling(msgspec.Struct, frozen=True):
