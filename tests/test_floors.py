@@ -9,9 +9,12 @@ ROOT = Path(__file__).parents[1]
 FLOORS = (
     {"basics"},
     {"answers"},
-    {"authoring"},
-    {"course", "marking", "sandbox", "solving", "practice"},
-    {"render", "lms"},
+    {"authoring", "figures"},
+    {"marking", "coding", "sandbox", "solving", "practice"},
+    {"intake", "platforms"},
+    {"course", "analysis"},
+    {"render", "exports", "lms"},
+    {"rounds"},
     {"cli", "web", "pytest_plugin", "pytest_grading", "__main__", "__init__"},
 )
 FLOOR_OF = {room: height for height, rooms in enumerate(FLOORS) for room in rooms}

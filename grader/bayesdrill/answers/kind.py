@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from msgspec import Struct, structs
 
@@ -18,6 +18,7 @@ class Kind(Struct, frozen=True, tag_field="kind"):
     """A form of answer: how it is read, judged, written and stored."""
 
     name: ClassVar[str]
+    marked_by: ClassVar[Literal["key", "person", "tests"]] = "key"
     numeric: ClassVar[bool] = False
     description: ClassVar[Phrase]
     advice: ClassVar[Phrase | None] = None

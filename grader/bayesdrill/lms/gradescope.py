@@ -23,9 +23,9 @@ from bayesdrill.course.scoring import drifts_in
 from bayesdrill.course.sealing import own_exercises, require_current
 from bayesdrill.course.sheet import FrozenSheet
 from bayesdrill.course.store import Shelf
+from bayesdrill.exports.wheel import own_wheel
 from bayesdrill.lms.gradescope_results import Visibility, fault
 from bayesdrill.lms.outgoing import Export
-from bayesdrill.lms.wheel import own_wheel
 
 COURSE_FILE = "course.sqlite"
 _SCRIPTS = ("setup.sh", "run_autograder")

@@ -8,7 +8,7 @@ from bayesdrill.cli.gradescope import command as gradescope
 from bayesdrill.cli.terminal import FILE, counted, progress
 
 if TYPE_CHECKING:
-    from bayesdrill.lms.quizzes.model import Quiz, Target
+    from bayesdrill.exports.quizzes.model import Quiz, Target
 
 _MOST_VARIANTS = 1000
 
@@ -52,7 +52,7 @@ def moodle(**arguments: Any) -> None:
     \b
     bayesdrill export moodle hw1.toml --variants 50 -o hw1.xml
     """
-    from bayesdrill.lms.quizzes.moodle import TARGET, write
+    from bayesdrill.exports.quizzes.moodle import TARGET, write
 
     quiz = _export(TARGET, write, **arguments)
     click.echo("Import it as Moodle XML. Add one random question from each category to a quiz, with these marks:")
@@ -67,7 +67,7 @@ def qti(**arguments: Any) -> None:
     \b
     bayesdrill export qti hw1.toml --variants 4 -o hw1.zip
     """
-    from bayesdrill.lms.quizzes.canvas import TARGET, write
+    from bayesdrill.exports.quizzes.canvas import TARGET, write
 
     _export(TARGET, write, **arguments)
     click.echo("Import it as a QTI .zip file. Each variant is a quiz of its own: assign each student to one.")
@@ -78,7 +78,7 @@ def _export(
 ) -> "Quiz":
     from bayesdrill.basics.files import write_whole
     from bayesdrill.course.assignment_file import read_assignment
-    from bayesdrill.lms.quizzes.drawing import draw_quiz
+    from bayesdrill.exports.quizzes.drawing import draw_quiz
 
     if seed is not None and not seed.strip():
         raise click.BadParameter("an empty seed is no secret", param_hint="--seed")

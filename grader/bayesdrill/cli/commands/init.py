@@ -20,7 +20,7 @@ def command(folder: Path, lang: Lang, ci: bool) -> None:
         click.echo(f"Edit {assignment} and {roster}, then run:")
         click.echo(f"  bayesdrill generate {assignment} --roster {roster} -o {run}")
     if ci:
-        from bayesdrill.lms.workflows import STUDENT_TEMPLATE, write_workflows
+        from bayesdrill.exports.workflows import STUDENT_TEMPLATE, write_workflows
 
         for path, outcome in write_workflows(folder):
             click.echo(f"{outcome} {path}")

@@ -12,9 +12,9 @@ from bayesdrill.authoring.embeds import Figure
 from bayesdrill.authoring.variant import Question
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.sheet import Problem
-from bayesdrill.lms.quizzes import instructions
-from bayesdrill.lms.quizzes.boxes import Recast, Recaster
-from bayesdrill.lms.quizzes.model import EssayBox, Item, Part, Target
+from bayesdrill.exports.quizzes import instructions
+from bayesdrill.exports.quizzes.boxes import Recast, Recaster
+from bayesdrill.exports.quizzes.model import EssayBox, Item, Part, Target
 from bayesdrill.render.markup import to_tex_html, to_text
 
 _CACHED_TEXTS = 2048  # most questions and notes are the same in every variant

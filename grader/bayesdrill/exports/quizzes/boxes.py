@@ -15,10 +15,10 @@ from bayesdrill.answers.quad import ITEMS
 from bayesdrill.authoring.drawing import require
 from bayesdrill.authoring.notation import Notation
 from bayesdrill.basics.language import Lang
-from bayesdrill.lms.quizzes import instructions, numbers
-from bayesdrill.lms.quizzes.factorisations import lookalikes
-from bayesdrill.lms.quizzes.formulas import telling_point, value_at
-from bayesdrill.lms.quizzes.model import Box, ChoiceBox, NumberBox, Option, Span, Target, Trap
+from bayesdrill.exports.quizzes import instructions, numbers
+from bayesdrill.exports.quizzes.factorisations import lookalikes
+from bayesdrill.exports.quizzes.formulas import telling_point, value_at
+from bayesdrill.exports.quizzes.model import Box, ChoiceBox, NumberBox, Option, Span, Target, Trap
 
 Mistakes = Mapping[str, Any]
 

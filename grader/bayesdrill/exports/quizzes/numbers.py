@@ -9,7 +9,7 @@ from sympy import Rational
 from bayesdrill.answers import Count, Kind, LogScore, Probability, precision
 from bayesdrill.answers.numerals import as_fraction, is_infinite, magnitude, round_significant, scaled
 from bayesdrill.answers.precision import ASKED_DIGITS, FEWEST_DIGITS, LARGE_COUNT, last_place
-from bayesdrill.lms.quizzes.model import Span, Target
+from bayesdrill.exports.quizzes.model import Span, Target
 
 LOG_OF_ZERO = -99999  # typed in place of minus infinity
 WRITTEN_DIGITS = 10

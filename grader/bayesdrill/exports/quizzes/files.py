@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang
 from bayesdrill.basics.parallel import in_threads
-from bayesdrill.lms.quizzes.model import Item
+from bayesdrill.exports.quizzes.model import Item
 from bayesdrill.render.pages import render_page
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from bayesdrill.answers import Count, Formula, Kind, LogScore, Probability, Real
 from bayesdrill.answers.numerals import write_exact
 from bayesdrill.authoring.notation import Notation
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.lms.quizzes.formulas import Point
-from bayesdrill.lms.quizzes.model import Target
-from bayesdrill.lms.quizzes.numbers import LOG_OF_ZERO
+from bayesdrill.exports.quizzes.formulas import Point
+from bayesdrill.exports.quizzes.model import Target
+from bayesdrill.exports.quizzes.numbers import LOG_OF_ZERO
 
 _DECIMALS = Phrase(
     "{lms} reads **plain numbers only**: no fractions, percent signs, units or thousands separators. "

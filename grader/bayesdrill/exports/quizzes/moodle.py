@@ -10,9 +10,9 @@ from math import gcd, isclose, lcm
 from typing import NamedTuple
 
 from bayesdrill.basics.language import Phrase
-from bayesdrill.lms.quizzes.files import pictures, render_xml
-from bayesdrill.lms.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberBox, Quiz, Target, Trap
-from bayesdrill.lms.quizzes.numbers import WRITTEN_DIGITS
+from bayesdrill.exports.quizzes.files import pictures, render_xml
+from bayesdrill.exports.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberBox, Quiz, Target, Trap
+from bayesdrill.exports.quizzes.numbers import WRITTEN_DIGITS
 
 TARGET = Target(
     name="Moodle",

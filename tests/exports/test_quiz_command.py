@@ -123,7 +123,7 @@ def test_the_manuals_commands_run(tmp_path, monkeypatch):
 
 
 def test_worker_processes_give_the_same_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("bayesdrill.lms.quizzes.drawing._ITEMS_PER_WORKER", 2)
+    monkeypatch.setattr("bayesdrill.exports.quizzes.drawing._ITEMS_PER_WORKER", 2)
     files = []
     for cores in (2, 1):
         monkeypatch.setattr("bayesdrill.basics.parallel.usable_cores", lambda cores=cores: cores)

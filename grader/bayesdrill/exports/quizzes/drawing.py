@@ -13,8 +13,8 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.sheet import Plan, Problem, keyed_hash
-from bayesdrill.lms.quizzes.items import ItemMaker
-from bayesdrill.lms.quizzes.model import Item, Pool, Quiz, Target
+from bayesdrill.exports.quizzes.items import ItemMaker
+from bayesdrill.exports.quizzes.model import Item, Pool, Quiz, Target
 from bayesdrill.render.markup import to_tex_html
 
 _MOST_DRAWS = 100

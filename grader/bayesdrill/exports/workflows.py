@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bayesdrill.basics.files import write_whole
-from bayesdrill.lms.wheel import own_wheel
+from bayesdrill.exports.wheel import own_wheel
 from bayesdrill.render.scaffolds import scaffold_files
 
 STUDENT_TEMPLATE = "student-template"

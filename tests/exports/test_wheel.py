@@ -5,7 +5,7 @@ import io
 import zipfile
 from importlib import metadata
 
-from bayesdrill.lms.wheel import own_wheel
+from bayesdrill.exports.wheel import own_wheel
 
 
 def test_the_wheel_is_whole_recorded_and_reproducible():

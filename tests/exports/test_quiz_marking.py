@@ -17,10 +17,10 @@ from bayesdrill.authoring.bank import built_in
 from bayesdrill.authoring.drawing import Redraw
 from bayesdrill.course.assignment import Assignment, Choice, Slot
 from bayesdrill.course.assignment_file import read_assignment
-from bayesdrill.lms.quizzes import canvas, drawing, moodle
-from bayesdrill.lms.quizzes.boxes import Recaster
-from bayesdrill.lms.quizzes.factorisations import lookalikes
-from bayesdrill.lms.quizzes.model import Item, Part, Pool, Quiz
+from bayesdrill.exports.quizzes import canvas, drawing, moodle
+from bayesdrill.exports.quizzes.boxes import Recaster
+from bayesdrill.exports.quizzes.factorisations import lookalikes
+from bayesdrill.exports.quizzes.model import Item, Part, Pool, Quiz
 from bayesdrill.render.markup import to_tex_html, to_text
 from quiz_readers import read_canvas, read_moodle
 from rounds import assignment_text

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.lms.quizzes.files import pictures, render_xml
-from bayesdrill.lms.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberBox, Quiz, Target
+from bayesdrill.exports.quizzes.files import pictures, render_xml
+from bayesdrill.exports.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberBox, Quiz, Target
 
 TARGET = Target(
     name="Canvas",
