@@ -166,3 +166,28 @@ def test_a_small_file_of_too_many_lines_or_cells_is_refused(tmp_path, row):
     (tmp_path / "long.csv").write_bytes(row.encode() * (2_000_001 if "a" in row else 1_000_000))
     with pytest.raises(UserError, match="over the limit"):
         read_table(tmp_path / "long.csv")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_table_is_written_back_with_only_its_changed_cells_changed(table_of, separator, line_end):
+    def saved(first, second):
+        lines = [
+            "\ufeffClass A",
+            "",
+            'id|"Full name"|Comment|Grade||',
+            f'1|"Ana ""A"" Silva"|"- see 1a   {line_end}and 2b"|{first}||',
+            "2| João |-1 for units|7|",
+            f"3|'=Zé{second}",
+        ]
+        return line_end.join(lines).replace("|", separator).encode()
+
+    table = table_of(saved("", ""))
+    assert table.with_cells({}) == saved("", "")
+    changes = {(table.rows[0].line, 3): "9,5", (table.rows[2].line, 3): "=1"}
+    assert table.with_cells(changes) == saved('"9,5"', "||'=1")
+
+
+def test_a_workbook_is_written_back_as_csv_that_runs_no_formula(table_of):
+    table = table_of(xlsx_bytes({"A": [["Title"], ["id", "note", "grade"], ["007", "=1+1 ", ""]]}))
+    assert table.with_cells({(3, 2): "10"}) == b"Title,,\nid,note,grade\n007,'=1+1 ,10\n"

@@ -51,6 +51,7 @@ class Table(msgspec.Struct, frozen=True):
     header: Row
     rows: list[Row]
     dialect: Dialect | None  # None for a workbook
+    source: str | list[list[str]]  # the file's text, or the sheet's cells, as they came
 
     def column(self, name: str) -> int:
         """The place of a column, whatever its case and accents."""
@@ -71,6 +72,16 @@ class Table(msgspec.Struct, frozen=True):
                 advice = f" Put quotes around a cell that holds {self.dialect.separator!r}." if self.dialect else ""
                 raise UserError(f"this row has {len(cells)} cells and the header {width}.{advice}", self.path, line)
 
+    def with_cells(self, changes: Mapping[tuple[int, int], str]) -> bytes:
+        """The whole file as CSV in UTF-8, with new cells at each (line, column place) and all else as it came."""
+        by_line: dict[int, dict[int, str]] = {}
+        for (line, place), cell in changes.items():
+            by_line.setdefault(line, {})[place] = cell
+        if isinstance(self.source, str):
+            return _changed_csv(self.source, self.dialect or Dialect(), by_line).encode()
+        rows = [_changed_row(cells, by_line.get(line, {})) for line, cells in enumerate(self.source, 1)]
+        return csv_text(rows).encode()
+
 
 def read_table(path: Path, is_header: Callable[[list[str]], bool] | None = None) -> Table:
     """The table in a file, with its cells as trimmed text and without the title rows above it.
@@ -78,7 +89,7 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool] | None = None)
     The header is the first row that `is_header` accepts, on any visible sheet. Failing that, it is the first row that
     is as wide as the first sheet's table.
     """
-    sheets, dialect = read_sheets(path)
+    sheets, dialect, sources = _read(path)
     filled = [rows for rows in sheets.values() if rows]
     if not filled:
         raise UserError("this table is empty", path)
@@ -94,16 +105,22 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool] | None = None)
     for _, cells in body:
         if len(cells) < width:
             cells.extend([""] * (width - len(cells)))
-    return Table(path, rows[place], body, dialect)
+    source = next(sources[name] for name in sheets if sheets[name] is rows)
+    return Table(path, rows[place], body, dialect, source)
 
 
 def read_sheets(path: Path) -> tuple[dict[str, list[Row]], Dialect | None]:
     """Every row that holds something, up to its last filled cell, by sheet. A CSV file is one sheet, named ""."""
+    return _read(path)[:2]
+
+
+def _read(path: Path) -> tuple[dict[str, list[Row]], Dialect | None, Mapping[str, str | list[list[str]]]]:
     content = read_bytes(path, LARGEST_TABLE)
     if content.startswith(_WORKBOOK_SIGNATURES):
         from bayesdrill.basics.workbooks import read_workbook
 
-        return {name: _filled(enumerate(grid, 1)) for name, grid in read_workbook(content, path).items()}, None
+        grids = read_workbook(content, path)
+        return {name: _filled(enumerate(grid, 1)) for name, grid in grids.items()}, None, grids
     text = decode(content)
     if text is None:
         raise UserError("this is not a table: it holds binary data. Save it as CSV or xlsx.", path)
@@ -116,7 +133,34 @@ def read_sheets(path: Path) -> tuple[dict[str, list[Row]], Dialect | None]:
     rows = _filled(_csv_rows(text[declared.end() :] if declared else text, separator, path))
     if "'" in text or '="' in text:
         rows = [Row(line, [_unguarded(cell) for cell in cells]) for line, cells in rows]
-    return {"": rows}, Dialect(separator, "\r\n" if "\r\n" in text else "\n", content.startswith(b"\xef\xbb\xbf"))
+    dialect = Dialect(separator, "\r\n" if "\r\n" in text else "\n", content.startswith(b"\xef\xbb\xbf"))
+    return {"": rows}, dialect, {"": text}
+
+
+def _changed_row(cells: list[str], changes: Mapping[int, str]) -> list[str]:
+    width = max(len(cells), max(changes, default=-1) + 1)
+    padded = cells + [""] * (width - len(cells))
+    return [changes.get(place, cell) for place, cell in enumerate(padded)]
+
+
+def _changed_csv(text: str, dialect: Dialect, changes: Mapping[int, Mapping[int, str]]) -> str:
+    """The csv module forgets which cells stood in quotes, so the rows that change are cut into cells here."""
+    written_cell = re.compile(rf'(?: *"(?:[^"]|"")*+")?[^{re.escape(dialect.separator)}\r\n]*')
+    line_starts = [0, *(line_end.end() for line_end in re.finditer(r"\r\n?|\n", text))]
+    pieces = ["\ufeff" if dialect.byte_order_mark else ""]
+    copied = 0
+    for line in sorted(changes):
+        pieces.append(text[copied : line_starts[line - 1]])
+        cells, position = [], line_starts[line - 1]
+        while cell := written_cell.match(text, position):
+            cells.append(cell[0])
+            copied, position = cell.end(), cell.end() + 1
+            if not text.startswith(dialect.separator, copied):
+                break
+        bare = Dialect(dialect.separator, line_end="")
+        written = {place: csv_text([[new]], bare) for place, new in changes[line].items()}
+        pieces.append(dialect.separator.join(_changed_row(cells, written)))
+    return "".join([*pieces, text[copied:]])
 
 
 def csv_text(rows: Iterable[Iterable[Cell]], dialect: Dialect | None = None) -> str:
