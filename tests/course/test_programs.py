@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from bayesdrill.authoring.bank import find
-from bayesdrill.sandbox import executors, running
-from bayesdrill.sandbox.jobs import SandboxError
+from bayesdrill.coding.sandbox import executors, running
+from bayesdrill.coding.sandbox.jobs import SandboxError
 from guides import text_of
 from programs_kit import needs_confinement
 from rounds import Round, bayesdrill, in_a_process

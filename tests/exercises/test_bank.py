@@ -7,7 +7,7 @@ import pytest
 from bayesdrill.authoring.bank import built_in
 from bayesdrill.authoring.givens import choices
 from bayesdrill.authoring.variant import Recipe
-from bayesdrill.render.sweeps import sweep
+from bayesdrill.rounds.verifying import sweep
 from rounds import Round, bayesdrill, in_a_process
 
 CALCULATIONS = [entry for entry in built_in().values() if entry.exercise.kind == "calculation"]

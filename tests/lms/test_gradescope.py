@@ -245,7 +245,7 @@ def test_a_ruling_travels_with_the_export(tmp_path):
 
 
 def test_programs_that_cannot_be_confined_are_not_run_and_no_zero(tmp_path, monkeypatch):
-    monkeypatch.setattr("bayesdrill.sandbox.running._cannot_confine", ["Landlock is not available here"])
+    monkeypatch.setattr("bayesdrill.coding.sandbox.running._cannot_confine", ["Landlock is not available here"])
     course = Course(tmp_path, ["code-minimum-risk"]).export()
     results = course.results(course.own() | {"mine.py": MODEL})
     assert_no_grade(results)

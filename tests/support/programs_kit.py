@@ -5,9 +5,9 @@ import textwrap
 
 import pytest
 
-from bayesdrill.sandbox.jobs import Job, Limits, Task
-from bayesdrill.sandbox.running import run_job, why_not_confined
-from bayesdrill.sandbox.sources import read_code
+from bayesdrill.coding.sandbox.jobs import Job, Limits, Task
+from bayesdrill.coding.sandbox.running import run_job, why_not_confined
+from bayesdrill.coding.sandbox.sources import read_code
 
 QUICK = Limits(cpu_seconds=0.25, asleep_seconds=0.3, memory_mb=64, scratch_mb=2)
 

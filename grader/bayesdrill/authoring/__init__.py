@@ -15,7 +15,7 @@ from bayesdrill.answers import (
 from bayesdrill.authoring.drawing import decimal, distribution, largest, require, require_apart, smallest, split
 from bayesdrill.authoring.exercise import Exercise, OpenQuestion
 from bayesdrill.authoring.givens import Chance, Chances
-from bayesdrill.authoring.quads import Claim, QuadExercise, Theme
+from bayesdrill.authoring.forms.quads import Claim, QuadExercise, Theme
 from bayesdrill.authoring.steps import mistake, part, shown
 
 __all__ = [

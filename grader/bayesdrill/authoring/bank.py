@@ -14,10 +14,10 @@ from types import ModuleType
 from jinja2 import TemplateSyntaxError
 
 from bayesdrill.authoring.exercise import Exercise
-from bayesdrill.authoring.forms import exercise_from_toml
-from bayesdrill.authoring.sections import Outline, read_outline
+from bayesdrill.authoring.forms.toml_files import exercise_from_toml
+from bayesdrill.authoring.texts.sections import Outline, read_outline
 from bayesdrill.authoring.steps import Misfit
-from bayesdrill.authoring.templating import BANK
+from bayesdrill.basics.folders import BANK
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.language import LANGUAGES, Lang

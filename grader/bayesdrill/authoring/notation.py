@@ -10,7 +10,7 @@ import sympy
 from sympy import Expr, Integer, Rational
 
 from bayesdrill.answers.numerals import is_infinite, write_decimal, write_exact
-from bayesdrill.authoring import embeds
+from bayesdrill.figures import embeds
 from bayesdrill.basics.language import Lang
 
 SHOWN_DIGITS = 4

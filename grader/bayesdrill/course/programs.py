@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from bayesdrill.answers import Function, Verdict
-from bayesdrill.authoring.program import Program, code_fingerprint
+from bayesdrill.coding.program import Program, code_fingerprint
 from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, silently
@@ -18,10 +18,10 @@ from bayesdrill.course.intake import Attempt
 from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import Plan
 from bayesdrill.marking.marker import Mark
-from bayesdrill.marking.programs import Trial
-from bayesdrill.sandbox.executors import Pool, open_pool
-from bayesdrill.sandbox.jobs import Job, Report, SandboxError
-from bayesdrill.sandbox.libraries import locate
+from bayesdrill.coding.trial import Trial
+from bayesdrill.coding.sandbox.executors import Pool, open_pool
+from bayesdrill.coding.sandbox.jobs import Job, Report, SandboxError
+from bayesdrill.coding.sandbox.libraries import locate
 
 Marks = dict[str, Mark]  # by the part's letter
 _SAVED_AT_ONCE = 100

@@ -8,7 +8,7 @@ from importlib import metadata
 import msgspec
 from msgspec.structs import replace
 
-from bayesdrill.authoring.templating import TEMPLATES
+from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.errors import UserError

@@ -22,7 +22,7 @@ from bayesdrill.course.run import Run, open_run
 from bayesdrill.course.sheet import Sheet
 from bayesdrill.lms.gradescope import COURSE_FILE, Course, Enrolled, address, shelves
 from bayesdrill.lms.gradescope_results import Form, marked, unmarked
-from bayesdrill.marking.program_sources import Sources
+from bayesdrill.coding.sources import Sources
 from bayesdrill.render.check import check_answers
 from bayesdrill.render.results.feedback import is_held
 

@@ -43,7 +43,7 @@ _READ, _EMPTY, _FAULT, _UNCHECKED = "ok", "--", "!!", "??"
 def check_file(path: Path, lang: Lang | None = None) -> tuple[str, bool]:
     if path.suffix.lower() not in (".py", ".ipynb"):
         return check_answers(path, lang)
-    from bayesdrill.marking.program_check import check_program
+    from bayesdrill.coding.examples import check_program
 
     passed, report = check_program(path, lang)
     return report, passed

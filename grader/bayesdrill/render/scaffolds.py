@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bayesdrill.authoring.templating import TEMPLATES
+from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.language import LANGUAGES, Lang

@@ -40,7 +40,7 @@ class Solution(msgspec.Struct, frozen=True):
     """Why the working stops short, if it does."""
 
     def markdown(self, lang: Lang) -> str:
-        from bayesdrill.authoring.templating import markdown_environment
+        from bayesdrill.authoring.texts.templating import markdown_environment
 
         template = markdown_environment(lang).get_template(f"solve/{self.kind}.md.j2")
         notes = [note(lang) for note in self.notes]

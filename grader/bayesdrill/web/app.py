@@ -6,7 +6,7 @@ from typing import Any
 from flask import Flask, Response, abort, redirect, request, send_from_directory
 
 from bayesdrill.authoring.bank import TOPICS, built_in
-from bayesdrill.authoring.templating import TEMPLATES
+from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.authoring.variant import Question
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import LANGUAGES

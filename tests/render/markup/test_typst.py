@@ -5,7 +5,7 @@ import msgspec
 import typst
 
 from bayesdrill.authoring import figures
-from bayesdrill.authoring.embeds import escape, escape_math, table
+from bayesdrill.figures.embeds import escape, escape_math, table
 from bayesdrill.render.markup import to_typst
 from bayesdrill.render.markup.tex import symbols
 

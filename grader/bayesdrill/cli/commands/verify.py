@@ -15,7 +15,7 @@ def command(exercises: tuple[str, ...], variants: int, options: dict[str, str], 
     constant must earn no follow-through, one slip must cost one part, and all texts must render. It also reports
     the share of draws refused as unfair, and what a classmate's key earns. Exits with 1 on any defect.
     """
-    from bayesdrill.render.sweeps import describe, sweep_all
+    from bayesdrill.rounds.verifying import describe, sweep_all
 
     sweeps = list(sweep_all(exercises, options, variants, progress))
     for sweep in sweeps:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from bayesdrill.authoring.program_handout import EXAMPLES_MARK
+from bayesdrill.coding.handout import EXAMPLES_MARK
 from bayesdrill.course.intake.contents import Contents, examine, program_name
 from bayesdrill.course.intake.directory import Directory, Ids
 from bayesdrill.course.intake.downloads import own_name
 from bayesdrill.course.intake.records import Concern, Expected, Fate, Outcome, Parcel, ReceivedFile, Ruling, Sender
-from bayesdrill.marking.program_sources import Sources
+from bayesdrill.coding.sources import Sources
 
 _RETURN = re.compile(rb'^[ \t"]*return\b', re.MULTILINE)  # in a file of code, or in a notebook's JSON
 

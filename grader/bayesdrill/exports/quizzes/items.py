@@ -8,7 +8,7 @@ from html import escape
 from random import Random
 
 from bayesdrill.answers import Essay
-from bayesdrill.authoring.embeds import Figure
+from bayesdrill.figures.embeds import Figure
 from bayesdrill.authoring.variant import Question
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.sheet import Problem

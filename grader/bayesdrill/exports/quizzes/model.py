@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from bayesdrill.authoring.embeds import Figure
+from bayesdrill.figures.embeds import Figure
 from bayesdrill.basics.language import Phrase
 from bayesdrill.course.assignment import Assignment, Slot
 

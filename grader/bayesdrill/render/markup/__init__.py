@@ -7,7 +7,7 @@ Bad TeX raises a `UserError` that quotes the formula.
 
 from collections.abc import Callable
 
-from bayesdrill.authoring.embeds import Figure
+from bayesdrill.figures.embeds import Figure
 from bayesdrill.render.markup.html import HtmlWriter, MathJaxWriter
 from bayesdrill.render.markup.text import TextWriter
 from bayesdrill.render.markup.typst import TypstWriter

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import ClassVar
 
-from bayesdrill.authoring.embeds import Figure, Table
+from bayesdrill.figures.embeds import Figure, Table
 from bayesdrill.render.markup.tex import as_mathjax, as_mathml
 from bayesdrill.render.markup.tex.tree import Row
 from bayesdrill.render.markup.writer import Writer

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from bayesdrill.authoring.embeds import FENCE_NAME, Figure, Table
+from bayesdrill.figures.embeds import FENCE_NAME, Figure, Table
 from bayesdrill.basics.errors import UserError
 
 if TYPE_CHECKING:

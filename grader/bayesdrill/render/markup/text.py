@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import ClassVar
 
-from bayesdrill.authoring.embeds import Figure, Table
+from bayesdrill.figures.embeds import Figure, Table
 from bayesdrill.render.markup.tex import as_text
 from bayesdrill.render.markup.tex.tree import Row
 from bayesdrill.render.markup.writer import Writer

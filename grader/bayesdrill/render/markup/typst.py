@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import ClassVar
 
-from bayesdrill.authoring.embeds import Figure, Table
+from bayesdrill.figures.embeds import Figure, Table
 from bayesdrill.render.markup.tex import as_typst
 from bayesdrill.render.markup.tex.as_typst import rough_length, string
 from bayesdrill.render.markup.tex.tree import Row

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, ClassVar
 
-from bayesdrill.authoring.embeds import FENCE_NAME, Figure, Table
+from bayesdrill.figures.embeds import FENCE_NAME, Figure, Table
 from bayesdrill.render.markup import source
 from bayesdrill.render.markup.shapes import cached_by_shape
 from bayesdrill.render.markup.tex.parser import parse

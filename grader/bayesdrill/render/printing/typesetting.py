@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from bayesdrill.authoring.templating import TEMPLATES
+from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.language import Lang

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from statistics import fmean, median
 
-from bayesdrill.authoring import figures
+from bayesdrill import figures
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.analysis import Analysis, PartStatistics, analyse
@@ -85,7 +85,7 @@ def _model_copies(run: Run, graded: Graded) -> Iterator[tuple[str, str]]:
     """Students whose program is the public model solution, and the exercise."""
     for student, attempt in graded.attempts.items():
         for number, frozen in enumerate(run.frozen_sheet(student), 1) if attempt.programs else ():
-            from bayesdrill.marking.programs import matches_model_solution
+            from bayesdrill.coding.trial import matches_model_solution
 
             if matches_model_solution(run.plan.entry(number, frozen.exercise), attempt.programs):
                 yield student, f"{number}. {frozen.exercise}"

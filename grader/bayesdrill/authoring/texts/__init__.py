@@ -1,0 +1,1 @@
+"""Turning an exercise's templates into Markdown."""

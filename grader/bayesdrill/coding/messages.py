@@ -1,0 +1,100 @@
+"""Telling a student what their function did, in terms of their own code."""
+
+import re
+from typing import Any
+
+from bayesdrill.coding.program import result_text
+from bayesdrill.coding.patterns import Raises, Sample, sample_misfit
+from bayesdrill.coding.values import Case, as_source, call_source, wrapped
+from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.coding.sandbox.jobs import Fault, FaultKind, Opaque, Outcome, Place
+
+_LONGEST_RESULT = 600
+_FAULTS: dict[FaultKind, Phrase] = {
+    "raised": Phrase("It raised {error}.", "A função levantou {error}."),
+    "syntax": Phrase("There is a syntax error: {message}.", "Há um erro de sintaxe: {message}."),
+    "missing": Phrase(
+        "No function of this name is defined at the top level of your file.",
+        "Nenhuma função com este nome está definida no nível principal do seu arquivo.",
+    ),
+    "time": Phrase(
+        "It ran out of time. Look for a loop that never ends.", "O tempo se esgotou. Procure um laço que não termina."
+    ),
+    "asleep": Phrase("It was stopped while sleeping or waiting.", "A execução foi interrompida enquanto esperava."),
+    "memory": Phrase("It ran out of memory.", "A memória se esgotou."),
+    "disk": Phrase("It wrote too much to files.", "A função gravou dados demais em arquivos."),
+    "exit": Phrase("It ended Python instead of returning.", "A função encerrou o Python em vez de retornar."),
+    "crash": Phrase("It crashed the Python interpreter.", "A função derrubou o interpretador Python."),
+    "too_large": Phrase("Its result is far too large.", "O resultado é grande demais."),
+}
+_REFUSED_IMPORT = Phrase(
+    "It needs {message}, which is neither a file that you handed in nor an allowed library.",
+    "A função precisa de {message}, que não é um arquivo entregue nem uma biblioteca permitida.",
+)
+_REFUSED_ACTION = Phrase(
+    " Graded programs cannot use other files, the network or other processes.",
+    " Durante a correção, os programas não podem usar outros arquivos, a rede nem outros processos.",
+)
+_LINE = Phrase("{file}, line {line}: {text}", "{file}, linha {line}: {text}")
+_CELL = Phrase("{file}, cell {cell}, line {line}: {text}", "{file}, célula {cell}, linha {line}: {text}")
+_NO_RETURN = Phrase("It returned None. Is a return missing?", "A função retornou None. Falta um return?")
+_OPAQUE = Phrase(
+    "It returned an object of type {name}, and not numbers, text, lists, dicts or arrays.",
+    "A função retornou um objeto do tipo {name}, e não números, texto, listas, dicionários ou arrays.",
+)
+_GAVE = Phrase("# yours", "# o seu resultado")
+_EXPECTED = Phrase("# expected", "# o esperado")
+_WRONG_SIZE = Phrase("{size} draws, in the form that is asked for", "{size} sorteios, na forma pedida")
+_COUNT = Phrase("{outcome} in {count} of {size} draws", "{outcome} em {count} de {size} sorteios")
+_ABOUT = Phrase("in about {count}", "em cerca de {count}")
+_NEVER = Phrase("in none", "em nenhum")
+
+
+def cause(outcome: Outcome, lang: Lang) -> str:
+    """Plain text that tells no key. It is empty when the function simply returned a wrong value."""
+    if outcome.fault:
+        return fault_text(outcome.fault, lang)
+    if isinstance(outcome.value, Opaque):
+        return _OPAQUE(lang, name=outcome.value.type_name)
+    return _NO_RETURN(lang) if outcome.value is None else ""
+
+
+def fault_text(fault: Fault, lang: Lang) -> str:
+    phrase = _REFUSED_IMPORT if "RefusedImportError" in fault.classes else _FAULTS[fault.kind]
+    text = phrase(lang, error=_error(fault), message=fault.message)
+    text += _REFUSED_ACTION(lang) * ("PermissionError" in fault.classes)
+    return f"{text} {place_text(fault.place, lang)}" if fault.place else text
+
+
+def place_text(place: Place, lang: Lang) -> str:
+    phrase = _LINE if place.cell is None else _CELL
+    return phrase(lang, file=place.file, cell=place.cell, line=place.line, text=place.text)
+
+
+def comparison(function: str, case: Case, outcome: Outcome, lang: Lang) -> str:
+    """A failing call, what it gave and what it should have given."""
+    expected = case.expected
+    gave = _error(outcome.fault) if outcome.fault else _shortened(outcome.value)
+    wanted = expected.name if isinstance(expected, Raises) else result_text(expected, lang)
+    if isinstance(expected, Sample) and not outcome.fault and (misfit := sample_misfit(expected, outcome.value)):
+        wanted = _WRONG_SIZE(lang, size=expected.size)
+        if misfit.chance is not None:
+            gave = _COUNT(lang, outcome=_shortened(misfit.outcome), count=misfit.count, size=expected.size)
+            wanted = _ABOUT(lang, count=round(misfit.chance * expected.size)) if misfit.chance else _NEVER(lang)
+    yours = [_GAVE(lang), gave] if gave else []
+    return "\n".join([f">>> {call_source(function, case.arguments)}", *yours, _EXPECTED(lang), wanted])
+
+
+def fenced(code: str) -> str:
+    """A Markdown block that nothing in `code` can close."""
+    fence = "`" * (max(map(len, re.findall("`+", code)), default=2) + 1)
+    return f"{max(fence, '```')}python\n{code}\n{max(fence, '```')}"
+
+
+def _error(fault: Fault) -> str:
+    return ": ".join(filter(None, (*fault.classes[:1], fault.message))) if fault.kind == "raised" else ""
+
+
+def _shortened(value: Any) -> str:
+    text = f"<{value.type_name}>" if isinstance(value, Opaque) else as_source(value, rounded=True)
+    return wrapped(text if len(text) <= _LONGEST_RESULT else f"{text[:_LONGEST_RESULT]}…")

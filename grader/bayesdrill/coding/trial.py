@@ -1,0 +1,138 @@
+"""Marking one student's files for one programming exercise: first a job for the sandbox, then a mark per function."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from hashlib import sha256
+
+from msgspec.structs import replace
+
+from bayesdrill.answers import Verdict
+from bayesdrill.authoring.bank import Entry
+from bayesdrill.coding.program import Program
+from bayesdrill.coding.values import Case
+from bayesdrill.basics.files import read_text
+from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.marking.marker import Mark
+from bayesdrill.coding.judging import UNWRITTEN, failures, judge_function
+from bayesdrill.coding.messages import fault_text
+from bayesdrill.coding.sources import Sources
+from bayesdrill.coding.sandbox.jobs import Job, Limits, NoConfinementError, Piece, Report, SandboxError, Task
+
+_RIVALS = Phrase(
+    " Another version of it is in {files}, so your instructor will decide which counts.",
+    " Há outra versão dela em {files}; o professor decidirá qual vale.",
+)
+_UNREADABLE = Phrase(
+    "This function was not found, and a file could not be read: {error}",
+    "Esta função não foi encontrada, e não foi possível ler um arquivo: {error}",
+)
+_NOT_RUN = Phrase(
+    "Not run yet: the grading machine cannot confine programs ({reason}). The instructor can grade on another, or "
+    "with --unconfined.",
+    "Ainda não executada: a máquina da correção não consegue isolar programas ({reason}). O professor pode corrigir "
+    "em outra, ou com --unconfined.",
+)
+_FOLLOWS = Phrase(
+    "It fails only because of {names}, and passes every hidden case once that is put right.",
+    "A função só falha por causa de {names}, e passa em todos os casos ocultos quando isso é corrigido.",
+)
+_STILL_WRONG = Phrase(" It also fails with {names} put right.", " A função também falha com a correção de {names}.")
+_PASSED_OVER = Phrase(" Code outside it was passed over: {fault}", " Um trecho fora dela foi ignorado: {fault}")
+
+
+def job_for(
+    sources: Sources,
+    homes: Mapping[str, str],
+    cases: Mapping[str, Sequence[Case]],
+    cpu_seconds: float,
+    allowed: Sequence[str],
+    *,
+    unconfined: bool,
+) -> Job:
+    """The arguments go, and the expected values stay. With `unconfined`, it runs even where it cannot be confined."""
+    return Job(
+        tuple(sources.pieces),
+        tuple(Task(home, name, tuple(case.arguments for case in cases[name])) for name, home in homes.items()),
+        tuple(allowed),
+        Limits(cpu_seconds=cpu_seconds),
+        "if_possible" if unconfined else "required",
+    )
+
+
+class Trial:
+    """A student's files, set against the hidden cases of their own variant."""
+
+    def __init__(self, program: Program, files: Mapping[str, bytes], lang: Lang, names: Sequence[str] = ()) -> None:
+        self._program = program
+        self._lang = lang
+        # Stands where a typed answer would, so that an instructor's decision holds for these files and no others.
+        self._version = sha256(b"\0".join(sorted(files.values()))).hexdigest()[:12] if files else ""
+        self._sources = Sources(files)
+        self._cases = {name: program.hidden_cases(name) for name in names or program.asked()}
+        self._homes = self._sources.homes(list(self._cases), program.file)
+
+    def job(self, allowed: Sequence[str] = (), *, unconfined: bool = False) -> Job:
+        seconds = self._program.cpu_seconds
+        return job_for(self._sources, self._homes, self._cases, seconds, allowed, unconfined=unconfined)
+
+    def marks(self, report: Report | SandboxError) -> dict[str, Mark]:
+        """By the name of the function."""
+        return {name: replace(self._mark(name, report), typed=self._version) for name in self._cases}
+
+    def second_chances(self, job: Job, marks: Mapping[str, Mark]) -> Iterator[Job]:
+        """For each wrong function that calls an earlier wrong one: the same calls, with a right one standing in."""
+        wrong = [task for task in job.tasks if marks[task.function].verdict == Verdict.WRONG]
+        solution = self._program.model_solution()
+        for place, task in enumerate(wrong[1:], 1):
+            called = self._sources.called_by(task.file, task.function)
+            culprits = tuple(earlier.function for earlier in wrong[:place] if earlier.function in called)
+            if culprits and solution.is_file():
+                model = (Piece(solution.name, read_text(solution)),)
+                yield replace(job, tasks=(task,), stand_ins=culprits, model=model)
+
+    def followed_through(self, chance: Job, report: Report | SandboxError, mark: Mark, credit: Fraction) -> Mark:
+        """Only whether it passed is taken from this run, so nothing of the model's answers reaches the feedback."""
+        if isinstance(report, SandboxError):
+            return Mark(Verdict.ERROR, Fraction(0), mark.typed, message=str(report))
+        names = ", ".join(chance.stand_ins)
+        if failures(self._cases[chance.tasks[0].function], report.outcomes[0]):
+            return replace(mark, message=mark.message + _STILL_WRONG(self._lang, names=names))
+        message = _FOLLOWS(self._lang, names=names)
+        return Mark(Verdict.FOLLOW_THROUGH, credit, mark.typed, message=message, waits=mark.waits)
+
+    def _mark(self, name: str, report: Report | SandboxError) -> Mark:
+        lang = self._lang
+        mark = Mark(Verdict.BLANK, Fraction(0), message=UNWRITTEN(lang))
+        if name in self._homes:
+            mark = self._judged(name, report)
+        if mark.verdict == Verdict.BLANK and self._sources.unreadable:
+            message = _UNREADABLE(lang, error=self._sources.unreadable[0])
+            return Mark(Verdict.NEEDS_REVIEW, Fraction(0), message=message, waits=True)
+        return mark
+
+    def _judged(self, name: str, report: Report | SandboxError) -> Mark:
+        lang = self._lang
+        if isinstance(report, NoConfinementError):
+            return Mark(Verdict.ERROR, Fraction(0), message=_NOT_RUN(lang, reason=report))
+        if isinstance(report, SandboxError):
+            return Mark(Verdict.ERROR, Fraction(0), message=str(report))
+        outcomes = report.outcomes[list(self._homes).index(name)]
+        mark = judge_function(self._program, name, self._cases[name], outcomes, lang)
+        unexplained = mark.verdict == Verdict.WRONG and not mark.mistakes
+        if unexplained and report.skipped and not any(outcome.fault in report.skipped for outcome in outcomes):
+            mark = replace(mark, message=mark.message + _PASSED_OVER(lang, fault=fault_text(report.skipped[0], lang)))
+        failed = mark.verdict != Verdict.RIGHT
+        if rivals := self._sources.rivals(
+            self._homes[name], name, list(self._cases), self._program.file, failed=failed
+        ):
+            mark = replace(mark, message=mark.message + _RIVALS(lang, files=", ".join(rivals)), waits=True)
+        return mark
+
+
+def matches_model_solution(entry: Entry, files: Mapping[str, bytes]) -> bool:
+    """Whether the files hold most of the model solution, whatever has become of its comments, layout and names."""
+    program = entry.exercise
+    if not issubclass(program, Program):
+        return False
+    sources = Sources(files)
+    return sources.copies(program.model_solution(), sources.homes(list(program.functions()), program.file))
