@@ -13,11 +13,11 @@ from pathlib import Path
 from random import Random
 
 from bayesdrill.authoring.bank import find
-from bayesdrill.coding.program import Program
-from bayesdrill.coding.patterns import Raises, instance
-from bayesdrill.coding.values import as_source, call_source
 from bayesdrill.authoring.variant import Recipe
+from bayesdrill.coding.patterns import Raises, instance
+from bayesdrill.coding.program import Program
 from bayesdrill.coding.sandbox.running import why_not_confined
+from bayesdrill.coding.values import as_source, call_source
 from workloads import bayesdrill, scratch_folder, sizes, write_assignment, write_roster
 
 EXERCISE = "code-bernoulli-nb"

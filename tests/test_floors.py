@@ -10,7 +10,7 @@ FLOORS = (
     {"basics"},
     {"answers"},
     {"authoring", "figures"},
-    {"marking", "coding", "sandbox", "solving", "practice"},
+    {"marking", "coding", "solving", "practice"},
     {"intake", "platforms"},
     {"course", "analysis"},
     {"render", "exports", "lms"},
@@ -18,6 +18,8 @@ FLOORS = (
     {"cli", "web", "pytest_plugin", "pytest_grading", "__main__", "__init__"},
 )
 FLOOR_OF = {room: height for height, rooms in enumerate(FLOORS) for room in rooms}
+# Names that users' files import. They only pass on names from other rooms, and the toolkit itself never imports them.
+PUBLIC_NAMES = {"bayesdrill.authoring.program", "bayesdrill.marking.program_check"}
 
 
 def imports(folder):
@@ -35,6 +37,7 @@ def test_no_room_imports_from_a_higher_floor():
         f"{path.relative_to(ROOT)}: {name}"
         for path, name in imports(package)
         if name.startswith("bayesdrill.")
+        and ".".join(path.relative_to(package.parent).with_suffix("").parts) not in PUBLIC_NAMES
         and FLOOR_OF.get(name.split(".")[1], 0) > FLOOR_OF[path.relative_to(package).parts[0].removesuffix(".py")]
     ]
     assert upward == []

@@ -15,8 +15,8 @@ from bayesdrill.coding.patterns import (
     fits,
     instance,
 )
-from bayesdrill.coding.values import as_source, pack, unpack, wrapped
 from bayesdrill.coding.sandbox.jobs import Opaque
+from bayesdrill.coding.values import as_source, pack, unpack, wrapped
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from bayesdrill.authoring.bank import built_in
-from bayesdrill.coding.patterns import as_pattern, fits
 from bayesdrill.authoring.variant import Recipe
+from bayesdrill.coding.patterns import as_pattern, fits
+from bayesdrill.coding.sandbox.running import run_job
 from bayesdrill.coding.trial import Trial, matches_model_solution
 from bayesdrill.render.sheets.text import variant_text
 from bayesdrill.rounds.verifying import sweep
-from bayesdrill.coding.sandbox.running import run_job
 
 PROGRAMS = [entry.id for entry in built_in().values() if entry.topic == "programs"]
 

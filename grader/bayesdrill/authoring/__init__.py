@@ -1,5 +1,6 @@
 """All that an exercise's author imports, whether the exercise is built in or their own."""
 
+from bayesdrill import figures
 from bayesdrill.answers import (
     Count,
     Factorisation,
@@ -14,8 +15,8 @@ from bayesdrill.answers import (
 )
 from bayesdrill.authoring.drawing import decimal, distribution, largest, require, require_apart, smallest, split
 from bayesdrill.authoring.exercise import Exercise, OpenQuestion
-from bayesdrill.authoring.givens import Chance, Chances
 from bayesdrill.authoring.forms.quads import Claim, QuadExercise, Theme
+from bayesdrill.authoring.givens import Chance, Chances
 from bayesdrill.authoring.steps import mistake, part, shown
 
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "Theme",
     "decimal",
     "distribution",
+    "figures",
     "largest",
     "mistake",
     "part",

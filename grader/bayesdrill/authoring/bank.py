@@ -15,11 +15,11 @@ from jinja2 import TemplateSyntaxError
 
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.forms.toml_files import exercise_from_toml
-from bayesdrill.authoring.texts.sections import Outline, read_outline
 from bayesdrill.authoring.steps import Misfit
-from bayesdrill.basics.folders import BANK
+from bayesdrill.authoring.texts.sections import Outline, read_outline
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import read_text
+from bayesdrill.basics.folders import BANK
 from bayesdrill.basics.language import LANGUAGES, Lang
 
 # In the order of a course.

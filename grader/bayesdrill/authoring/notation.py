@@ -10,8 +10,8 @@ import sympy
 from sympy import Expr, Integer, Rational
 
 from bayesdrill.answers.numerals import is_infinite, write_decimal, write_exact
-from bayesdrill.figures import embeds
 from bayesdrill.basics.language import Lang
+from bayesdrill.figures import embeds
 
 SHOWN_DIGITS = 4
 _LONGEST_FRACTION = 10**6  # past this a fraction tells a reader less than its decimal

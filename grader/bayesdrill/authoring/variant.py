@@ -14,13 +14,13 @@ from msgspec.structs import replace
 
 from bayesdrill.answers import TOLERANCE, AnyKind, Count, Kind, Label, ListOf, LogScore, Order, Real, SetOf
 from bayesdrill.answers.numerals import write_decimal
-from bayesdrill.authoring.texts import sections
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.authoring.drawing import Redraw
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.fairness import redrawing, require_fair
 from bayesdrill.authoring.givens import convert, impossibilities
 from bayesdrill.authoring.notation import SHOWN_DIGITS
+from bayesdrill.authoring.texts import sections
 from bayesdrill.authoring.texts.wording import Wording
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang

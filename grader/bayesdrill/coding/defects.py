@@ -6,20 +6,20 @@ from random import Random
 from typing import Any
 
 from bayesdrill.answers import Verdict
-from bayesdrill.coding.program import Program
-from bayesdrill.coding.handout import public_examples
-from bayesdrill.coding.patterns import Raises, instance
 from bayesdrill.authoring.variant import Recipe, Variant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.language import Lang
-from bayesdrill.marking.marker import Mark
 from bayesdrill.coding.examples import Examples
+from bayesdrill.coding.handout import public_examples
 from bayesdrill.coding.judging import judge_function
-from bayesdrill.coding.sources import Sources
-from bayesdrill.coding.trial import Trial
+from bayesdrill.coding.patterns import Raises, instance
+from bayesdrill.coding.program import Program
 from bayesdrill.coding.sandbox.jobs import Fault, Outcome, SandboxError
 from bayesdrill.coding.sandbox.running import run_job
+from bayesdrill.coding.sources import Sources
+from bayesdrill.coding.trial import Trial
+from bayesdrill.marking.marker import Mark
 
 
 class TriedRecipe(Recipe):

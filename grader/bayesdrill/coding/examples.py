@@ -7,19 +7,19 @@ from textwrap import indent
 from typing import Any, NamedTuple, Self
 
 from bayesdrill.authoring.bank import built_in
-from bayesdrill.coding.program import Program
-from bayesdrill.coding.handout import EXAMPLES_FORMAT, EXAMPLES_MARK, public_examples
-from bayesdrill.coding.values import Case, unpack
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import MEGABYTE, read_bytes, read_text
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.coding.handout import EXAMPLES_FORMAT, EXAMPLES_MARK, public_examples
 from bayesdrill.coding.judging import UNWRITTEN, failures, is_unwritten, unwritten
 from bayesdrill.coding.messages import cause, comparison
-from bayesdrill.coding.sources import Sources
-from bayesdrill.coding.trial import job_for
+from bayesdrill.coding.program import Program
 from bayesdrill.coding.sandbox.jobs import SandboxError
 from bayesdrill.coding.sandbox.running import run_job
 from bayesdrill.coding.sandbox.sources import is_code
+from bayesdrill.coding.sources import Sources
+from bayesdrill.coding.trial import job_for
+from bayesdrill.coding.values import Case, unpack
 
 _LARGEST_FILE = 50 * MEGABYTE  # a notebook, with its pictures
 _EMBEDDED = re.compile(rf"^{EXAMPLES_MARK} = r'''(.*?)'''", re.MULTILINE | re.DOTALL)

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bayesdrill.authoring.bank import find
-from bayesdrill.coding.values import pack
 from bayesdrill.authoring.variant import Variant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.coding.values import pack
 
 if TYPE_CHECKING:
     from bayesdrill.coding.program import Program

@@ -6,13 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from bayesdrill.answers import Verdict
-from bayesdrill.coding.program import Program
-from bayesdrill.coding.patterns import AnyOf, Raises, fits, instance
-from bayesdrill.coding.values import Case, call_source
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.marking.marker import Mark
 from bayesdrill.coding.messages import cause, comparison, fenced, place_text
+from bayesdrill.coding.patterns import AnyOf, Raises, fits, instance
+from bayesdrill.coding.program import Program
 from bayesdrill.coding.sandbox.jobs import Outcome
+from bayesdrill.coding.values import Case, call_source
+from bayesdrill.marking.marker import Mark
 
 UNWRITTEN = Phrase("This function was not written.", "Esta função não foi escrita.")
 _UNFINISHED = Phrase("It reaches code that was not written.", "A função chega a um trecho que não foi escrito.")

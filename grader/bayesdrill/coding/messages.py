@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from bayesdrill.coding.program import result_text
-from bayesdrill.coding.patterns import Raises, Sample, sample_misfit
-from bayesdrill.coding.values import Case, as_source, call_source, wrapped
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.coding.patterns import Raises, Sample, sample_misfit
+from bayesdrill.coding.program import result_text
 from bayesdrill.coding.sandbox.jobs import Fault, FaultKind, Opaque, Outcome, Place
+from bayesdrill.coding.values import Case, as_source, call_source, wrapped
 
 _LONGEST_RESULT = 600
 _FAULTS: dict[FaultKind, Phrase] = {

@@ -16,8 +16,12 @@ from msgspec.structs import replace
 from bayesdrill.answers import Function
 from bayesdrill.authoring.drawing import require
 from bayesdrill.authoring.exercise import Exercise
+from bayesdrill.authoring.steps import Misfit, Mistake, Part, shown
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.coding.fingerprints import answers_fingerprint
 from bayesdrill.coding.handout import program_files, stub
-from bayesdrill.coding.patterns import AnyOf, Between, Raises, Sample, as_pattern, fits, instance
+from bayesdrill.coding.patterns import AnyOf, Raises, Sample, as_pattern, fits, instance
 from bayesdrill.coding.values import (
     Case,
     as_source,
@@ -28,11 +32,6 @@ from bayesdrill.coding.values import (
     unpack_cases,
     wrapped,
 )
-from bayesdrill.authoring.steps import Misfit, Mistake, Part, shown
-from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.language import Lang, Phrase
-
-__all__ = ["AnyOf", "Arguments", "Between", "Program", "Raises", "Sample", "function"]
 
 Arguments = tuple[Any, ...]
 Method = Callable[..., Any]
@@ -209,21 +208,13 @@ class Program(Exercise):
 
     def _fingerprint(self) -> str:
         own = [(name, value) for name, value in self._givens.items() if name not in Program.fields]
-        return sha256(f"{code_fingerprint(self.folder())}{own}".encode()).hexdigest()[:16]
+        return sha256(f"{answers_fingerprint(self.folder())}{own}".encode()).hexdigest()[:16]
 
 
 # These are the same for every student who has the same givens.
 _PUBLIC: dict[tuple[object, ...], dict[str, str]] = {}
 _HANDOUTS: dict[tuple[object, ...], dict[str, str]] = {}
 _USAGES: dict[tuple[object, ...], str] = {}
-
-
-@cache
-def code_fingerprint(*folders: Path) -> str:
-    """Changes with the Python files in these folders, with the engine, and with the form of stored cases."""
-    ours = [*Path(str(files("exactbayes"))).glob("*.py"), *Path(__file__).parent.glob("program*.py")]
-    sources = [*ours, *(path for folder in folders for path in (*folder.glob("*.py"), *folder.glob("inside/*.py")))]
-    return sha256(b"".join(sorted(sha256(path.read_bytes()).digest() for path in sources))).hexdigest()
 
 
 def _surely_fails(wrong: Any, right: Any) -> bool:

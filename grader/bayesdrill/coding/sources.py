@@ -6,9 +6,9 @@ from functools import cache
 from keyword import iskeyword
 from pathlib import Path, PurePosixPath
 
-from bayesdrill.coding.handout import EXAMPLES_MARK
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import read_text
+from bayesdrill.coding.handout import EXAMPLES_MARK
 from bayesdrill.coding.sandbox.jobs import Piece
 from bayesdrill.coding.sandbox.sources import is_code, read_code
 

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from bayesdrill.answers import Verdict
 from bayesdrill.authoring.bank import Entry
-from bayesdrill.coding.program import Program
-from bayesdrill.coding.values import Case
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.marking.marker import Mark
 from bayesdrill.coding.judging import UNWRITTEN, failures, judge_function
 from bayesdrill.coding.messages import fault_text
-from bayesdrill.coding.sources import Sources
+from bayesdrill.coding.program import Program
 from bayesdrill.coding.sandbox.jobs import Job, Limits, NoConfinementError, Piece, Report, SandboxError, Task
+from bayesdrill.coding.sources import Sources
+from bayesdrill.coding.values import Case
+from bayesdrill.marking.marker import Mark
 
 _RIVALS = Phrase(
     " Another version of it is in {files}, so your instructor will decide which counts.",

@@ -3,29 +3,28 @@
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from hashlib import sha256
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from bayesdrill.answers import Function, Verdict
-from bayesdrill.coding.program import Program, code_fingerprint
 from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, silently
+from bayesdrill.coding.fingerprints import code_fingerprint
+from bayesdrill.coding.program import Program
+from bayesdrill.coding.sandbox.executors import Pool, open_pool
+from bayesdrill.coding.sandbox.jobs import Job, Report, SandboxError
+from bayesdrill.coding.sandbox.libraries import locate
+from bayesdrill.coding.trial import Trial
 from bayesdrill.course.assignment import letter
 from bayesdrill.course.intake import Attempt
 from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import Plan
 from bayesdrill.marking.marker import Mark
-from bayesdrill.coding.trial import Trial
-from bayesdrill.coding.sandbox.executors import Pool, open_pool
-from bayesdrill.coding.sandbox.jobs import Job, Report, SandboxError
-from bayesdrill.coding.sandbox.libraries import locate
 
 Marks = dict[str, Mark]  # by the part's letter
 _SAVED_AT_ONCE = 100
-_OUR_CODE = tuple(Path(__file__).parents[1] / room for room in ("marking", "sandbox"))
 _KEPT = msgspec.json.Decoder(Marks, dec_hook=lambda _, text: Fraction(text))
 
 
@@ -149,7 +148,7 @@ def _require_installed(allowed: tuple[str, ...]) -> None:
 
 
 def _key(plan: Plan, number: int, frozen: FrozenVariant, files: Mapping[str, bytes]) -> str:
-    code = code_fingerprint(plan.entry(number, frozen.exercise).path, *_OUR_CODE)
+    code = code_fingerprint(plan.entry(number, frozen.exercise).path)
     settings = plan.assignment
     inputs = (code, frozen.givens, files, settings.allow_libraries, settings.language, settings.follow_through)
     return sha256(msgspec.msgpack.encode(inputs, order="sorted")).hexdigest()

@@ -5,7 +5,6 @@ A template calls `{{ figures.network(parents, alt="...") }}` on a line of its ow
 a subscript. Numbers may be exact.
 """
 
-from bayesdrill.figures.embeds import Figure
 from bayesdrill.figures.charts import (
     bars,
     beta,
@@ -17,6 +16,7 @@ from bayesdrill.figures.charts import (
     roc,
     sampled,
 )
+from bayesdrill.figures.embeds import Figure
 from bayesdrill.figures.graphs import network
 from bayesdrill.figures.marks import Area, Bars, Curve, Ellipse, Markers, Rule
 from bayesdrill.figures.plots import plot

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise, product
 from typing import SupportsFloat
 
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.figures.embeds import Figure
 from bayesdrill.figures.marks import Area, Bars, Contour, Curve, Ellipse, Mark, Markers, Rule
 from bayesdrill.figures.plots import number, plot
 from bayesdrill.figures.svg import Pair, Point
-from bayesdrill.basics.language import Lang, Phrase
 
 Function = Callable[[float], SupportsFloat]
 Gaussian = tuple[Pair, Sequence[Sequence[SupportsFloat]]]

@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 from math import inf
 from typing import NamedTuple, Self
 
-from bayesdrill.figures.embeds import Figure
 from bayesdrill.figures import svg
+from bayesdrill.figures.embeds import Figure
 from bayesdrill.figures.layers import Edge, Layers, Slot
 
 RADIUS = 16

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import SupportsFloat
 
-from bayesdrill.figures.embeds import Figure
+from bayesdrill.basics.language import Lang
 from bayesdrill.figures import svg
+from bayesdrill.figures.embeds import Figure
 from bayesdrill.figures.marks import Area, Bars, Frame, Mark
 from bayesdrill.figures.svg import Pair, Point
-from bayesdrill.basics.language import Lang
 
 # Places on an axis, or places with their own labels.
 Ticks = Sequence[SupportsFloat] | Mapping[float, str]

@@ -8,10 +8,10 @@ from importlib import metadata
 import msgspec
 from msgspec.structs import replace
 
-from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.listing import abridged
 from bayesdrill.basics.parallel import Progress, silently
 from bayesdrill.course import store

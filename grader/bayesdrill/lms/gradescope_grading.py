@@ -13,6 +13,7 @@ import msgspec
 from bayesdrill.answers import Function
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.coding.sources import Sources
 from bayesdrill.course import store
 from bayesdrill.course.grading import GradeOptions, attribution_of, grade
 from bayesdrill.course.intake import Attempt, Concern, Parcel, Sender
@@ -22,7 +23,6 @@ from bayesdrill.course.run import Run, open_run
 from bayesdrill.course.sheet import Sheet
 from bayesdrill.lms.gradescope import COURSE_FILE, Course, Enrolled, address, shelves
 from bayesdrill.lms.gradescope_results import Form, marked, unmarked
-from bayesdrill.coding.sources import Sources
 from bayesdrill.render.check import check_answers
 from bayesdrill.render.results.feedback import is_held
 

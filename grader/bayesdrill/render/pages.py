@@ -8,8 +8,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from bayesdrill.authoring.notation import Notation
-from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.authoring.texts.templating import PlainContext, compiled_templates
+from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.render.markup import to_html, to_inline_html
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from bayesdrill.answers import Essay, Verdict
 from bayesdrill.authoring.bank import TOPICS, Entry, built_in
-from bayesdrill.figures.embeds import escape, table
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.figures.embeds import escape, table
 from bayesdrill.marking.diagnosis import ROUNDED_TOO_EARLY, explain_mistake, mistake_title, title_in
 from bayesdrill.marking.marker import Mark
 from bayesdrill.practice.progress import Progress, Standing

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
+from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.language import LANGUAGES, Lang
 
 _SCAFFOLDS = TEMPLATES / "scaffolds"

@@ -5,9 +5,9 @@ from functools import partial
 
 from bayesdrill.authoring.bank import built_in, find
 from bayesdrill.authoring.variant import Recipe
-from bayesdrill.marking.defects import Sweep, verify
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
+from bayesdrill.marking.defects import Sweep, verify
 from bayesdrill.marking.marker import mark_variant
 from bayesdrill.render.markup import to_html
 

@@ -6,9 +6,9 @@ from typing import Any
 from flask import Flask, Response, abort, redirect, request, send_from_directory
 
 from bayesdrill.authoring.bank import TOPICS, built_in
-from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.authoring.variant import Question
 from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.language import LANGUAGES
 from bayesdrill.practice.drill import Coach, Drill, pool
 from bayesdrill.render import practice

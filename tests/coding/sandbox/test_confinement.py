@@ -157,7 +157,7 @@ def test_a_program_does_not_outlive_a_killed_grader(tmp_path):
         "from programs_kit import *; "
         "outcome('open(str(os.getpid()), \"w\"); import time; time.sleep(30)', limits=Limits(asleep_seconds=30))"
     )
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1] / "support"), "TMPDIR": str(tmp_path)}
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2] / "support"), "TMPDIR": str(tmp_path)}
     with subprocess.Popen([sys.executable, "-c", script], env=environment) as grader:
         while not (marks := list(tmp_path.glob("*/*"))) and grader.poll() is None:
             time.sleep(0.05)

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from bayesdrill.figures.embeds import Figure, escape, escape_math, table
 from bayesdrill.basics.errors import UserError
+from bayesdrill.figures.embeds import Figure, escape, escape_math, table
 from bayesdrill.render.markup import source, to_html, to_inline_html, to_tex_html, to_text
 from bayesdrill.render.markup.html import HtmlWriter, MathJaxWriter
 from bayesdrill.render.markup.text import TextWriter

@@ -14,8 +14,8 @@ from bayesdrill.authoring.drawing import Redraw
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.fairness import redrawing
 from bayesdrill.authoring.givens import Givens
-from bayesdrill.authoring.texts.scope import Scope
 from bayesdrill.authoring.steps import part, shown
+from bayesdrill.authoring.texts.scope import Scope
 from bayesdrill.authoring.texts.templating import INLINE, markdown_environment
 from bayesdrill.basics.language import Lang
 from bayesdrill.basics.settings import TomlFile

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +12,9 @@ from bayesdrill import figures
 from bayesdrill.authoring.notation import Notation
 from bayesdrill.authoring.texts.sections import as_macros
 from bayesdrill.basics.files import read_text
+from bayesdrill.basics.folders import BANK, TEMPLATES
 from bayesdrill.basics.language import Lang
 
-TEMPLATES = Path(str(files("bayesdrill.templates")))
-BANK = Path(str(files("bayesdrill.exercises")))
 SECTIONED = "sections:"
 INLINE = "inline:"  # the rest of the name is the source, which so gets the cache of compiled templates too
 
@@ -84,5 +82,5 @@ def _pick(lists: Iterable[Sequence[Any]], places: Iterable[int]) -> list[Any]:
 
 def compiled_templates(variety: str) -> FileSystemBytecodeCache:
     """Compiling a template costs a hundred renders. Constants are formatted then, so the notation dates the cache."""
-    dated = Path(__file__).with_name("notation.py").stat().st_mtime_ns
+    dated = Path(__file__).parent.with_name("notation.py").stat().st_mtime_ns
     return FileSystemBytecodeCache(pattern=f"bayesdrill-{variety}-{dated}-%s.cache")

@@ -7,11 +7,11 @@ from datetime import datetime
 from functools import cached_property
 
 from bayesdrill.coding.handout import EXAMPLES_MARK
+from bayesdrill.coding.sources import Sources
 from bayesdrill.course.intake.contents import Contents, examine, program_name
 from bayesdrill.course.intake.directory import Directory, Ids
 from bayesdrill.course.intake.downloads import own_name
 from bayesdrill.course.intake.records import Concern, Expected, Fate, Outcome, Parcel, ReceivedFile, Ruling, Sender
-from bayesdrill.coding.sources import Sources
 
 _RETURN = re.compile(rb'^[ \t"]*return\b', re.MULTILINE)  # in a file of code, or in a notebook's JSON
 

@@ -8,13 +8,13 @@ from html import escape
 from random import Random
 
 from bayesdrill.answers import Essay
-from bayesdrill.figures.embeds import Figure
 from bayesdrill.authoring.variant import Question
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.sheet import Problem
 from bayesdrill.exports.quizzes import instructions
 from bayesdrill.exports.quizzes.boxes import Recast, Recaster
 from bayesdrill.exports.quizzes.model import EssayBox, Item, Part, Target
+from bayesdrill.figures.embeds import Figure
 from bayesdrill.render.markup import to_tex_html, to_text
 
 _CACHED_TEXTS = 2048  # most questions and notes are the same in every variant

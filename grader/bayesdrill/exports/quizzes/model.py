@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from bayesdrill.figures.embeds import Figure
 from bayesdrill.basics.language import Phrase
 from bayesdrill.course.assignment import Assignment, Slot
+from bayesdrill.figures.embeds import Figure
 
 
 class Target(Struct, frozen=True):

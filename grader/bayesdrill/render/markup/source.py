@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from bayesdrill.figures.embeds import FENCE_NAME, Figure, Table
 from bayesdrill.basics.errors import UserError
+from bayesdrill.figures.embeds import FENCE_NAME, Figure, Table
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -7,9 +7,9 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
+from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.language import Lang
 
 if TYPE_CHECKING:
