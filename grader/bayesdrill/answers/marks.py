@@ -7,8 +7,9 @@ from fractions import Fraction
 from bayesdrill.answers.causes import TooLargeError, UnreadableError
 from bayesdrill.answers.expressions import Numeral
 from bayesdrill.answers.limits import MOST_CHARACTERS, MOST_DIGITS
-from bayesdrill.answers.numerals import AMBIGUOUS, localise, scaled
+from bayesdrill.answers.numerals import localise, scaled
 from bayesdrill.basics.language import Lang
+from bayesdrill.basics.numbers import AMBIGUOUS, decimal_mark
 
 _ONE_MARK = re.compile(r"(?P<whole>[0-9]*)(?:[.,](?P<places>[0-9]*|[0-9]{3}(?: [0-9]{3})+))?")
 _GROUPED = re.compile(
@@ -27,7 +28,7 @@ class Marks(Enum):
 def read_numeral(typed: str, marks: Marks, lang: Lang) -> Numeral:
     if marks is not Marks.DECIMAL and AMBIGUOUS.fullmatch(typed):
         whole, mark, places = typed[:-4], typed[-4], typed[-3:]
-        own_mark = mark == ("," if lang == "pt" else ".")
+        own_mark = mark == decimal_mark(lang)
         if (own_mark and places == "000") if marks is Marks.THOUSANDS else not own_mark:
             decimal = whole if places == "000" else localise(f"{whole}.{places.rstrip('0')}", lang)
             raise UnreadableError("ambiguous", typed=typed, one=decimal, other=whole + places)

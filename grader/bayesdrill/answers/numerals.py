@@ -1,14 +1,11 @@
 """Rounding and writing numbers, in exact arithmetic."""
 
-import re
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from bayesdrill.basics.language import Lang
-
-# One to three digits, a mark and three digits: a decimal to some readers, thousands to others.
-AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+from bayesdrill.basics.numbers import AMBIGUOUS, with_mark
 
 _MOST_SHORT_PLACES = 10
 _PLAIN_MAGNITUDES = range(-4, 9)
@@ -77,7 +74,7 @@ def localise(number: str, lang: Lang) -> str:
     """An unsigned number written with a point, in the language's own mark and open to one reading only."""
     if AMBIGUOUS.fullmatch(number):
         number += "0"
-    return number.replace(".", ",") if lang == "pt" else number
+    return with_mark(number, lang)
 
 
 def _positional(whole: int, power: int) -> str:

@@ -11,6 +11,7 @@ from bayesdrill.authoring.notation import Notation
 from bayesdrill.authoring.texts.templating import PlainContext, compiled_templates
 from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.numbers import write_number
 from bayesdrill.render.markup import to_html, to_inline_html
 
 _POINT, _POINTS = Phrase("point", "ponto"), Phrase("points", "pontos")
@@ -45,8 +46,7 @@ def page_environment(lang: Lang) -> Environment:
 
 def write_score(points: Fraction | float, lang: Lang) -> str:
     """Points to two places at most, with the language's decimal mark."""
-    text = f"{round(float(points), 2) + 0:.2f}".rstrip("0").rstrip(".").replace("-", "−")
-    return text.replace(".", ",") if lang == "pt" else text
+    return write_number(float(points), lang).replace("-", "−")
 
 
 def write_points(points: Fraction | float, lang: Lang) -> str:

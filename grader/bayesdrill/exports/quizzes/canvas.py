@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.numbers import with_mark
 from bayesdrill.exports.quizzes.files import pictures, render_xml
 from bayesdrill.exports.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberBox, Quiz, Target
 
@@ -95,7 +96,7 @@ def _mistakes(box: NumberBox, lang: Lang) -> str:
     """Canvas takes every range that it is given as right, so mistakes are listed for the student to look up."""
     notes = []
     for trap in box.traps:
-        value = f"{trap.value:.{4 if trap.reach else 15}g}".replace(".", "," if lang == "pt" else ".")
+        value = with_mark(f"{trap.value:.{4 if trap.reach else 15}g}", lang)
         notes.append(f"<p>{_IF_TYPED(lang, value=value)}</p><blockquote>{trap.feedback}</blockquote>")
     return "".join(notes)
 
