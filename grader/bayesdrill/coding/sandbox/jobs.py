@@ -88,3 +88,11 @@ class Report(Struct, frozen=True):
 
     outcomes: tuple[tuple[Outcome, ...], ...]
     skipped: tuple[Fault, ...] = ()
+
+    @property
+    def met_time_limit(self) -> bool:
+        """Whether anything was stopped by a clock, which on another day might have let it finish."""
+        faults = list(self.skipped)
+        for calls in self.outcomes:
+            faults += [outcome.fault for outcome in calls if outcome.fault]
+        return any(fault.kind in ("time", "asleep") for fault in faults)
