@@ -9,10 +9,10 @@ import sys
 import pytest
 
 from bayesdrill.authoring.bank import find
-from bayesdrill.coding.sandbox import executors, running
 from bayesdrill.coding.sandbox.jobs import SandboxError
+from bayesdrill.coding.sandbox.machine import Machine, running_on
 from guides import text_of
-from programs_kit import needs_confinement
+from programs_kit import needs_confinement, without_confinement
 from rounds import Round, bayesdrill, in_a_process
 
 pytestmark = needs_confinement
@@ -108,39 +108,45 @@ def test_held_feedback_names_the_bug_and_shows_no_case(tmp_path):
     assert "o esperado" not in course.feedback("007")
 
 
-def test_only_what_changed_or_failed_through_our_fault_is_run_again(tmp_path, monkeypatch):
-    course = Round(tmp_path, ["loss-threshold", PROGRAM])
-    ran = []
+class Recording(Machine):
+    """Notes the file of each job, and fails the first job of the file `failing`."""
 
-    def run_job(job):
-        ran.append(job.pieces[0].file)
-        if ran.count("b.py") == 1 and ran[-1] == "b.py":
+    def __init__(self, failing=None):
+        super().__init__()
+        self.failing = failing
+        self.ran = []
+
+    def run(self, job):
+        self.ran.append(job.pieces[0].file)
+        if job.pieces[0].file == self.failing:
+            self.failing = None
             raise SandboxError("the machine broke")
-        return running.run_job(job)
+        return super().run(job)
 
-    monkeypatch.setattr(executors, "run_job", run_job)
+
+def test_only_what_changed_or_failed_through_our_fault_is_run_again(tmp_path):
+    course = Round(tmp_path, ["loss-threshold", PROGRAM])
     for student, name in (("007", "a.py"), ("008", "b.py")):
         course.hand_in(student, name=f"{student}/answers.txt")
         hand_in(course, student, {name: SOLUTION})
-    course.grade()
-    assert course.outcome("008") == ("error", "")
-    course.grade()
-    course.grade()
-    assert sorted(ran) == ["a.py", "b.py", "b.py"]
+    with running_on(machine := Recording(failing="b.py")):
+        course.grade()
+        assert course.outcome("008") == ("error", "")
+        course.grade()
+        course.grade()
+    assert sorted(machine.ran) == ["a.py", "b.py", "b.py"]
     assert course.outcome("008") == course.outcome("007") == ("graded", course.grades["007"]["max_score"])
 
 
-def test_without_confinement_programs_wait_for_the_flag_and_the_rest_is_marked(tmp_path, monkeypatch):
+def test_without_confinement_programs_wait_for_the_flag_and_the_rest_is_marked(tmp_path):
     course = Round(tmp_path, ["loss-threshold", PROGRAM], students=["007"])
     course.hand_in("007", name="007/answers.txt")
     hand_in(course, "007", {"a.py": SOLUTION})
-    monkeypatch.setattr(running, "_cannot_confine", ["no Landlock"])
-    assert "--unconfined" in course.grade()
-    assert {(label[0], part["verdict"]) for label, part in course.parts("007").items()} == {
-        ("1", "right"),
-        ("2", "error"),
-    }
-    course.grade("--unconfined")
+    with without_confinement():
+        assert "--unconfined" in course.grade()
+        found = {(label[0], part["verdict"]) for label, part in course.parts("007").items()}
+        assert found == {("1", "right"), ("2", "error")}
+        course.grade("--unconfined")
     assert set(verdicts(course, "007")) == {"right"}
 
 

@@ -9,7 +9,7 @@ import pytest
 from bayesdrill.authoring.bank import built_in
 from bayesdrill.authoring.variant import Recipe
 from bayesdrill.coding.patterns import as_pattern, fits
-from bayesdrill.coding.sandbox.running import run_job
+from bayesdrill.coding.sandbox.machine import run_job
 from bayesdrill.coding.trial import Trial, matches_model_solution
 from bayesdrill.render.sheets.text import variant_text
 from bayesdrill.rounds.verifying import sweep

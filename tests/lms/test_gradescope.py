@@ -12,7 +12,7 @@ import bayesdrill.programs as models
 from bayesdrill.course.run import open_run
 from bayesdrill.lms.gradescope_grading import autograde
 from installing import needs_a_shell, offline
-from programs_kit import needs_confinement
+from programs_kit import needs_confinement, without_confinement
 from rounds import Round, bayesdrill
 
 MODEL = Path(models.__file__).with_name("minimum_risk.py").read_text("utf-8")
@@ -244,10 +244,10 @@ def test_a_ruling_travels_with_the_export(tmp_path):
     assert course.export().results({"a.txt": text})["tests"][-1]["name"] == "Total: 10 of 10"
 
 
-def test_programs_that_cannot_be_confined_are_not_run_and_no_zero(tmp_path, monkeypatch):
-    monkeypatch.setattr("bayesdrill.coding.sandbox.running._cannot_confine", ["Landlock is not available here"])
+def test_programs_that_cannot_be_confined_are_not_run_and_no_zero(tmp_path):
     course = Course(tmp_path, ["code-minimum-risk"]).export()
-    results = course.results(course.own() | {"mine.py": MODEL})
+    with without_confinement():
+        results = course.results(course.own() | {"mine.py": MODEL})
     assert_no_grade(results)
     assert not any("score" in test for test in results["tests"])
     assert "Landlock" in results["tests"][-1]["output"]

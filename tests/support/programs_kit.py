@@ -6,13 +6,19 @@ import textwrap
 import pytest
 
 from bayesdrill.coding.sandbox.jobs import Job, Limits, Task
-from bayesdrill.coding.sandbox.running import run_job, why_not_confined
+from bayesdrill.coding.sandbox.machine import Machine, run_job, running_on, why_not_confined
+from bayesdrill.coding.sandbox.processes import System
 from bayesdrill.coding.sandbox.sources import read_code
 
 QUICK = Limits(cpu_seconds=0.25, asleep_seconds=0.3, memory_mb=64, scratch_mb=2)
 
 needs_confinement = pytest.mark.skipif(why_not_confined() is not None, reason="programs cannot be confined here")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="tries what Linux offers")
+
+
+def without_confinement():
+    """Within this block, programs meet a Linux that has no Landlock."""
+    return running_on(Machine(System(newest_landlock=0)))
 
 
 def job_of(code, *functions, args=(), name="work.py", beside=None, limits=QUICK, **settings):

@@ -16,7 +16,7 @@ from bayesdrill.coding.judging import judge_function
 from bayesdrill.coding.patterns import Raises, instance
 from bayesdrill.coding.program import Program
 from bayesdrill.coding.sandbox.jobs import Fault, Outcome, SandboxError
-from bayesdrill.coding.sandbox.running import run_job
+from bayesdrill.coding.sandbox.machine import run_job
 from bayesdrill.coding.sources import Sources
 from bayesdrill.coding.trial import Trial
 from bayesdrill.marking.marker import Mark

@@ -15,7 +15,7 @@ from bayesdrill.coding.judging import UNWRITTEN, failures, is_unwritten, unwritt
 from bayesdrill.coding.messages import cause, comparison
 from bayesdrill.coding.program import Program
 from bayesdrill.coding.sandbox.jobs import SandboxError
-from bayesdrill.coding.sandbox.running import run_job
+from bayesdrill.coding.sandbox.machine import run_job
 from bayesdrill.coding.sandbox.sources import is_code
 from bayesdrill.coding.sources import Sources
 from bayesdrill.coding.trial import job_for

@@ -2,16 +2,17 @@ import json
 import math
 import os
 import random
+import shutil
 import signal
 
 import numpy as np
 import pytest
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.coding.sandbox import processes, running
 from bayesdrill.coding.sandbox.inside.parsing import Broken, statements
 from bayesdrill.coding.sandbox.jobs import Job, Limits, Opaque, Outcome, Piece, SandboxError, Task
-from bayesdrill.coding.sandbox.running import run_job
+from bayesdrill.coding.sandbox.machine import Machine, run_job, running_on
+from bayesdrill.coding.sandbox.processes import System
 from bayesdrill.coding.sandbox.sources import read_code
 from programs_kit import QUICK, job_of, linux_only, needs_confinement, outcome, outcomes
 
@@ -186,6 +187,47 @@ def test_notebooks_run_without_their_magics():
     assert (g.fault.place.cell, g.fault.place.line, g.fault.place.text) == (6, 2, "return 1 / 0")
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["%%writefile extra.py\nA = 3", "%%writefile -a extra.py\nK = A + 4", "from extra import K"],
+        ["%%file extra.py\nA = 3", "%%writefile ./extra.py --append\nK = A + 4", "from extra import K"],
+        ['%%writefile "src/extra.py"\nK = 7', "from src.extra import K"],
+        ["%run helper.py\nK = seven()"],
+        ["%run -i ./helper.py", "K = seven()"],
+        ["%run 'helper'", "K = seven()"],
+        ["%run absent.py\nK = 7"],
+        ["%pylab inline\nK = int(sqrt(norm(array([49]))))"],
+        ["%pylab --no-import-all\nK = sum(n for n in np.array([3, 4]))"],
+    ],
+)
+def test_magics_that_define_names_still_do(cells):
+    beside = {"helper.py": "def seven(): return 7\nwhile True: pass"}
+    assert outcomes(notebook(*cells, "def f(): return K"), "f", name="a.ipynb", beside=beside) == [Outcome(7)]
+
+
+@pytest.mark.parametrize("module", ["statistics", "random", "numbers", "code"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import {0}\ndef f(): return {0}.seven()",
+        "import {0} as mine\ndef f(): return mine.seven()",
+        "from {0} import *\ndef f(): return seven()",
+        "def f():\n    from {0} import seven\n    return seven()",
+    ],
+)
+def test_a_helper_may_have_a_standard_modules_name(module, code):
+    helper = "from fractions import Fraction\ndef seven(): return Fraction(7)"
+    assert outcomes(code.format(module), "f", beside={f"{module}.py": helper}) == [Outcome(7)]
+
+
+def test_a_file_with_a_standard_modules_name_does_not_take_that_module_away():
+    code = "import copy, statistics\ndef mean(x): return statistics.mean(x)\ndef f(): return mean(copy.deepcopy(X))"
+    code += "\nX = [6, 8]"
+    assert outcomes(code, "f", name="statistics.py", beside={"copy.py": code}) == [Outcome(7)]
+    assert outcomes(code, "f", beside={"old/statistics.py": "def mean(x): return 0"}) == [Outcome(7)]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_any_editor_will_do(encoding, ending):
@@ -265,33 +307,42 @@ def test_a_stand_in_answers_from_another_process_and_only_for_its_own_function()
 
 @linux_only
 def test_a_lost_parent_is_replaced():
-    job = job_of("def f(): return 1", "f")
-    run_job(job)
-    os.kill(running._idle[(), not running._cannot_confine][-1]._parent[0].pid, signal.SIGKILL)
-    assert run_job(job).outcomes == ((Outcome(1),),)
+    with running_on(Machine()):
+        parent = outcome("return os.getppid()").value
+        os.kill(parent, signal.SIGKILL)
+        assert outcome("return os.getppid()").value not in (None, parent)
 
 
-def test_a_fault_of_ours_is_not_charged(monkeypatch):
-    job = job_of("def f(): return 1", "f")
-    running.close_idle()
-    monkeypatch.setattr(processes, "_START", "raise SystemExit(3)")
-    with pytest.raises(SandboxError):
-        run_job(job)
+@linux_only
+@pytest.mark.parametrize("forks", [True, False])
+def test_a_fault_of_ours_is_not_charged(forks):
+    with running_on(Machine(System(python=shutil.which("false"), forks=forks))), pytest.raises(SandboxError):
+        outcome("return 1")
 
 
-def test_systems_that_cannot_fork_give_the_same_report(monkeypatch):
-    code, model = (
-        SOUND.replace("#HERE", "def middle():\n    while True: pass"),
-        (Piece("m.py", "def helper(x): return 5"),),
-    )
+def test_systems_that_cannot_fork_give_the_same_report():
+    code = SOUND.replace("#HERE", "def middle():\n    while True: pass")
+    model = (Piece("m.py", "def helper(x): return 5"),)
     job = job_of(code, "first", "middle", "last", stand_ins=("helper",), model=model)
     forked = run_job(job)
-    running.close_idle()
-    monkeypatch.setattr(processes, "FORKS", False)
-    try:
+    with running_on(Machine(System(forks=False))):
         assert run_job(job) == forked
-    finally:
-        running.close_idle()
+
+
+@linux_only
+def test_waiting_for_a_thread_that_computes_is_not_sleeping():
+    body = """
+        import time
+        from concurrent.futures import ThreadPoolExecutor
+        def work():
+            while time.thread_time() < 0.7: pass
+            return 1
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(work).result()
+    """
+    limits = Limits(asleep_seconds=0.3)
+    assert outcome(body, limits=limits) == Outcome(1)
+    assert outcome(body.replace("pass", "time.sleep(9)"), limits=limits).fault.kind == "asleep"
 
 
 @pytest.mark.parametrize("line", ["x{next} = {next}", "x{next} = x{this} + 1"])

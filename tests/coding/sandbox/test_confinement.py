@@ -12,10 +12,12 @@ from pathlib import Path
 import pytest
 
 import exactbayes
-from bayesdrill.coding.sandbox import libraries, processes, running
+from bayesdrill.coding.sandbox import libraries
 from bayesdrill.coding.sandbox.inside import macos, seccomp
-from bayesdrill.coding.sandbox.jobs import Limits, Outcome, SandboxError
-from programs_kit import job_of, linux_only, needs_confinement, outcome
+from bayesdrill.coding.sandbox.jobs import Limits, NoConfinementError, Outcome, SandboxError
+from bayesdrill.coding.sandbox.machine import Machine, running_on
+from bayesdrill.coding.sandbox.processes import System
+from programs_kit import linux_only, needs_confinement, outcome, without_confinement
 
 pytestmark = needs_confinement
 
@@ -28,11 +30,14 @@ def refused(body, *args, **settings):
 @pytest.fixture(scope="module", params=[1, 2, 3])
 def any_landlock(request):
     """The rights that older kernels know."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(processes, "NEWEST_LANDLOCK", request.param)
-        running.close_idle()
+    with running_on(Machine(System(newest_landlock=request.param))):
         yield
-        running.close_idle()
+
+
+@pytest.fixture
+def new_parent():
+    with running_on(Machine()):
+        yield
 
 
 @pytest.mark.parametrize(
@@ -131,10 +136,9 @@ def test_the_standard_library_works():
 
 
 @linux_only
-def test_a_program_starts_from_memory_that_holds_no_secret(monkeypatch):
+def test_a_program_starts_from_memory_that_holds_no_secret(monkeypatch, new_parent):
     secret = os.urandom(12).hex()
     monkeypatch.setenv("COURSE_TOKEN", secret)
-    running.close_idle()
     assert outcome(f"return {secret!r}", secret, confinement="off") == Outcome(secret)
     assert secret not in str(outcome("return dict(os.environ), sys.argv").value)
     search = """
@@ -179,22 +183,16 @@ def test_confinement_needs_no_privilege(tmp_path):
     if os.geteuid() == 0 and not shutil.which("setpriv"):
         pytest.skip("setpriv is not installed")
     drop = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
-    script = "from bayesdrill.coding.sandbox.running import why_not_confined; print(why_not_confined())"
+    script = "from bayesdrill.coding.sandbox.machine import why_not_confined; print(why_not_confined())"
     assert subprocess.check_output([*drop, sys.executable, "-c", script], text=True).strip() == "None"
 
 
 @linux_only
-def test_without_landlock_nothing_is_run(monkeypatch):
-    job = job_of("def f(): return 1", "f", confinement="required")
-    running.close_idle()
-    monkeypatch.setattr(processes, "_START", processes._START.replace("sys.path.pop()", _NO_LANDLOCK))
-    with pytest.raises(running.NoConfinementError, match="Landlock"):
-        running.run_job(job)
-    assert outcome("return 1", confinement="if_possible") == Outcome(1)
-    running.close_idle()
-
-
-_NO_LANDLOCK = "import inside.linux; inside.linux._CREATE_RULESET = 9999"
+def test_without_landlock_nothing_is_run():
+    with without_confinement():
+        with pytest.raises(NoConfinementError, match="Landlock"):
+            outcome("return 1", confinement="required")
+        assert outcome("return 1", confinement="if_possible") == Outcome(1)
 
 
 @pytest.mark.parametrize(("machine", "architecture", "read", "socket_call"), [("aarch64", 0xC00000B7, 63, 198)])

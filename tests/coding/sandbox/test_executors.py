@@ -1,7 +1,9 @@
+import os
+import signal
+
 import pytest
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.coding.sandbox import executors
 from bayesdrill.coding.sandbox.executors import open_pool
 from bayesdrill.coding.sandbox.jobs import Limits, SandboxError
 from programs_kit import job_of, needs_confinement
@@ -38,13 +40,12 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_reports(tmp_path):
         for label, report in pool.run(jobs):
             remote[label] = report
             if len(remote) == 8:
-                cluster.workers[0].process.process._process.kill()
+                os.kill(cluster.workers[0].pid, signal.SIGKILL)
     assert remote == local
 
 
-def test_a_cluster_without_workers_is_a_fault_of_ours(monkeypatch):
-    with cluster_of(0) as cluster, open_pool(cluster.scheduler_address) as pool:
-        monkeypatch.setattr(executors, "_CLUSTER_PATIENCE_SECONDS", 0.1)
+def test_a_cluster_without_workers_is_a_fault_of_ours():
+    with cluster_of(0) as cluster, open_pool(cluster.scheduler_address, patience_seconds=0.1) as pool:
         [(_, report)] = pool.run([(0, job_of(CODE, "square"))])
     assert isinstance(report, SandboxError)
 

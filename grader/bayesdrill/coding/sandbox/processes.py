@@ -13,13 +13,13 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any, Protocol
+from typing import IO, Any, NamedTuple, Protocol
+
+from msgspec import Struct
 
 from bayesdrill.coding.sandbox.jobs import SandboxError
 from bayesdrill.coding.sandbox.libraries import locate
 
-FORKS = sys.platform == "linux"  # on macOS, the system's numerical library does not survive a fork
-NEWEST_LANDLOCK = 3  # later versions add nothing that the system call filter leaves open
 _PATIENCE_SECONDS = 300
 _READING_SECONDS = 30
 _CHUNK = 120_000
@@ -30,7 +30,20 @@ _START = (
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
 
 
+class System(Struct, frozen=True, kw_only=True):
+    """What programs are run with. The defaults are this machine's, and other values play another machine."""
+
+    python: str = sys.executable
+    forks: bool = sys.platform == "linux"  # on macOS, the system's numerical library does not survive a fork
+    newest_landlock: int = 3  # later versions add nothing that the system call filter leaves open; 0 is none at all
+
+
+THIS_SYSTEM = System()
+
+
 class Process(Protocol):
+    """The process of one turn."""
+
     pid: int
 
     def receive(self, seconds: float) -> bytes | None:
@@ -42,28 +55,35 @@ class Process(Protocol):
         """Kill it, and give its exit code, or minus the signal that ended it."""
 
 
+class _Parent(NamedTuple):
+    process: subprocess.Popen[bytes]
+    control: socket.socket
+
+
 class Launcher:
     """Runs one turn at a time, each in the same scratch folder, emptied in between."""
 
-    def __init__(self, allowed: tuple[str, ...], confined: bool) -> None:
-        libraries, readable = locate(allowed)
+    def __init__(self, system: System, allowed: tuple[str, ...], *, confined: bool) -> None:
+        installed = locate(allowed)
+        self._system = system
         self._folder = tempfile.TemporaryDirectory(prefix="bayesdrill-", ignore_cleanup_errors=True)
         self.confined = confined
         self.scratch = Path(self._folder.name)
         self._settings = {
-            "libraries": libraries,
-            "readable": readable,
+            "libraries": installed.folders,
+            "readable": installed.readable,
             "scratch": str(self.scratch),
             "confined": confined,
-            "forks": FORKS,
-            "newest_landlock": NEWEST_LANDLOCK,
+            "forks": system.forks,
+            "newest_landlock": system.newest_landlock,
         }
-        self._parent: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+        self._parent: _Parent | None = None
 
     @contextlib.contextmanager
     def turn(self, job: bytes, preload: list[str]) -> Iterator[Process]:
+        """A new process that has been sent `job`, with the modules in `preload` imported already."""
         process: Process
-        if self._settings["forks"]:
+        if self._system.forks:
             process = _Forked(self._control(), job, preload)
         else:
             process = _Spawned(self._start(preload, stdin=subprocess.PIPE, stdout=subprocess.PIPE), job)
@@ -75,21 +95,22 @@ class Launcher:
 
     def close(self) -> None:
         if self._parent:
-            parent, control = self._parent
-            control.close()
-            parent.kill()
-            parent.wait()
+            self._parent.control.close()
+            self._parent.process.kill()
+            self._parent.process.wait()
         with contextlib.suppress(SandboxError, OSError):
             self._empty_scratch()
             self._folder.cleanup()
 
     def _control(self) -> socket.socket:
+        """The line to the parent that forks the processes, which is started at first need."""
         if not self._parent:
             ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             ours.settimeout(_PATIENCE_SECONDS)
             with theirs:
-                self._parent = self._start([], stdin=theirs, stdout=subprocess.DEVNULL), ours
-        return self._parent[1]
+                process = self._start([], stdin=theirs, stdout=subprocess.DEVNULL)
+            self._parent = _Parent(process=process, control=ours)
+        return self._parent.control
 
     def _start(self, preload: list[str], **streams: Any) -> subprocess.Popen[bytes]:
         environment = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
@@ -97,7 +118,7 @@ class Launcher:
         environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
         environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg", "MALLOC_ARENA_MAX": "1"}
         settings = json.dumps(self._settings | {"preload": preload})
-        command = [sys.executable, "-S", "-P", "-c", _START, str(Path(__file__).parent), settings]
+        command = [self._system.python, "-S", "-P", "-c", _START, str(Path(__file__).parent), settings]
         return subprocess.Popen(command, env=environment, cwd=self.scratch, start_new_session=True, **streams)
 
     def _empty_scratch(self) -> None:
@@ -114,6 +135,8 @@ class Launcher:
 
 
 class _Forked:
+    """A process that the parent forked. The parent tells its id, and at the end its status."""
+
     def __init__(self, control: socket.socket, job: bytes, preload: list[str]) -> None:
         self._control = control
         self._status: int | None = None
@@ -161,6 +184,8 @@ class _Forked:
 
 
 class _Spawned:
+    """A new Python, for systems that cannot fork one."""
+
     def __init__(self, process: subprocess.Popen[bytes], job: bytes) -> None:
         self._process = process
         self.pid = process.pid

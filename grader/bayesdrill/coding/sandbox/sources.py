@@ -12,7 +12,8 @@ from bayesdrill.coding.sandbox.jobs import Piece
 
 MOST_CODE = MEGABYTE
 _PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "writefile", "file", "python", "python3"}
-_CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
+_CELL_MAGIC = re.compile(r"\s*%%(?P<name>\w+)(?P<arguments>.*)")
+_WRITTEN_FILE = re.compile(r"""(\s+--?\w+)*\s+["']?(\./)?(?P<path>(\w+/)*\w+\.py)["']?(\s+--?\w+)*\s*""")
 
 
 class _Cell(msgspec.Struct):
@@ -33,7 +34,8 @@ def read_code(name: str, content: bytes) -> list[Piece]:
     text = decode(content) if content else ""
     if text is None:
         raise UserError("this is not a text file", name)
-    pieces = _cells(name, text) if name.lower().endswith(".ipynb") else [Piece(name, _unix_lines(text))]
+    is_notebook = name.lower().endswith(".ipynb")
+    pieces = _cells(name, text) if is_notebook else [Piece(file=name, text=_unix_lines(text))]
     if sum(len(piece.text) for piece in pieces) > MOST_CODE:
         raise UserError(f"this file holds over {MOST_CODE // MEGABYTE} MB of code", name)
     return pieces
@@ -50,13 +52,22 @@ def _cells(name: str, text: str) -> list[Piece]:
         raise UserError(f"this is not a Jupyter notebook: {error}", name) from error
     pieces = []
     for number, cell in enumerate(notebook.cells, 1):
-        code = _unix_lines("".join(cell.source))
-        magic = _CELL_MAGIC.match(code)
-        if cell.cell_type != "code" or (magic and magic[1] not in _PYTHON_CELL_MAGICS):
+        if cell.cell_type != "code":
             continue
-        if magic:
-            code = "\n" * magic[0].count("\n") + code[magic.end() :]
-        target = magic[2].strip() if magic and magic[1] in {"writefile", "file"} else ""
-        file = str(PurePosixPath(name).parent / target) if re.fullmatch(r"\w+\.py", target) else name
-        pieces.append(Piece(file, textwrap.dedent(code), number))
+        code = _unix_lines("".join(cell.source))
+        file = name
+        if magic := _CELL_MAGIC.match(code):
+            if magic["name"] not in _PYTHON_CELL_MAGICS:
+                continue
+            code = "\n" * magic[0].count("\n") + code[magic.end() :]  # so that its lines keep their numbers
+            file = _file_written_by(magic, name) or name
+        pieces.append(Piece(file=file, text=textwrap.dedent(code), cell=number))
     return pieces
+
+
+def _file_written_by(magic: re.Match[str], notebook: str) -> str | None:
+    """The module that a cell such as `%%writefile -a helper.py` writes or adds to."""
+    target = _WRITTEN_FILE.fullmatch(magic["arguments"])
+    if magic["name"] not in ("writefile", "file") or not target:
+        return None
+    return str(PurePosixPath(notebook).parent / target["path"])

@@ -30,7 +30,7 @@ class Refusal:
 
 
 class RefusedImportError(ModuleNotFoundError):
-    pass
+    """The student's code imports what is neither a file of theirs nor an allowed library."""
 
 
 def standard_library() -> list[str]:
@@ -47,13 +47,18 @@ def standard_library() -> list[str]:
 
 def shared_objects() -> list[str]:
     """The system's compiled libraries: those that lie beside one that this process has loaded."""
-    loaded = {line.split(maxsplit=5)[-1] for line in Path("/proc/self/maps").read_text("utf-8", "replace").splitlines()}
-    folders = {str(Path(file).parent) for file in loaded if Path(file).name.startswith("lib") and ".so" in file}
-    folders.add(f"{sys.base_prefix}/lib")
-    return [
-        entry.path
-        for folder in folders
-        if Path(folder).is_dir()
-        for entry in os.scandir(folder)
-        if entry.name.startswith("lib") and ".so" in entry.name and entry.is_file(follow_symlinks=False)
-    ]
+    folders = {f"{sys.base_prefix}/lib"}
+    for mapping in Path("/proc/self/maps").read_text("utf-8", "replace").splitlines():
+        loaded = Path(mapping.split(maxsplit=5)[-1])
+        if _is_shared_object(loaded.name):
+            folders.add(str(loaded.parent))
+    found = []
+    for folder in folders:
+        if Path(folder).is_dir():
+            files = [entry for entry in os.scandir(folder) if entry.is_file(follow_symlinks=False)]
+            found += [file.path for file in files if _is_shared_object(file.name)]
+    return found
+
+
+def _is_shared_object(name: str) -> bool:
+    return name.startswith("lib") and ".so" in name

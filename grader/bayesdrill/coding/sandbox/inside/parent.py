@@ -13,7 +13,8 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, NoReturn
 
 from .libraries import Libraries, Refusal, standard_library
 
@@ -35,8 +36,12 @@ def main(settings: dict[str, Any]) -> None:
     if not settings["forks"]:
         take_turn(incoming, outgoing, confine, _in_use(memory))
     os.close(outgoing)
-    control = socket.socket(fileno=incoming)
     rehearse()
+    _fork_on_request(socket.socket(fileno=incoming), partial(take_turn, confine=confine), memory)
+
+
+def _fork_on_request(control: socket.socket, take_turn: Callable[..., NoReturn], memory: int | None) -> None:
+    """Each request brings a socket for the new process. It is answered with that process's id, and later its status."""
     while True:
         gc.freeze()
         request, descriptors, _, _ = socket.recv_fds(control, 4096, 1)
@@ -44,16 +49,18 @@ def main(settings: dict[str, Any]) -> None:
             return
         _preload(json.loads(request))
         in_use = _in_use(memory)
-        if (child := os.fork()) == 0:
+        child = os.fork()
+        if child == 0:
             control.close()
-            take_turn(descriptors[0], descriptors[0], confine, in_use)
+            take_turn(descriptors[0], descriptors[0], memory_in_use=in_use)
         os.close(descriptors[0])
         try:
             control.send(b"%d" % child)
             control.recv(1)  # the end of the turn, or of the grader
         finally:
             os.kill(child, signal.SIGKILL)
-        control.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+        _, status = os.waitpid(child, 0)
+        control.send(b"%d" % os.waitstatus_to_exitcode(status))
 
 
 def _in_use(memory: int | None) -> int:
@@ -68,6 +75,7 @@ def _preload(names: list[str]) -> None:
 
 
 def _confinement(settings: dict[str, Any]) -> Callable[[], None]:
+    """The function by which a turn confines itself. It raises OSError where that cannot be done."""
     if not settings["confined"]:
         return lambda: None
     readable = standard_library() + settings["readable"]

@@ -6,7 +6,7 @@ When in doubt a statement is chosen: one that then fails or hangs is passed over
 import __future__
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from types import CodeType
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -18,24 +18,24 @@ _SETTINGS = {"setrecursionlimit"}
 class Statement:
     """One compiled top-level statement, with the names that it gives a value to and the names that it mentions."""
 
-    def __init__(self, node: ast.stmt, piece: int, guarded: bool) -> None:
+    def __init__(self, node: ast.stmt, piece: int, *, guarded: bool) -> None:
         self.node = node
         self.piece = piece
         self.guarded = guarded  # it stands under `if __name__ == "__main__":`
         # Annotations stay text, so that a type from a missing library costs nothing.
         flags = __future__.annotations.compiler_flag
-        self.code = compile(ast.Module([node], []), file_label(piece), "exec", flags, dont_inherit=True)
+        self.code = compile(ast.Module([node], []), f"<piece {piece}>", "exec", flags, dont_inherit=True)
         self.binds = bound_names(node)
         self.mentions = set(_names(self.code))
         self.only_defines = isinstance(node, _IMPORTS) or (isinstance(node, _DEFINITIONS) and not node.decorator_list)
         self.is_constant = isinstance(node, ast.Assign | ast.AnnAssign) and isinstance(node.value, ast.Constant)
 
 
-def file_label(piece: int) -> str:
-    return f"<piece {piece}>"
+_Index = dict[str, list[Statement]]  # statements, filed under names
 
 
 def bound_names(node: ast.AST) -> set[str]:
+    """The names that a statement gives a value to, or stores something in."""
     if isinstance(node, _DEFINITIONS):
         return {node.name}
     if isinstance(node, ast.alias):
@@ -44,65 +44,110 @@ def bound_names(node: ast.AST) -> set[str]:
         return {node.id} if isinstance(node.ctx, ast.Store) else set()
     if isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store):
         return {inner.id for inner in ast.walk(node.value) if isinstance(inner, ast.Name)}
-    return {name for child in ast.iter_child_nodes(node) for name in bound_names(child)}
+    return set().union(*map(bound_names, ast.iter_child_nodes(node)))
 
 
 def separated(node: ast.stmt, guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
     """One statement for each imported name and each line under a main guard, so that each can fail alone."""
-    if isinstance(node, ast.Import):
-        yield from ((ast.copy_location(ast.Import([name]), node), guarded) for name in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        # Students' files are loaded side by side, so `from .helpers import x` means `from helpers import x`.
-        for name in node.names:
-            single = ast.ImportFrom(node.module, [name], 0) if node.module else ast.Import([name])
-            yield ast.copy_location(single, node), guarded
-    elif isinstance(node, ast.If) and not node.orelse and ast.unparse(node.test) == "__name__ == '__main__'":
+    if isinstance(node, ast.If) and _is_main_guard(node):
         for inner in node.body:
             yield from separated(inner, guarded=True)
-    elif isinstance(node, ast.Try) and len(node.body) > 1 and all(isinstance(each, _IMPORTS) for each in node.body):
+    else:
+        for single in _single_imports(node):
+            yield single, guarded
+
+
+def _is_main_guard(node: ast.If) -> bool:
+    return not node.orelse and ast.unparse(node.test) == "__name__ == '__main__'"
+
+
+def _single_imports(node: ast.stmt) -> Iterator[ast.stmt]:
+    """Any other statement stays as it is."""
+    if isinstance(node, _IMPORTS):
+        # Students' files are loaded side by side, so `from .helpers import x` means `from helpers import x`.
+        module = node.module if isinstance(node, ast.ImportFrom) else None
+        for name in node.names:
+            single = ast.ImportFrom(module, [name], 0) if module else ast.Import([name])
+            yield ast.copy_location(single, node)
+    elif isinstance(node, ast.Try) and _tries_several_imports(node):
         # A library that is refused here must not take the imports after it down with it.
         for inner in node.body:
-            yield ast.copy_location(ast.Try([inner], node.handlers, node.orelse, node.finalbody), inner), guarded
+            yield ast.copy_location(ast.Try([inner], node.handlers, node.orelse, node.finalbody), inner)
     else:
-        yield node, guarded
+        yield node
+
+
+def _tries_several_imports(node: ast.Try) -> bool:
+    return len(node.body) > 1 and all(isinstance(inner, _IMPORTS) for inner in node.body)
 
 
 def needed(statements: list[Statement], wanted: set[str], own_modules: set[str]) -> list[Statement]:
     """Those that define a wanted name, or may change something that it uses, in their order."""
-    unguarded = {name for statement in statements if not statement.guarded for name in statement.binds}
-    statements = [each for each in statements if not each.guarded or each.binds - unguarded]
-    written = {
-        name
-        for each in statements
-        if isinstance(each.node, ast.FunctionDef) and not _is_stub(each.node)
-        for name in each.binds
-    }
-    statements = [each for each in statements if not (_is_stub(each.node) and each.binds <= written)]
-    changeable = _changeable(statements, own_modules)
-    calls = _by_name((each.binds, each) for each in statements if isinstance(each.node, _DEFINITIONS + _IMPORTS))
-    reaches = {each: _closure(each.mentions, calls) for each in statements if not (each.only_defines or each.guarded)}
-    affecting = _by_name((each.binds | (reaches.get(each, set()) & changeable), each) for each in statements)
-    chosen = {each for each, reach in reaches.items() if reach & (_SETTINGS | _REACH_ANY_NAME)}
-    names = _closure({*wanted, "*"}.union(*(each.mentions for each in chosen)), affecting)
-    if names & _REACH_ANY_NAME:
+    statements = _without_left_over_stubs(_without_trial_runs(statements))
+    reach = _reach_of_actions(statements)
+    affecting = _affecting_by_name(statements, reach, _changeable(statements, own_modules))
+
+    chosen = {statement for statement, names in reach.items() if names & (_SETTINGS | _REACH_ANY_NAME)}
+    used = {*wanted, "*"}  # `from x import *` may define any name
+    for statement in chosen:
+        used |= statement.mentions
+    used = _closure(used, affecting)
+    if used & _REACH_ANY_NAME:
         return statements
-    chosen.update(*(affecting.get(name, ()) for name in names))
-    return [each for each in statements if each in chosen]
+    for name in used:
+        chosen.update(affecting.get(name, ()))
+    return [statement for statement in statements if statement in chosen]
 
 
-def _by_name(pairs: Iterable[tuple[set[str], Statement]]) -> dict[str, list[Statement]]:
-    index: dict[str, list[Statement]] = {}
-    for names, statement in pairs:
-        for name in names:
-            index.setdefault(name, []).append(statement)
-    return index
+def _without_trial_runs(statements: list[Statement]) -> list[Statement]:
+    """Of what stands under a main guard, only that stays which defines a name that nothing else does."""
+    defined: set[str] = set()
+    for statement in statements:
+        if not statement.guarded:
+            defined |= statement.binds
+    return [statement for statement in statements if not statement.guarded or statement.binds - defined]
 
 
-def _closure(start: set[str], index: dict[str, list[Statement]]) -> set[str]:
+def _without_left_over_stubs(statements: list[Statement]) -> list[Statement]:
+    written: set[str] = set()
+    for statement in statements:
+        if isinstance(statement.node, ast.FunctionDef) and not _is_stub(statement.node):
+            written |= statement.binds
+    return [statement for statement in statements if not (statement.binds <= written and _is_stub(statement.node))]
+
+
+def _reach_of_actions(statements: list[Statement]) -> dict[Statement, set[str]]:
+    """For each statement that does more than define: the names that it mentions, itself or through what it calls."""
+    definitions: _Index = {}
+    for statement in statements:
+        if isinstance(statement.node, _DEFINITIONS + _IMPORTS):
+            _file_under(statement.binds, statement, definitions)
+    actions = [statement for statement in statements if not statement.only_defines and not statement.guarded]
+    return {action: _closure(action.mentions, definitions) for action in actions}
+
+
+def _affecting_by_name(statements: list[Statement], reach: dict[Statement, set[str]], changeable: set[str]) -> _Index:
+    """The statements that may give each name its value, or alter it."""
+    affecting: _Index = {}
+    for statement in statements:
+        may_alter = reach.get(statement, set()) & changeable
+        _file_under(statement.binds | may_alter, statement, affecting)
+    return affecting
+
+
+def _file_under(names: set[str], statement: Statement, index: _Index) -> None:
+    for name in names:
+        index.setdefault(name, []).append(statement)
+
+
+def _closure(start: set[str], index: _Index) -> set[str]:
     """The names, those that the statements filed under them mention, and so on."""
-    names, more = set(start), start
-    while more := {name for known in more for each in index.get(known, ()) for name in each.mentions} - names:
-        names |= more
+    names = set(start)
+    waiting = list(start)
+    while waiting:
+        for statement in index.get(waiting.pop(), ()):
+            waiting += statement.mentions - names
+            names |= statement.mentions
     return names
 
 
@@ -110,21 +155,32 @@ def _is_stub(node: ast.stmt) -> bool:
     """A function as the starter file has it, which is often left below the finished one."""
     if not isinstance(node, ast.FunctionDef):
         return False
-    body = [each for each in node.body if not (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))]
+    body = [inner for inner in node.body if not _is_docstring(inner)]
     return len(body) == 1 and isinstance(body[0], ast.Raise) and "NotImplementedError" in ast.unparse(body[0])
+
+
+def _is_docstring(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def _changeable(statements: list[Statement], own_modules: set[str]) -> set[str]:
     """Names whose value a statement can alter without assigning to them itself."""
-    if all(each.only_defines or each.is_constant for each in statements):
+    if all(statement.only_defines or statement.is_constant for statement in statements):
         return set()
     names = set(own_modules)
-    for each in statements:
-        if isinstance(each.node, ast.FunctionDef):
-            names.update(*(node.names for node in ast.walk(each.node) if isinstance(node, ast.Global)))
-        elif each.mentions & own_modules or not (each.is_constant or isinstance(each.node, _IMPORTS)):
-            names |= each.binds
+    for statement in statements:
+        binds_no_state = statement.is_constant or isinstance(statement.node, _IMPORTS)
+        if isinstance(statement.node, ast.FunctionDef):
+            names.update(_declared_global(statement.node))
+        elif not binds_no_state or statement.mentions & own_modules:
+            names |= statement.binds
     return names
+
+
+def _declared_global(function: ast.FunctionDef) -> Iterator[str]:
+    for node in ast.walk(function):
+        if isinstance(node, ast.Global):
+            yield from node.names
 
 
 def _names(code: CodeType) -> Iterator[str]:

@@ -12,6 +12,8 @@ from .channel import Channel, plain
 
 
 def stand_in(name: str, own: object, channel: Channel, replies: IO[bytes]) -> Callable[..., object]:
+    """A function that asks the grader for each answer. `own` is the student's version, which names the keywords."""
+
     def ask(*arguments: Any, **keywords: Any) -> object:
         if keywords and callable(own):
             bound = inspect.signature(own).bind(*arguments, **keywords)

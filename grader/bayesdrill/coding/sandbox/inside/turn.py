@@ -11,12 +11,14 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable
-from typing import Any, NoReturn
+from functools import partial
+from typing import IO, Any, NoReturn
 
 import numpy as np
 
 from .channel import Channel, plain
 from .loading import Loader, cpu_limit
+from .request import Request
 from .stand_ins import stand_in
 
 if sys.platform != "win32":
@@ -60,47 +62,65 @@ def quieten() -> None:
 
 def rehearse() -> None:
     """Run a toy job in the parent, which so pays once for what Python and numpy set up at first use."""
-    calls = [pickle.dumps((table,)) for table in (np.eye(2), np.eye(2, dtype=int), [[1, 2]], np.array(["a"]), None)]
-    job = {"pieces": [("toy.py", _TOY)], "tasks": [("toy.py", "toy", calls)], "fatal": {}, "cpu_seconds": 0}
-    job["stand_ins"] = ()
+    tables = (np.eye(2), np.eye(2, dtype=int), [[1, 2]], np.array(["a"]), None)
+    calls = [pickle.dumps((table,)) for table in tables]
+    request = Request(
+        pieces=[("toy.py", _TOY)],
+        tasks=[("toy.py", "toy", calls)],
+        fatal={},
+        stand_ins=(),
+        cpu_seconds=0,  # no limit
+        memory_mb=0,
+        scratch_mb=0,
+    )
+    nowhere = Channel(1)
     for _ in range(10):
-        _run_task(Loader(job, Channel(1)), Channel(1), "toy.py", "toy", calls, 0)
+        _run_task(Loader(request, nowhere), nowhere, "toy.py", "toy", calls, request.cpu_seconds)
 
 
 def take_turn(incoming: int, outgoing: int, confine: Callable[[], None], memory_in_use: int) -> NoReturn:
-    channel = Channel(outgoing)
     try:
-        try:
-            stream = open(incoming, "rb", closefd=False)  # noqa: SIM115
-            job = pickle.load(stream)  # from the grader; nothing is ever unpickled in the other direction
-            try:
-                confine()
-            except OSError as error:
-                channel.send("failed", f"unconfined: {error}")
-                raise
-            _set_limits(job, channel, memory_in_use)
-            serves = not job["tasks"]
-            replace = None if serves else lambda name, own: stand_in(name, own, channel, stream)
-            loader = Loader(job, channel, replace)
-            sys.meta_path.insert(-1, loader)
-        except Exception as error:
-            channel.send("failed", f"{type(error).__name__}: {error}")
-        else:
-            channel.send("ready")
-            for file, name, calls in iter(lambda: pickle.load(stream), None) if serves else job["tasks"]:
-                if not _run_task(loader, channel, file, name, calls, job["cpu_seconds"]):
-                    break
-                channel.send("done")
-                if threading.active_count() > 1:  # it would use up the next function's time
-                    channel.send("again")
-                    break
+        with open(incoming, "rb", closefd=False) as stream:
+            _serve(stream, Channel(outgoing), confine, memory_in_use)
         os.close(outgoing)  # the grader need not wait while the memory is handed back
     finally:
         os._exit(0)
 
 
-def _run_task(loader: Loader, channel: Channel, file: str, name: str, calls: list[Any], seconds: float) -> bool:
-    """False when the process is no longer fit for the next function."""
+def _serve(stream: IO[bytes], channel: Channel, confine: Callable[[], None], memory_in_use: int) -> None:
+    try:
+        request = Request(**pickle.load(stream))  # from the grader; nothing is ever unpickled in the other direction
+        _confine(confine, channel)
+        _set_limits(request, channel, memory_in_use)
+        is_model_solution = not request.tasks
+        stand_in_for = None if is_model_solution else partial(stand_in, channel=channel, replies=stream)
+        loader = Loader(request, channel, stand_in_for)
+        sys.meta_path.insert(-1, loader)  # before the finder that refuses
+    except Exception as error:
+        channel.send("failed", f"{type(error).__name__}: {error}")
+        return
+    channel.send("ready")
+    # The model solution gets its tasks one by one, as the student's program calls it.
+    tasks = iter(lambda: pickle.load(stream), None) if is_model_solution else request.tasks
+    for file, name, calls in tasks:
+        if not _run_task(loader, channel, file, name, calls, request.cpu_seconds):
+            return
+        channel.send("done")
+        if threading.active_count() > 1:  # it would use up the next function's time
+            channel.send("again")
+            return
+
+
+def _confine(confine: Callable[[], None], channel: Channel) -> None:
+    try:
+        confine()
+    except OSError as error:
+        channel.send("failed", f"unconfined: {error}")
+        raise
+
+
+def _run_task(loader: Loader, channel: Channel, file: str, name: str, calls: list[bytes], seconds: float) -> bool:
+    """Call a function and send what each call gave. False when the process is no longer fit for the next one."""
     with cpu_limit(seconds):
         function = loader.function(file, name)
         if loader.mentions_random:
@@ -123,7 +143,7 @@ def _run_task(loader: Loader, channel: Channel, file: str, name: str, calls: lis
     return True
 
 
-def _set_limits(job: dict[str, Any], channel: Channel, memory_in_use: int) -> None:
+def _set_limits(request: Request, channel: Channel, memory_in_use: int) -> None:
     # These write the current line from C, so it is known even when Python never runs again.
     faulthandler.enable(channel.descriptor, all_threads=False)
     if sys.platform == "win32":
@@ -131,13 +151,13 @@ def _set_limits(job: dict[str, Any], channel: Channel, memory_in_use: int) -> No
     for ending in (signal.SIGPROF, signal.SIGTERM):
         faulthandler.register(ending, channel.descriptor, all_threads=False, chain=True)
     limits = {
-        resource.RLIMIT_CPU: int(job["cpu_seconds"] * (len(job["tasks"]) + _SPARE_CPU_LIMITS)) + 2,
-        resource.RLIMIT_FSIZE: job["scratch_mb"] * _MEGABYTE,
+        resource.RLIMIT_CPU: int(request.cpu_seconds * (len(request.tasks) + _SPARE_CPU_LIMITS)) + 2,
+        resource.RLIMIT_FSIZE: request.scratch_mb * _MEGABYTE,
         resource.RLIMIT_NOFILE: _MOST_OPEN_FILES,
         resource.RLIMIT_CORE: 0,
     }
     if sys.platform == "linux":
-        limits[resource.RLIMIT_AS] = memory_in_use + job["memory_mb"] * _MEGABYTE
+        limits[resource.RLIMIT_AS] = memory_in_use + request.memory_mb * _MEGABYTE
     for which, limit in limits.items():
         _, hard = resource.getrlimit(which)
         lowest = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
