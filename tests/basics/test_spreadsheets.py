@@ -1,5 +1,9 @@
+import csv
+import gzip
 import io
 import zipfile
+from datetime import datetime
+from functools import partial
 
 import pytest
 import xlsxwriter
@@ -60,7 +64,7 @@ def test_rows_know_their_lines_and_the_table_its_dialect(table_of):
         ("\n,,\n", "empty"),
         (bytes(range(256)), "not a table"),
         (b"PK\x03\x04 cut short", "cannot read this workbook"),
-        (zipped({"word/document.xml": "<a/>"}), "cannot read this workbook"),
+        (zipped({"xl/workbook.xml": "<a"}), "cannot read this workbook"),
         (workbook(lambda book: (s := book.add_worksheet()).write(0, 0, 1) or s.write(10**6, 16000, 1)), "span over"),
     ],
     ids=range(7),
@@ -158,7 +162,7 @@ def test_the_limit_on_cells_is_for_all_sheets_together(tmp_path):
             sheet.write(0, 0, "id")
             sheet.write(15_000, 999, "stray")
     with pytest.raises(UserError, match="span over"):
-        read_table(tmp_path / "many.xlsx")
+        read_sheets(tmp_path / "many.xlsx")
 
 
 @pytest.mark.parametrize("row", ["a,b\n", "a,b\r", "," * 20 + "\n"])
@@ -191,3 +195,124 @@ def test_a_table_is_written_back_with_only_its_changed_cells_changed(table_of, s
 def test_a_workbook_is_written_back_as_csv_that_runs_no_formula(table_of):
     table = table_of(xlsx_bytes({"A": [["Title"], ["id", "note", "grade"], ["007", "=1+1 ", ""]]}))
     assert table.with_cells({(3, 2): "10"}) == b"Title,,\nid,note,grade\n007,'=1+1 ,10\n"
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"be kind', "win", 'a 40" screen', "bye"],
+        ['"be kind', "win", 'a screen of 40"', "bye"],
+        ['"be kind', "win", "bye"],
+        ["win", '"be kind'],
+        ['"be kind', *["word " * 100 + "end"] * 400, '"again', "bye"],
+    ],
+    ids=["closed within a cell", "closed at a cell's end", "never closed", "in the last row", "far from the end"],
+)
+def test_between_tabs_an_open_quotation_mark_is_text(table_of, texts):
+    table = table_of("label\ttext\n" + "".join(f"ham\t{text}\n" for text in texts))
+    assert table.rows == [(line, ["ham", text]) for line, text in enumerate(texts, 2)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['a,b\n1,"x\n2,y\n3,40" wide\n4,z\n', 'a;b\n1;"x', 'a\tb\tc\n1\t"x\t1\n2\ty\n3\t40" wide\t3\n'],
+)
+def test_an_open_quotation_mark_that_could_take_in_rows_is_refused(table_of, text):
+    with pytest.raises(UserError, match=":2: a quotation mark"):
+        table_of(text)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(
+    st.lists(st.lists(st.text('a ,;"\né').map("x{}x".format), min_size=3, max_size=3), min_size=1, max_size=4),
+    st.sampled_from(",;\t"),
+)
+def test_no_row_of_the_csv_module_is_lost_or_invented(tmp_path_factory, rows, separator):
+    path = tmp_path_factory.getbasetemp() / "rows.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(f"sep={separator}\r\n")
+        csv.writer(file, delimiter=separator).writerows([["a", "b", "c"], *rows])
+    table = read_table(path)
+    assert [row.cells for row in table.rows] == rows
+    assert table.with_cells({}) == path.read_bytes()
+    path.write_bytes(table.with_cells({(table.rows[-1].line, 1): "new"}))
+    assert [row.cells for row in read_table(path).rows] == [*rows[:-1], [rows[-1][0], "new", rows[-1][2]]]
+
+
+def test_an_indented_program_in_a_cell_stays_one_row(table_of):
+    assert cells(table_of('id\tcode\n1\t"def f():\n\treturn 1"\n'))[1:] == [["1", "def f():\n\treturn 1"]]
+
+
+def test_columns_without_a_heading_are_columns_but_a_shifted_row_is_refused(table_of):
+    table_of("id,name,,\n1,Ana,left early,\n", is_header=lambda row: "id" in row).refuse_long_rows()
+    with pytest.raises(UserError, match=":3: this row has 4 cells and the header 3"):
+        table_of("id,name,\n1,Ana,\n2,Silva, João,\n3,Bia,\n").refuse_long_rows()
+
+
+def test_short_rows_count_as_whole_ones_toward_the_limit(table_of):
+    header = ",".join(f"c{number}" for number in range(20_001))
+    with pytest.raises(UserError, match="over the limit"):
+        table_of(header + "\n1,2" * 30_000)
+
+
+def test_a_table_without_headings_is_told_so(table_of):
+    with pytest.raises(UserError, match="seems to be data"):
+        table_of("ham\thello\nspam\twin\nham\tbye\n").column("label")
+
+
+@pytest.mark.parametrize(
+    ("content", "seeming"),
+    [
+        (b"%PDF-1.7\n1 0 obj", "a PDF"),
+        (gzip.compress(b"a,b\n1,2\n"), "a gzip archive"),
+        (zipped({"table.csv": "a,b\n1,2\n"}), "a zip archive"),
+        (zipped({"word/document.xml": "<a/>"}), "a word processor's document"),
+        (b'[\n {"a": 1, "b": 2}]', "JSON"),
+        (b"<!DOCTYPE html><title>Log in</title>", "a web page"),
+        (b"// mine\nnetwork garden {\n}", "a BIF network"),
+    ],
+    ids=range(7),
+)
+def test_a_file_that_is_no_table_is_named_for_what_it_is(table_of, content, seeming):
+    with pytest.raises(UserError, match=f"seems to be {seeming}. Give the table as CSV"):
+        table_of(content)
+
+
+ARFF = "% by hand\n@RELATION r\n@attribute 'the sky' {sol, 'céu limpo'}\n@attribute note string\n@DATA\n"
+
+
+def test_arff_is_read(table_of):
+    table = table_of(ARFF + "sol, 'it\\'s 5%, hot' % a comment\n\n\"céu limpo\",?\n")
+    assert table.header == (3, ["the sky", "note"])
+    assert table.rows == [(6, ["sol", "it's 5%, hot"]), (8, ["céu limpo", "?"])]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [(ARFF + "{0 sol}", ":6: this row is sparse"), (ARFF + "sol", ":6: this row has 1 values"), (ARFF[:-6], "@data")],
+    ids=range(3),
+)
+def test_arff_that_cannot_be_read_says_why(table_of, text, message):
+    with pytest.raises(UserError, match=message):
+        table_of(text)
+
+
+def test_cells_read_alike_whether_or_not_a_workbook_shows_zeros(table_of):
+    def fill(book, zeros):
+        hidden, sheet = book.add_worksheet(), book.add_worksheet()
+        hidden.write_row(0, 0, ["old", "draft"])
+        sheet.activate()
+        hidden.hide()
+        sheet.write_row(1, 2, ["a", "b"])
+        sheet.write_row(2, 2, ["two\r\nlines", 1e15, 123456789012345, -0.25, False])
+        sheet.write_formula(3, 2, "=1/0", None, "#DIV/0!")
+        sheet.write_datetime(3, 3, datetime(2027, 3, 31), book.add_format({"num_format": "dd/mm/yyyy"}))
+        sheet.write_datetime(3, 4, datetime(2027, 3, 31, 23, 59), book.add_format({"num_format": "dd/mm/yyyy hh:mm"}))
+        sheet.write(5, 2, 123, book.add_format({"num_format": "000" if zeros else "0"}))
+
+    for zeros in (False, True):
+        assert table_of(workbook(partial(fill, zeros=zeros)), is_header=lambda row: "a" in row).rows == [
+            (3, ["", "", "two\r\nlines", "1e+15", "123456789012345", "-0.25", "FALSE"]),
+            (4, ["", "", "#DIV/0!", "2027-03-31", "2027-03-31 23:59:00"]),
+            (6, ["", "", "123", ""]),
+        ]

@@ -156,3 +156,21 @@ def test_text_options():
     assert "0/0" in refusal("text", MAIL, "--query", "free lunch", "--alpha", 0)
     assert "no words" in refusal("text", MAIL, "--query", "?!")
     assert "no column 'text'" in refusal("text", SAILING, "--query", "sky")
+
+
+def test_an_open_quotation_mark_loses_no_message(tmp_path):
+    path = saved(tmp_path, 'label\ttext\nham\t"be kind\nspam\twin cash\nspam\ta 40" screen\nham\tsee you\n')
+    assert exact(results("text", path, "--query", "cash")["priors"]) == {"ham": "1/2", "spam": "1/2"}
+
+
+def test_cells_under_no_heading_are_left_out_with_a_note(tmp_path):
+    path = saved(tmp_path, "v1,v2,,\nham,see you,,\nspam,win cash, reply stop,\n")
+    found = results("text", path, "--query", "cash", "--text-column", "v2", "--label-column", "v1")
+    assert exact(found["posterior"]) == {"ham": "1/3", "spam": "2/3"}
+    assert "line 3" in found["notes"][0]
+
+
+def test_arff_gives_what_the_same_rows_give_as_csv(tmp_path):
+    header = "@relation log\n@attribute sky {clear, grey}\n@attribute wind numeric\n@attribute sail {yes, no}\n@data"
+    path = saved(tmp_path, CLEAN.replace("sky,wind,sail", header), "log.arff")
+    assert results("table", path, *MIXED) == results("table", SAILING, *MIXED)

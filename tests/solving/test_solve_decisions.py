@@ -102,3 +102,24 @@ def test_metrics_slips_are_named(tmp_path):
     assert "use --score" in refusal("metrics", FORECASTS, "--prediction", "probability")
     assert "action, fraud, fine" in refusal("metrics", LOSSES)
     assert ":2: count: '1.5' is not a count" in refusal("metrics", saved(tmp_path, "truth,prediction,count\na,a,1.5\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "action,fraud,fine,why\nblock,0,40,annoys the client\nallow,800,0,\n",
+        "action,why,fraud,fine\nblock,annoys 1 in 3,0,40\nallow,,800,0\n",
+        "action,fraud,fine,\nblock,0,40,annoys the client\nallow,800,0,risky\n",
+        "state,block,allow,why\nfraud,0,800,rare\nfine,40,0,usual\n",
+    ],
+)
+def test_a_column_of_remarks_is_left_out_with_a_note(tmp_path, text):
+    found = results("decision", saved(tmp_path, text), "--posterior", "fraud=0.1")
+    assert exact(found["risks"]) == {"block": "36", "allow": "80"}
+    assert len(found["notes"]) == 1
+
+
+@pytest.mark.parametrize("rows", ["block,0,forty\nallow,800,0", "block,none,40\nallow,much,0"])
+def test_a_state_with_a_slip_is_not_taken_for_remarks(tmp_path, rows):
+    path = saved(tmp_path, f"action,fraud,fine\n{rows}")
+    assert "data.csv:2:" in refusal("decision", path, "--posterior", "fraud=0.1")

@@ -7,7 +7,7 @@ import pytest
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.solving.bif import read_bif
-from solver import EXAMPLES, NETWORKS, decimals, exact, refusal, results, saved
+from solver import EXAMPLES, NETWORKS, decimals, exact, printed, refusal, results, saved
 
 GARDEN = EXAMPLES / "garden.bif"
 CLEAN = GARDEN.read_text(encoding="utf-8")
@@ -70,17 +70,20 @@ def test_a_whole_table_is_read_as_pgmpy_reads_it():
     expected = pgmpy_posterior(
         CLEAN.replace(WET_ROWS, WET_TABLE).replace("{ ", "{\n").replace("; }", ";\n}"), "Rain", {"Wet": "yes"}
     )
-    assert float(read_bif(GARDEN).posterior("Rain", {"Wet": "yes"})["yes"]) == pytest.approx(expected[1])
+    assert float(read_bif(GARDEN)[0].posterior("Rain", {"Wet": "yes"})["yes"]) == pytest.approx(expected[1])
 
 
 def test_values_may_hold_spaces(tmp_path):
-    assert read_bif(saved(tmp_path, CLEAN.replace("off", "shut off")))["Hose"].values == ("on", "shut off")
+    assert read_bif(saved(tmp_path, CLEAN.replace("off", "shut off")))[0]["Hose"].values == ("on", "shut off")
 
 
 @pytest.mark.parametrize(
     ("old", "new", "line", "message"),
     [
         ("0.9, 0.1", "0.9, 0.2", 10, "sum to 1.1"),
+        ("0.9, 0.1", "0.95, 0.04", 10, "sum to 0.99"),
+        ("0.9, 0.1", "0.9, 0.09", 10, "sum to 0.99"),
+        ("0.9, 0.1", "0, 0", 10, "sum to 0"),
         ("0.9, 0.1", "1.1, -0.1", 10, "must be probabilities"),
         ("0.9, 0.1", "0,9, 0,1", 10, "take a point"),
         ("0.9, 0.1", "0.9, nan", 10, "not a finite number"),
@@ -101,6 +104,8 @@ def test_values_may_hold_spaces(tmp_path):
         ("0.9, 0.1", "0.9, 0.1" + "0" * 498, 10, "limit of 500 characters"),
         pytest.param("{ on, off }", "{ on, off }" + " " * 200_000 + "x", 3, "write a variable as", id="long gap"),
         (CLEAN, "<BIF/>", None, "XML"),
+        (CLEAN, "net\n{\n}\nnode Rain {}", None, "seems to be a Hugin network"),
+        (CLEAN, "sky,sail\nclear,yes", None, "seems to be a table"),
         (CLEAN, "// nothing", None, "no variable"),
     ],
 )
@@ -131,8 +136,29 @@ def test_a_file_at_the_limits_is_read(tmp_path):
     )
     text += f"variable X {{ type discrete [2] {{ y, n }}; }} probability (X | {', '.join(parents)}) "
     path = saved(tmp_path, text + f"{{ default 0.25{'0' * 496}, 0.75; }}")
-    assert read_bif(path)["X"].parents == tuple(parents)
+    assert read_bif(path)[0]["X"].parents == tuple(parents)
 
 
 def test_what_cannot_finish_is_refused():
     assert "width" in refusal("network", NETWORKS / "alarm.bif.gz", "--query", "BP", "--method", "enumeration")
+
+
+@pytest.mark.parametrize("third", ["0.33", "0.3333", "0.33334", "3.333e-1"])
+def test_rounded_rows_are_scaled_with_a_note(tmp_path, third):
+    text = "variable Die { type discrete [3] { a, b, c }; }\n"
+    path = saved(tmp_path, text + f"probability (Die) {{ table {third}, {third}, {third}; }}")
+    found = results("network", path, "--query", "Die")
+    assert exact(found["posterior"]) == dict.fromkeys("abc", "1/3")
+    assert "line 2" in found["notes"][0]
+    assert "by rounding" in printed("network", path, "--query", "Die")
+
+
+@pytest.mark.parametrize(
+    ("count", "rows", "message"),
+    [(21, "default 0.5, 0.5;", "with 21 parents, the table of X has 4,194,304 entries"), (20, "", "has no row for")],
+)
+def test_a_vast_table_is_refused_before_it_is_built(tmp_path, count, rows, message):
+    parents = [f"P{number}" for number in range(count)]
+    text = "".join(f"variable {name} {{ type discrete [2] {{ y, n }}; }}" for name in [*parents, "X"])
+    with pytest.raises(UserError, match=message):
+        read_bif(saved(tmp_path, text + f"probability (X | {', '.join(parents)}) {{ {rows} }}"))

@@ -6,7 +6,8 @@ from fractions import Fraction
 
 import pytest
 
-from bayesdrill.solving.quantities import Unreadable, read_numbers
+from bayesdrill.basics.numbers import NumberError
+from bayesdrill.solving.quantities import read_column
 from guides import text_of
 from solver import EXAMPLES, printed, refusal, saved
 
@@ -58,12 +59,10 @@ def test_a_page_never_replaces_the_input(tmp_path):
     ],
 )
 def test_a_column_shows_its_decimal_mark(texts, expected):
-    assert list(map(Fraction, read_numbers(texts, None, point_is_usual=False).values())) == list(
-        map(Fraction, expected)
-    )
+    assert list(map(Fraction, read_column(texts, (), None, point_is_usual=False))) == list(map(Fraction, expected))
 
 
 @pytest.mark.parametrize("text", ["1,234", "1.2.3", "", "%", "1/0", "1e99999", "12 34", "9" * 100])
 def test_what_is_not_one_number(text):
-    with pytest.raises(Unreadable):
-        read_numbers([text], None, point_is_usual=True)
+    with pytest.raises(NumberError):
+        read_column([text], (), None, point_is_usual=True)

@@ -5,19 +5,28 @@ import re
 from pathlib import Path
 
 from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.formats import Format, format_of_bytes
 
 MEGABYTE = 1 << 20
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def decode(content: bytes) -> str | None:
-    """The text in a file's bytes, or None when it is binary."""
+    """The text in a file's bytes (UTF-8, UTF-16 or Windows-1252), or None when it is binary."""
     from charset_normalizer import from_bytes
 
-    # Formulas look like noise to the library's default threshold.
-    fitting = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, language_threshold=10)
-    best = min(fitting, key=lambda match: match.encoding == "cp1252", default=None)  # almost any bytes fit that one
-    return None if best is None or "\0" in str(best) else str(best)
+    # Formulas look like noise to the library, so it samples no prose and asks only which encoding fits every byte.
+    match = from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=10,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in str(match):
+        return None
+    return str(match)
 
 
 def printable(text: str) -> str:
@@ -39,9 +48,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path, limit: int = MEGABYTE) -> str:
     """A user's text file, in whichever encoding their editor chose."""
-    text = decode(read_bytes(path, limit))
+    content = read_bytes(path, limit)
+    text = decode(content)
     if text is None:
-        raise UserError("this is not a text file", path)
+        seeming = format_of_bytes(content) or Format.BINARY
+        raise UserError(f"this is not a text file: it seems to be {seeming}. Save it as plain text.", path)
     return text
 
 

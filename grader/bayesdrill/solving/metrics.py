@@ -1,35 +1,34 @@
 """The metrics of a user's predictions."""
 
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from math import fsum, log
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
-from sympy import Expr, S
+from sympy import Expr
 
 import exactbayes as eb
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Phrase, fold
-from bayesdrill.solving.data import Data
+from bayesdrill.basics.listing import listed
+from bayesdrill.basics.spreadsheets import TableStream
+from bayesdrill.solving.data import Data, first_heading, heading, open_table
 from bayesdrill.solving.names import matching, resolve_value
 from bayesdrill.solving.quantities import Quantity, Reading
-from bayesdrill.solving.solution import Note, Solution, rounded
+from bayesdrill.solving.scores import judge_scores
+from bayesdrill.solving.solution import Note, Solution
 
-MOST_ROC_POINTS = 40
-_MOST_EXACT_LOGS = 100
-_MOST_GROUPS_SHOWN = 6
+T = TypeVar("T")
+
+_MOST_HEADINGS_LISTED = 20
 _METRICS: tuple[eb.Metric, ...] = ("precision", "recall", "f1")
 
-_USUAL_NAMES = {
-    "truth": ("truth", "actual", "label", "y_true", "real", "verdade", "rótulo", "outcome", "classe", "class"),
-    "prediction": ("prediction", "predicted", "y_pred", "previsão", "previsto", "predição"),
-    "score": ("probability", "score", "y_score", "probabilidade", "escore"),
-    "count": ("count", "contagem"),
-}
+_TRUTH_NAMES = ("truth", "actual", "label", "y_true", "real", "verdade", "rótulo", "outcome", "classe", "class")
+_PREDICTION_NAMES = ("prediction", "predicted", "y_pred", "previsão", "previsto", "predição")
+_SCORE_NAMES = ("probability", "score", "y_score", "probabilidade", "escore")
+_COUNT_NAMES = ("count", "contagem")
 _USUAL_POSITIVES = ("1", "true", "yes", "positive", "pos", "sim", "verdadeiro", "positivo", "+")
 
 _TITLE = Phrase("Metrics of a classifier", "Métricas de um classificador")
@@ -54,50 +53,77 @@ class MetricsProblem(Struct, frozen=True):
     bins: int = 10
 
 
+class _Columns(Struct, frozen=True, kw_only=True):
+    """The headings of the columns that are used."""
+
+    truth: str
+    prediction: str | None
+    score: str | None
+    count: str | None
+
+
 def solve_metrics(path: Path, problem: MetricsProblem, reading: Reading) -> Solution:
-    data = Data(path, [problem.truth] if problem.truth else _USUAL_NAMES["truth"], reading)
-    truth, prediction, score, count = (
-        data.name(typed) if (typed := getattr(problem, role)) else data.first_of(names)
-        for role, names in _USUAL_NAMES.items()
-    )
-    if not truth or not (prediction or score):
-        columns = ", ".join(data.table.header.cells)
-        raise UserError(f"name the columns with --truth, and --prediction or --score. This table has: {columns}", path)
-    if problem.cut is not None and not score:
-        raise UserError("--cut needs a column of scores", path)
-    for column in filter(None, (truth, prediction, score)):
-        data.require(column)
-    truths = data.classes(truth)
-    counts = _counts(data, count) if count else [1] * len(truths)
+    table = open_table(path, [problem.truth] if problem.truth else _TRUTH_NAMES)
+    columns = _find_columns(table, problem)
+    data = _read_columns(table, columns, reading)
+    truths = data.classes(columns.truth)
+    counts = _counts(data, columns.count) if columns.count else [1] * len(truths)
     classes = list(dict.fromkeys(truths))
-    positive = resolve_value(problem.positive, classes, truth, reading.lang) if problem.positive else _usual(classes)
+    if problem.positive:
+        positive: str | None = resolve_value(problem.positive, classes, columns.truth, reading.lang)
+    else:
+        positive = _usual_positive(classes)
 
     results: dict[str, Any] = {"positive": positive}
-    context: dict[str, Any] = {"cut": None}
-    predictions = _predictions(data, prediction, classes) if prediction and problem.cut is None else None
-    if score:
+    working: dict[str, Any] = {"results": results, "cases": sum(counts), "cut": None}
+    predictions = None
+    if columns.prediction and problem.cut is None:
+        predictions = _predictions(data, columns.prediction, classes)
+    if columns.score:
         if positive is None or len(classes) < 2:
             raise UserError(f"scores need two classes or more, and --positive to name one of: {', '.join(classes)}")
-        scores = data.filled_numbers(score)
-        cases: Counter[tuple[Quantity, bool]] = Counter()
-        for value, label, number in zip(scores, truths, counts, strict=True):
-            cases[value, label == positive] += number
-        found, shown = _judge_scores(+cases, problem.bins, data.notes)
-        results, context = results | found, context | shown
-        if predictions is None and len(classes) == 2 and (problem.cut is not None or "brier" in found):
-            cut = context["cut"] = reading.number(problem.cut or "1/2", "--cut")
-            above, below, negative = cut.p, cut.q, classes[classes[0] == positive]
-            ratios = (value.as_integer_ratio() for value in scores)
-            predictions = [positive if top * below >= above * bottom else negative for top, bottom in ratios]
-        elif problem.cut is not None:
-            raise UserError("--cut is for two classes")
+        scores = data.filled_numbers(columns.score)
+        outcomes = [truth == positive for truth in truths]
+        judged = judge_scores(+_tally(zip(scores, outcomes, strict=True), counts), problem.bins)
+        results |= judged.results
+        working |= judged.working
+        if not judged.are_probabilities:
+            data.notes.append(Note(_NOT_PROBABILITIES))
+        half_will_do = predictions is None and judged.are_probabilities and len(classes) == 2
+        if problem.cut is not None or half_will_do:
+            working["cut"] = reading.number(problem.cut or "1/2", "--cut")
+            predictions = _predictions_at(working["cut"], scores, positive, classes)
     if predictions:
-        tally: Counter[tuple[str, str]] = Counter()
-        for pair, number in zip(zip(truths, predictions, strict=True), counts, strict=True):
-            tally[pair] += number
-        matrix = context["matrix"] = eb.ConfusionMatrix.from_counts(tally, [positive] if positive else [])
-        results |= _judge_classes(matrix)
-    return Solution("metrics", _TITLE, {**context, "results": results, "cases": sum(counts)}, results, data.notes)
+        confusion = _tally(zip(truths, predictions, strict=True), counts)
+        working["matrix"] = eb.ConfusionMatrix.from_counts(confusion, [positive] if positive else [])
+        results |= _judge_classes(working["matrix"])
+    return Solution(kind="metrics", title=_TITLE, working=working, results=results, notes=data.notes)
+
+
+def _find_columns(table: TableStream, problem: MetricsProblem) -> _Columns:
+    def find(typed: str | None, usual_names: Sequence[str]) -> str | None:
+        return heading(table, typed) if typed else first_heading(table, usual_names)
+
+    truth = find(problem.truth, _TRUTH_NAMES)
+    prediction = find(problem.prediction, _PREDICTION_NAMES)
+    score = find(problem.score, _SCORE_NAMES)
+    count = find(problem.count, _COUNT_NAMES)
+    if not truth or not (prediction or score):
+        headings = listed(table.header.cells, _MOST_HEADINGS_LISTED)
+        message = f"name the columns with --truth, and --prediction or --score. This table has: {headings}"
+        raise UserError(message, table.path)
+    if problem.cut is not None and not score:
+        raise UserError("--cut needs a column of scores", table.path)
+    return _Columns(truth=truth, prediction=prediction, score=score, count=count)
+
+
+def _read_columns(table: TableStream, columns: _Columns, reading: Reading) -> Data:
+    """The rows that have their truth, prediction and score."""
+    required = list(filter(None, [columns.truth, columns.prediction, columns.score]))
+    data = Data.of_columns(table, [*required, columns.count] if columns.count else required, reading)
+    for column in required:
+        data.require(column)
+    return data
 
 
 def _counts(data: Data, column: str) -> list[int]:
@@ -110,77 +136,65 @@ def _counts(data: Data, column: str) -> list[int]:
     return list(map(int, numbers))
 
 
-def _usual(classes: Sequence[str]) -> str | None:
+def _tally(rows: Iterable[T], counts: Sequence[int]) -> Counter[T]:
+    tally: Counter[T] = Counter()
+    for row, count in zip(rows, counts, strict=True):
+        tally[row] += count
+    return tally
+
+
+def _usual_positive(classes: Sequence[str]) -> str | None:
     """Of two classes, the one whose name says that it is the positive one."""
-    return next((label for label in classes if len(classes) == 2 and fold(label) in _USUAL_POSITIVES), None)
+    if len(classes) != 2:
+        return None
+    return next((label for label in classes if fold(label) in _USUAL_POSITIVES), None)
 
 
 def _predictions(data: Data, column: str, classes: Sequence[str]) -> list[str]:
+    """The predicted classes, spelt as the true ones are."""
     labels = data.classes(column)
-    same = {label: label if data.reading.exact_names else matching(label, classes) or label for label in set(labels)}
-    if set(classes).isdisjoint(same.values()) and len(classes) > 1:
+    spelling = {label: label for label in labels}
+    if not data.reading.exact_names:
+        spelling = {label: matching(label, classes) or label for label in spelling}
+    predicted = set(spelling.values())
+    if len(classes) > 1 and predicted.isdisjoint(classes):
         raise UserError(f"no value of {column!r} is a true class. If it holds scores, use --score.", data.table.path)
-    data.notes += [Note(_NEVER_TRUE, {"label": label}) for label in sorted(set(same.values()) - set(classes))]
-    return [same[label] for label in labels]
+    for label in sorted(predicted.difference(classes)):
+        data.notes.append(Note(_NEVER_TRUE, {"label": label}))
+    return [spelling[label] for label in labels]
 
 
-def _defined(compute: Callable[[], Expr]) -> Expr | None:
-    try:
-        return compute()
-    except eb.Undefined:
-        return None
+def _predictions_at(cut: Expr, scores: Sequence[Quantity], positive: str, classes: Sequence[str]) -> list[str]:
+    """The positive class from the cut up, and the other one below it."""
+    if len(classes) != 2:
+        raise UserError("--cut is for two classes")
+    (negative,) = set(classes) - {positive}
+    predictions = []
+    for score in scores:
+        above, below = score.as_integer_ratio()  # whole numbers compare far more quickly than sympy's do
+        predictions.append(positive if above * cut.q >= cut.p * below else negative)
+    return predictions
 
 
 def _judge_classes(matrix: eb.ConfusionMatrix) -> dict[str, Any]:
-    outcomes = {label: matrix.outcomes(label) for label in matrix.classes}
+    confusion, by_class = {}, {}
+    for label in matrix.classes:
+        confusion[label] = {predicted: matrix.counts[label, predicted] for predicted in matrix.classes}
+        read_metric = partial(getattr, matrix.outcomes(label))
+        by_class[label] = {name: _if_defined(read_metric, name) for name in (*_METRICS, "false_positive_rate")}
     return {
-        "confusion": {truth: {guess: matrix.counts[truth, guess] for guess in outcomes} for truth in outcomes},
+        "confusion": confusion,
         "accuracy": matrix.accuracy,
         "baseline": matrix.baseline,
-        "classes": {
-            label: {name: _defined(partial(getattr, four, name)) for name in (*_METRICS, "false_positive_rate")}
-            for label, four in outcomes.items()
-        },
-        "macro": {name: _defined(partial(matrix.macro, name)) for name in _METRICS},
+        "classes": by_class,
+        "macro": {name: _if_defined(matrix.macro, name) for name in _METRICS},
         "micro": {name: matrix.micro(name) for name in _METRICS},
     }
 
 
-def _judge_scores(
-    cases: Counter[tuple[Quantity, bool]], bins: int, notes: list[Note]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The results, and what else the page shows."""
-    scores, outcomes, counts = [score for score, _ in cases], [outcome for _, outcome in cases], list(cases.values())
-    positives = sum(count for (_, outcome), count in cases.items() if outcome)
-    ordered, pairs = eb.ordered_pairs(scores, outcomes, counts)
-    if not pairs:
-        raise UserError("scores need both positive and negative cases")
-    # Rounding each score down to one of a few cuts keeps those cuts' points of the curve exact.
-    distinct = sorted(set(scores))
-    cuts = distinct[:: -(-len(distinct) // MOST_ROC_POINTS)]
-    curve = eb.roc_curve([cuts[bisect_right(cuts, score) - 1] for score in scores], outcomes, counts)
-    if len(cuts) < len(distinct):
-        curve = tuple(eb.RocPoint(fpr.evalf(), tpr.evalf(), cut) for fpr, tpr, cut in curve)
-    results = {"auc": eb.ratio(ordered, pairs)}
-    shown = {"curve": curve, "ordered": ordered, "positives": positives, "negatives": pairs // positives}
-    if distinct[0] < 0 or distinct[-1] > 1:
-        notes.append(Note(_NOT_PROBABILITIES))
-        return results, shown
-    points = eb.reliability(scores, outcomes, counts, bins)
-    few = len(cases) <= _MOST_GROUPS_SHOWN
-    given = [eb.exact(score) if outcome else 1 - eb.exact(score) for score, outcome in cases] if few else []
-    results |= {
-        "log_loss": eb.log_loss(scores, outcomes, counts) if len(cases) <= _MOST_EXACT_LOGS else _long_log_loss(cases),
-        "brier": eb.brier_score(scores, outcomes, counts),
-        "calibration_error": eb.calibration_error([point.gap for point in points], [point.count for point in points]),
-    }
-    return results, {**shown, "bins": points, "given": given, "counts": counts}
-
-
-def _long_log_loss(cases: Counter[tuple[Quantity, bool]]) -> Expr:
-    """In floats, since a sum of thousands of different logarithms has no exact form of any use."""
-    given = [(score if outcome else 1 - score, count) for (score, outcome), count in cases.items()]
-    if not all(p for p, _ in given):
-        return S.Infinity
-    ratios = ((p.as_integer_ratio(), count) for p, count in given)
-    return rounded(fsum(count * (log(below) - log(above)) for (above, below), count in ratios) / cases.total())
+def _if_defined(compute: Callable[[T], Expr], metric: T) -> Expr | None:
+    """A metric's value, or None where it is 0/0."""
+    try:
+        return compute(metric)
+    except eb.Undefined:
+        return None

@@ -20,7 +20,8 @@ def matching(typed: str, known: Collection[str]) -> str | None:
 
 def resolve(typed: str, known: Collection[str], unknown: Phrase, lang: Lang, **details: str) -> str:
     """The known name that was meant. If there is none, the error says `unknown` and offers the nearest."""
-    if (name := matching(typed, known)) is None:
+    name = matching(typed, known)
+    if name is None:
         raise UserError(unknown(lang, typed=typed, **details) + suggest(typed, known, lang))
     return name
 
@@ -31,14 +32,17 @@ def resolve_value(typed: str, known: Collection[str], owner: str, lang: Lang) ->
 
 def pairs(typed: Iterable[str], lang: Lang) -> list[tuple[str, str]]:
     """Split at the first equals sign, so that `age=<=30` has the value `<=30`."""
-    split = [text.partition("=") for text in typed]
-    for name, sign, value in split:
-        if not (name.strip() and value.strip()):
-            raise UserError(_NOT_A_PAIR(lang, text=name + sign + value))
-    return [(name.strip(), value.strip()) for name, _, value in split]
+    found = []
+    for text in typed:
+        name, _, value = text.partition("=")
+        if not name.strip() or not value.strip():
+            raise UserError(_NOT_A_PAIR(lang, text=text))
+        found.append((name.strip(), value.strip()))
+    return found
 
 
 def once_each(items: Iterable[tuple[str, str]], lang: Lang) -> dict[str, str]:
+    """The pairs by name. A name may come again only with the same value."""
     found: dict[str, str] = {}
     for name, value in items:
         if found.setdefault(name, value) != value:

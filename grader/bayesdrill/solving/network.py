@@ -41,47 +41,68 @@ class NetworkProblem(Struct, frozen=True):
 
 
 def solve_network(path: Path, problem: NetworkProblem, lang: Lang) -> Solution:
-    network = read_bif(path)
-
-    def variable(typed: str) -> str:
-        return resolve(typed.strip(), network.domains, _NO_VARIABLE, lang)
-
-    query = variable(problem.query)
-    typed = ((variable(name), value) for name, value in pairs(problem.given, lang))
-    given = once_each(((name, resolve_value(value, network.domains[name], name, lang)) for name, value in typed), lang)
+    network, notes = read_bif(path)
+    query = _variable(problem.query, network, lang)
+    given = _evidence(problem.given, network, lang)
     if query in given:
         raise UserError(_ASKED_AND_GIVEN(lang, name=query))
-    order = [variable(name) for name in problem.order.split(",")] if problem.order else None
-    if order and problem.method == "enumeration":
+    order = None
+    if problem.order:
+        order = [_variable(name, network, lang) for name in problem.order.split(",")]
+    enumerating = problem.method == "enumeration"
+    if order and enumerating:
         raise UserError("--order belongs to elimination, not to enumeration")
     try:
-        scores, steps = (
-            _enumerate(network, query, given)
-            if problem.method == "enumeration"
-            else _eliminate(network, query, given, order)
-        )
+        scores, steps = _enumerate(network, query, given) if enumerating else _eliminate(network, query, given, order)
     except eb.TooWide as error:
-        advice = _LEAVE_IT if order or problem.method == "enumeration" else _SAMPLE
-        entries = f"{str(error.entries)[0]} × 10^{len(str(error.entries)) - 1}"
-        raise UserError(_TOO_WIDE(lang, width=error.width, entries=entries, advice=advice(lang)), path) from None
+        advice = _LEAVE_IT if order or enumerating else _SAMPLE
+        message = _TOO_WIDE(lang, width=error.width, entries=_magnitude(error.entries), advice=advice(lang))
+        raise UserError(message, path) from None
     except ValueError as error:
         raise UserError(str(error)) from None
 
     verdict = Verdict.from_scores(scores)
     relevant = {name: network[name].parents for name in network.dag.relevant([query, *given])}
-    context = {"network": network, "query": query, "given": given, "relevant": relevant, "verdict": verdict}
-    no_answer = None if verdict.posterior else Note(_IMPOSSIBLE)
-    return Solution("network", _TITLE, {**context, **steps}, verdict.results, no_answer=no_answer)
+    return Solution(
+        kind="network",
+        title=_TITLE,
+        working={"network": network, "query": query, "given": given, "relevant": relevant, "verdict": verdict, **steps},
+        results=verdict.results,
+        notes=notes,
+        no_answer=None if verdict.posterior else Note(_IMPOSSIBLE),
+    )
+
+
+def _variable(typed: str, network: eb.Network, lang: Lang) -> str:
+    return resolve(typed.strip(), network.domains, _NO_VARIABLE, lang)
+
+
+def _evidence(typed: Sequence[str], network: eb.Network, lang: Lang) -> dict[str, str]:
+    observed = []
+    for name, value in pairs(typed, lang):
+        variable = _variable(name, network, lang)
+        observed.append((variable, resolve_value(value, network.domains[variable], variable, lang)))
+    return once_each(observed, lang)
+
+
+def _magnitude(number: int) -> str:
+    digits = str(number)
+    return f"{digits[0]} × 10^{len(digits) - 1}"
 
 
 def _enumerate(network: eb.Network, query: str, given: dict[str, str]) -> tuple[dict[str, Any], dict[str, Any]]:
-    terms = {value: network.terms({query: value, **given}) for value in network[query].values}
-    return {value: eb.total(term.value for term in each) for value, each in terms.items()}, {"terms": terms}
+    """The score of each value of the query, and the steps that the page shows."""
+    scores, terms = {}, {}
+    for value in network[query].values:
+        terms[value] = network.terms({query: value, **given})
+        scores[value] = eb.total(term.value for term in terms[value])
+    return scores, {"terms": terms}
 
 
 def _eliminate(
     network: eb.Network, query: str, given: dict[str, str], order: Sequence[str] | None
 ) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The same, by variable elimination."""
     run = network.eliminate(query, given, order)
     # Equal factors may come from different nodes, so they are told apart by identity.
     made = (*run.initial.values(), *(step.result for step in run.steps))

@@ -1,106 +1,109 @@
-"""Numbers as they stand in cells and options: 1.5, 1,5, 1.234,50, 12%, R$ 40, 3/8."""
+"""Quantities as they stand in cells and options: a plain number, or one such as 12%, R$ 40, (15) or 3/8."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from msgspec import Struct
 from sympy import Expr
 
 import exactbayes as eb
+from bayesdrill.basics import numbers
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang
+from bayesdrill.basics.numbers import AmbiguousNumberError, DecimalMark, NumberError
 
-Mark: TypeAlias = Literal[".", ","]
 Quantity: TypeAlias = Decimal | Fraction
+Readings: TypeAlias = dict[DecimalMark, Quantity]
 
 _LONGEST = 60
-_EXPONENT = r"(?:[eE][+-]?\d{1,3})?"
-_DRESSING = re.compile(r"^([+-]?)\s*(?:R\$|US\$|[$€£])\s*|\s*€$")
-_BRACKETED = re.compile(r"\((.*)\)")
+_CURRENCY = re.compile(r"^([+-]?)\s*(?:R\$|US\$|[$€£])\s*|\s*€$")
+_BRACKETED = re.compile(r"\((.*)\)")  # an accountant's minus
 _FRACTION = re.compile(r"([+-]?\d+)\s*/\s*(0*[1-9]\d*)")
-_PLAIN = re.compile(rf"-?\d{{1,30}}(?:\.\d{{1,30}})?{_EXPONENT}")
-_THOUSANDS: dict[Mark, str] = {".": ",", ",": "."}
-_GRAMMARS = {
-    mark: re.compile(
-        rf"([+-]?)(\d+|[1-9]\d{{0,2}}(?:[{other}\s'’]\d{{3}})+|(?=[{mark}]\d))(?:[{mark}](\d*))?({_EXPONENT})\s*(%?)"
-    )
-    for mark, other in _THOUSANDS.items()
-}
+_AS_PYTHON_WRITES = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?(?:[eE][+-]?\d{1,3})?")
 
 
-def readings(text: str) -> dict[Mark, Quantity]:
+def readings(text: str) -> Readings:
     """What the text means under each decimal mark that it can have."""
     if len(text) > _LONGEST:
         return {}
-    text = _DRESSING.sub(r"\1", text.replace("−", "-"))
+    text = _CURRENCY.sub(r"\1", text.replace("−", "-"))
     if negative := _BRACKETED.fullmatch(text):
-        text = "-" + _DRESSING.sub(r"\1", negative[1])
+        text = "-" + _CURRENCY.sub(r"\1", negative[1])
     if fraction := _FRACTION.fullmatch(text):
-        return dict.fromkeys(_GRAMMARS, Fraction(int(fraction[1]), int(fraction[2])))
-    found: dict[Mark, Quantity] = {}
-    for mark, grammar in _GRAMMARS.items():
-        if match := grammar.fullmatch(text):
-            sign, whole, decimals, exponent, percent = match.groups("")
-            number = Decimal(f"{sign}{''.join(filter(str.isdigit, whole))}.{decimals}0{exponent}")
-            found[mark] = Fraction(number) / 100 if percent else number
-    return found
+        value = Fraction(int(fraction[1]), int(fraction[2]))
+        return {".": value, ",": value}
+    if text.endswith("%"):
+        return {mark: Fraction(percent) / 100 for mark, percent in numbers.readings(text[:-1]).items()}
+    return {**numbers.readings(text)}
 
 
-class Unreadable(Exception):
-    """A text that is no number, or could be either of two."""
+def read_column(
+    cells: Sequence[str], missing: Collection[str], mark: DecimalMark | None, *, point_is_usual: bool
+) -> list[Quantity | None]:
+    """Each cell's number, with one decimal mark for all: the given one, or else the one that the cells show.
 
-    def __init__(self, text: str, reason: str) -> None:
-        super().__init__(f"{text!r} {reason}")
-        self.text = text
-
-
-def read_numbers(texts: Iterable[str], mark: Mark | None, *, point_is_usual: bool) -> dict[str, Quantity]:
-    """Each text's number, with one decimal mark for all: the given one, or else the one that the texts show.
-
-    `point_is_usual` says that 1.234 is a decimal unless another text shows otherwise.
+    `point_is_usual` says that 1.234 is a decimal unless another cell shows otherwise. Raises NumberError.
     """
-    distinct = dict.fromkeys(texts)
-    if mark != "," and (mark or point_is_usual) and all(map(_PLAIN.fullmatch, distinct)):
-        return {text: Decimal(text) for text in distinct}
-    possible = {text: readings(text) for text in distinct}
-    shown = {only for found in possible.values() if len(found) == 1 for only in found}
-    settled = mark or (shown.pop() if len(shown) == 1 else None)
-    return {text: _choose(text, found, settled, point_is_usual) for text, found in possible.items()}
+    texts = [text for text in dict.fromkeys(cells) if text not in missing]
+    point_is_expected = mark == "." or (mark is None and point_is_usual)
+    found: dict[str, Quantity]
+    if point_is_expected and all(map(_AS_PYTHON_WRITES.fullmatch, texts)):
+        found = {text: Decimal(text) for text in texts}  # the usual column, several times as quick
+    else:
+        possible = {text: readings(text) for text in texts}
+        mark = mark or _mark_shown(possible.values())
+        found = {text: _choose(text, possible[text], mark, point_is_usual=point_is_usual) for text in texts}
+    return list(map(found.get, cells))
 
 
-def _choose(text: str, found: dict[Mark, Quantity], mark: Mark | None, point_is_usual: bool) -> Quantity:
-    if not found:
-        raise Unreadable(text, "is not a number")
-    if mark in found:
-        return found[mark]
+def _mark_shown(column: Collection[Readings]) -> DecimalMark | None:
+    """The decimal mark of the cells that can have only one, if they agree."""
+    shown: set[DecimalMark] = set()
+    for meanings in column:
+        if len(meanings) == 1:
+            shown.update(meanings)
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _choose(text: str, meanings: Readings, mark: DecimalMark | None, *, point_is_usual: bool) -> Quantity:
+    if not meanings:
+        raise NumberError(text, "is not a number")
+    if mark in meanings:
+        return meanings[mark]
     if mark:
-        raise Unreadable(text, f"does not have the decimal mark {mark!r}")
-    if len(set(found.values())) == 1 or (point_is_usual and "." in text):
-        return next(iter(found.values()))
-    low, high = sorted(map(float, found.values()), key=abs)
-    raise Unreadable(text, f"could be {low:g} or {high:g}. Say which with --decimal-mark point or --decimal-mark comma")
+        raise NumberError(text, f"does not have the decimal mark {mark!r}")
+    values = set(meanings.values())
+    if len(values) == 1:
+        return values.pop()
+    if point_is_usual and "." in text:
+        return meanings["."]
+    low, high = sorted(map(float, values), key=abs)
+    advice = "Say which with --decimal-mark point or --decimal-mark comma"
+    raise AmbiguousNumberError(text, f"could be {low:g} or {high:g}. {advice}")
 
 
-class Reading(Struct, frozen=True):
+class Reading(Struct, frozen=True, kw_only=True):
     """How to read a problem, and the language of what is said about it."""
 
     lang: Lang = "en"
-    decimal_mark: Mark | None = None
+    decimal_mark: DecimalMark | None = None
     exact_names: bool = False
 
     def number(self, text: str, name: str) -> Expr:
         """A number on the command line, with either mark. Only in English is 1.234 taken for a decimal unasked."""
-        found = readings(text.strip())
+        meanings = readings(text.strip())
+        mark = self.decimal_mark if len(meanings) > 1 else None
         try:
-            return eb.exact(_choose(text, found, self.decimal_mark if len(found) > 1 else None, self.lang == "en"))
-        except Unreadable as error:
+            return eb.exact(_choose(text, meanings, mark, point_is_usual=self.lang == "en"))
+        except NumberError as error:
             raise UserError(f"{name}: {error}") from None
 
     def amount(self, text: str, name: str) -> Expr:
         """The same, for what cannot be negative."""
-        if (number := self.number(text, name)) < 0:
+        number = self.number(text, name)
+        if number < 0:
             raise UserError(f"{name} cannot be negative")
         return number

@@ -28,13 +28,16 @@ class Note(msgspec.Struct, frozen=True):
         return self.phrase(lang, **self.values)
 
 
-class Solution(msgspec.Struct, frozen=True):
+class Solution(msgspec.Struct, frozen=True, kw_only=True):
+    """A worked problem."""
+
     kind: str
     """The name of its template."""
     title: Phrase
     working: Mapping[str, Any]
     """What the template sees."""
     results: Mapping[str, Any]
+    """What the JSON holds."""
     notes: list[Note] = []
     no_answer: Note | None = None
     """Why the working stops short, if it does."""
@@ -55,16 +58,21 @@ def rounded(value: Any) -> Expr:
     """A number that is quick to print: itself if it is a fraction of modest size, and otherwise its leading digits."""
     if not isinstance(value, Expr):
         return Float(value, 30) if value else eb.exact(0)
-    if value.is_Float or value in _INFINITIES or (value.is_Rational and exact_text(value)):
+    if value.is_Float or value in _INFINITIES:
+        return value
+    if value.is_Rational and exact_text(value):
         return value
     return rounded(eb.approximate(value))
 
 
 def exact_text(value: Expr, longest: int = LONGEST_PRINTED) -> str | None:
     """The exact value in sympy's notation, unless it is too long to be of use or was never worked out."""
-    if value.is_Float or (value.is_Rational and (abs(value.p) * value.q).bit_length() > longest * _BITS_PER_DIGIT):
+    if value.is_Float:
         return None
-    return text if len(text := str(value)) <= longest else None
+    if value.is_Rational and (abs(value.p) * value.q).bit_length() > longest * _BITS_PER_DIGIT:
+        return None  # even writing it out would be slow
+    text = str(value)
+    return text if len(text) <= longest else None
 
 
 def _encodable(value: Any) -> Any:

@@ -5,17 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from sympy import Expr
 
 import exactbayes as eb
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.language import Phrase
-from bayesdrill.solving.data import Data
+from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.spreadsheets import TableStream
+from bayesdrill.solving.data import Data, heading, open_table
 from bayesdrill.solving.names import matching, once_each, pairs, resolve_value
 from bayesdrill.solving.quantities import Reading, readings
 from bayesdrill.solving.solution import Solution
 from bayesdrill.solving.verdicts import Verdict
 
 _MOST_NUMERIC_CATEGORIES = 20
+_SAMPLED_VALUES = 200
 _SMALL_CODES = frozenset(map(str, range(11)))
 
 _TITLE = Phrase("Naive Bayes on a table", "Naive Bayes em uma tabela")
@@ -56,41 +59,41 @@ class TableProblem(Struct, frozen=True):
     variance: eb.Divisor = "sample"
 
 
-def solve_table(path: Path, problem: TableProblem, reading: Reading) -> Solution:
-    lang, asked = reading.lang, pairs(problem.query, reading.lang)
-    data = Data(path, [problem.target, *(name for name, _ in asked)], reading)
-    target = data.name(problem.target)
-    typed = once_each(((data.name(name), value) for name, value in asked), lang)
-    gaussian, categorical = ({data.name(name) for name in names} for names in (problem.gaussian, problem.categorical))
-    declared = [(data.name(name), value) for name, value in pairs(problem.values, lang)]
-    if target in {*typed, *gaussian}:
-        raise UserError(f"{target!r} is the target, so it cannot also be a feature")
-    if both := gaussian & categorical:
-        raise UserError(f"{both.pop()!r} cannot be both Gaussian and categorical")
+class _Feature(Struct, frozen=True, kw_only=True):
+    """A column of the query, and what the options say of it."""
 
+    name: str
+    asked: str
+    is_gaussian: bool
+    is_categorical: bool
+    declared_values: list[str]
+
+
+def solve_table(path: Path, problem: TableProblem, reading: Reading) -> Solution:
+    asked_columns = [name for name, _ in pairs(problem.query, reading.lang)]
+    table = open_table(path, [problem.target, *asked_columns])
+    target = heading(table, problem.target)
+    features = _features(table, target, problem, reading.lang)
+    data = Data.of_columns(table, [target, *(feature.name for feature in features)], reading)
     data.require(target)
+
     columns: dict[str, Sequence[Any]] = {target: data.classes(target)}
     query, values = {}, {}
-    for name, value in typed.items():
-        if name in gaussian:
-            columns[name], query[name] = data.numbers(name), reading.number(value, name)
-            continue
-        extra = [level for column, level in declared if column == name]
-        columns[name] = data.labels(name, meant=[value, *extra])
-        seen = dict.fromkeys(filter(None, columns[name]))
-        if name not in categorical and _looks_continuous(list(seen), len(columns[name])):
-            raise UserError(_CONTINUOUS(lang, column=name, count=len(seen)))
-        values[name] = [*seen, *dict.fromkeys(level for level in extra if matching(level, seen) is None)]
-        try:
-            query[name] = resolve_value(value, values[name], name, lang)
-        except UserError as error:
-            raise UserError(error.message + _DECLARE(lang, pair=f"{name}={value}")) from None
+    for feature in features:
+        name = feature.name
+        if feature.is_gaussian:
+            columns[name] = data.numbers(name)
+            query[name] = reading.number(feature.asked, name)
+        else:
+            columns[name] = data.labels(name, meant=[feature.asked, *feature.declared_values])
+            values[name] = _categories(feature, columns[name], reading.lang)
+            query[name] = _asked_category(feature, values[name], reading.lang)
 
     model = eb.NaiveBayes.fit(
         zip(*columns.values(), strict=True),
         target,
         columns=list(columns),
-        gaussian=[name for name in query if name in gaussian],
+        gaussian=[feature.name for feature in features if feature.is_gaussian],
         variance=problem.variance,
         values=values,
         **_smoothing(problem, reading),
@@ -98,15 +101,61 @@ def solve_table(path: Path, problem: TableProblem, reading: Reading) -> Solution
     _refuse_what_cannot_be_estimated(model, reading)
     working = model.explain(query)
     verdict = Verdict.from_working(working)
-    unused = [name for name in data.table.header.cells if name and name not in columns]
+    unused = [name for name in table.header.cells if name and name not in columns]
     return Solution(
-        "table",
-        _TITLE,
-        {"model": model, "query": query, "working": working, "verdict": verdict, "unused": unused, "exact": _exact},
-        {**verdict.results, "priors": working.priors, "factors": working.factors},
-        data.notes,
-        verdict.no_answer,
+        kind="table",
+        title=_TITLE,
+        working={
+            "model": model,
+            "query": query,
+            "working": working,
+            "verdict": verdict,
+            "unused": unused,
+            "exact": _exact,
+        },
+        results={**verdict.results, "priors": working.priors, "factors": working.factors},
+        notes=data.notes,
+        no_answer=verdict.no_answer,
     )
+
+
+def _features(table: TableStream, target: str, problem: TableProblem, lang: Lang) -> list[_Feature]:
+    asked = once_each([(heading(table, name), value) for name, value in pairs(problem.query, lang)], lang)
+    gaussian = {heading(table, name) for name in problem.gaussian}
+    categorical = {heading(table, name) for name in problem.categorical}
+    declared: dict[str, list[str]] = {}
+    for name, value in pairs(problem.values, lang):
+        declared.setdefault(heading(table, name), []).append(value)
+    if target in asked or target in gaussian:
+        raise UserError(f"{target!r} is the target, so it cannot also be a feature")
+    if both := gaussian & categorical:
+        raise UserError(f"{both.pop()!r} cannot be both Gaussian and categorical")
+    return [
+        _Feature(
+            name=name,
+            asked=value,
+            is_gaussian=name in gaussian,
+            is_categorical=name in categorical,
+            declared_values=declared.get(name, []),
+        )
+        for name, value in asked.items()
+    ]
+
+
+def _categories(feature: _Feature, labels: Sequence[str | None], lang: Lang) -> list[str]:
+    """The values that the rows have, and then those that were only declared."""
+    seen = list(dict.fromkeys(filter(None, labels)))
+    if not feature.is_categorical and _looks_continuous(seen, rows=len(labels)):
+        raise UserError(_CONTINUOUS(lang, column=feature.name, count=len(seen)))
+    unseen = [value for value in dict.fromkeys(feature.declared_values) if matching(value, seen) is None]
+    return seen + unseen
+
+
+def _asked_category(feature: _Feature, categories: list[str], lang: Lang) -> str:
+    try:
+        return resolve_value(feature.asked, categories, feature.name, lang)
+    except UserError as error:
+        raise UserError(error.message + _DECLARE(lang, pair=f"{feature.name}={feature.asked}")) from None
 
 
 def _exact(values: Sequence[eb.Number]) -> list[Any]:
@@ -114,25 +163,31 @@ def _exact(values: Sequence[eb.Number]) -> list[Any]:
 
 
 def _smoothing(problem: TableProblem, reading: Reading) -> dict[str, Any]:
-    typed = {"alpha": problem.alpha, "m": problem.m, "prior_alpha": problem.prior_alpha}
-    amounts = {name: reading.amount(text, f"--{name.replace('_', '-')}") for name, text in typed.items()}
-    if amounts["alpha"] and amounts["m"]:
+    """The arguments of `NaiveBayes.fit` that smooth."""
+    alpha = reading.amount(problem.alpha, "--alpha")
+    m = reading.amount(problem.m, "--m")
+    prior_alpha = reading.amount(problem.prior_alpha, "--prior-alpha")
+    if alpha and m:
         raise UserError("give --alpha or --m, not both")
-    if problem.p != "uniform" and not amounts["m"]:
+    if problem.p != "uniform" and not m:
         raise UserError("--p belongs to the m-estimate, so it needs --m")
-    if problem.p in ("uniform", "prior"):
-        return {**amounts, "p": problem.p}
-    if (p := reading.amount(problem.p, "--p")) > 1:
-        raise UserError("--p is 'uniform', 'prior' or a probability")
-    return {**amounts, "p": p}
+    p: str | Expr = problem.p
+    if problem.p not in ("uniform", "prior"):
+        p = reading.amount(problem.p, "--p")
+        if eb.compare(p, 1) > 0:
+            raise UserError("--p is 'uniform', 'prior' or a probability")
+    return {"alpha": alpha, "m": m, "p": p, "prior_alpha": prior_alpha}
 
 
 def _looks_continuous(values: Sequence[str], rows: int) -> bool:
     """Numbers that are many, or that seldom repeat and are not small codes."""
     many = len(values) > _MOST_NUMERIC_CATEGORIES
     scattered = len(values) > max(3, rows / 2) and not _SMALL_CODES.issuperset(values)
-    sample = values[:200]
-    return (many or scattered) and sum(bool(readings(value)) for value in sample) >= 0.8 * len(sample)
+    if not many and not scattered:
+        return False
+    sample = values[:_SAMPLED_VALUES]
+    numbers = [value for value in sample if readings(value)]
+    return len(numbers) >= 0.8 * len(sample)
 
 
 def _refuse_what_cannot_be_estimated(model: eb.NaiveBayes, reading: Reading) -> None:

@@ -12,7 +12,7 @@ from sympy import Expr
 import exactbayes as eb
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Phrase
-from bayesdrill.solving.data import Data
+from bayesdrill.solving.data import Data, first_heading, heading, open_table
 from bayesdrill.solving.quantities import Reading
 from bayesdrill.solving.solution import Solution, rounded
 from bayesdrill.solving.verdicts import Verdict
@@ -41,8 +41,11 @@ class TextProblem(Struct, frozen=True):
 def solve_text(path: Path, problem: TextProblem, reading: Reading) -> Solution:
     text_names = [problem.text_column] if problem.text_column else _TEXT_COLUMNS
     label_names = [problem.label_column] if problem.label_column else _LABEL_COLUMNS
-    data = Data(path, [*text_names, *label_names], reading)
-    text, label = (data.first_of(names) or data.name(names[0]) for names in (text_names, label_names))
+    table = open_table(path, [*text_names, *label_names])
+    # Where no column has a usual name, `heading` says which one is needed.
+    text = first_heading(table, text_names) or heading(table, text_names[0])
+    label = first_heading(table, label_names) or heading(table, label_names[0])
+    data = Data.of_columns(table, [text, label], reading)
     data.require(label)
     stop_words = set(eb.tokenise(" ".join(problem.stop_words)))
 
@@ -69,15 +72,25 @@ def solve_text(path: Path, problem: TextProblem, reading: Reading) -> Solution:
         raise UserError(str(error), path) from None
 
     verdict = Verdict.from_working(working)
-    shown = _most_telling(working, verdict.ranked[:2])
-    context = {"model": model, "query": query, "working": working, "verdict": verdict, "shown": shown}
     return Solution(
-        "text",
-        _TITLE,
-        {**context, "log": lambda score: rounded(eb.log(score))},
-        {**verdict.results, "priors": working.priors, "vocabulary": len(model.vocabulary), "skipped": working.skipped},
-        data.notes,
-        verdict.no_answer,
+        kind="text",
+        title=_TITLE,
+        working={
+            "model": model,
+            "query": query,
+            "working": working,
+            "verdict": verdict,
+            "shown": _most_telling(working, verdict.ranked[:2]),
+            "log": lambda score: rounded(eb.log(score)),
+        },
+        results={
+            **verdict.results,
+            "priors": working.priors,
+            "vocabulary": len(model.vocabulary),
+            "skipped": working.skipped,
+        },
+        notes=data.notes,
+        no_answer=verdict.no_answer,
     )
 
 
@@ -87,9 +100,11 @@ def _most_telling(working: eb.Working, rivals: Sequence[str]) -> list[str]:
     if len(first) <= MOST_WORDS_SHOWN:
         return list(first)
 
-    @cache
-    def gap(a: Expr, b: Expr) -> float:
+    def weight(word: str) -> float:
+        return working.repeats.get(word, 1) * log_ratio(first[word], second[word])
+
+    @cache  # a large vocabulary has few different factors
+    def log_ratio(a: Expr, b: Expr) -> float:
         return abs(log(a.p * b.q) - log(b.p * a.q)) if a and b else inf
 
-    ranked = sorted(first, key=lambda word: -working.repeats.get(word, 1) * gap(first[word], second[word]))
-    return ranked[:MOST_WORDS_SHOWN]
+    return sorted(first, key=weight, reverse=True)[:MOST_WORDS_SHOWN]

@@ -19,8 +19,8 @@ _ALL_ZERO = Phrase(
 )
 
 
-class Verdict(Struct, frozen=True):
-    """Where every score is 0, `posterior` and `best` are empty."""
+class Verdict(Struct, frozen=True, kw_only=True):
+    """The classes' scores, and what follows from them. Where every score is 0, `posterior` and `best` are empty."""
 
     scores: Mapping[str, Expr]
     evidence: Expr
@@ -30,8 +30,9 @@ class Verdict(Struct, frozen=True):
     @classmethod
     def from_scores(cls, scores: Mapping[str, Expr]) -> Self:
         evidence = eb.evidence(scores)
-        posterior = eb.normalise(scores) if evidence != 0 else {}
-        return cls(scores, evidence, posterior, eb.maximisers(scores) if posterior else ())
+        if evidence == 0:
+            return cls(scores=scores, evidence=evidence, posterior={}, best=())
+        return cls(scores=scores, evidence=evidence, posterior=eb.normalise(scores), best=eb.maximisers(scores))
 
     @classmethod
     def from_working(cls, working: eb.Working) -> Self:
@@ -39,9 +40,11 @@ class Verdict(Struct, frozen=True):
             return cls.from_scores(working.scores)
         scores = working.approximate_scores()
         evidence = sum(scores.values())
-        posterior = {label: rounded(score / evidence) for label, score in scores.items() if evidence}
-        best = eb.maximisers(posterior) if posterior else ()
-        return cls({label: rounded(score) for label, score in scores.items()}, rounded(evidence), posterior, best)
+        shown = {label: rounded(score) for label, score in scores.items()}
+        if not evidence:
+            return cls.from_scores(shown)
+        posterior = {label: rounded(score / evidence) for label, score in scores.items()}
+        return cls(scores=shown, evidence=rounded(evidence), posterior=posterior, best=eb.maximisers(posterior))
 
     @property
     def ranked(self) -> list[str]:
@@ -56,7 +59,9 @@ class Verdict(Struct, frozen=True):
     @property
     def addends(self) -> list[Expr]:
         """The denominator of Bayes' rule: each score if they are few, and otherwise their sum."""
-        return list(map(rounded, self.scores.values() if len(self.scores) <= MOST_WORKED else [self.evidence]))
+        if len(self.scores) > MOST_WORKED:
+            return [rounded(self.evidence)]
+        return [rounded(score) for score in self.scores.values()]
 
     @property
     def no_answer(self) -> Note | None:

@@ -1,6 +1,8 @@
+"""`bayesdrill solve`: a subcommand for each kind of problem."""
+
 import gc
 from collections.abc import Callable
-from functools import reduce, wraps
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +13,14 @@ from bayesdrill.basics.language import Lang
 from bayesdrill.cli.terminal import language_option
 
 if TYPE_CHECKING:
+    from bayesdrill.basics.numbers import DecimalMark
     from bayesdrill.solving.quantities import Reading
     from bayesdrill.solving.solution import Solution
 
 Solver = Callable[..., "Solution"]
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
-_MARKS = {"point": ".", "comma": ","}
+_MARKS: dict[str, "DecimalMark"] = {"point": ".", "comma": ","}
 
 _decimal_mark = click.option(
     "--decimal-mark", type=click.Choice(list(_MARKS)), help="Settles numbers such as 1.234, where nothing else does."
@@ -33,38 +36,41 @@ _further_pairs = click.argument("further", nargs=-1, metavar="")
 def _printed(solver: Solver) -> Callable[..., None]:
     """Give a solver the options that choose its output, and write what it returns."""
 
+    @language_option
+    @click.option("--html", type=_FILE, help="Write a page here instead of printing.")
+    @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
     @wraps(solver)
-    def run(lang: Lang, as_json: bool, html: Path | None, **options: Any) -> None:
+    def run(
+        lang: Lang, as_json: bool, html: Path | None, decimal_mark: str = "", exact_names: bool = False, **options: Any
+    ) -> None:
         # A large table is many small objects without cycles, which the collector would scan again and again.
         gc.disable()
         click.get_current_context().call_on_close(gc.enable)
         from bayesdrill.solving.quantities import Reading
 
-        mark: Any = _MARKS.get(options.pop("decimal_mark", ""))
-        solution = solver(reading=Reading(lang, mark, options.pop("exact_names", False)), **options)
-        if html:
-            from bayesdrill.basics.files import write_whole
-            from bayesdrill.render.worked import worked_page
+        if html and options["file"] and html.resolve() == options["file"].resolve():
+            raise UserError("--html would overwrite the input", html)
+        reading = Reading(lang=lang, decimal_mark=_MARKS.get(decimal_mark), exact_names=exact_names)
+        _show(solver(reading=reading, **options), lang, html=html, as_json=as_json)
 
-            if options["file"] and html.resolve() == options["file"].resolve():
-                raise UserError("--html would overwrite the input", html)
-            write_whole(html, worked_page(solution, lang))
-            click.echo(f"Open {html}", err=as_json)
-        elif not as_json:
-            from bayesdrill.render.worked import worked_text
+    return run
 
-            click.echo(worked_text(solution, lang))
-        if solution.no_answer:
-            raise UserError(solution.no_answer(lang))
-        if as_json:
-            click.echo(solution.json(lang).encode())
 
-    outputs = (
-        click.option("--json", "as_json", is_flag=True, help="Print the results as JSON."),
-        click.option("--html", type=_FILE, help="Write a page here instead of printing."),
-        language_option,
-    )
-    return reduce(lambda function, option: option(function), outputs, run)
+def _show(solution: "Solution", lang: Lang, *, html: Path | None, as_json: bool) -> None:
+    if html:
+        from bayesdrill.basics.files import write_whole
+        from bayesdrill.render.worked import worked_page
+
+        write_whole(html, worked_page(solution, lang))
+        click.echo(f"Open {html}", err=as_json)
+    elif not as_json:
+        from bayesdrill.render.worked import worked_text
+
+        click.echo(worked_text(solution, lang))
+    if solution.no_answer:
+        raise UserError(solution.no_answer(lang))
+    if as_json:
+        click.echo(solution.json(lang).encode())
 
 
 @click.group("solve")
@@ -93,7 +99,7 @@ def command() -> None:
 def table(
     file: Path, query: tuple[str, ...], further: tuple[str, ...], reading: "Reading", **options: Any
 ) -> "Solution":
-    """Naive Bayes on a CSV or xlsx table.
+    """Naive Bayes on a CSV, xlsx or ARFF table.
 
     \b
     bayesdrill solve table sailing.csv --target sail --query sky=clear wind=18 --gaussian wind

@@ -1,0 +1,198 @@
+"""The visible sheets of an xlsx, xls or ods file, with their cells as text.
+
+One library reads the cells, once. That is calamine, unless the file needs what only openpyxl has.
+"""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, time
+from functools import partial
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.files import MEGABYTE
+from bayesdrill.basics.spreadsheets.sheet import MOST_CELLS, Sheet, without_empty_end
+
+LARGEST_UNPACKED = 500 * MEGABYTE
+
+_ZEROS = "00+"  # the number format that shows 7 as 007
+_STATED_SIZE = re.compile(rb'<dimension ref="(?:\w+:)?(?P<column>[A-Z]{1,3})(?P<row>\d{1,7})"')
+_SHEET_OPENING = 4096  # bytes, within which a sheet states its size
+_ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_ODS_VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
+
+_Grid = Callable[[], Iterator[list[str]]]
+"""Reads a sheet's rows, from its cell A1 on."""
+
+
+def open_workbook(path: Path, content: bytes) -> list[Sheet]:
+    with _reporting_damage(path):
+        grids = _grids(path, content)
+    spans: dict[str, int] = {}
+    return [_WorkbookSheet(path, name, grid, spans) for name, grid in grids.items()]
+
+
+class _WorkbookSheet(Sheet):
+    """`spans` is shared by a workbook's sheets, and holds how many cells of each have been passed."""
+
+    def __init__(self, path: Path, name: str, grid: _Grid, spans: dict[str, int]) -> None:
+        self.path = path
+        self.name = name
+        self._grid = grid
+        self._spans = spans
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        passed = 0
+        width = 0
+        with _reporting_damage(self.path):
+            for line, cells in enumerate(self._grid(), 1):
+                passed += len(cells) or 1  # empty cells take time too
+                filled = without_empty_end(cells)
+                width = max(width, len(filled))
+                self._spans[self.name] = max(passed, line * width if filled else 0)
+                _require_few(sum(self._spans.values()), self.path)
+                yield line, filled
+
+
+@contextmanager
+def _reporting_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:  # on a damaged file, the libraries raise errors of every kind
+        raise UserError(f"cannot read this workbook ({error}). Save it again as xlsx or CSV.", path) from error
+
+
+def _require_few(cells: int, path: Path) -> None:
+    if cells > MOST_CELLS:
+        raise UserError(f"its sheets span over {MOST_CELLS:,} cells. Delete the cells far from the table.", path)
+
+
+def _grids(path: Path, content: bytes) -> dict[str, _Grid]:
+    """Calamine is five times as quick. But it knows no number formats, and holds each sheet's whole rectangle."""
+    if content.startswith(b"PK"):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+            raise UserError(f"this workbook unpacks to over the limit of {LARGEST_UNPACKED // MEGABYTE} MB", path)
+        if "content.xml" in archive.namelist():
+            _require_few(_cells_of_ods(archive), path)
+        elif _shows_zeros(archive) or _may_be_vast(archive):
+            return _grids_by_openpyxl(content)
+    return _grids_by_calamine(content)
+
+
+def _grids_by_calamine(content: bytes) -> dict[str, _Grid]:
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+
+    def grid(name: str) -> Iterator[list[str]]:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.start is None:
+            return
+        margin = [""] * sheet.start[1]  # it gives the empty rows above the table, but not the columns to its left
+        for values in sheet.iter_rows(preserve_errors=True):
+            yield margin + [value if type(value) is str else _as_shown(value) for value in values]
+
+    return {
+        sheet.name: partial(grid, sheet.name)
+        for sheet in book.sheets_metadata
+        if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+    }
+
+
+def _grids_by_openpyxl(content: bytes) -> dict[str, _Grid]:
+    from openpyxl import load_workbook
+    from openpyxl.utils.escape import unescape
+
+    warnings.filterwarnings("ignore", module="openpyxl")  # they are about what it would lose in saving
+    book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+
+    def text(cell: Any) -> str:
+        if cell.value is None:
+            return ""
+        if isinstance(cell.value, str):
+            return str(unescape(cell.value))
+        shown = _as_shown(cell.value)
+        if shown.isdigit() and re.fullmatch(_ZEROS, cell.number_format):
+            return shown.zfill(len(cell.number_format))
+        return shown
+
+    def grid(sheet: Any) -> Iterator[list[str]]:
+        sheet.reset_dimensions()  # or the rows past a size that is stated wrongly would be lost
+        for cells in sheet.iter_rows():
+            yield list(map(text, cells))
+
+    return {sheet.title: partial(grid, sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"}
+
+
+def _as_shown(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return f"{value + 0.0:.15g}"  # a spreadsheet shows 15 digits, and the rest is binary noise
+    if isinstance(value, datetime) and value.time() == time.min:
+        return str(value.date())
+    if isinstance(value, CellError):
+        return value.value
+    return str(value)
+
+
+def _shows_zeros(archive: zipfile.ZipFile) -> bool:
+    if "xl/styles.xml" not in archive.namelist():
+        return False
+    return re.search(f'formatCode="{_ZEROS}"'.encode(), archive.read("xl/styles.xml")) is not None
+
+
+def _may_be_vast(archive: zipfile.ZipFile) -> bool:
+    """Whether the sheets of an xlsx file fail to state sizes that are within the limit."""
+    cells = 0
+    for name in archive.namelist():
+        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+            with archive.open(name) as sheet:
+                size = _STATED_SIZE.search(sheet.read(_SHEET_OPENING))
+            if not size:
+                return True
+            cells += int(size["row"]) * _column_number(size["column"])
+    return cells > MOST_CELLS
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number
+
+
+def _cells_of_ods(archive: zipfile.ZipFile) -> int:
+    """From A1 to each sheet's last filled cell. A few bytes of ods can repeat a row a million times."""
+    cells = 0
+    down = across = 0  # where the reading stands
+    height = width = 0  # of the filled part of this sheet
+    row_is_filled = False
+    with archive.open("content.xml") as content:
+        for _, element in ElementTree.iterparse(content):
+            match element.tag.removeprefix(_ODS_TABLE):
+                case "table-cell" | "covered-table-cell":
+                    across += int(element.get(f"{_ODS_TABLE}number-columns-repeated", 1))
+                    if len(element) or element.get(_ODS_VALUE_TYPE):
+                        row_is_filled = True
+                        width = max(width, across)
+                case "table-row":
+                    down += int(element.get(f"{_ODS_TABLE}number-rows-repeated", 1))
+                    if row_is_filled:
+                        height = down
+                    across = 0
+                    row_is_filled = False
+                    element.clear()
+                case "table":
+                    cells += height * width
+                    down = height = width = 0
+    return cells
