@@ -17,7 +17,7 @@ from bayesdrill.authoring.variant import Recipe
 from bayesdrill.coding.patterns import Raises, instance
 from bayesdrill.coding.program import Program
 from bayesdrill.coding.sandbox.machine import why_not_confined
-from bayesdrill.coding.values import as_source, call_source
+from bayesdrill.coding.showing import as_source, call_source
 from workloads import bayesdrill, scratch_folder, sizes, write_assignment, write_roster
 
 EXERCISE = "code-bernoulli-nb"

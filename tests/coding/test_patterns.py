@@ -16,7 +16,8 @@ from bayesdrill.coding.patterns import (
     instance,
 )
 from bayesdrill.coding.sandbox.jobs import Opaque
-from bayesdrill.coding.values import as_source, pack, unpack, wrapped
+from bayesdrill.coding.showing import as_source, wrapped
+from bayesdrill.coding.values import pack, unpack
 
 
 @pytest.mark.parametrize(

@@ -1,28 +1,30 @@
 """A student's own check: the public examples, run as the grader would run them. It needs no key and tells none."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from textwrap import indent
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
+
+from msgspec.structs import replace
 
 from bayesdrill.authoring.bank import built_in
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import MEGABYTE, read_bytes, read_text
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.coding.handout import EXAMPLES_FORMAT, EXAMPLES_MARK, public_examples
+from bayesdrill.coding.handout import EXAMPLES_MARK, PublicExamples
 from bayesdrill.coding.judging import UNWRITTEN, failures, is_unwritten, unwritten
 from bayesdrill.coding.messages import cause, comparison
-from bayesdrill.coding.program import Program
-from bayesdrill.coding.sandbox.jobs import SandboxError
+from bayesdrill.coding.program import Program, public_examples
+from bayesdrill.coding.sandbox.jobs import Outcome, SandboxError
 from bayesdrill.coding.sandbox.machine import run_job
 from bayesdrill.coding.sandbox.sources import is_code
 from bayesdrill.coding.sources import Sources
 from bayesdrill.coding.trial import job_for
-from bayesdrill.coding.values import Case, unpack
 
 _LARGEST_FILE = 50 * MEGABYTE  # a notebook, with its pictures
 _EMBEDDED = re.compile(rf"^{EXAMPLES_MARK} = r'''(.*?)'''", re.MULTILINE | re.DOTALL)
+_IMPORTED = re.compile(rb"(?:from|import|%run) +(\w+)")
 _PASSED = Phrase("{passed} of {count} examples pass.", "{passed} de {count} exemplos passam.")
 _NO_EXAMPLES = Phrase("It has no public example, so it was not run.", "Não há exemplo público; não foi executada.")
 _NOT_COVERED = Phrase(
@@ -39,107 +41,125 @@ _UNKNOWN = Phrase(
 
 
 class Checked(NamedTuple):
+    """Whether the examples passed, and what to tell the student."""
+
     passed: bool
     text: str
 
 
 class Examples:
-    """The public cases of one exercise."""
+    """Runs one exercise's public cases. Issued test files call `read` and `run_in`, and print `not_covered`."""
 
-    def __init__(self, stored: Mapping[str, Any]) -> None:
-        if stored["format"] > EXAMPLES_FORMAT:
-            raise UserError("these examples come from a newer bayesdrill: upgrade to run them")
-        self.file: str = stored["file"]
-        self.lang: Lang = stored["lang"]
-        self.cases = {name: [Case(*case) for case in cases] for name, cases in stored["cases"].items()}
-        self.not_covered = _NOT_COVERED(self.lang)
-        self._stored = stored
+    def __init__(self, public: PublicExamples) -> None:
+        self._public = public
+        self.functions = list(public.cases)
+        self.not_covered = _NOT_COVERED(public.lang)
 
     @classmethod
     def read(cls, text: str) -> Self:
-        return cls(unpack(text))
+        return cls(PublicExamples.from_text(text))
 
     def run_in(self, folder: Path) -> dict[str, Checked]:
-        """On whichever files of the folder the grader would choose."""
+        """Run them on whichever files of the folder the grader would choose."""
         sources = _sources_in(folder)
-        return self.run(sources, sources.homes(list(self.cases), self.file))
+        return self.run(sources, self.homes(sources))
+
+    def homes(self, sources: Sources) -> dict[str, str]:
+        return sources.homes(self.functions, self._public.file)
 
     def run(self, sources: Sources, homes: Mapping[str, str]) -> dict[str, Checked]:
-        job = job_for(sources, homes, self.cases, self._stored["cpu_seconds"], self._stored["allowed"], unconfined=True)
+        """A result for each function, which is called in its file in `homes`."""
+        public = self._public
+        job = job_for(
+            sources, homes, public.cases, cpu_seconds=public.cpu_seconds, allowed=public.allowed, unconfined=True
+        )
         try:
-            reported = dict(zip(homes, run_job(job).outcomes, strict=True))
+            outcomes = dict(zip(homes, run_job(job).outcomes, strict=True))
         except SandboxError as error:
             raise UserError(str(error)) from error
-        checked = {}
-        for name, cases in self.cases.items():
-            if not cases:
-                checked[name] = Checked(True, _NO_EXAMPLES(self.lang))
-            elif name not in reported:
-                checked[name] = Checked(False, UNWRITTEN(self.lang))
-            elif is_unwritten(reported[name]):
-                checked[name] = Checked(False, unwritten(reported[name][0], self.lang))
-            else:
-                failed = failures(cases, outcomes := reported[name])
-                lines = [_PASSED(self.lang, passed=len(cases) - len(failed), count=len(cases))]
-                for place in failed[:1]:
-                    lines += [
-                        cause(outcomes[place], self.lang),
-                        comparison(name, cases[place], outcomes[place], self.lang),
-                    ]
-                checked[name] = Checked(not failed, "\n".join(filter(None, lines)))
-        return checked
+        return {name: self._checked(name, outcomes.get(name)) for name in self.functions}
+
+    def _checked(self, name: str, outcomes: Sequence[Outcome] | None) -> Checked:
+        cases = self._public.cases[name]
+        lang = self._public.lang
+        if not cases:
+            return Checked(passed=True, text=_NO_EXAMPLES(lang))
+        if outcomes is None:
+            return Checked(passed=False, text=UNWRITTEN(lang))
+        if is_unwritten(outcomes):
+            return Checked(passed=False, text=unwritten(outcomes[0], lang))
+        failed = failures(cases, outcomes)
+        tally = _PASSED(lang, passed=len(cases) - len(failed), count=len(cases))
+        if not failed:
+            return Checked(passed=True, text=tally)
+        first = failed[0]
+        lines = [tally, cause(outcomes[first], lang), comparison(name, cases[first], outcomes[first], lang)]
+        return Checked(passed=False, text="\n".join(filter(None, lines)))
 
 
 def check_program(path: Path, lang: Lang | None = None) -> Checked:
-    """For a .py or .ipynb file. The examples come from the handout's test file beside it, or else from the bank."""
-    alone = Sources({path.name: read_bytes(path, _LARGEST_FILE)})
-    if alone.unreadable:
-        raise UserError(alone.unreadable[0].message, path)
-    chosen = _fitting(list(_beside(path, lang)), alone) or _fitting(list(_built_in(lang or "en")), alone)
-    if not chosen:
+    """Check a .py or .ipynb file, on the examples in the handout's test file beside it, or else on the bank's."""
+    this_file = Sources({path.name: read_bytes(path, _LARGEST_FILE)})
+    if this_file.unreadable:
+        raise UserError(this_file.unreadable[0].message, path)
+    exercises = _fitting(_beside(path, lang), this_file) or _fitting(_built_in(lang or "en"), this_file)
+    if not exercises:
         raise UserError(_UNKNOWN(lang or "en"), path)
+
     sources = _sources_in(path.parent)
-    lines, passed = [], True
-    for examples in chosen:
-        names = list(examples.cases)
-        homes = sources.homes(names, examples.file) | dict.fromkeys(alone.defined(names), path.name)
+    reports = []
+    passed = True
+    for examples in exercises:
+        homes = examples.homes(sources) | dict.fromkeys(this_file.defined(examples.functions), path.name)
         for name, checked in examples.run(sources, homes).items():
-            first, _, rest = checked.text.partition("\n")
-            where = f" ({homes[name]})" if homes.get(name, path.name) != path.name else ""
-            lines.append(f"{'ok' if checked.passed else '--'}  {name}{where}: {first}")
-            if rest:
-                lines.append(indent(rest, " " * 4))
-            passed &= checked.passed
-    return Checked(passed, "\n".join([*lines, "", chosen[0].not_covered]))
+            home = homes.get(name, path.name)
+            reports.append(_report(name if home == path.name else f"{name} ({home})", checked))
+            passed = passed and checked.passed
+    return Checked(passed=passed, text="\n".join([*reports, "", exercises[0].not_covered]))
 
 
-def _fitting(known: list[Examples], alone: Sources) -> list[Examples]:
-    """The exercises of which the file defines half of the functions or, failing that, any."""
-    shares = [(len(alone.defined(list(each.cases))) / len(each.cases), each) for each in known]
-    enough = min(0.5, max((share for share, _ in shares), default=0))
-    return [each for share, each in shares if share and share >= enough]
+def _report(function: str, checked: Checked) -> str:
+    summary, newline, details = checked.text.partition("\n")
+    sign = "ok" if checked.passed else "--"
+    return f"{sign}  {function}: {summary}{newline}{indent(details, ' ' * 4)}"
+
+
+def _fitting(known: Iterable[Examples], this_file: Sources) -> list[Examples]:
+    """The exercises of which the file defines half of the functions or, failing that, the largest share."""
+    shares = {examples: len(this_file.defined(examples.functions)) / len(examples.functions) for examples in known}
+    enough = min(0.5, max(shares.values(), default=0))
+    return [examples for examples, share in shares.items() if share > 0 and share >= enough]
 
 
 def _sources_in(folder: Path) -> Sources:
-    paths = [path for pattern in ("*", "[!._]*/*.py") for path in folder.glob(pattern) if is_code(path.name)]
-    small = [path for path in paths if path.is_file() and path.stat().st_size <= _LARGEST_FILE]
-    loose = {path.name: read_bytes(path, _LARGEST_FILE) for path in small if path.parent == folder}
+    files = _read_code_files(folder.glob("*"), folder)
     # A subfolder counts only if it is imported: the others may hold old versions, or another course.
-    imported = {name for content in loose.values() for name in re.findall(rb"(?:from|import) +(\w+)", content)}
-    nested = [path for path in small if path.parent != folder and path.parent.name.encode() in imported]
-    return Sources(loose | {path.relative_to(folder).as_posix(): read_bytes(path, _LARGEST_FILE) for path in nested})
+    imported = set()
+    for content in files.values():
+        imported.update(_IMPORTED.findall(content))
+    nested = [path for path in folder.glob("[!._]*/*.py") if path.parent.name.encode() in imported]
+    return Sources(files | _read_code_files(nested, folder))
+
+
+def _read_code_files(paths: Iterable[Path], folder: Path) -> dict[str, bytes]:
+    files = {}
+    for path in paths:
+        if is_code(path.name) and path.is_file() and path.stat().st_size <= _LARGEST_FILE:
+            files[path.relative_to(folder).as_posix()] = read_bytes(path, _LARGEST_FILE)
+    return files
 
 
 def _beside(path: Path, lang: Lang | None) -> Iterator[Examples]:
+    """The examples in each of our test files in the same folder."""
     for tests in sorted(path.parent.glob("test_*.py")):
-        if found := _EMBEDDED.search(read_text(tests)):
-            try:
-                stored = unpack(found[1])
-                yield Examples(stored | {"lang": lang or stored["lang"]})
-            except (ValueError, TypeError, LookupError) as error:
-                raise UserError(
-                    "the examples in this file were altered: take it from the handout again", tests
-                ) from error
+        embedded = _EMBEDDED.search(read_text(tests))
+        if not embedded:
+            continue
+        try:
+            public = PublicExamples.from_text(embedded[1])
+        except (ValueError, TypeError, LookupError) as error:
+            raise UserError("the examples in this file were altered: take it from the handout again", tests) from error
+        yield Examples(replace(public, lang=lang or public.lang))
 
 
 def _built_in(lang: Lang) -> Iterator[Examples]:

@@ -3,24 +3,22 @@
 import ast
 import re
 import textwrap
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Self
 
-from bayesdrill.authoring.bank import find
+import msgspec
+
 from bayesdrill.authoring.variant import Variant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.coding.values import pack
-
-if TYPE_CHECKING:
-    from bayesdrill.coding.program import Program
+from bayesdrill.coding.values import Case, pack, unpack
 
 EXAMPLES_MARK = "BAYESDRILL_EXAMPLES"
-EXAMPLES_FORMAT = 1
+_EXAMPLES_FORMAT = 1
 _WIDTH = 100
+_SIGNATURE_OR_FENCE = re.compile(r"\Adef .*\n(?: .*\n)*|```")
 _ABOUT_TESTS = Phrase(
     "The public examples for {file}. Run `pytest` or `bayesdrill check {file}` in this folder.",
     "Os exemplos públicos de {file}. Execute `pytest` ou `bayesdrill check {file}` nesta pasta.",
@@ -50,26 +48,51 @@ def test_public_examples(function, checked):
 '''
 
 
-def program_files(program: "Program", lang: Lang, allowed: Sequence[str]) -> dict[str, str]:
-    variant = Variant(find(str(program.folder())), program, lang)
-    with variant.entry.blaming_author():
-        examples = public_examples(program, lang, allowed)
-        data = pack(examples).replace("'", "\\u0027")
-        about = _ABOUT_TESTS(lang, file=program.file)
-        tests = _TESTS.format(about=about, mark=EXAMPLES_MARK, data=data, functions=list(examples["cases"]))
-        return {program.file: _starter(program.folder() / "starter.py", variant), f"test_{program.file}": tests}
+class PublicExamples(msgspec.Struct, frozen=True, kw_only=True):
+    """An exercise's public cases, and how to run them. A student's test file holds them as text."""
+
+    file: str
+    lang: Lang
+    allowed: list[str]
+    cpu_seconds: float
+    cases: dict[str, list[Case]]  # by function
+
+    def as_text(self) -> str:
+        cases = {name: [list(case) for case in cases] for name, cases in self.cases.items()}
+        text = pack({"format": _EXAMPLES_FORMAT, **msgspec.structs.asdict(self), "cases": cases})
+        return text.replace("'", "\\u0027")  # it stands between such quotes
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        stored = unpack(text)
+        if stored["format"] > _EXAMPLES_FORMAT:
+            raise UserError("these examples come from a newer bayesdrill: upgrade to run them")
+        return cls(
+            file=stored["file"],
+            lang=stored["lang"],
+            allowed=stored["allowed"],
+            cpu_seconds=stored["cpu_seconds"],
+            cases={name: [Case(*case) for case in cases] for name, cases in stored["cases"].items()},
+        )
 
 
-def public_examples(program: "Program", lang: Lang, allowed: Sequence[str] = ()) -> dict[str, Any]:
-    cases = {name: list(map(list, program.public_cases(name))) for name in program.asked()}
-    settings = {"file": program.file, "lang": lang, "allowed": list(allowed), "cpu_seconds": program.cpu_seconds}
-    return {"format": EXAMPLES_FORMAT, **settings, "cases": cases}
+def program_files(variant: Variant, starter: Path, examples: PublicExamples) -> dict[str, str]:
+    """The text of the starter and of its test file, by their names in a handout."""
+    tests = _TESTS.format(
+        about=_ABOUT_TESTS(variant.lang, file=examples.file),
+        mark=EXAMPLES_MARK,
+        data=examples.as_text(),
+        functions=list(examples.cases),
+    )
+    return {examples.file: _starter(starter, variant), f"test_{examples.file}": tests}
 
 
 def stub(starter: Path, name: str) -> ast.FunctionDef:
-    if (found := _stubs(starter).get(name)) is None:
+    """A function as the author's starter file has it."""
+    stubs = _stubs(starter)
+    if name not in stubs:
         raise UserError(f"this file needs a `def {name}(...)` for students to fill in", starter)
-    return found
+    return stubs[name]
 
 
 @cache
@@ -81,17 +104,21 @@ def _stubs(starter: Path) -> dict[str, ast.FunctionDef]:
 def _starter(path: Path, variant: Variant) -> str:
     """The author's stubs, each with its question as a docstring unless it has one."""
     lines = read_text(path).splitlines()
-    for asked in sorted(variant.questions, key=lambda asked: -stub(path, asked.name).lineno):
-        first = stub(path, asked.name).body[0]
+    from_the_bottom = sorted(variant.questions, key=lambda asked: -stub(path, asked.name).lineno)
+    for asked in from_the_bottom:
+        function = stub(path, asked.name)
+        first = function.body[0]
         margin = lines[first.lineno - 1][: first.col_offset]
-        if ast.get_docstring(stub(path, asked.name)) is None and margin.isspace():
+        if ast.get_docstring(function) is None and margin.isspace():
             lines.insert(first.lineno - 1, textwrap.indent(_docstring(variant.ask(asked)), margin))
     return "\n".join([f"# {variant.title()}", "", *lines, ""])
 
 
-def _docstring(ask: str) -> str:
-    prose, _, code = ask.partition("```python\n")
+def _docstring(question: str) -> str:
+    """The question's prose and examples, without the signature that stands just above it."""
+    prose, _, code = question.partition("```python\n")
     paragraphs = [textwrap.fill(paragraph, _WIDTH) for paragraph in prose.strip().split("\n\n")]
-    examples = re.sub(r"\Adef .*\n(?: .*\n)*|```", "", code).strip()
+    examples = _SIGNATURE_OR_FENCE.sub("", code).strip()
     text = "\n\n".join(filter(None, [*paragraphs, examples]))
-    return '"""{}\n"""'.format(text.replace("\\", "\\\\").replace('"""', r"\"\"\""))
+    escaped = text.replace("\\", "\\\\").replace('"""', r"\"\"\"")
+    return f'"""{escaped}\n"""'

@@ -9,9 +9,10 @@ from bayesdrill.answers import Verdict
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.coding.messages import cause, comparison, fenced, place_text
 from bayesdrill.coding.patterns import AnyOf, Raises, fits, instance
-from bayesdrill.coding.program import Program
+from bayesdrill.coding.program import Bug, Program
 from bayesdrill.coding.sandbox.jobs import Outcome
-from bayesdrill.coding.values import Case, call_source
+from bayesdrill.coding.showing import call_source
+from bayesdrill.coding.values import Case
 from bayesdrill.marking.marker import Mark
 
 UNWRITTEN = Phrase("This function was not written.", "Esta função não foi escrita.")
@@ -34,63 +35,89 @@ def failures(cases: Sequence[Case], outcomes: Sequence[Outcome]) -> list[int]:
 
 
 def is_unwritten(outcomes: Sequence[Outcome]) -> bool:
-    faults = (outcome.fault for outcome in outcomes)
-    return all(fault and (fault.kind == "missing" or "NotImplementedError" in fault.classes) for fault in faults)
+    """Whether every call found the function missing, or ran into a stub."""
+    return all(map(_met_unwritten_code, outcomes))
 
 
 def unwritten(outcome: Outcome, lang: Lang) -> str:
-    """The line tells whether it is this function that is missing, or one that it calls."""
-    place = outcome.fault and outcome.fault.place
-    return f"{_UNFINISHED(lang)} {place_text(place, lang)}" if place else cause(outcome, lang)
+    """The message for an unwritten function. Its line tells whether it is this one, or one that it calls."""
+    if outcome.fault and outcome.fault.place:
+        return f"{_UNFINISHED(lang)} {place_text(outcome.fault.place, lang)}"
+    return cause(outcome, lang)
 
 
 def judge_function(program: Program, name: str, cases: Sequence[Case], outcomes: Sequence[Outcome], lang: Lang) -> Mark:
+    """A function's mark, from what it gave for its hidden cases."""
     if is_unwritten(outcomes):
-        return Mark(Verdict.BLANK, Fraction(0), message=unwritten(outcomes[0], lang))
+        return Mark(verdict=Verdict.BLANK, credit=Fraction(0), message=unwritten(outcomes[0], lang))
     failed = failures(cases, outcomes)
     tally = _PASSED(lang, passed=len(cases) - len(failed), count=len(cases))
     if not failed:
-        return Mark(Verdict.RIGHT, Fraction(1), message=tally)
-    # A fault that ends the process stands for the calls after it too, which were never made.
-    ended = [place for place in failed if (fault := outcomes[place].fault) and fault.kind != "raised"][:1]
-    shown = ended[0] if ended else min(failed, key=lambda place: _awkwardness(name, cases[place]))
+        return Mark(verdict=Verdict.RIGHT, credit=Fraction(1), message=tally)
+    ended = [place for place in failed if _ended_the_process(outcomes[place])]
+    if ended:
+        # That fault stands for the calls after it too, which were never made, so no bug can be told.
+        shown = ended[0]
+        bugs: tuple[str, ...] = ()
+    else:
+        shown = min(failed, key=lambda place: _awkwardness(name, cases[place]))
+        bugs = _bugs(program, name, cases, outcomes, set(failed))
     return Mark(
-        Verdict.WRONG,
-        Fraction(0),
+        verdict=Verdict.WRONG,
+        credit=Fraction(0),
         message=f"{tally} {cause(outcomes[shown], lang)}".strip(),
-        mistakes=() if ended else _bugs(program, name, cases, outcomes, set(failed)),
+        mistakes=bugs,
         detail=fenced(comparison(name, cases[shown], outcomes[shown], lang)),
     )
 
 
+def _met_unwritten_code(outcome: Outcome) -> bool:
+    if outcome.fault is None:
+        return False
+    return outcome.fault.kind == "missing" or "NotImplementedError" in outcome.fault.classes
+
+
+def _ended_the_process(outcome: Outcome) -> bool:
+    return outcome.fault is not None and outcome.fault.kind != "raised"
+
+
 def _awkwardness(name: str, case: Case) -> tuple[bool, int]:
+    """The case to show is a short one, and rather one with a value than one that should raise."""
     return isinstance(case.expected, Raises), len(call_source(name, case.arguments))
 
 
 def _bugs(
     program: Program, name: str, cases: Sequence[Case], outcomes: Sequence[Outcome], failed: set[int]
 ) -> tuple[str, ...]:
-    """The bugs that behave as the function did. Each must agree with it on every case on which it has a say."""
+    """The names of the bugs that behave as the function did."""
     explains: dict[str, set[int]] = {}
     for bug in program.bugs(name):
-        explained = set()
-        for place in sorted(range(len(cases)), key=lambda place: place not in failed):
-            wrong = program.answer_of(bug, cases[place].arguments)
-            if wrong is None:
-                continue
-            if _behaves_as(wrong, outcomes[place]):
-                explained |= {place} & failed
-            elif place in failed or not fits(cases[place].expected, instance(wrong)):
-                break
-        else:
-            if explained:
-                explains[bug.name] = explained
-    if whole := [bug for bug, explained in explains.items() if explained == failed]:
-        return tuple(whole)
-    unchecked = {place for place in failed if isinstance(cases[place].expected, Raises)}
-    rest_explained = failed.difference(*explains.values()) <= unchecked
+        if explained := _failures_explained(program, bug, cases, outcomes, failed):
+            explains[bug.name] = explained
+    if explain_all := [bug for bug, explained in explains.items() if explained == failed]:
+        return tuple(explain_all)
+    unexplained = failed.difference(*explains.values())
+    if all(isinstance(cases[place].expected, Raises) for place in unexplained):
+        return tuple(explains)  # together they explain all but a missing check of the arguments
     # One match may be chance, as with a label. Several are not.
-    return tuple(bug for bug, explained in explains.items() if rest_explained or len(explained) > 1)
+    return tuple(bug for bug, explained in explains.items() if len(explained) > 1)
+
+
+def _failures_explained(
+    program: Program, bug: Bug, cases: Sequence[Case], outcomes: Sequence[Outcome], failed: set[int]
+) -> set[int]:
+    """The failed cases on which a bug behaves as the function did; none if any case shows that they differ."""
+    explained = set()
+    failed_first = sorted(range(len(cases)), key=lambda place: place not in failed)
+    for place in failed_first:
+        wrong = program.answer_of(bug, cases[place].arguments)
+        if wrong is None:
+            continue
+        if _behaves_as(wrong, outcomes[place]):
+            explained.add(place)
+        elif place in failed or not fits(cases[place].expected, instance(wrong)):
+            return set()
+    return explained & failed
 
 
 def _behaves_as(wrong: Any, outcome: Outcome) -> bool:
@@ -98,8 +125,9 @@ def _behaves_as(wrong: Any, outcome: Outcome) -> bool:
         return True
     # Where numpy gives nan or an infinity, plain Python raises an error.
     raised = set(outcome.fault.classes if outcome.fault else ())
-    broke_down = bool(raised & {"ArithmeticError", "ValueError"}) or _holds_non_finite(outcome.value)
-    return broke_down and (wrong == Raises("ZeroDivisionError") or _holds_non_finite(wrong))
+    function_broke_down = bool(raised & {"ArithmeticError", "ValueError"}) or _holds_non_finite(outcome.value)
+    bug_breaks_down = wrong == Raises("ZeroDivisionError") or _holds_non_finite(wrong)
+    return function_broke_down and bug_breaks_down
 
 
 def _holds_non_finite(value: Any) -> bool:

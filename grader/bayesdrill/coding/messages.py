@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.coding.patterns import Raises, Sample, sample_misfit
-from bayesdrill.coding.program import result_text
+from bayesdrill.coding.patterns import Sample, sample_misfit
 from bayesdrill.coding.sandbox.jobs import Fault, FaultKind, Opaque, Outcome, Place
-from bayesdrill.coding.values import Case, as_source, call_source, wrapped
+from bayesdrill.coding.showing import as_source, call_source, result_source, wrapped
+from bayesdrill.coding.values import Case
 
 _LONGEST_RESULT = 600
 _FAULTS: dict[FaultKind, Phrase] = {
@@ -51,7 +51,7 @@ _NEVER = Phrase("in none", "em nenhum")
 
 
 def cause(outcome: Outcome, lang: Lang) -> str:
-    """Plain text that tells no key. It is empty when the function simply returned a wrong value."""
+    """Why a call failed, in plain text that tells no key. It is empty for a value that is simply wrong."""
     if outcome.fault:
         return fault_text(outcome.fault, lang)
     if isinstance(outcome.value, Opaque):
@@ -62,7 +62,8 @@ def cause(outcome: Outcome, lang: Lang) -> str:
 def fault_text(fault: Fault, lang: Lang) -> str:
     phrase = _REFUSED_IMPORT if "RefusedImportError" in fault.classes else _FAULTS[fault.kind]
     text = phrase(lang, error=_error(fault), message=fault.message)
-    text += _REFUSED_ACTION(lang) * ("PermissionError" in fault.classes)
+    if "PermissionError" in fault.classes:
+        text += _REFUSED_ACTION(lang)
     return f"{text} {place_text(fault.place, lang)}" if fault.place else text
 
 
@@ -73,26 +74,39 @@ def place_text(place: Place, lang: Lang) -> str:
 
 def comparison(function: str, case: Case, outcome: Outcome, lang: Lang) -> str:
     """A failing call, what it gave and what it should have given."""
-    expected = case.expected
-    gave = _error(outcome.fault) if outcome.fault else _shortened(outcome.value)
-    wanted = expected.name if isinstance(expected, Raises) else result_text(expected, lang)
-    if isinstance(expected, Sample) and not outcome.fault and (misfit := sample_misfit(expected, outcome.value)):
-        wanted = _WRONG_SIZE(lang, size=expected.size)
-        if misfit.chance is not None:
-            gave = _COUNT(lang, outcome=_shortened(misfit.outcome), count=misfit.count, size=expected.size)
-            wanted = _ABOUT(lang, count=round(misfit.chance * expected.size)) if misfit.chance else _NEVER(lang)
-    yours = [_GAVE(lang), gave] if gave else []
-    return "\n".join([f">>> {call_source(function, case.arguments)}", *yours, _EXPECTED(lang), wanted])
+    gave, wanted = _results(case.expected, outcome, lang)
+    lines = [f">>> {call_source(function, case.arguments)}"]
+    if gave:
+        lines += [_GAVE(lang), gave]
+    return "\n".join([*lines, _EXPECTED(lang), wanted])
 
 
 def fenced(code: str) -> str:
     """A Markdown block that nothing in `code` can close."""
-    fence = "`" * (max(map(len, re.findall("`+", code)), default=2) + 1)
-    return f"{max(fence, '```')}python\n{code}\n{max(fence, '```')}"
+    longest_run = max(map(len, re.findall("`+", code)), default=0)
+    fence = "`" * max(3, longest_run + 1)
+    return f"{fence}python\n{code}\n{fence}"
+
+
+def _results(expected: Any, outcome: Outcome, lang: Lang) -> tuple[str, str]:
+    """What a call gave, and what it should have given. A sample is told by the outcome that is furthest off."""
+    if outcome.fault:
+        return _error(outcome.fault), result_source(expected, lang)
+    misfit = sample_misfit(expected, outcome.value) if isinstance(expected, Sample) else None
+    if misfit is None:
+        return _shortened(outcome.value), result_source(expected, lang)
+    if misfit.chance is None:
+        return _shortened(outcome.value), _WRONG_SIZE(lang, size=expected.size)
+    gave = _COUNT(lang, outcome=_shortened(misfit.outcome), count=misfit.count, size=expected.size)
+    wanted = _ABOUT(lang, count=round(misfit.chance * expected.size)) if misfit.chance else _NEVER(lang)
+    return gave, wanted
 
 
 def _error(fault: Fault) -> str:
-    return ": ".join(filter(None, (*fault.classes[:1], fault.message))) if fault.kind == "raised" else ""
+    """An exception as Python prints it, and nothing for any other fault."""
+    if fault.kind != "raised":
+        return ""
+    return ": ".join(filter(None, (*fault.classes[:1], fault.message)))
 
 
 def _shortened(value: Any) -> str:

@@ -3,41 +3,37 @@
 import ast
 import inspect
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from msgspec.structs import replace
 
 from bayesdrill.answers import Function
+from bayesdrill.authoring.bank import find
 from bayesdrill.authoring.drawing import require
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.steps import Misfit, Mistake, Part, shown
+from bayesdrill.authoring.variant import Variant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.coding.fingerprints import answers_fingerprint
-from bayesdrill.coding.handout import program_files, stub
+from bayesdrill.coding.handout import PublicExamples, program_files, stub
 from bayesdrill.coding.patterns import AnyOf, Raises, Sample, as_pattern, fits, instance
-from bayesdrill.coding.values import (
-    Case,
-    as_source,
-    call_source,
-    pack,
-    pack_cases,
-    unpack,
-    unpack_cases,
-    wrapped,
-)
+from bayesdrill.coding.showing import call_source, result_source, wrapped
+from bayesdrill.coding.values import Case, pack, pack_cases, unpack, unpack_cases
 
+T = TypeVar("T")
 Arguments = tuple[Any, ...]
 Method = Callable[..., Any]
 Drawer = Callable[[Any, Random], Iterable[Arguments]]
 
 _SAMPLE_MARGIN = 3  # a wrong sampler must show in a third of the draws, so that it cannot be lucky in all of them
+_SHARED: dict[tuple[object, ...], object] = {}
 _RULES = Phrase(
     "Fill in `{file}` and hand it in, or a notebook that defines the same functions. You may import numpy, scipy and "
     "Python's standard library, and nothing else unless your instructor allows it. Each function is called on hidden "
@@ -48,8 +44,6 @@ _RULES = Phrase(
     "ocultos e pontua se passar em todos. Listas, tuplas e arrays valem igualmente como resultado. Para testar os "
     "exemplos, execute `bayesdrill check {file}` ou `pytest`.",
 )
-_RANDOM = Phrase("# {size} random draws", "# {size} sorteios")
-_EITHER = Phrase("  # either side of | will do", "  # vale qualquer lado do |")
 
 
 class FunctionPart(Part[str]):
@@ -75,6 +69,8 @@ class FunctionPart(Part[str]):
 
 
 class Bug(Mistake):
+    """A typical wrong implementation of a function."""
+
     def evaluate(self, owner: Any) -> str:
         return self.name
 
@@ -85,13 +81,17 @@ def function(*examples: Arguments, weight: int = 1) -> Callable[[Method], Functi
 
 
 class Program(Exercise):
-    """Its folder also holds starter.py, which students get under the name `file`, and solution.py, kept from them."""
+    """An exercise that asks for Python functions.
+
+    Its folder also holds starter.py, which students get under the name `file`, and solution.py, kept from them.
+    """
 
     kind = "program"
     minutes = 60
     file: ClassVar[str] = "program.py"
     cpu_seconds: ClassVar[float] = 4  # for each function, over all of its cases
 
+    # Each function's cases, packed.
     hidden: dict[str, str] = {}  # noqa: RUF012
     public: dict[str, str] = {}  # noqa: RUF012
     worked_by: str = ""  # the code that gave the answers in those two
@@ -102,31 +102,17 @@ class Program(Exercise):
 
     def with_cases(self, rng: Random) -> Self:
         """The same givens, with cases that catch every declared bug."""
-        hidden = {}
-        for name, asked in self.functions().items():
-            if asked.drawer is None:
-                raise Misfit(f"{name} needs a method under @{name}.cases", asked.reference)
-            drawn = list(asked.drawer(self, rng))
-            if not drawn or not all(isinstance(arguments, tuple) for arguments in drawn):
-                raise Misfit("yield each case's arguments as a tuple, such as `yield (x,)`", asked.drawer)
-            cases = self._solved(name, drawn)
-            varied = any(repr(case.expected) != repr(cases[0].expected) for case in cases[1:])
-            require(varied, f"every case of {name} has the same answer, so a constant would pass")
-            for bug in self.bugs(name):
-                caught = (_surely_fails(self.answer_of(bug, case.arguments), case.expected) for case in cases)
-                require(any(caught), f"no case catches the bug {bug.name}")
-            hidden[name] = pack_cases(cases)
-        if (key := (type(self), self._fingerprint())) not in _PUBLIC:
-            _PUBLIC[key] = {name: pack_cases(self.public_cases(name)) for name in hidden}
-        return self.pinned({"hidden": hidden, "public": _PUBLIC[key], "worked_by": self._fingerprint()})
+        hidden = {name: pack_cases(self._drawn_cases(asked, rng)) for name, asked in self.functions().items()}
+        public = self._shared("public", lambda: {name: pack_cases(self.public_cases(name)) for name in hidden})
+        return self.pinned({"hidden": hidden, "public": public, "worked_by": self._fingerprint()})
 
     @classmethod
     def functions(cls) -> dict[str, FunctionPart]:
-        functions = {name: part for name, part in cls.parts.items() if isinstance(part, FunctionPart)}
-        for name in cls.parts.keys() - functions.keys():
-            raise Misfit(
-                "a Program's parts are all @function; put typed answers in an Exercise", cls.parts[name].function
-            )
+        functions = {}
+        for name, part in cls.parts.items():
+            if not isinstance(part, FunctionPart):
+                raise Misfit("a Program's parts are all @function; put typed answers in an Exercise", part.function)
+            functions[name] = part
         return functions
 
     @classmethod
@@ -134,7 +120,7 @@ class Program(Exercise):
         return [bug for bug in cls.mistakes.values() if isinstance(bug, Bug) and bug.part.name == name]
 
     def packed_cases(self, name: str) -> str:
-        """Answers are worked out again only if the code that gave them has changed since."""
+        """The hidden cases as stored. Their answers are worked out again if the code that gave them has changed."""
         if name not in self.hidden:
             raise UserError(f"{name} has no cases: it was added after the sheets were issued, or draw skips with_cases")
         if self.worked_by == self._fingerprint():
@@ -150,19 +136,22 @@ class Program(Exercise):
         return self._solved(name, self.functions()[name].examples)
 
     def asked(self) -> list[str]:
-        """A function that is added later is not asked of those who were issued the others."""
+        """The functions on this sheet. One that is added later is not asked of those who were issued the others."""
         return [name for name in self.functions() if name in self.hidden or not self.hidden]
 
     def keys(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.asked()}
 
     def handout_files(self, lang: Lang, allowed: Sequence[str] = ()) -> dict[str, str]:
-        key = (type(self), self._fingerprint(), lang, *allowed, *self.asked())
-        if key not in _HANDOUTS:
-            _HANDOUTS[key] = program_files(self, lang, allowed)
-        return _HANDOUTS[key]
+        def write() -> dict[str, str]:
+            variant = Variant(find(str(self.folder())), self, lang)
+            with variant.entry.blaming_author():
+                return program_files(variant, self.folder() / "starter.py", public_examples(self, lang, allowed))
+
+        return self._shared(("handout", lang, tuple(allowed), tuple(self.asked())), write)
 
     def answer_of(self, bug: Bug, arguments: Arguments) -> Any:
+        """The pattern that a bug gives for a call, or None where it has no say."""
         with warnings.catch_warnings(action="ignore"):
             try:
                 return as_pattern(bug.function(self, *unpack(pack(arguments))))
@@ -177,7 +166,9 @@ class Program(Exercise):
     @classmethod
     def model_solution(cls) -> Path:
         built_in = cls.__module__.startswith("bayesdrill.exercises.")
-        return Path(str(files("bayesdrill.programs"))) / cls.file if built_in else cls.folder() / "solution.py"
+        if built_in:
+            return Path(str(files("bayesdrill.programs"))) / cls.file
+        return cls.folder() / "solution.py"
 
     @shown
     def rules(self) -> Callable[[Lang], str]:
@@ -187,47 +178,71 @@ class Program(Exercise):
     @shown
     def usage(self) -> Callable[[str, Lang], str]:
         """For a part: the function's signature and its public examples."""
+        return lambda name, lang: self._shared(("usage", name, lang), lambda: self._usage_block(name, lang))
 
-        def block(name: str, lang: Lang) -> str:
-            key = (type(self), self._fingerprint(), name, lang)
-            if key not in _USAGES:
-                node = stub(self.folder() / "starter.py", name)
-                returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
-                lines = [wrapped(f"def {name}({ast.unparse(node.args)}){returns}"), ""]
-                for arguments, expected in self.public_cases(name):
-                    lines += [f">>> {call_source(name, arguments)}", result_text(expected, lang)]
-                _USAGES[key] = "```python\n{}\n```".format("\n".join(lines).strip())
-            return _USAGES[key]
+    def _usage_block(self, name: str, lang: Lang) -> str:
+        node = stub(self.folder() / "starter.py", name)
+        returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
+        lines = [wrapped(f"def {name}({ast.unparse(node.args)}){returns}"), ""]
+        for case in self.public_cases(name):
+            lines += [f">>> {call_source(name, case.arguments)}", result_source(case.expected, lang)]
+        code = "\n".join(lines).strip()
+        return f"```python\n{code}\n```"
 
-        return block
+    def _drawn_cases(self, asked: FunctionPart, rng: Random) -> list[Case]:
+        """Refuses the draw unless the cases tell a right function from a constant, and from each bug."""
+        name = asked.name
+        if asked.drawer is None:
+            raise Misfit(f"{name} needs a method under @{name}.cases", asked.reference)
+        calls = list(asked.drawer(self, rng))
+        if not calls or not all(isinstance(arguments, tuple) for arguments in calls):
+            raise Misfit("yield each case's arguments as a tuple, such as `yield (x,)`", asked.drawer)
+        cases = self._solved(name, calls)
+        varied = any(repr(case.expected) != repr(cases[0].expected) for case in cases[1:])
+        require(varied, f"every case of {name} has the same answer, so a constant would pass")
+        for bug in self.bugs(name):
+            caught = any(_surely_fails(self.answer_of(bug, case.arguments), case.expected) for case in cases)
+            require(caught, f"no case catches the bug {bug.name}")
+        return cases
 
     def _solved(self, name: str, calls: Iterable[Arguments]) -> list[Case]:
         reference = self.functions()[name].reference
+        cases = []
         # Through storage, so that the answer is for the very arguments that the student's function gets.
-        return [Case(unpack(text), as_pattern(reference(self, *unpack(text)))) for text in map(pack, calls)]
+        for stored in map(pack, calls):
+            answer = reference(self, *unpack(stored))
+            cases.append(Case(arguments=unpack(stored), expected=as_pattern(answer)))
+        return cases
 
     def _fingerprint(self) -> str:
+        """A hash of the code and of the author's own givens, which together settle every answer."""
         own = [(name, value) for name, value in self._givens.items() if name not in Program.fields]
         return sha256(f"{answers_fingerprint(self.folder())}{own}".encode()).hexdigest()[:16]
 
+    def _shared(self, what: Hashable, make: Callable[[], T]) -> T:
+        """What is the same for every student who has these givens is made once."""
+        key = (type(self), self._fingerprint(), what)
+        if key not in _SHARED:
+            _SHARED[key] = make()
+        return cast(T, _SHARED[key])
 
-# These are the same for every student who has the same givens.
-_PUBLIC: dict[tuple[object, ...], dict[str, str]] = {}
-_HANDOUTS: dict[tuple[object, ...], dict[str, str]] = {}
-_USAGES: dict[tuple[object, ...], str] = {}
+
+def public_examples(program: Program, lang: Lang, allowed: Sequence[str] = ()) -> PublicExamples:
+    return PublicExamples(
+        file=program.file,
+        lang=lang,
+        allowed=list(allowed),
+        cpu_seconds=program.cpu_seconds,
+        cases={name: program.public_cases(name) for name in program.asked()},
+    )
 
 
 def _surely_fails(wrong: Any, right: Any) -> bool:
+    """Whether no result that a bug's pattern stands for would pass."""
+    if wrong is None:
+        return False
     if isinstance(right, Sample) and isinstance(wrong, Sample):
-        right, wrong = (replace(each, size=each.size // _SAMPLE_MARGIN) for each in (right, wrong))
+        right = replace(right, size=right.size // _SAMPLE_MARGIN)
+        wrong = replace(wrong, size=wrong.size // _SAMPLE_MARGIN)
     options = wrong.options if isinstance(wrong, AnyOf) else [wrong]
-    return wrong is not None and not any(fits(right, instance(option)) for option in options)
-
-
-def result_text(expected: Any, lang: Lang) -> str:
-    if isinstance(expected, Raises):
-        return expected.name
-    if isinstance(expected, Sample):
-        return _RANDOM(lang, size=expected.size)
-    text = wrapped(as_source(expected, rounded=True))
-    return text + _EITHER(lang) if '"AnyOf"' in pack(expected) else text
+    return not any(fits(right, instance(option)) for option in options)

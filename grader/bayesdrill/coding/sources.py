@@ -1,10 +1,13 @@
 """Finding which of a student's files holds each function, by what the files say and not by their names."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import chain
 from keyword import iskeyword
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import read_text
@@ -20,6 +23,13 @@ _TOKEN = re.compile(r"\.?\w+|\S")
 _COPIED_SHARE = 0.75
 
 
+class _Claim(NamedTuple):
+    """How good a claim a file has to be the student's answer. The greater is the better."""
+
+    functions_written: int
+    has_usual_name: bool
+
+
 class Sources:
     """A student's code files. Those that cannot be read are in `unreadable`."""
 
@@ -32,23 +42,19 @@ class Sources:
             except UserError as error:
                 self.unreadable.append(error)
             else:
-                self.pieces += [piece for piece in pieces if f"\n{EXAMPLES_MARK} = " not in piece.text]
-        self._texts: dict[str, str] = {}
+                self.pieces += [piece for piece in pieces if not _is_our_test_file(piece)]
+        self._texts: defaultdict[str, str] = defaultdict(str)
         for piece in self.pieces:
-            self._texts[piece.file] = f"{self._texts.get(piece.file, '')}{piece.text}\n"
-        self._written = {file: _written(text) for file, text in self._texts.items()}
+            self._texts[piece.file] += f"{piece.text}\n"
+        self._bodies = {file: _written_bodies(text) for file, text in self._texts.items()}
 
     def homes(self, functions: Sequence[str], usual_name: str) -> dict[str, str]:
         """The file to call each function in. A function that no file mentions is left out."""
-        ranked = sorted(self._texts, key=lambda file: self._rank(file, functions, usual_name), reverse=True)
+        ranked = sorted(self._texts, key=lambda file: self._claim(file, functions, usual_name), reverse=True)
         homes = {}
         for name in functions:
-            imported = re.compile(rf"^from \S+ import .*\b{name}\b", re.MULTILINE)
-            candidates = [file for file in ranked[:1] if imported.search(self._texts[file])]
-            candidates += [file for file in ranked if name in self._written[file]]
-            candidates += [file for file in ranked if re.search(rf"\b{name}\b", self._texts[file])]
-            if candidates:
-                homes[name] = candidates[0]
+            if home := self._home(name, ranked):
+                homes[name] = home
         return homes
 
     def defined(self, functions: Sequence[str]) -> list[str]:
@@ -58,16 +64,19 @@ class Sources:
 
     def written(self) -> set[str]:
         """The functions that are more than stubs."""
-        return {name for functions in self._written.values() for name in functions}
+        return set().union(*self._bodies.values())
 
     def called_by(self, home: str, name: str) -> set[str]:
         """The names that a function mentions, itself or through other functions of the student's."""
-        written = {
-            key: source for each in (*self._written.values(), self._written[home]) for key, source in each.items()
-        }
+        bodies: dict[str, str] = {}
+        for file in (*self._bodies, home):  # the function's own file has the last word
+            bodies |= self._bodies[file]
         names = {name}
-        while more := {word for each in names for word in re.findall(r"\w+", written.get(each, ""))} - names:
-            names |= more
+        waiting = [name]
+        while waiting:
+            mentioned = set(re.findall(r"\w+", bodies.get(waiting.pop(), "")))
+            waiting += mentioned - names
+            names |= mentioned
         return names
 
     def rivals(self, home: str, name: str, functions: Sequence[str], usual_name: str, *, failed: bool) -> list[str]:
@@ -75,48 +84,71 @@ class Sources:
 
         When it `failed`, having the starter's name is no better claim: that file may be the draft.
         """
-        weighed = slice(1 if failed else None)
-        mine = self._written[home].get(name)
-        return [
-            file
-            for file, written in self._written.items()
-            if mine
-            and file != home
-            and _shape(written.get(name, mine)) != _shape(mine)
-            and self._rank(file, functions, usual_name)[weighed] >= self._rank(home, functions, usual_name)[weighed]
-        ]
+        body = self._bodies[home].get(name)
+        if body is None:
+            return []
+        to_match = self._claim(home, functions, usual_name)
+        if failed:
+            to_match = _Claim(functions_written=to_match.functions_written, has_usual_name=False)
+        rivals = []
+        for file, bodies in self._bodies.items():
+            differs = file != home and name in bodies and _shape(bodies[name]) != _shape(body)
+            if differs and self._claim(file, functions, usual_name) >= to_match:
+                rivals.append(file)
+        return rivals
 
     def copies(self, solution: Path, homes: Mapping[str, str]) -> bool:
+        """Whether most of the solution's code is here, function for function."""
         model = _model_shapes(solution)
-        same = [
-            shape
-            for name, shape in model.items()
-            if name in homes and _shape(self._written[homes[name]].get(name, "")) == shape
-        ]
-        return bool(same) and sum(map(len, same)) >= _COPIED_SHARE * sum(len(model[name]) for name in model)
+        copied = 0
+        for name, shape in model.items():
+            if name in homes and _shape(self._bodies[homes[name]].get(name, "")) == shape:
+                copied += len(shape)
+        return copied > 0 and copied >= _COPIED_SHARE * sum(map(len, model.values()))
 
-    def _rank(self, file: str, functions: Sequence[str], usual_name: str) -> tuple[int, bool]:
-        named_as_usual = PurePosixPath(file).stem == PurePosixPath(usual_name).stem
-        return len(self._written[file].keys() & set(functions)), named_as_usual
+    def _home(self, name: str, ranked: list[str]) -> str | None:
+        """The best file if it imports the function; or else the best that writes it, or at least mentions it."""
+        if ranked and re.search(rf"^from \S+ import .*\b{name}\b", self._texts[ranked[0]], re.MULTILINE):
+            return ranked[0]
+        writing = (file for file in ranked if name in self._bodies[file])
+        mentioning = (file for file in ranked if re.search(rf"\b{name}\b", self._texts[file]))
+        return next(chain(writing, mentioning), None)
+
+    def _claim(self, file: str, functions: Sequence[str], usual_name: str) -> _Claim:
+        return _Claim(
+            functions_written=len(self._bodies[file].keys() & set(functions)),
+            has_usual_name=PurePosixPath(file).stem == PurePosixPath(usual_name).stem,
+        )
 
 
-def _written(text: str) -> dict[str, str]:
+def _is_our_test_file(piece: Piece) -> bool:
+    return f"\n{EXAMPLES_MARK} = " in piece.text
+
+
+def _written_bodies(text: str) -> dict[str, str]:
     """The body of each top-level function that is more than a stub. The last such definition counts."""
-    found = _DEFINITION.findall(_NOISE.sub(lambda noise: noise[1] or "", text))
-    bodies = [(name or other, _END_OF_SIGNATURE.split(rest, 1)[-1].strip()) for name, other, rest in found]
-    return {name: body for name, body in bodies if not _UNWRITTEN.fullmatch(body)}
+    code = _NOISE.sub(lambda noise: noise[1] or "", text)  # comments and docstrings go, and other strings stay
+    bodies = {}
+    for def_name, lambda_name, rest in _DEFINITION.findall(code):
+        body = _END_OF_SIGNATURE.split(rest, 1)[-1].strip()
+        if not _UNWRITTEN.fullmatch(body):
+            bodies[def_name or lambda_name] = body
+    return bodies
 
 
 def _shape(body: str) -> tuple[str, ...]:
     """A function's body, with each name replaced by its order of appearance."""
-    names: dict[str, str] = {}
-    return tuple(
-        names.setdefault(token, f"${len(names)}") if token.isidentifier() and not iskeyword(token) else token
-        for token in _TOKEN.findall(body.replace("'", '"'))
-    )
+    numbers: dict[str, int] = {}
+    shape = []
+    for token in _TOKEN.findall(body.replace("'", '"')):
+        if token.isidentifier() and not iskeyword(token):
+            shape.append(f"${numbers.setdefault(token, len(numbers))}")
+        else:
+            shape.append(token)
+    return tuple(shape)
 
 
 @cache
 def _model_shapes(solution: Path) -> dict[str, tuple[str, ...]]:
-    written = _written(read_text(solution)) if solution.is_file() else {}
-    return {name: _shape(source) for name, source in written.items() if not name.startswith("_")}
+    bodies = _written_bodies(read_text(solution)) if solution.is_file() else {}
+    return {name: _shape(body) for name, body in bodies.items() if not name.startswith("_")}

@@ -44,18 +44,22 @@ def job_for(
     sources: Sources,
     homes: Mapping[str, str],
     cases: Mapping[str, Sequence[Case]],
+    *,
     cpu_seconds: float,
     allowed: Sequence[str],
-    *,
     unconfined: bool,
 ) -> Job:
-    """The arguments go, and the expected values stay. With `unconfined`, it runs even where it cannot be confined."""
+    """A job with the cases' arguments and not their answers. With `unconfined`, it runs where it cannot be confined."""
+    tasks = []
+    for name, home in homes.items():
+        calls = tuple(case.arguments for case in cases[name])
+        tasks.append(Task(file=home, function=name, calls=calls))
     return Job(
-        tuple(sources.pieces),
-        tuple(Task(home, name, tuple(case.arguments for case in cases[name])) for name, home in homes.items()),
-        tuple(allowed),
-        Limits(cpu_seconds=cpu_seconds),
-        "if_possible" if unconfined else "required",
+        pieces=tuple(sources.pieces),
+        tasks=tuple(tasks),
+        allowed=tuple(allowed),
+        limits=Limits(cpu_seconds=cpu_seconds),
+        confinement="if_possible" if unconfined else "required",
     )
 
 
@@ -72,11 +76,17 @@ class Trial:
         self._homes = self._sources.homes(list(self._cases), program.file)
 
     def job(self, allowed: Sequence[str] = (), *, unconfined: bool = False) -> Job:
-        seconds = self._program.cpu_seconds
-        return job_for(self._sources, self._homes, self._cases, seconds, allowed, unconfined=unconfined)
+        return job_for(
+            self._sources,
+            self._homes,
+            self._cases,
+            cpu_seconds=self._program.cpu_seconds,
+            allowed=allowed,
+            unconfined=unconfined,
+        )
 
     def marks(self, report: Report | SandboxError) -> dict[str, Mark]:
-        """By the name of the function."""
+        """A mark for each function, by its name."""
         return {name: replace(self._mark(name, report), typed=self._version) for name in self._cases}
 
     def second_chances(self, job: Job, marks: Mapping[str, Mark]) -> Iterator[Job]:
@@ -87,46 +97,57 @@ class Trial:
             called = self._sources.called_by(task.file, task.function)
             culprits = tuple(earlier.function for earlier in wrong[:place] if earlier.function in called)
             if culprits and solution.is_file():
-                model = (Piece(solution.name, read_text(solution)),)
+                model = (Piece(file=solution.name, text=read_text(solution)),)
                 yield replace(job, tasks=(task,), stand_ins=culprits, model=model)
 
     def followed_through(self, chance: Job, report: Report | SandboxError, mark: Mark, credit: Fraction) -> Mark:
-        """Only whether it passed is taken from this run, so nothing of the model's answers reaches the feedback."""
+        """A function's mark after its second chance.
+
+        Only whether it passed is taken from that run, so nothing of the model's answers reaches the feedback.
+        """
         if isinstance(report, SandboxError):
-            return Mark(Verdict.ERROR, Fraction(0), mark.typed, message=str(report))
+            return replace(self._not_run(report), typed=mark.typed)
         names = ", ".join(chance.stand_ins)
         if failures(self._cases[chance.tasks[0].function], report.outcomes[0]):
             return replace(mark, message=mark.message + _STILL_WRONG(self._lang, names=names))
         message = _FOLLOWS(self._lang, names=names)
-        return Mark(Verdict.FOLLOW_THROUGH, credit, mark.typed, message=message, waits=mark.waits)
+        return Mark(verdict=Verdict.FOLLOW_THROUGH, credit=credit, typed=mark.typed, message=message, waits=mark.waits)
 
     def _mark(self, name: str, report: Report | SandboxError) -> Mark:
-        lang = self._lang
-        mark = Mark(Verdict.BLANK, Fraction(0), message=UNWRITTEN(lang))
-        if name in self._homes:
-            mark = self._judged(name, report)
+        if name not in self._homes:
+            mark = Mark(verdict=Verdict.BLANK, credit=Fraction(0), message=UNWRITTEN(self._lang))
+        elif isinstance(report, SandboxError):
+            mark = self._not_run(report)
+        else:
+            mark = self._noting_rivals(name, self._judged(name, report))
         if mark.verdict == Verdict.BLANK and self._sources.unreadable:
-            message = _UNREADABLE(lang, error=self._sources.unreadable[0])
-            return Mark(Verdict.NEEDS_REVIEW, Fraction(0), message=message, waits=True)
+            message = _UNREADABLE(self._lang, error=self._sources.unreadable[0])
+            return Mark(verdict=Verdict.NEEDS_REVIEW, credit=Fraction(0), message=message, waits=True)
         return mark
 
-    def _judged(self, name: str, report: Report | SandboxError) -> Mark:
-        lang = self._lang
-        if isinstance(report, NoConfinementError):
-            return Mark(Verdict.ERROR, Fraction(0), message=_NOT_RUN(lang, reason=report))
-        if isinstance(report, SandboxError):
-            return Mark(Verdict.ERROR, Fraction(0), message=str(report))
+    def _not_run(self, error: SandboxError) -> Mark:
+        message = _NOT_RUN(self._lang, reason=error) if isinstance(error, NoConfinementError) else str(error)
+        return Mark(verdict=Verdict.ERROR, credit=Fraction(0), message=message)
+
+    def _judged(self, name: str, report: Report) -> Mark:
         outcomes = report.outcomes[list(self._homes).index(name)]
-        mark = judge_function(self._program, name, self._cases[name], outcomes, lang)
-        unexplained = mark.verdict == Verdict.WRONG and not mark.mistakes
-        if unexplained and report.skipped and not any(outcome.fault in report.skipped for outcome in outcomes):
-            mark = replace(mark, message=mark.message + _PASSED_OVER(lang, fault=fault_text(report.skipped[0], lang)))
+        mark = judge_function(self._program, name, self._cases[name], outcomes, self._lang)
+        if mark.verdict != Verdict.WRONG or mark.mistakes or not report.skipped:
+            return mark
+        # No bug explains it, so a top-level statement that failed may be the cause.
+        told_already = any(outcome.fault in report.skipped for outcome in outcomes)
+        if told_already:
+            return mark
+        passed_over = _PASSED_OVER(self._lang, fault=fault_text(report.skipped[0], self._lang))
+        return replace(mark, message=mark.message + passed_over)
+
+    def _noting_rivals(self, name: str, mark: Mark) -> Mark:
+        """The mark, left waiting if another file may hold the version that the student meant."""
         failed = mark.verdict != Verdict.RIGHT
-        if rivals := self._sources.rivals(
-            self._homes[name], name, list(self._cases), self._program.file, failed=failed
-        ):
-            mark = replace(mark, message=mark.message + _RIVALS(lang, files=", ".join(rivals)), waits=True)
-        return mark
+        rivals = self._sources.rivals(self._homes[name], name, list(self._cases), self._program.file, failed=failed)
+        if not rivals:
+            return mark
+        return replace(mark, message=mark.message + _RIVALS(self._lang, files=", ".join(rivals)), waits=True)
 
 
 def matches_model_solution(entry: Entry, files: Mapping[str, bytes]) -> bool:

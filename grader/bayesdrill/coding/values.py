@@ -1,8 +1,6 @@
-"""Arguments and expected values as JSON, for storing, and as Python source, for people."""
+"""Arguments and expected values as JSON, which keeps tuples, arrays and patterns apart from lists."""
 
 import json
-import re
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import msgspec
@@ -10,13 +8,11 @@ import msgspec
 from bayesdrill.coding.patterns import AnyOf, Between, Raises, Sample
 
 _PATTERNS: dict[str, Any] = {pattern.__name__: pattern for pattern in (AnyOf, Between, Raises, Sample)}
-_SHORTEST_RUN = 8
-_DIGITS = 7
-_WIDTH = 64
-_UP_TO_A_COMMA = re.compile(r"""(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\[[^][']{0,24}\]|[^,])+,? ?|,""")
 
 
 class Case(NamedTuple):
+    """One call of a function, and the pattern that its result must fit."""
+
     arguments: tuple[Any, ...]
     expected: Any
 
@@ -61,62 +57,7 @@ def _untagged(tagged: dict[str, Any]) -> object:
     ((tag, content),) = tagged.items()
     if tag in _PATTERNS:
         return _PATTERNS[tag](*content)
+    if tag == "rng":
+        return np.random.default_rng(content)
     makers: dict[str, Any] = {"tuple": tuple, "dict": dict, "array": np.array}
-    return np.random.default_rng(content) if tag == "rng" else makers[tag](content)
-
-
-def as_source(value: Any, rounded: bool = False) -> str:
-    """Text that a student can paste. Results are `rounded`, just finely enough to show any miss."""
-
-    def show(inner: Any) -> str:
-        return as_source(inner, rounded)
-
-    match value:
-        case float() if value - value != 0:
-            return str(value).replace("inf", "np.inf").replace("nan", "np.nan")
-        case float() if rounded:
-            return f"{value:.{_DIGITS}g}"
-        case list():
-            return _with_runs(list(map(show, value)))
-        case tuple():
-            return f"({', '.join(map(show, value))}{',' * (len(value) == 1)})"
-        case dict():
-            return "{" + ", ".join(f"{show(key)}: {show(inner)}" for key, inner in value.items()) + "}"
-        case AnyOf():
-            return " | ".join(map(show, value.options))
-        case Between():
-            return f"{show(value.low)}…{show(value.high)}"
-    if hasattr(value, "bit_generator"):
-        return f"np.random.default_rng({value.bit_generator.seed_seq.entropy})"
-    return f"np.array({show(value.tolist())})" if hasattr(value, "tolist") else repr(value)
-
-
-def call_source(function: str, arguments: tuple[Any, ...]) -> str:
-    return wrapped(f"{function}({', '.join(map(as_source, arguments))})")
-
-
-def wrapped(source: str) -> str:
-    """Broken into lines that fit a page, after commas. Those stand within brackets, so it is still Python."""
-    lines = [""]
-    for piece in _UP_TO_A_COMMA.findall(source):
-        if lines[-1].strip() and len(lines[-1] + piece) > _WIDTH:
-            lines.append("    ")
-        lines[-1] += piece
-    return "\n".join(line.rstrip() for line in lines)
-
-
-def _with_runs(items: list[str]) -> str:
-    """A long run of one item is written once, as in `[0.01] * 200 + [0.5]`."""
-    pieces: list[str] = []
-    loose: list[str] = []
-    for item, run in groupby(items):
-        if (length := len(list(run))) < _SHORTEST_RUN:
-            loose += [item] * length
-            continue
-        if loose:
-            pieces.append(f"[{', '.join(loose)}]")
-        pieces.append(f"[{item}] * {length}")
-        loose = []
-    if loose or not pieces:
-        pieces.append(f"[{', '.join(loose)}]")
-    return " + ".join(pieces)
+    return makers[tag](content)

@@ -1,35 +1,64 @@
-"""`verify` with the real grader and typesetter, and its findings as text."""
+"""`verify`: sweeping an exercise's variants for defects, before any student meets one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import inspect
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import partial
+from random import Random
+
+import msgspec
 
 from bayesdrill.authoring.bank import built_in, find
-from bayesdrill.authoring.variant import Recipe
+from bayesdrill.authoring.exercise import Exercise
+from bayesdrill.authoring.variant import Recipe, Variant
 from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.language import Lang
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
-from bayesdrill.marking.defects import Sweep, verify
-from bayesdrill.marking.marker import mark_variant
-from bayesdrill.render.markup import to_html
+from bayesdrill.coding.defects import program_defects
+from bayesdrill.marking.defects import guessable_keys, marking_defects, share_earned, storing_defects, typed_key
+from bayesdrill.render.defects import text_defects
+
+MOST_FOR_A_CLASSMATE = Fraction(1, 4)
+_NEARLY_ALWAYS = 0.9
+_ENOUGH_TO_JUDGE = 50
 
 
-def sweep(reference: str, options: Mapping[str, object], variants: int) -> Sweep:
-    entry = find(reference)
-    try:
-        recipe = Recipe(entry, options)
-    except UserError as error:
-        return Sweep(entry.id, defects=[str(error)])
-    if entry.exercise.kind != "program":
-        return verify(recipe, variants, mark_variant, to_html)
-    from bayesdrill.coding.defects import TriedRecipe
+@dataclass(kw_only=True)
+class Sweep:
+    """What a sweep found. Defects fail it; notes are for the author to weigh."""
 
-    found = verify(tried := TriedRecipe(recipe), variants, mark_variant, to_html)
-    found.defects += [f"{defect} (seed {seed})" for defect, seed in tried.defects.items()]
-    return found
+    exercise: str
+    variants: int = 0
+    distinct: int = 0
+    refusals: Counter[str] = field(default_factory=Counter)  # the draws that were refused, by reason
+    classmate: float | None = None  # the mean share of the points that another variant's key earns
+    defects: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def refused(self) -> float:
+        """The share of draws that were refused."""
+        return self.refusals.total() / max(self.refusals.total() + self.variants, 1)
+
+    def describe(self, *, reasons: bool = False) -> str:
+        summary = f"{self.distinct} distinct of {self.variants} variants, {self.refused:.0%} of draws refused"
+        if self.classmate is not None:
+            summary += f", a classmate's key earns {self.classmate:.0%}"
+        lines = [f"{'FAIL' if self.defects else 'ok':<4}  {self.exercise:<24}  {summary}"]
+        lines += [f"      defect: {defect}" for defect in self.defects]
+        lines += [f"      note: {note}" for note in self.notes]
+        if reasons:
+            lines += [f"      refused {count} times: {reason}" for reason, count in self.refusals.most_common()]
+        return "\n".join(lines)
 
 
 def sweep_all(
     references: Sequence[str], options: Mapping[str, object], variants: int, progress: Progress = silently
 ) -> Iterable[Sweep]:
+    """A sweep of each exercise, named by its id or path; of the whole bank if none is named."""
     references = references or list(built_in())
     for reference in references:
         find(reference)  # a misspelt id stops the sweep before it starts
@@ -37,13 +66,93 @@ def sweep_all(
     return progress(sweeps, len(references), "Verifying")
 
 
-def describe(found: Sweep, *, reasons: bool = False) -> str:
-    summary = f"{found.distinct} distinct of {found.variants} variants, {found.refused:.0%} of draws refused"
-    if found.classmate is not None:
-        summary += f", a classmate's key earns {found.classmate:.0%}"
-    lines = [f"{'FAIL' if found.defects else 'ok':<4}  {found.exercise:<24}  {summary}"]
-    lines += [f"      defect: {defect}" for defect in found.defects]
-    lines += [f"      note: {note}" for note in found.notes]
-    if reasons:
-        lines += [f"      refused {count} times: {reason}" for reason, count in found.refusals.most_common()]
-    return "\n".join(lines)
+def sweep(reference: str, options: Mapping[str, object], variants: int) -> Sweep:
+    """Try the variants of seeds 0, 1, 2 and so on, in the exercise's languages by turns."""
+    entry = find(reference)
+    try:
+        recipe = Recipe(entry, options)
+    except UserError as error:
+        return Sweep(exercise=entry.id, defects=[str(error)])
+    findings = _Findings(recipe)
+    for seed in range(variants):
+        try:
+            findings.try_variant(seed)
+        except UserError as error:  # the author's code or template fails, and would fail again
+            findings.add_defects([str(error)], seed)
+            break
+    return findings.as_sweep()
+
+
+class _Findings:
+    """What the variants so far have shown."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._variants = 0
+        self._refusals: Counter[str] = Counter()
+        self._first_seed_of: dict[str, int] = {}  # by defect
+        self._distinct_givens: set[bytes] = set()
+        self._key_counts: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by part
+        self._last_key: dict[Lang, dict[str, str]] = {}
+        self._earned_by_copying: list[Fraction] = []
+
+    def try_variant(self, seed: int) -> None:
+        entry = self._recipe.entry
+        lang = entry.languages[seed % len(entry.languages)]
+        variant = self._recipe.draw(Random(seed), lang, self._refusals)
+        with entry.blaming_author():
+            self.add_defects(program_defects(variant, with_handout=seed < len(entry.languages)), seed)
+        self._variants += 1
+        self.add_defects(storing_defects(variant), seed)
+        self.add_defects(marking_defects(variant), seed)
+        self.add_defects(text_defects(variant), seed)
+        self._compare_with_others(variant)
+
+    def add_defects(self, defects: Iterable[str], seed: int) -> None:
+        for defect in defects:
+            self._first_seed_of.setdefault(defect, seed)
+
+    def as_sweep(self) -> Sweep:
+        entry = self._recipe.entry
+        defects = [f"{defect} (seed {seed})" for defect, seed in self._first_seed_of.items()]
+        return Sweep(
+            exercise=entry.id,
+            variants=self._variants,
+            distinct=len(self._distinct_givens),
+            refusals=self._refusals,
+            classmate=self._classmate(),
+            defects=[*defects, *_forgotten_returns(entry.exercise)],
+            notes=list(self._notes()) if self._variants >= _ENOUGH_TO_JUDGE else [],
+        )
+
+    def _compare_with_others(self, variant: Variant) -> None:
+        numbers = {name: value for name, value in variant.exercise.dump().items() if name != "story"}
+        self._distinct_givens.add(msgspec.json.encode(numbers))
+        for name, key in guessable_keys(variant).items():
+            self._key_counts[name][key] += 1
+        own_key = typed_key(variant)
+        if own_key and variant.lang in self._last_key:
+            self._earned_by_copying.append(share_earned(variant, self._last_key[variant.lang]))
+        self._last_key[variant.lang] = own_key
+
+    def _classmate(self) -> float | None:
+        shares = self._earned_by_copying
+        return float(sum(shares) / len(shares)) if shares else None
+
+    def _notes(self) -> Iterator[str]:
+        for name, counts in self._key_counts.items():
+            share = max(counts.values()) / counts.total()
+            if share >= _NEARLY_ALWAYS:
+                yield f"{name} has the same answer in {share:.0%} of variants"
+        classmate = self._classmate()
+        if classmate is not None and classmate > MOST_FOR_A_CLASSMATE:
+            yield f"a classmate's key earns {classmate:.0%}; aim under {float(MOST_FOR_A_CLASSMATE):.0%}"
+
+
+def _forgotten_returns(exercise: type[Exercise]) -> Iterator[str]:
+    """None means "not asked" or "no mistake here", so nothing else would show that a `return` is missing."""
+    for name, step in (exercise.parts | exercise.mistakes).items():
+        _, is_method, body = inspect.getsource(step.function).partition("def ")
+        if is_method and not re.search(r"\breturn\b", body):
+            code = step.function.__code__
+            yield str(UserError(f"{name} has no `return`, so it is never used", code.co_filename, code.co_firstlineno))

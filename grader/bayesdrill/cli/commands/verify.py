@@ -15,11 +15,11 @@ def command(exercises: tuple[str, ...], variants: int, options: dict[str, str], 
     constant must earn no follow-through, one slip must cost one part, and all texts must render. It also reports
     the share of draws refused as unfair, and what a classmate's key earns. Exits with 1 on any defect.
     """
-    from bayesdrill.rounds.verifying import describe, sweep_all
+    from bayesdrill.rounds.verifying import sweep_all
 
     sweeps = list(sweep_all(exercises, options, variants, progress))
     for sweep in sweeps:
-        click.echo(describe(sweep, reasons=reasons))
+        click.echo(sweep.describe(reasons=reasons))
     if faulty := [sweep.exercise for sweep in sweeps if sweep.defects]:
         raise click.ClickException(f"defects in {', '.join(faulty)}. See one with `bayesdrill show ID --seed N`.")
     click.echo(f"No defect in {counted(len(sweeps), 'exercise')}.")
