@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from bayesdrill.authoring.notation import Notation
-from bayesdrill.authoring.texts.templating import PlainContext, compiled_templates
+from bayesdrill.authoring.texts.templating import compiled_templates
 from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.numbers import write_number
@@ -33,7 +33,6 @@ def page_environment(lang: Lang) -> Environment:
         auto_reload=False,
         bytecode_cache=compiled_templates(f"page-{lang}"),
     )
-    environment.context_class = PlainContext
     environment.filters.update(
         markdown=_remembered(lambda text: Markup(to_html(text))),
         inline=_remembered(lambda text: Markup(to_inline_html(text))),

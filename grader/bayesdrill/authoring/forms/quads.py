@@ -131,7 +131,7 @@ class Theme:
             return source
         claim = self.claims[item.statement].load(item.numbers)
         template = markdown_environment(lang).get_template(INLINE + source)
-        return "".join(template.root_render_func(Scope(template, claim, revealed=revealed)))
+        return str(Scope(template, claim, revealed=revealed).run())
 
 
 class Item(msgspec.Struct, frozen=True):

@@ -1,58 +1,50 @@
 """The Jinja environment that writes Markdown, for exercises and for `solve`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from jinja2 import BaseLoader, Environment, FileSystemBytecodeCache, StrictUndefined, TemplateNotFound
-from jinja2.runtime import Context
 
 from bayesdrill import figures
 from bayesdrill.authoring.notation import Notation
 from bayesdrill.authoring.texts.sections import as_macros
 from bayesdrill.basics.files import read_text
-from bayesdrill.basics.folders import BANK, TEMPLATES
+from bayesdrill.basics.folders import BANK, TEMPLATES, TOOLKIT
 from bayesdrill.basics.language import Lang
 
-SECTIONED = "sections:"
+SECTIONED = "sections:"  # the rest of the name is an exercise's template, whose headings become macros
 INLINE = "inline:"  # the rest of the name is the source, which so gets the cache of compiled templates too
 
 
 class _Loader(BaseLoader):
     """Loads `steps/...` from the layouts, `shared/...` from the bank, and exercises' own templates by path."""
 
-    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
         if template.startswith(INLINE):
-            return template.removeprefix(INLINE), "<statement>", lambda: True
+            return template.removeprefix(INLINE), "<statement>", None
         name = template.removeprefix(SECTIONED)
-        for folder in (TEMPLATES, BANK):
-            if (path := folder / name).is_file():
+        for path in (TEMPLATES / name, BANK / name):
+            if path.is_file():
                 source = read_text(path)
-                return as_macros(source, path) if name != template else source, str(path), lambda: True
+                if template.startswith(SECTIONED):
+                    source = as_macros(source, path)
+                return source, str(path), None
         raise TemplateNotFound(name)
 
 
-class PlainContext(Context):
-    """Calls straight through. Nothing of ours wants Jinja's context, and asking costs a tenth of a render."""
-
-    def call(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
-        if keywords:
-            keywords.pop("_block_vars", None)
-            keywords.pop("_loop_vars", None)
-        return function(*arguments, **keywords)
-
-
 class _Environment(Environment):
-    context_class = PlainContext
-
     def getattr(self, obj: Any, attribute: str) -> Any:
         """In a story, `words.items` is the word, and not the dict's method."""
         return obj[attribute] if type(obj) is dict and attribute in obj else super().getattr(obj, attribute)
 
     def join_path(self, template: str, parent: str) -> str:
         """Lets an exercise import "./stories.j2" from its own folder."""
-        return str(Path(parent.removeprefix(SECTIONED)).parent / template) if template.startswith(".") else template
+        if not template.startswith("."):
+            return template
+        return str(Path(parent.removeprefix(SECTIONED)).parent / template)
 
 
 @cache
@@ -81,6 +73,17 @@ def _pick(lists: Iterable[Sequence[Any]], places: Iterable[int]) -> list[Any]:
 
 
 def compiled_templates(variety: str) -> FileSystemBytecodeCache:
-    """Compiling a template costs a hundred renders. Constants are formatted then, so the notation dates the cache."""
-    dated = Path(__file__).parent.with_name("notation.py").stat().st_mtime_ns
-    return FileSystemBytecodeCache(pattern=f"bayesdrill-{variety}-{dated}-%s.cache")
+    """A cache between runs, since compiling a template costs a hundred renders.
+
+    Jinja applies filters to constants as it compiles, and a filter may call any of our code. So all of it dates the
+    cache, as well as the template's own text.
+    """
+    return FileSystemBytecodeCache(pattern=f"bayesdrill-{variety}-{_toolkit_fingerprint()}-%s.cache")
+
+
+@cache
+def _toolkit_fingerprint() -> str:
+    digest = sha256()
+    for source in sorted(TOOLKIT.rglob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]

@@ -1,8 +1,9 @@
 """One variant's template, rendered section by section into Markdown."""
 
 from collections.abc import Mapping
+from typing import NoReturn
 
-from jinja2.environment import TemplateModule
+from jinja2 import Template
 
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.authoring.exercise import Exercise
@@ -12,31 +13,42 @@ from bayesdrill.basics.language import Lang
 
 
 class Wording:
+    """An exercise's template with its set-up run for one variant. Each section is a macro of it."""
+
     def __init__(self, entry: Entry, exercise: Exercise, lang: Lang) -> None:
         self._entry = entry
-        self._environment = markdown_environment(lang)
         self._rendered: dict[tuple[object, ...], str] = {}
         with entry.blaming_author():
             self.outline = entry.outline(lang)
-            template = self._environment.get_template(f"{SECTIONED}{entry.template(lang)}")
-            self._scope = Scope(template, exercise)
-            try:
-                self._module = TemplateModule(template, self._scope)
-            except Exception:
-                self._environment.handle_exception()
+            template = markdown_environment(lang).get_template(f"{SECTIONED}{entry.template(lang)}")
+        self._scope = Scope(template, exercise)
+        try:
+            self._module = self._scope.run()
+        except Exception as error:
+            self._blame_template(error)
 
     def exported(self, name: str) -> Mapping[str, str]:
         """A dict that the template's set-up defines, such as `labels` or `units`."""
         return getattr(self._module, name, {})
 
     def render(self, section: str | None, *arguments: object, revealed: bool = False) -> str:
+        """A section's text, or nothing for one that was not written. Only a `revealed` one sees the keys."""
         if section is None:
             return ""
-        if (text := self._rendered.get((section, arguments))) is None:
+        if (section, arguments) not in self._rendered:
             self._scope.revealed = revealed
             try:
-                text = self._rendered[section, arguments] = getattr(self._module, section)(*arguments).strip()
-            except Exception:
-                with self._entry.blaming_author():
-                    self._environment.handle_exception()  # puts the template's own line in the traceback
-        return str(text)
+                self._rendered[section, arguments] = str(getattr(self._module, section)(*arguments).strip())
+            except Exception as error:
+                self._blame_template(error)
+        return self._rendered[section, arguments]
+
+    def _blame_template(self, error: Exception) -> NoReturn:
+        """Jinja puts a template's own lines in a traceback only within `render`, so the error is raised again there."""
+
+        def raise_again() -> NoReturn:
+            raise error
+
+        with self._entry.blaming_author():
+            Template("{{ raise_again() }}").render(raise_again=raise_again)
+        raise error
