@@ -17,16 +17,12 @@ from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.forms.toml_files import exercise_from_toml
 from bayesdrill.authoring.steps import Misfit
 from bayesdrill.authoring.texts.sections import Outline, read_outline
+from bayesdrill.authoring.topics import id_of, topics
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.folders import BANK
 from bayesdrill.basics.language import LANGUAGES, Lang
 
-# In the order of a course.
-TOPICS = (
-    *("probability", "independence", "dimension", "generative", "smoothing", "naive-bayes", "geometry"),
-    *("networks", "decisions", "evaluation", "concepts", "discussion", "programs"),
-)
 OWN_TOPIC = "own"
 
 
@@ -111,12 +107,11 @@ class Entry:
 @cache
 def built_in() -> dict[str, Entry]:
     """The bank by id, in the order of a course. No exercise is imported until it is used."""
-    entries = (
-        Entry(source.parent.name.replace("_", "-"), topic, source.parent)
-        for topic in TOPICS
-        for source in sorted((BANK / topic.replace("-", "_")).glob("*/exercise.py"))
-    )
-    return {entry.id: entry for entry in entries}
+    entries = {}
+    for topic, (_, folders) in topics().items():
+        for folder in folders:
+            entries[id_of(folder)] = Entry(id=id_of(folder), topic=topic, path=folder)
+    return entries
 
 
 def find(reference: str, folder: Path = Path()) -> Entry:

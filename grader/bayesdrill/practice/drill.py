@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 from bayesdrill.answers import Essay, Verdict
-from bayesdrill.authoring.bank import TOPICS, Entry, built_in, find
+from bayesdrill.authoring.bank import Entry, built_in, find
+from bayesdrill.authoring.topics import topics
 from bayesdrill.authoring.variant import Question, Recipe, Variant
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.language import Lang
@@ -27,7 +28,7 @@ def pool(choice: str | None) -> list[Entry]:
     try:
         return [find(choice)]
     except UserError:
-        raise UserError(f"unknown exercise or topic {choice!r}.{suggest(choice, [*TOPICS, *built_in()])}") from None
+        raise UserError(f"unknown exercise or topic {choice!r}.{suggest(choice, [*topics(), *built_in()])}") from None
 
 
 @dataclass

@@ -5,8 +5,9 @@ from typing import Any
 
 import msgspec
 
-from bayesdrill.authoring.bank import TOPICS, Entry, built_in
+from bayesdrill.authoring.bank import Entry, built_in
 from bayesdrill.authoring.givens import choices
+from bayesdrill.authoring.topics import topics
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.language import Lang
 from bayesdrill.render.markup import to_text
@@ -31,8 +32,8 @@ class Listing(msgspec.Struct):
 
 def catalogue(lang: Lang = "en", topic: str | None = None, level: str | None = None) -> list[Listing]:
     topic = topic and topic.lower().replace(" ", "-").replace("_", "-")
-    if topic and topic not in TOPICS:
-        raise UserError(f"unknown topic {topic!r}.{suggest(topic, TOPICS)}")
+    if topic and topic not in topics():
+        raise UserError(f"unknown topic {topic!r}.{suggest(topic, topics())}")
     entries = [entry for entry in built_in().values() if topic in (None, entry.topic)]
     return [_listing(entry, lang) for entry in entries if level in (None, entry.exercise.level)]
 

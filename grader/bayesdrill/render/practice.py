@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from bayesdrill.answers import Essay, Verdict
-from bayesdrill.authoring.bank import TOPICS, Entry, built_in
+from bayesdrill.authoring.bank import Entry, built_in
+from bayesdrill.authoring.topics import topics
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.figures.embeds import escape, table
@@ -21,10 +22,6 @@ _HEADER = Phrase(
     "topic|parts tried|right at first try|commonest mistake", "tópico|itens feitos|certos de primeira|erro mais comum"
 )
 _UNSAVED = Phrase("Your progress could not be saved ({why}).", "Não foi possível salvar seu progresso ({why}).")
-_TOPICS_IN_PORTUGUESE = (
-    *("probabilidade", "independência", "dimensionalidade", "modelo generativo", "suavização", "Naive Bayes"),
-    *("geometria", "redes bayesianas", "decisões", "avaliação", "conceitos", "discursivas", "programas"),
-)
 
 
 class TopicRow(NamedTuple):
@@ -66,12 +63,12 @@ def solution_markdown(variant: Variant, asked: Question) -> str:
 
 def topic_rows(progress: Progress, lang: Lang) -> list[TopicRow]:
     rows = []
-    for topic, in_portuguese in zip(TOPICS, _TOPICS_IN_PORTUGUESE, strict=True):
+    for topic in topics():
         entries = [entry for entry in built_in().values() if entry.topic == topic]
         standing = progress.over(entry.id for entry in entries)
         share = f"{standing.right / standing.tried:.0%}" if standing.tried else "–"
         if topic != "programs":
-            name = in_portuguese if lang == "pt" else topic.replace("naive-bayes", "Naive Bayes")
+            name = topics()[topic].name(lang)
             rows.append(TopicRow(topic, name, entries, standing, share, _commonest_mistake(standing, lang)))
     return rows
 

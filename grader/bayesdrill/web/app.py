@@ -5,7 +5,8 @@ from typing import Any
 
 from flask import Flask, Response, abort, redirect, request, send_from_directory
 
-from bayesdrill.authoring.bank import TOPICS, built_in
+from bayesdrill.authoring.bank import built_in
+from bayesdrill.authoring.topics import topics
 from bayesdrill.authoring.variant import Question
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.folders import TEMPLATES
@@ -75,7 +76,7 @@ def create_app(coach: Coach) -> Flask:
     def deal() -> Any:
         if (choice := request.form.get("choice")) is not None:
             # Only names of the bank: a path would let a request choose code to run.
-            entries = pool(choice) if choice in ("", *TOPICS, *built_in()) else abort(400)
+            entries = pool(choice) if choice in ("", *topics(), *built_in()) else abort(400)
             coach.entries = entries if entries[0].topic != "programs" else abort(400)
         coach.lang = next((lang for lang in LANGUAGES if lang == request.form.get("lang")), coach.lang)
         again = drills.get(request.form.get("like", 0, int))
