@@ -22,7 +22,7 @@ from bayesdrill.answers import (
     SetOf,
     judge,
 )  # fmt: skip
-from bayesdrill.answers.numerals import round_significant
+from bayesdrill.answers.digits import round_significant
 
 PIECES = [
     *"0123456789" * 2, *"+-*/^()[]{}.,;:=%|_ \\$'?~<>", *"×−⁻³₂½√π∞≈…⁄αé\u0301\u200b\ud800İſ①٣",

@@ -25,11 +25,12 @@ from bayesdrill.answers import (
     Real,
     SetOf,
     judge,
-    kind_described,
     precision_note,
     typing_help,
 )  # fmt: skip
 from bayesdrill.answers.numerals import as_fraction, write_decimal, write_exact
+from bayesdrill.answers.registry import kind_of_token, token_of
+from bayesdrill.answers.untokened import kind_described
 
 a, b, n = sympy.symbols("a b n", positive=True)
 NODES = ("A", "B", "C", "E")
@@ -86,8 +87,9 @@ def test_values_and_kinds_survive_json(kind, value):
 
 @pytest.mark.parametrize("kind", [*{kind: None for kind, _ in EXAMPLES}, Function()], ids=lambda kind: kind.name)
 @pytest.mark.parametrize("lang", ["en", "pt"])
-def test_descriptions_can_be_read_back(kind, lang):
-    found = kind_described(kind.describe(lang))
+def test_a_token_gives_back_what_the_student_sees(kind, lang):
+    found = kind_of_token(token_of(kind))
+    assert token_of(kind).isascii()
     assert type(found) is type(kind) and found.describe(lang) == kind.describe(lang)
     assert getattr(kind, "words", None) or found == kind
     assert "→" in kind.describe(lang) or kind.describe(lang).encode("cp1252")

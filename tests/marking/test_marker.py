@@ -6,10 +6,11 @@ from random import Random
 
 import pytest
 
+from bayesdrill.answers import Quad
+from bayesdrill.answers.rules import Rules
 from bayesdrill.authoring.bank import find
 from bayesdrill.authoring.variant import Recipe, Variant
 from bayesdrill.marking.marker import mark_variant
-from bayesdrill.marking.rules import Rules, quad_credit
 
 ROWS = "00000 00010 10001 21001 22101 22110 12111 01000 02101 21101 01111 11011 10101 21010"
 KEY = {
@@ -181,7 +182,9 @@ def test_unreadable_text_waits_for_a_person_when_it_may_hold_an_answer(table, ty
     ],
 )
 def test_the_three_quad_rules(typed, strict, abstain, partial):
-    assert [str(quad_credit(typed, "TTFF", rule)) for rule in ("strict", "abstain", "partial")] == [
+    reading = Quad().read(typed, "en")
+    rules = [Rules(quad_scoring=scoring) for scoring in ("strict", "abstain", "partial")]
+    assert [str(Quad().credit(reading, "TTFF", each)) for each in rules] == [
         strict,
         abstain,
         partial,

@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from bayesdrill.answers import precision
-from bayesdrill.answers.formula import Formula
+from bayesdrill.answers.digits import magnitude
 from bayesdrill.answers.kind import Kind
-from bayesdrill.answers.lists import ListOf
-from bayesdrill.answers.number import Measure
-from bayesdrill.answers.numerals import magnitude, write_exact
-from bayesdrill.answers.quantities import Count, LogScore, Probability, Real
+from bayesdrill.answers.numerals import write_exact
+from bayesdrill.answers.registry import KINDS
+from bayesdrill.answers.shared_advice import SHARED_ADVICE
 from bayesdrill.basics.language import Lang, Phrase
 
 _GENERAL = Phrase(
@@ -18,47 +17,19 @@ _GENERAL = Phrase(
     "**Dê uma forma exata, como uma fração, ou um decimal com pelo menos {asked} algarismos significativos.** "
     "Decimais têm tolerância de {percent}%; formas exatas, nenhuma.",
 )
-_NARROWER = {
-    Probability: Phrase(
-        "A probability above {near_one} may be off by only {margin}, and 1 must be given as 1.",
-        "Para uma probabilidade acima de {near_one}, a tolerância é de {margin}; se ela for 1, só vale 1.",
-    ),
-    LogScore: Phrase(
-        "A logarithm must also be within {log_margin}, or correctly rounded to {asked} digits.",
-        "Um logaritmo também deve ter erro de até {log_margin}, ou estar bem arredondado com {asked} algarismos.",
-    ),
-    Count: Phrase(
-        "Counts must be exact; from `10^{large}` up, scientific notation with {asked} correct digits will do.",
-        "Contagens devem ser exatas; a partir de `10^{large}`, basta notação científica com {asked} algarismos certos.",
-    ),
-}
-_THOUSANDS = Phrase(
-    "Thousands separators are not needed: write `12500`. The decimal mark may be a point or a comma.",
-    "Não é preciso separar milhares: escreva `12500`. O separador decimal pode ser vírgula ou ponto.",
-)
-_UNIT = Phrase(
-    "A currency sign, or the unit that the question names, is optional.",
-    "O símbolo da moeda, ou a unidade indicada na questão, é opcional.",
-)
-_PRODUCT = Phrase(
-    "You may leave out `*` before a bracket or a symbol: `2(1 + 4)` is `2*(1 + 4)`.",
-    "Você pode omitir o `*` antes de parênteses ou de um símbolo: `2(1 + 4)` é `2*(1 + 4)`.",
-)
-_CHAIN = Phrase(
-    "A chain such as `3/8 = 0.375` is fine, as long as its sides agree.",
-    "Você pode encadear igualdades, como `3/8 = 0,375`, desde que os lados tenham o mesmo valor.",
-)
-
-
-def _with_entries(kinds: Iterable[Kind]) -> list[Kind]:
-    return [each for kind in kinds for each in ((kind.entry, kind) if isinstance(kind, ListOf) else (kind,))]
 
 
 def precision_note(tolerance: Fraction, lang: Lang, kinds: Iterable[Kind] | None = None) -> str:
     """A paragraph of Markdown. Given a sheet's kinds, it leaves out the rules that do not apply to them."""
-    present = set(_NARROWER if kinds is None else map(type, _with_entries(kinds)))
+    present = KINDS.values() if kinds is None else [kind.entry_kind for kind in kinds]
+    general = _GENERAL(lang, asked=precision.ASKED_DIGITS, percent=write_exact(100 * tolerance, lang))
+    return " ".join([general, *narrower_rules(present, lang)])
+
+
+def narrower_rules(kinds: Iterable[Kind | type[Kind]], lang: Lang) -> list[str]:
+    """The sentences by which these kinds narrow the tolerance, once each, and in the same order on every sheet."""
+    rules = {kind.name: kind.narrower_rule for kind in kinds if kind.narrower_rule}
     numbers = {
-        "percent": 100 * tolerance,
         "asked": precision.ASKED_DIGITS,
         "near_one": precision.NEAR_ONE,
         "margin": precision.NEAR_ONE_MARGIN,
@@ -66,19 +37,13 @@ def precision_note(tolerance: Fraction, lang: Lang, kinds: Iterable[Kind] | None
         "large": magnitude(Fraction(precision.LARGE_COUNT)),
     }
     written = {name: write_exact(number, lang) for name, number in numbers.items()}
-    sentences = [_GENERAL, *(sentence for kind, sentence in _NARROWER.items() if kind in present)]
-    return " ".join(sentence(lang, **written) for sentence in sentences)
+    return [rules[name](lang, **written) for name in sorted(rules, reverse=True)]
 
 
 def typing_help(kinds: Iterable[Kind], lang: Lang) -> list[str]:
     """Lines of Markdown: the advice of each of these kinds, once each, and then what holds for several."""
-    present = _with_entries(kinds)
-    numbers = any(kind.numeric for kind in present)
-    applies = {
-        _THOUSANDS: numbers,
-        _UNIT: any(isinstance(kind, Real) or (isinstance(kind, Measure) and kind.unit) for kind in present),
-        _PRODUCT: numbers or any(isinstance(kind, Formula) for kind in present),
-        _CHAIN: numbers,
-    }
+    present = [each for kind in kinds for each in (kind.entry_kind, kind)]
     own = dict.fromkeys(kind.advice for kind in present if kind.advice)
-    return [line(lang) for line in (*own, *filter(applies.get, applies))]
+    wanted = {line for kind in present for line in kind.shared_advice}
+    shared = [line for line in SHARED_ADVICE if line in wanted]
+    return [line(lang) for line in (*own, *shared)]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 FORM = re.compile(r"#\s*(?:answer|(?P<pt>resposta))\s*:\s*(?P<form>.*)", re.IGNORECASE)
+TOKEN = re.compile(r'#\s*(?P<token>\{"kind":.*)')
 HEADING = re.compile(r"# ---- \d+\. ")
 
 _LINE_END = re.compile(r"\r\r\n|\r\n|[\n\r\v\f\x85\u2028\u2029]")
@@ -92,7 +93,7 @@ def asked_label(line: str) -> str | None:
 
 def introduces(comment: str) -> bool:
     """Whether a comment is one of those that the issued file has above a part."""
-    return bool(HEADING.match(comment) or _ASKED.match(comment) or FORM.match(comment))
+    return bool(HEADING.match(comment) or _ASKED.match(comment) or TOKEN.match(comment) or FORM.match(comment))
 
 
 def starts_a_part(comment: str) -> bool:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from bayesdrill.answers import expressions as ex
 from bayesdrill.answers.causes import TooLargeError, UnreadableError
+from bayesdrill.answers.digits import round_significant
 from bayesdrill.answers.limits import MOST_DIGITS, MOST_NESTING
-from bayesdrill.answers.numerals import round_significant
 
 KEPT_DIGITS = 60
 _AGREEING = 10**50

@@ -1,4 +1,7 @@
-"""Why an answer is not right: a short code, and what to tell the student. No message tells a key."""
+"""Why an answer is not right: a short code, and what to tell the student. No message tells a key.
+
+A cause that only one kind has may stand in that kind's `messages`.
+"""
 
 from bayesdrill.answers.limits import MOST_DIGITS
 from bayesdrill.basics.language import Lang, Phrase
@@ -60,30 +63,7 @@ MESSAGES = {
     "unknown_label": Phrase(
         '"{name}" is not one of the options: {options}.', '"{name}" não é uma das opções: {options}.'
     ),
-    "not_a_quad": Phrase(
-        "Write four letters, T for true and F for false, in the order of the statements.",
-        "Escreva quatro letras, V para verdadeiro e F para falso, na ordem das afirmações.",
-    ),
-    "wrong_length": Phrase(
-        "Give {wanted} values; this has {found}.", "Escreva {wanted} valores; a resposta tem {found}."
-    ),
-    "list_length": Phrase(
-        "Give {wanted} entries separated by semicolons; this has {found}. To skip an entry, leave its place empty.",
-        "Escreva {wanted} itens separados por ponto e vírgula; a resposta tem {found}. "
-        "Para pular um, deixe o lugar vazio.",
-    ),
-    "other_length": Phrase(
-        "The list does not have the right number of entries.", "A lista não tem o número certo de itens."
-    ),
     "open_item": Phrase("At least one item is left open.", "Pelo menos um item ficou em branco."),
-    "not_a_product": Phrase(
-        "Write one factor for each variable, in the form P(X) or P(X|Y,Z).",
-        "Escreva um fator para cada variável, na forma P(X) ou P(X|Y,Z).",
-    ),
-    "repeated_factor": Phrase(
-        "{name} has more than one factor. Give each variable one.",
-        "{name} tem mais de um fator. Cada variável deve ter só um.",
-    ),
     "not_exact": Phrase(
         "Close, but a fraction or other exact form must be exactly right.",
         "Está perto, mas uma fração ou outra forma exata precisa ser exatamente igual à resposta.",
@@ -119,11 +99,8 @@ class UnreadableError(ValueError):
         self.cause = cause
         self.details = details
 
-    def explain(self, lang: Lang) -> str:
-        return explain(self.cause, lang, **self.details)
-
     def __str__(self) -> str:
-        return self.explain("en")
+        return explain(self.cause, "en", **self.details) if self.cause in MESSAGES else self.cause
 
 
 class TooLargeError(UnreadableError, OverflowError):

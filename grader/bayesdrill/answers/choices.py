@@ -1,11 +1,15 @@
 """Answers made of a question's options: one of them, a set of them, or a sequence."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from random import Random
 from typing import Any, ClassVar, Self
 
-from bayesdrill.answers.kind import Kind, blanks_in
+from msgspec.structs import replace
+
+from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.options import OR, Words, tidy, words_of
+from bayesdrill.answers.quiz_forms import AsChoices, AsCode, QuizForm
 from bayesdrill.answers.spelling import unbracketed
 from bayesdrill.answers.verdicts import Reading, hedge
 from bayesdrill.basics.language import Lang, Phrase, fold
@@ -13,9 +17,21 @@ from bayesdrill.basics.language import Lang, Phrase, fold
 _BETWEEN_LABELS = re.compile(r",? (?i:or|ou|and|e) |[,;/|=]")
 _EMPTY = {"", "∅", "ø", "⌀", "none", "empty", "empty set", "nenhum", "nenhuma", "vazio", "conjunto vazio"}
 
+_MOST_MEMBERS_IN_A_QUIZ = 30
+_LONGEST_ORDER_IN_A_QUIZ = 9  # one digit each
+_SET_IN_A_QUIZ = Phrase(
+    "Here, type the **sum** of the numbers of the set's members, or 0 if it is empty: {codes}.",
+    "Aqui, digite a **soma** dos números dos elementos do conjunto, ou 0 se ele for vazio: {codes}.",
+)
+_ORDER_IN_A_QUIZ = Phrase(
+    "Here, type the sequence as one number, with a digit for each member from first to last, or 0 for none: {codes}.",
+    "Aqui, digite a sequência como um só número, com um algarismo por elemento, do primeiro ao último, ou 0 se ela "
+    "for vazia: {codes}.",
+)
+
 
 class Choice(Kind, frozen=True):
-    """`options` are the values, the same in every language; `words` are what the student sees and types."""
+    """An answer made of options. These are the same in every language; `words` are what the student sees and types."""
 
     options: tuple[str, ...]
     words: tuple[str, ...] = ()
@@ -54,10 +70,14 @@ class Choice(Kind, frozen=True):
         words = (re.sub(r" ?\| ?", "|", " ".join(word.split())) for word in self.words or self.options)
         return self.description(lang, words=" | ".join(words))
 
-    @classmethod
-    def described(cls, text: str) -> Self | None:
-        blanks = blanks_in(cls.description, text)
-        return cls(tuple(blanks["words"].split(" | "))) if blanks else None
+    def as_asked(self, key: Any, words: Mapping[str, object], unit: str) -> Self:
+        if not words:
+            return self
+        return replace(self, words=tuple(str(words.get(option, option)) for option in self.options))
+
+    def as_shown(self) -> Self:
+        """An option's own name, such as "right", is not for the student."""
+        return replace(self, options=self.words or self.options, words=())
 
 
 class Label(Choice, frozen=True, tag="label"):
@@ -67,6 +87,7 @@ class Label(Choice, frozen=True, tag="label"):
         "Where options are listed, type one of them in full. Case and accents do not matter.",
         "Quando há opções, escreva uma delas por inteiro. Maiúsculas e acentos não importam.",
     )
+    needs_working: ClassVar[bool] = False
 
     def _read(self, text: str, lang: Lang) -> Reading:
         words, tidied = self._words, tidy(text)
@@ -83,6 +104,9 @@ class Label(Choice, frozen=True, tag="label"):
 
     def write(self, value: Any, lang: Lang, digits: int | None = None) -> str:
         return self.word(value)
+
+    def quiz_form(self, key: Any, mistakes: Iterable[Any], lang: Lang, rng: Random) -> QuizForm | None:
+        return AsChoices({option: self.word(option) for option in self.options}) if len(self.options) > 1 else None
 
 
 class Selection(Choice, frozen=True):
@@ -119,10 +143,21 @@ class SetOf(Selection, frozen=True, tag="set"):
         return frozenset(self._options(value))
 
     def write(self, value: Any, lang: Lang, digits: int | None = None) -> str:
-        return "{" + self._words.joiner.join(map(self.word, sorted(self.coerce(value), key=self.options.index))) + "}"
+        members = sorted(self.coerce(value), key=self.options.index)
+        return "{" + self._words.joiner.join(map(self.word, members)) + "}"
 
     def dump(self, value: Any) -> list[str]:
         return sorted(value)
+
+    def quiz_form(self, key: Any, mistakes: Iterable[Any], lang: Lang, rng: Random) -> QuizForm | None:
+        if len(self.options) > _MOST_MEMBERS_IN_A_QUIZ:
+            return None
+        codes = {option: 2**place for place, option in enumerate(self.options)}
+        return AsCode(
+            code_of=lambda members: sum(codes[member] for member in members),
+            legend={self.word(option): code for option, code in codes.items()},
+            instruction=_SET_IN_A_QUIZ,
+        )
 
 
 class Order(Selection, frozen=True, tag="order"):
@@ -143,3 +178,13 @@ class Order(Selection, frozen=True, tag="order"):
 
     def dump(self, value: Any) -> list[str]:
         return list(value)
+
+    def quiz_form(self, key: Any, mistakes: Iterable[Any], lang: Lang, rng: Random) -> QuizForm | None:
+        if max(len(self.options), len(key)) > _LONGEST_ORDER_IN_A_QUIZ:
+            return None
+        digits = {option: place for place, option in enumerate(self.options, start=1)}
+        return AsCode(
+            code_of=lambda members: int("".join(str(digits[member]) for member in members) or "0"),
+            legend={self.word(option): digit for option, digit in digits.items()},
+            instruction=_ORDER_IN_A_QUIZ,
+        )

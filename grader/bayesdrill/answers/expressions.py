@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from bayesdrill.answers.numerals import localise, write_whole
+from bayesdrill.answers.digits import localise, write_whole
 from bayesdrill.basics.language import Lang
 
 

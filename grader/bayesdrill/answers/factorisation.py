@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, Self
+from random import Random
+from typing import Any, ClassVar
 
 from bayesdrill.answers.causes import UnreadableError
-from bayesdrill.answers.kind import Kind, blanks_in
+from bayesdrill.answers.kind import Kind
+from bayesdrill.answers.lookalikes import Factors, lookalikes
 from bayesdrill.answers.options import OR, tidy, words_of
+from bayesdrill.answers.quiz_forms import AsChoices, QuizForm
 from bayesdrill.answers.spelling import plain, split_outside_brackets
-from bayesdrill.answers.verdicts import Reading, hedge, never_right
+from bayesdrill.answers.verdicts import Reading, hedge
 from bayesdrill.basics.language import Lang, Phrase
 
-Factors = frozenset[tuple[str, frozenset[str]]]
-
+_IN_A_QUIZ = Phrase("Here, choose it from the list.", "Aqui, escolha-a na lista.")
 _FACTOR = re.compile(r" ?[*×x.]? ?(?:Pr?|Prob) ?[(\[]([^()\[\]|/]+)(?:[|/]([^()\[\]|/]+))?[)\]]", re.I)
 _JOINT = re.compile(r"(?:Pr?|Prob)(?: ?[(\[][^()\[\]|/]+[)\]])? ?=", re.I)
 
@@ -28,6 +30,16 @@ class Factorisation(Kind, frozen=True, tag="factorisation"):
         "Write a factorisation with one factor for each variable, in any order: `P(X) P(Y) P(Z|X,Y)`.",
         "Escreva a fatoração com um fator por variável, em qualquer ordem: `P(X) P(Y) P(Z|X,Y)`.",
     )
+    messages: ClassVar[Mapping[str, Phrase]] = {
+        "not_a_product": Phrase(
+            "Write one factor for each variable, in the form P(X) or P(X|Y,Z).",
+            "Escreva um fator para cada variável, na forma P(X) ou P(X|Y,Z).",
+        ),
+        "repeated_factor": Phrase(
+            "{name} has more than one factor. Give each variable one.",
+            "{name} tem mais de um fator. Cada variável deve ter só um.",
+        ),
+    }
 
     def __post_init__(self) -> None:
         self._hold_as_tuples("variables")
@@ -37,18 +49,30 @@ class Factorisation(Kind, frozen=True, tag="factorisation"):
         return readings[0] if len(readings) == 1 else hedge([reading.read_as for reading in readings], lang)
 
     def _read_product(self, text: str, lang: Lang) -> Reading:
-        place = joint.end() if (joint := _JOINT.match(text)) else 0
+        factors = self._factors(text, lang)
+        read_as = self.write(factors, lang)
+        heads = [head for head, _ in factors]
+        for head in heads:
+            if heads.count(head) > 1:
+                message = self._explain("repeated_factor", lang, name=head)
+                return Reading(read_as=read_as, cause="repeated_factor", message=message)
+        return Reading(content=frozenset(factors), read_as=read_as)
+
+    def _factors(self, text: str, lang: Lang) -> list[tuple[str, frozenset[str]]]:
+        """Each variable with its parents, as typed. The product may follow `P(A,B) =`."""
+        joint = _JOINT.match(text)
+        place = joint.end() if joint else 0
         factors: list[tuple[str, frozenset[str]]] = []
         while place < len(text) or not factors:
             found = _FACTOR.match(text, place)
-            if not found or len(heads := self._named(found[1], lang)) != 1:
+            if not found:
+                raise UnreadableError("not_a_product")
+            heads = self._named(found[1], lang)
+            if len(heads) != 1:
                 raise UnreadableError("not_a_product")
             factors.append((heads[0], frozenset(self._named(found[2] or "", lang))))
             place = found.end()
-        read_as, heads = self.write(factors, lang), [head for head, _ in factors]
-        if repeated := [head for head in heads if heads.count(head) > 1]:
-            return never_right("repeated_factor", read_as, lang, name=repeated[0])
-        return Reading(content=frozenset(factors), read_as=read_as)
+        return factors
 
     def _named(self, text: str, lang: Lang) -> list[str]:
         return [self.variables[place] for place in words_of(self.variables).find_all(text.strip(), lang)]
@@ -61,7 +85,8 @@ class Factorisation(Kind, frozen=True, tag="factorisation"):
         if any(isinstance(parents, str) for _, parents in pairs):
             raise TypeError(f"Parents must be collections of names, not strings: {value!r}.")
         factors = frozenset((variable, frozenset(parents)) for variable, parents in pairs)
-        if unknown := {name for variable, parents in factors for name in (variable, *parents)} - set(self.variables):
+        named = {name for variable, parents in factors for name in (variable, *parents)}
+        if unknown := named - set(self.variables):
             raise ValueError(f"{sorted(unknown, key=str)!r} are not among the variables {self.variables!r}.")
         if not pairs or len(dict(factors)) < len(pairs):
             raise ValueError(f"A factorisation needs factors, and no two for one variable: {value!r}.")
@@ -80,7 +105,8 @@ class Factorisation(Kind, frozen=True, tag="factorisation"):
     def describe(self, lang: Lang) -> str:
         return self.description(lang, variables=", ".join(self.variables))
 
-    @classmethod
-    def described(cls, text: str) -> Self | None:
-        blanks = blanks_in(cls.description, text)
-        return cls(tuple(blanks["variables"].split(", "))) if blanks else None
+    def quiz_form(self, key: Any, mistakes: Iterable[Any], lang: Lang, rng: Random) -> QuizForm | None:
+        products = lookalikes(key, mistakes, lambda product: len(self.write(product, "en")), rng)
+        if len(products) < 2:
+            return None
+        return AsChoices({product: self.write(product, lang) for product in products}, _IN_A_QUIZ, long=True)

@@ -1,8 +1,10 @@
 """Formulas, compared by their values at fixed positive points."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, ClassVar, Self
+from random import Random
+from typing import Any, ClassVar
 from zlib import crc32
 
 from bayesdrill.answers import expressions as ex
@@ -10,10 +12,12 @@ from bayesdrill.answers.arithmetic import Amount, measure
 from bayesdrill.answers.causes import UnreadableError
 from bayesdrill.answers.chains import read_chains
 from bayesdrill.answers.grammar import parse
-from bayesdrill.answers.kind import Kind, blanks_in
+from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.lexer import Dialect
 from bayesdrill.answers.marks import Marks
 from bayesdrill.answers.precision import within
+from bayesdrill.answers.quiz_forms import AsValueAtPoint, QuizForm
+from bayesdrill.answers.shared_advice import PRODUCT
 from bayesdrill.answers.spelling import plain
 from bayesdrill.answers.symbolic import as_sympy, formula_from, tree_of
 from bayesdrill.answers.verdicts import Deferred, Reading, hedge, never_right
@@ -80,6 +84,7 @@ class Formula(Kind, frozen=True, tag="formula"):
         "Write a formula in the question's own symbols, with `*`, `/`, `^` and brackets: `(a + 1)/(2*b^k)`.",
         "Escreva a fórmula com os símbolos da questão, usando `*`, `/`, `^` e parênteses: `(a + 1)/(2*b^k)`.",
     )
+    symbolic: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         self._hold_as_tuples("symbols")
@@ -139,7 +144,9 @@ class Formula(Kind, frozen=True, tag="formula"):
     def describe(self, lang: Lang) -> str:
         return self.description(lang, symbols=", ".join(self.symbols))
 
-    @classmethod
-    def described(cls, text: str) -> Self | None:
-        blanks = blanks_in(cls.description, text)
-        return cls(tuple(blanks["symbols"].split(", "))) if blanks else None
+    @property
+    def shared_advice(self) -> tuple[Phrase, ...]:
+        return (PRODUCT,)
+
+    def quiz_form(self, key: Any, mistakes: Iterable[Any], lang: Lang, rng: Random) -> QuizForm | None:
+        return AsValueAtPoint(self.symbols)

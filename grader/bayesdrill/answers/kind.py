@@ -1,33 +1,57 @@
-"""What every kind of answer can do."""
+"""What every kind of answer can do, and what it tells the rest of the toolkit about itself."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from random import Random
 from typing import Any, ClassVar, Literal, Self
 
 from msgspec import Struct, structs
 
-from bayesdrill.answers.causes import UnreadableError, explain
+from bayesdrill.answers.causes import MESSAGES, UnreadableError
 from bayesdrill.answers.limits import MOST_CHARACTERS
+from bayesdrill.answers.quiz_forms import QuizForm
+from bayesdrill.answers.rules import Rules
 from bayesdrill.answers.spelling import INVISIBLE
 from bayesdrill.answers.verdicts import NOTHING_TYPED, TOLERANCE, Judgement, Reading, Verdict
 from bayesdrill.basics.language import Lang, Phrase
 
 
 class Kind(Struct, frozen=True, tag_field="kind"):
-    """A form of answer: how it is read, judged, written and stored."""
+    """A form of answer: how it is read, judged, written, asked for and stored.
+
+    A subclass needs a `tag`, the same text as its `name`, a `description`, `_read` and `coerce`. All else has a
+    default. Its fields are stored in runs, and its values must be hashable. `catalogue.py` registers it.
+    """
 
     name: ClassVar[str]
     marked_by: ClassVar[Literal["key", "person", "tests"]] = "key"
-    numeric: ClassVar[bool] = False
-    description: ClassVar[Phrase]
-    advice: ClassVar[Phrase | None] = None
+
+    # What a student is told and given.
+    description: ClassVar[Phrase]  # the form of the answer, in a few words
+    advice: ClassVar[Phrase | None] = None  # Markdown, for the sheet's help on typing
+    narrower_rule: ClassVar[Phrase | None] = None  # Markdown, where the general tolerance is not the whole rule
+    blank_warning: ClassVar[Phrase | None] = None  # what `check` says of a blank that can cost points
+    messages: ClassVar[Mapping[str, Phrase]] = {}  # by cause, besides those that all kinds share
+    control: ClassVar[Literal["line", "lines", "none"]] = "line"  # what the answer is written in
+    needs_working: ClassVar[bool] = True  # whether paper leaves room to work it out
     most_characters: ClassVar[int] = MOST_CHARACTERS
+
+    # What its values are.
+    numeric: ClassVar[bool] = False  # each is one number
+    whole: ClassVar[bool] = False  # each is a whole number, which nobody rounds
+    symbolic: ClassVar[bool] = False  # each is an expression in symbols
+    certainties: ClassVar[tuple[int, ...]] = ()  # the values that leave a later part nothing to work out
+
+    # Entries
 
     @property
     def entry_kind(self) -> "Kind":
         """The kind of each entry. An answer that is no list is its own single entry."""
         return self
+
+    @property
+    def is_list(self) -> bool:
+        return self.entry_kind is not self
 
     @property
     def is_quantity(self) -> bool:
@@ -42,9 +66,13 @@ class Kind(Struct, frozen=True, tag_field="kind"):
         """The value that has these entries: the inverse of `spread`."""
         return entries[0]
 
+    # Reading and marking
+
     def read(self, text: str, lang: Lang) -> Reading:
         """Understand typed text. This never sees a key, and never raises."""
-        text = (text if text.isascii() else text.translate(INVISIBLE)).strip()
+        if not text.isascii():
+            text = text.translate(INVISIBLE)
+        text = text.strip()
         if not text:
             return NOTHING_TYPED
         try:
@@ -52,25 +80,44 @@ class Kind(Struct, frozen=True, tag_field="kind"):
                 raise UnreadableError("too_long", limit=self.most_characters)
             return self._read(text, lang)
         except UnreadableError as error:
-            return Reading(readable=False, cause=error.cause, message=error.explain(lang))
+            return Reading(readable=False, cause=error.cause, message=self._explain(error.cause, lang, **error.details))
+
+    def _read(self, text: str, lang: Lang) -> Reading:
+        """The reading of text that is not blank. Raises UnreadableError."""
+        raise NotImplementedError
 
     def compare(
         self, reading: Reading, expected: Any, lang: Lang, tolerance: Fraction = TOLERANCE, recomputed: bool = False
     ) -> Judgement:
         """Judge a reading. Against a key `recomputed` from typed decimals, an exact form gets their tolerance."""
-        if reading.blank or reading.content is None:
-            verdict = Verdict.BLANK if reading.blank else Verdict.WRONG if reading.readable else Verdict.UNREADABLE
-            return Judgement(verdict, reading.cause, reading.message, reading.read_as)
-        if cause := self._fault(reading, expected, tolerance, recomputed):
-            return Judgement(Verdict.WRONG, cause, explain(cause, lang), reading.read_as)
-        return Judgement(Verdict.RIGHT, read_as=reading.read_as)
-
-    def _read(self, text: str, lang: Lang) -> Reading:
-        raise NotImplementedError
+        cause, message = reading.cause, reading.message
+        if reading.blank:
+            verdict = Verdict.BLANK
+        elif reading.content is None:
+            verdict = Verdict.WRONG if reading.readable else Verdict.UNREADABLE
+        else:
+            cause = self._fault(reading, expected, tolerance, recomputed)
+            verdict = Verdict.WRONG if cause else Verdict.RIGHT
+            message = self._explain(cause, lang) if cause else ""
+        return Judgement(verdict=verdict, cause=cause, message=message, read_as=reading.read_as)
 
     def _fault(self, reading: Reading, expected: Any, tolerance: Fraction, recomputed: bool) -> str | None:
         """Why a reading that has a value is wrong, or None if it is right."""
         return None if self.same(reading.value, expected) else "different"
+
+    def _explain(self, cause: str, lang: Lang, **details: object) -> str:
+        message = self.messages.get(cause) or MESSAGES[cause]
+        return message(lang, **details)
+
+    def may_hold_an_answer(self, text: str) -> bool:
+        """Whether a person should look at this unreadable text: not if it plainly holds nothing of the right sort."""
+        return any(character.isalpha() for character in text)
+
+    def credit(self, reading: Reading, key: Any, rules: Rules) -> Fraction | None:
+        """The share of its points that a reading earns under the kind's own rule. With None, the verdict decides."""
+        return None
+
+    # Values
 
     def coerce(self, value: Any) -> Any:
         """An author's value in its canonical form. Raises TypeError or ValueError if it does not fit."""
@@ -101,6 +148,14 @@ class Kind(Struct, frozen=True, tag_field="kind"):
         """Whether this value would be right, typed as a decimal (`rounded`) or as an exact form."""
         return self.same(value, expected)
 
+    def narrower_margin(self, key: Any) -> Fraction | None:
+        """How far a decimal may be from this key under the `narrower_rule`, where that applies."""
+        return None
+
+    def slip(self, value: Any, rng: Random) -> Any:
+        """What a careless simulated student gets in place of this value. In a list of numbers, one entry slips."""
+        return value
+
     def dump(self, value: Any) -> Any:
         """The value as JSON data, for `load` to bring back."""
         return value
@@ -108,14 +163,32 @@ class Kind(Struct, frozen=True, tag_field="kind"):
     def load(self, data: Any) -> Any:
         return self.coerce(data)
 
+    # Asking
+
+    def as_asked(self, key: Any, words: Mapping[str, object], unit: str) -> Self:
+        """The kind as one variant asks for it, with the words for options and the unit that its template gives."""
+        return self
+
+    def as_shown(self) -> Self:
+        """The kind with only what the student sees of it. This goes into the answer file, so it must tell no key."""
+        return self
+
     def describe(self, lang: Lang) -> str:
         """One short line that tells a student the form of the answer."""
         return self.description(lang)
 
-    @classmethod
-    def described(cls, text: str) -> Self | None:
-        """The kind that `describe` gave this line for, in either language, if it is of this class."""
-        return None if blanks_in(cls.description, text) is None else cls()
+    @property
+    def shared_advice(self) -> tuple[Phrase, ...]:
+        """The lines of `shared_advice.py` that apply to it."""
+        return ()
+
+    def scoring_note(self, rules: Rules, lang: Lang) -> str:
+        """The rule by which `credit` works, for the sheet."""
+        return ""
+
+    def quiz_form(self, key: Any, mistakes: Iterable[Any], lang: Lang, rng: Random) -> QuizForm | None:
+        """How an LMS's quiz can ask for it. With None, the part is shown but not marked."""
+        return None
 
     def _hold_as_tuples(self, *fields: str) -> None:
         """Authors pass lists; a kind must be hashable."""
@@ -126,12 +199,3 @@ class Kind(Struct, frozen=True, tag_field="kind"):
             if len(set(names)) < len(names):
                 raise ValueError(f"The {field} of a {self.name} must all differ: {names!r}.")
             structs.force_setattr(self, field, tuple(names))
-
-
-def blanks_in(phrase: Phrase, text: str) -> dict[str, str] | None:
-    """What fills the blanks of a phrase to make this text, in either language."""
-    for wording in phrase:
-        pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.+?)", re.escape(wording))
-        if found := re.fullmatch(pattern, text, re.I):
-            return found.groupdict()
-    return None

@@ -2,6 +2,6 @@
 
 MOST_CHARACTERS = 500
 MOST_ESSAY_CHARACTERS = 20_000
-MOST_DESCRIPTION_CHARACTERS = 2_000  # the line of an answer file that gives a part's form
+MOST_TOKEN_CHARACTERS = 4_000  # the line of an answer file that gives a part's kind
 MOST_NESTING = 30
 MOST_DIGITS = 10_000

@@ -3,17 +3,22 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from fractions import Fraction
-from typing import Any, ClassVar, Self, get_args
+from random import Random
+from typing import Any, ClassVar, Self
+
+from msgspec.structs import replace
 
 from bayesdrill.answers.causes import UnreadableError, explain
 from bayesdrill.answers.choices import Label
-from bayesdrill.answers.kind import Kind, blanks_in
+from bayesdrill.answers.kind import Kind
+from bayesdrill.answers.number import numbers_in
 from bayesdrill.answers.quantities import Count, LogScore, Probability, Real
+from bayesdrill.answers.quiz_forms import QuizForm
 from bayesdrill.answers.spelling import split_outside_brackets, unbracketed
 from bayesdrill.answers.verdicts import TOLERANCE, Deferred, Judgement, Reading, Verdict
 from bayesdrill.basics.language import Lang, Phrase
 
-Entry = Probability | Real | Count | LogScore | Label
+Listable = Probability | Real | Count | LogScore | Label
 
 _SEMICOLON = re.compile(r"(?<!\\)[;；]")
 _COMMA = re.compile(r",\s")
@@ -41,7 +46,7 @@ def _about_first(entries: Iterable[Reading | Judgement], lang: Lang) -> tuple[st
 
 
 class ListOf(Kind, frozen=True, tag="list"):
-    entry: Entry
+    entry: Listable
     length: int = 0  # 0 when the student is not told
 
     name: ClassVar[str] = "list"
@@ -52,9 +57,19 @@ class ListOf(Kind, frozen=True, tag="list"):
         "Separate the entries of a list with semicolons: `1/8; 0.25; 5/8`. Each is marked on its own.",
         "Separe os itens de uma lista com ponto e vírgula: `1/8; 0,25; 5/8`. Cada um é corrigido à parte.",
     )
+    messages: ClassVar[Mapping[str, Phrase]] = {
+        "list_length": Phrase(
+            "Give {wanted} entries separated by semicolons; this has {found}. To skip an entry, leave its place empty.",
+            "Escreva {wanted} itens separados por ponto e vírgula; a resposta tem {found}. "
+            "Para pular um, deixe o lugar vazio.",
+        ),
+        "other_length": Phrase(
+            "The list does not have the right number of entries.", "A lista não tem o número certo de itens."
+        ),
+    }
 
     def __post_init__(self) -> None:
-        if not isinstance(self.entry, Entry):
+        if not isinstance(self.entry, Listable):
             raise TypeError(f"A list holds numbers or labels, such as ListOf(Probability()), not {self.entry!r}.")
         if self.length < 0:
             raise ValueError("A list cannot have a negative length.")
@@ -69,17 +84,27 @@ class ListOf(Kind, frozen=True, tag="list"):
     def gathered(self, entries: Sequence[Any]) -> Any:
         return tuple(entries)
 
-    def _pieces(self, text: str) -> list[str]:
+    def _unwrapped(self, text: str) -> str:
+        """Without the brackets, the name and the LaTeX around a whole list, as in `$p = (1/4; 3/4)$`."""
         bare = _WRAPPING.sub(lambda found: found[1] or "", text).removesuffix(".").strip()
-        bare = bare[name.end() :] if (name := _NAME.match(bare)) else bare
+        if name := _NAME.match(bare):
+            bare = bare[name.end() :]
         if self.length != 1 and unbracketed(bare) != bare:
-            text = unbracketed(bare)
-        elif text.startswith("$") and text.count("$") == 2 and text.endswith("$"):
-            text = text.strip("$")
+            return unbracketed(bare)
+        if text.startswith("$") and text.count("$") == 2 and text.endswith("$"):
+            return text.strip("$")
+        return text
+
+    def _pieces(self, text: str) -> list[str]:
+        """The text of each entry. Commas part them only where that gives the length that was asked for."""
+        text = self._unwrapped(text)
         pieces = _SEMICOLON.split(text)
-        if len(pieces) == 1 and len(by_commas := split_outside_brackets(text, _COMMA)) == self.length:
-            return by_commas
-        if len(pieces) > max(self.length, 1) and not pieces[-1].strip():
+        if len(pieces) == 1:
+            by_commas = split_outside_brackets(text, _COMMA)
+            if len(by_commas) == self.length:
+                return by_commas
+        has_closing_semicolon = len(pieces) > max(self.length, 1) and not pieces[-1].strip()
+        if has_closing_semicolon:
             pieces.pop()
         if self.length and len(pieces) != self.length and any(map(str.strip, pieces)):
             raise UnreadableError("list_length", wanted=self.length, found=len(pieces))
@@ -106,7 +131,8 @@ class ListOf(Kind, frozen=True, tag="list"):
         if not reading.entries:
             return super().compare(reading, expected, lang)
         if len(reading.entries) != len(expected):
-            return Judgement(Verdict.UNREADABLE, "other_length", explain("other_length", lang), reading.read_as)
+            message = self._explain("other_length", lang)
+            return Judgement(verdict=Verdict.UNREADABLE, cause="other_length", message=message, read_as=reading.read_as)
         entries = tuple(
             self.entry.compare(entry, key, lang, tolerance, recomputed)
             for entry, key in zip(reading.entries, expected, strict=True)
@@ -116,7 +142,13 @@ class ListOf(Kind, frozen=True, tag="list"):
             return Judgement(Verdict.RIGHT, read_as=reading.read_as, entries=entries)
         cause, message = _about_first(entries, lang)
         verdict = Verdict.UNREADABLE if Verdict.UNREADABLE in faults and Verdict.WRONG not in faults else Verdict.WRONG
-        return Judgement(verdict, cause or "open_item", message or explain("open_item", lang), reading.read_as, entries)
+        return Judgement(
+            verdict=verdict,
+            cause=cause or "open_item",
+            message=message or explain("open_item", lang),
+            read_as=reading.read_as,
+            entries=entries,
+        )
 
     def coerce(self, value: Any) -> tuple[Any, ...]:
         if isinstance(value, str | Set | Mapping) or not isinstance(value, Iterable):
@@ -159,12 +191,16 @@ class ListOf(Kind, frozen=True, tag="list"):
             entries = self.description(lang, entries=self.entry.describe(lang, plural=self.length != 1))
         return f"{self.length} {entries}" if self.length else entries
 
-    @classmethod
-    def described(cls, text: str) -> Self | None:
-        first, _, rest = text.partition(" ")
-        length, text = (int(first), rest) if first.isdecimal() else (0, text)
-        for wording in (blanks_in(_LABELS, text) or blanks_in(cls.description, text) or {}).values():
-            for kind in get_args(Entry):
-                if entry := kind.described(wording):
-                    return cls(entry, length)
-        return None
+    def may_hold_an_answer(self, text: str) -> bool:
+        if not self.is_quantity:
+            return self.entry.may_hold_an_answer(text)
+        return numbers_in(text) >= min(self.length, 2)
+
+    def as_asked(self, key: Any, words: Mapping[str, object], unit: str) -> Self:
+        return replace(self, entry=self.entry.as_asked(key[0], words, unit), length=len(key))
+
+    def as_shown(self) -> Self:
+        return replace(self, entry=self.entry.as_shown())
+
+    def quiz_form(self, key: Any, mistakes: Iterable[Any], lang: Lang, rng: Random) -> QuizForm | None:
+        return self.entry.quiz_form(key[0], (), lang, rng)

@@ -5,9 +5,9 @@ from enum import Enum, auto
 from fractions import Fraction
 
 from bayesdrill.answers.causes import TooLargeError, UnreadableError
+from bayesdrill.answers.digits import localise, scaled
 from bayesdrill.answers.expressions import Numeral
 from bayesdrill.answers.limits import MOST_CHARACTERS, MOST_DIGITS
-from bayesdrill.answers.numerals import localise, scaled
 from bayesdrill.basics.language import Lang
 from bayesdrill.basics.numbers import AMBIGUOUS, decimal_mark
 

@@ -1,17 +1,25 @@
 """What the kinds of number share: reading a chain, naming a miss, writing and storing."""
 
+import re
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, ClassVar, Self
+from random import Random
+from typing import Any, ClassVar, NamedTuple, Self
+
+from msgspec.structs import replace
 
 from bayesdrill.answers import expressions as ex
 from bayesdrill.answers.arithmetic import KEPT_DIGITS, Amount
 from bayesdrill.answers.chains import read_chains
-from bayesdrill.answers.kind import Kind, blanks_in
+from bayesdrill.answers.digits import round_significant, write_whole
+from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.lexer import Dialect
-from bayesdrill.answers.numerals import is_modest, round_significant, write_decimal, write_exact, write_whole
+from bayesdrill.answers.numerals import is_modest, write_decimal, write_exact
 from bayesdrill.answers.precision import ASKED_DIGITS, Claim, agrees, approximates, claim_of, is_rounding, within
+from bayesdrill.answers.quiz_forms import AsNumbers, QuizForm
+from bayesdrill.answers.shared_advice import CHAIN, PRODUCT, THOUSANDS, UNIT
 from bayesdrill.answers.symbolic import amount_of, as_sympy, number_from
 from bayesdrill.answers.verdicts import TOLERANCE, Deferred, Reading, hedge, never_right
 from bayesdrill.basics.language import Lang, Phrase
@@ -19,7 +27,15 @@ from bayesdrill.basics.language import Lang, Phrase
 _WRITTEN_DIGITS = 6
 _SHOWN_DIGITS = 4
 _CLOSE = Fraction(1, 20)
+_A_NUMBER = re.compile(r"\d+(?:[.,/]\d+)?|[¼-¾⅐-⅞]")
 _WITH_UNIT = Phrase("{kind}, unit: {unit}", "{kind}, unidade: {unit}")
+
+
+class _Member(NamedTuple):
+    """One side of an equals sign."""
+
+    tree: ex.Node
+    claim: Claim
 
 
 class _Chain(Deferred, frozen=True):
@@ -45,12 +61,37 @@ def _amount_or_none(value: Any) -> Amount | None:
         return None
 
 
+def numbers_in(text: str) -> int:
+    """How many numbers stand in a text that may be unreadable."""
+    return len(_A_NUMBER.findall(text))
+
+
 def _write_infinity(amount: Amount) -> str:
     return "inf" if amount.size > 0 else "-inf"
 
 
-def _show_member(tree: ex.Node, claim: Claim, lang: Lang) -> str:
+def _agreed(members: list[_Member]) -> list[_Member]:
+    """The members of a chain with which all the others agree, the best to judge by first."""
+    if len(members) == 1:
+        return members
+    claims = [member.claim for member in members]
+    exact = [claim.amount for claim in claims if not claim.rounded]
+    if not all(amount.equals(exact[0]) for amount in exact):
+        return []
+
+    def has_all_agree(member: _Member) -> bool:
+        return all(other is member.claim or agrees(other, member.claim) for other in claims)
+
+    def rank(member: _Member) -> tuple[bool, bool, int]:
+        """Exact forms first, and else the result that the student wrote down, with most digits."""
+        return member.claim.rounded, not ex.lone_numeral(member.tree), -member.claim.digits.stop
+
+    return sorted(filter(has_all_agree, members), key=rank)
+
+
+def _show_member(member: _Member, lang: Lang) -> str:
     """The expression as it was understood, and what it comes to."""
+    tree, claim = member
     typed, amount = ex.show(tree, lang), claim.amount
     size = amount.size
     if ex.lone_numeral(tree) and not typed.endswith("%"):
@@ -67,10 +108,12 @@ def _show_member(tree: ex.Node, claim: Claim, lang: Lang) -> str:
 
 
 class Number(Kind, frozen=True):
+    """One number, typed as a decimal, an expression, or a chain of equal ones."""
+
     numeric: ClassVar[bool] = True
-    plural: ClassVar[Phrase]
-    out_of_range: ClassVar[str] = "different"
-    inexact: ClassVar[str] = "not_exact"
+    plural: ClassVar[Phrase]  # the description, for a list of these
+    out_of_range: ClassVar[str] = "different"  # the cause, when a value is impossible
+    inexact: ClassVar[str] = "not_exact"  # the cause, when an exact form is only close
 
     def _dialect(self, lang: Lang) -> Dialect:
         raise NotImplementedError
@@ -90,22 +133,14 @@ class Number(Kind, frozen=True):
         return readings[0] if len(readings) == 1 else hedge([reading.read_as for reading in readings], lang)
 
     def _read_chain(self, trees: list[ex.Node], lang: Lang) -> Reading:
-        members = [(claim_of(tree, self._is_decimal(tree)), tree) for tree in trees]
-        if len(members) > 1:
-            exact = [claim.amount for claim, _ in members if not claim.rounded]
-            agreed = [
-                member
-                for member in members
-                if all(claim is member[0] or agrees(claim, member[0]) for claim, _ in members)
-            ]
-            if not agreed or not all(amount.equals(exact[0]) for amount in exact):
-                sides = "; ".join(_show_member(tree, claim, lang) for claim, tree in members)
-                return never_right("disagreeing_chain", sides, lang)
-            # Exact forms first, and else the result that the student wrote down, with most digits.
-            members = sorted(agreed, key=lambda m: (m[0].rounded, not ex.lone_numeral(m[1]), -m[0].digits.stop))
-        claim, tree = members[0]
-        chain = _Chain(tuple(claim for claim, _ in members), tree)
-        return Reading(content=chain, rounded=claim.rounded, read_as=_show_member(tree, claim, lang))
+        members = [_Member(tree, claim_of(tree, self._is_decimal(tree))) for tree in trees]
+        agreed = _agreed(members)
+        if not agreed:
+            sides = "; ".join(_show_member(member, lang) for member in members)
+            return never_right("disagreeing_chain", sides, lang)
+        first = agreed[0]
+        chain = _Chain(claims=tuple(member.claim for member in agreed), tree=first.tree)
+        return Reading(content=chain, rounded=first.claim.rounded, read_as=_show_member(first, lang))
 
     def _is_right(self, claim: Claim, key: Amount, tolerance: Fraction, recomputed: bool = False) -> bool:
         if claim.amount.equals(key):
@@ -194,14 +229,25 @@ class Number(Kind, frozen=True):
         kind, unit = (self.plural if plural else self.description)(lang), self._dialect(lang).unit
         return _WITH_UNIT(lang, kind=kind, unit=unit) if unit else kind
 
-    @classmethod
-    def described(cls, text: str) -> Self | None:
-        blanks = blanks_in(_WITH_UNIT, text) if issubclass(cls, Measure) else None
-        name = blanks.pop("kind") if blanks else text
-        return cls(**blanks or {}) if name.lower() in (*cls.description, *cls.plural) else None
+    @property
+    def shared_advice(self) -> tuple[Phrase, ...]:
+        dialect = self._dialect("en")
+        return (THOUSANDS, UNIT, PRODUCT, CHAIN) if dialect.unit or dialect.money else (THOUSANDS, PRODUCT, CHAIN)
+
+    def may_hold_an_answer(self, text: str) -> bool:
+        return numbers_in(text) > 0
+
+    def slip(self, value: Any, rng: Random) -> Any:
+        return value - value * as_sympy(Fraction(rng.randint(60, 600), 1000))
+
+    def quiz_form(self, key: Any, mistakes: Iterable[Any], lang: Lang, rng: Random) -> QuizForm | None:
+        return AsNumbers(unit=self._dialect(lang).unit)
 
 
 class Measure(Number, frozen=True):
     """A number that may be typed with its unit."""
 
     unit: str = ""
+
+    def as_asked(self, key: Any, words: Mapping[str, object], unit: str) -> Self:
+        return replace(self, unit=unit) if unit else self

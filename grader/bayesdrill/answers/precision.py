@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bayesdrill.answers import expressions as ex
 from bayesdrill.answers.arithmetic import KEPT_DIGITS, Amount, measure
-from bayesdrill.answers.numerals import magnitude, scaled
+from bayesdrill.answers.digits import magnitude, scaled
 from bayesdrill.answers.verdicts import TOLERANCE
 
 FEWEST_DIGITS = 2

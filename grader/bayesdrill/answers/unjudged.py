@@ -11,6 +11,7 @@ from bayesdrill.basics.language import Lang, Phrase
 class Essay(Kind, frozen=True, tag="essay"):
     name: ClassVar[str] = "essay"
     marked_by = "person"
+    control = "lines"
     description: ClassVar[Phrase] = Phrase("text, on as many lines as you need", "texto, em quantas linhas precisar")
     most_characters: ClassVar[int] = MOST_ESSAY_CHARACTERS
 
@@ -26,6 +27,7 @@ class Essay(Kind, frozen=True, tag="essay"):
 class Function(Kind, frozen=True, tag="function"):
     name: ClassVar[str] = "function"
     marked_by = "tests"
+    control = "none"
     description: ClassVar[Phrase] = Phrase("program: nothing to type here", "programa: nada a escrever aqui")
 
     def read(self, text: str, lang: Lang) -> Reading:

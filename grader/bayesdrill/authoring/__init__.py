@@ -1,51 +1,21 @@
 """All that an exercise's author imports, whether the exercise is built in or their own."""
 
-from bayesdrill import figures
-from bayesdrill.answers import (
-    Count,
-    Factorisation,
-    Formula,
-    Label,
-    ListOf,
-    LogScore,
-    Order,
-    Probability,
-    Real,
-    SetOf,
-)
-from bayesdrill.authoring.drawing import decimal, distribution, largest, require, require_apart, smallest, split
-from bayesdrill.authoring.exercise import Exercise, OpenQuestion
-from bayesdrill.authoring.forms.quads import Claim, QuadExercise, Theme
-from bayesdrill.authoring.givens import Chance, Chances
-from bayesdrill.authoring.steps import mistake, part, shown
-
-__all__ = [
-    "Chance",
-    "Chances",
-    "Claim",
-    "Count",
-    "Exercise",
-    "Factorisation",
-    "Formula",
-    "Label",
-    "ListOf",
-    "LogScore",
-    "OpenQuestion",
-    "Order",
-    "Probability",
-    "QuadExercise",
-    "Real",
-    "SetOf",
-    "Theme",
-    "decimal",
-    "distribution",
-    "figures",
-    "largest",
-    "mistake",
-    "part",
-    "require",
-    "require_apart",
-    "shown",
-    "smallest",
-    "split",
-]
+from bayesdrill import figures as figures
+from bayesdrill.answers.catalogue import *  # noqa: F403 (every kind of answer)
+from bayesdrill.authoring.drawing import decimal as decimal
+from bayesdrill.authoring.drawing import distribution as distribution
+from bayesdrill.authoring.drawing import largest as largest
+from bayesdrill.authoring.drawing import require as require
+from bayesdrill.authoring.drawing import require_apart as require_apart
+from bayesdrill.authoring.drawing import smallest as smallest
+from bayesdrill.authoring.drawing import split as split
+from bayesdrill.authoring.exercise import Exercise as Exercise
+from bayesdrill.authoring.exercise import OpenQuestion as OpenQuestion
+from bayesdrill.authoring.forms.quads import Claim as Claim
+from bayesdrill.authoring.forms.quads import QuadExercise as QuadExercise
+from bayesdrill.authoring.forms.quads import Theme as Theme
+from bayesdrill.authoring.givens import Chance as Chance
+from bayesdrill.authoring.givens import Chances as Chances
+from bayesdrill.authoring.steps import mistake as mistake
+from bayesdrill.authoring.steps import part as part
+from bayesdrill.authoring.steps import shown as shown

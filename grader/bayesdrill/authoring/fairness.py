@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from bayesdrill.answers import Formula, Kind
+from bayesdrill.answers import Kind
 from bayesdrill.answers.numerals import as_float
 from bayesdrill.answers.precision import ASKED_DIGITS, FEWEST_DIGITS
 from bayesdrill.authoring.drawing import Redraw, require
@@ -61,11 +61,11 @@ def require_fair(exercise: Exercise, tolerance: Fraction) -> None:
         stepwise[name] = careful[name] if worked is key else kind.rounded(worked, ASKED_DIGITS)
         if kind.is_quantity:
             require(
-                worked is key or kind.accepts(stepwise[name], key, rounded=kind.name != "count", tolerance=tolerance),
+                worked is key or kind.accepts(stepwise[name], key, rounded=not kind.whole, tolerance=tolerance),
                 f"{name} is missed when each step is rounded to three digits",
             )
             _require_mistakes_fail(exercise, name, kind, [it for it in reached.values() if it is not None], tolerance)
-        elif isinstance(kind, Formula):
+        elif kind.symbolic:
             for wrong, value in exercise.wrong_answers(name).items():
                 require(not kind.same(value, key), f"the mistake {wrong} would be accepted")
         else:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, overload
 
 from bayesdrill.answers import Kind
+from bayesdrill.answers.registry import require_supported
 
 if TYPE_CHECKING:
     from bayesdrill.authoring.givens import Givens
@@ -81,7 +82,9 @@ class Part(Step[T]):
 
     def __init__(self, function: Callable[[Any], T], kind: KindSpec, weight: int) -> None:
         super().__init__(function)
-        self.kind_spec = kind() if isinstance(kind, type) else kind
+        if isinstance(kind, type):
+            kind = kind()
+        self.kind_spec = kind if callable(kind) else require_supported(kind)
         self.weight = weight
 
     def kind(self, owner: "Givens") -> Kind:
@@ -90,17 +93,22 @@ class Part(Step[T]):
         # What the kind reads, such as the class names, is no input of the calculation.
         outer, owner._reading = owner._reading, set()
         try:
-            return self.kind_spec(owner)
+            kind = self.kind_spec(owner)
         finally:
             owner._reading = outer
+        try:
+            return require_supported(kind)
+        except TypeError as error:
+            raise Misfit(str(error), self.function) from error
 
     def evaluate(self, owner: "Givens") -> Any:
         value = self.function(owner)
         return None if value is None else self.coerce(owner, value, self.function)
 
     def coerce(self, owner: "Givens", value: object, source: Callable[..., object]) -> Any:
+        kind = self.kind(owner)
         try:
-            return self.kind(owner).coerce(value)
+            return kind.coerce(value)
         except (TypeError, ValueError) as error:
             raise Misfit(f"{source.__name__} returned {value!r}: {error}", source) from error
 

@@ -10,9 +10,8 @@ from string import ascii_lowercase
 from typing import Any, Self
 
 import msgspec
-from msgspec.structs import replace
 
-from bayesdrill.answers import TOLERANCE, AnyKind, Count, Kind, Label, ListOf, LogScore, Order, Real, SetOf
+from bayesdrill.answers import TOLERANCE, AnyKind, Kind
 from bayesdrill.answers.numerals import write_decimal
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.authoring.drawing import Redraw
@@ -159,7 +158,7 @@ class Variant:
     def freeze(self) -> FrozenVariant:
         with self.entry.blaming_author():
             questions = tuple(
-                FrozenQuestion(asked.name, asked.kind, asked.kind.dump(asked.key), asked.weight)  # type: ignore[arg-type]
+                FrozenQuestion(asked.name, asked.kind, asked.kind.dump(asked.key), asked.weight)
                 for asked in self.questions
             )
             return FrozenVariant(self.entry.id, self.exercise.dump(), questions)
@@ -187,14 +186,5 @@ class Variant:
 
     def _worded_kind(self, name: str, key: Any) -> Kind:
         kind = self.exercise.parts[name].kind(self.exercise)
-        if isinstance(kind, ListOf):
-            return replace(kind, entry=self._in_words(kind.entry, name), length=len(key))
-        return self._in_words(kind, name)
-
-    def _in_words(self, kind: Kind, name: str) -> Kind:
-        """The kind with the words for its options, or the unit, that the template gives."""
-        if isinstance(kind, Label | SetOf | Order) and (labels := self._wording.exported("labels")):
-            return replace(kind, words=tuple(str(labels.get(option, option)) for option in kind.options))
-        if isinstance(kind, Real | Count | LogScore) and (unit := self._wording.exported("units").get(name)):
-            return replace(kind, unit=unit)
-        return kind
+        labels, units = self._wording.exported("labels"), self._wording.exported("units")
+        return kind.as_asked(key, words=labels, unit=units.get(name, ""))

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
+from bayesdrill.answers.rules import QuadScoring, Rules
 from bayesdrill.basics.language import Lang
-from bayesdrill.marking.rules import QuadScoring, Rules
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 MOST_EXERCISES = 99

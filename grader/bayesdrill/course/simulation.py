@@ -3,9 +3,6 @@
 from random import Random
 from typing import Any, Literal
 
-from sympy import Rational
-
-from bayesdrill.answers import Count, Quad
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.course.sheet import Problem, Sheet
 
@@ -39,13 +36,9 @@ def _slip(variant: Variant, asked: Question, value: Any, carried: dict[str, Any]
     if (known := list(variant.mistakes(asked))) and rng.random() < _CHANCE_IT_HAS_A_NAME:
         mistaken = variant.exercise.recomputed(rng.choice(known), carried)
         return value if mistaken is None else mistaken
-    if isinstance(asked.kind, Quad):
-        place = rng.randrange(len(value))
-        return value[:place] + ("F" if value[place] == "T" else "T") + value[place + 1 :]
     if not asked.kind.is_quantity:
-        return value
+        return asked.kind.slip(value, rng)
     entries = list(asked.kind.spread(value))
     place = rng.randrange(len(entries))
-    is_count = isinstance(asked.kind.entry_kind, Count)
-    entries[place] += rng.randint(1, 9) if is_count else -entries[place] * Rational(rng.randint(60, 600), 1000)
+    entries[place] = asked.kind.entry_kind.slip(entries[place], rng)
     return asked.kind.gathered(entries)

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from sympy import Rational
 
-from bayesdrill.answers import Count, Formula, Probability, Verdict
+from bayesdrill.answers import Verdict
 from bayesdrill.answers.numerals import is_infinite
 from bayesdrill.answers.precision import ASKED_DIGITS, FEWEST_DIGITS
 from bayesdrill.authoring.variant import FrozenVariant, Question, Variant
@@ -42,7 +42,7 @@ def typed_key(variant: Variant, digits: int | None = None) -> dict[str, str]:
 
 def guessable_keys(variant: Variant) -> dict[str, str]:
     """The keys that should differ between variants, by part, as text to count. A formula is the same for all."""
-    parts = [asked for asked in _keyed(variant) if not isinstance(asked.kind, Formula)]
+    parts = [asked for asked in _keyed(variant) if not asked.kind.symbolic]
     return {asked.name: repr(asked.kind.dump(asked.key)) for asked in parts}
 
 
@@ -67,7 +67,7 @@ def _keys_refused(variant: Variant) -> Iterator[str]:
 
 def _constants_credited(variant: Variant) -> Iterator[str]:
     for constant in _CONSTANTS:
-        typed = {asked.letter: "; ".join([constant] * getattr(asked.kind, "length", 1)) for asked in _keyed(variant)}
+        typed = {asked.letter: "; ".join([constant] * len(asked.kind.spread(asked.key))) for asked in _keyed(variant)}
         if any(mark.verdict == Verdict.FOLLOW_THROUGH for mark in mark_variant(variant, typed).values()):
             yield f"typing {constant} everywhere earns follow-through"
 
@@ -105,7 +105,7 @@ def _a_little_off(asked: Question) -> Any:
     if first == 0 or is_infinite(first):
         return None
     entry_kind = asked.kind.entry_kind
-    slip = first + 1 if isinstance(entry_kind, Count) else entry_kind.rounded(first * _SLIP, 6)
+    slip = first + 1 if entry_kind.whole else entry_kind.rounded(first * _SLIP, 6)
     return asked.kind.gathered([slip, *rest])
 
 
@@ -127,6 +127,6 @@ def _is_degenerate(asked: Question, value: Any) -> bool:
     """Whether a slip led to a 0, or a probability of 1, that the key does not have. Those earn no follow-through."""
     if not asked.kind.is_quantity or value == asked.key:
         return False
-    certain = (0, 1) if isinstance(asked.kind.entry_kind, Probability) else (0,)
+    certain = (0, *asked.kind.entry_kind.certainties)
     pairs = zip(asked.kind.spread(value), asked.kind.spread(asked.key), strict=False)
     return any(entry in certain and entry != key for entry, key in pairs)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from bayesdrill.answers import Probability, Verdict
+from bayesdrill.answers import Verdict
 from bayesdrill.answers.numerals import as_fraction, is_infinite
 from bayesdrill.authoring.exercise import DEAD_ENDS
 from bayesdrill.basics.language import Phrase
-from bayesdrill.marking.work import CREDITED, Answer, Entry, Work, as_accepted, as_meant, as_typed, holds_roundings
+from bayesdrill.marking.work import Answer, Entry, Work, as_accepted, as_meant, as_typed, holds_roundings
 
 # A slip may become an exponent. One past this and past its key cubed is no slip, and could take hours to follow.
 _WILDEST_SLIP = Fraction(10**5)
@@ -41,8 +41,9 @@ def follow(work: Work, answer: Answer, tolerance: Fraction) -> None:
 
 
 def matches(work: Work, answer: Answer, entry: Entry, value: Any, tolerance: Fraction, *, recomputed: bool) -> bool:
+    """Whether an entry would be right if `value` were its key."""
     try:
-        judgement = answer.kind.compare(entry.reading, value, work.variant.lang, tolerance, recomputed)
+        judgement = answer.entry_kind.compare(entry.reading, value, work.variant.lang, tolerance, recomputed)
     except DEAD_ENDS:
         return False
     return judgement.verdict == Verdict.RIGHT
@@ -50,14 +51,15 @@ def matches(work: Work, answer: Answer, entry: Entry, value: Any, tolerance: Fra
 
 def can_follow(slips: list[Answer]) -> bool:
     """Whether it is safe to compute with these."""
-    return not any(slip.kind.numeric and not slip.mistakes and any(map(_is_wild, slip.entries)) for slip in slips)
+    unexplained = [slip for slip in slips if slip.entry_kind.numeric and not slip.mistakes]
+    return not any(_is_wild(entry) for slip in unexplained for entry in slip.entries)
 
 
 def _is_degenerate(slip: Answer) -> bool:
     """No step builds on an impossible value, or on probabilities that are all 0 or 1."""
     values = [entry.typed for entry in slip.entries]
-    certain = isinstance(slip.kind, Probability) and all(value in (0, 1) for value in values)
-    return certain or not all(map(slip.kind.in_range, values))
+    certain = all(value in slip.entry_kind.certainties for value in values)
+    return certain or not all(map(slip.entry_kind.in_range, values))
 
 
 def _is_wild(entry: Entry) -> bool:
@@ -69,10 +71,13 @@ def _is_wild(entry: Entry) -> bool:
 def _explained(
     work: Work, answer: Answer, sources: list[Answer], earlier: dict[str, Any], tolerance: Fraction
 ) -> Iterator[tuple[Entry, Any]]:
-    if not answer.having(Verdict.WRONG) or all(earlier[s.question.name] == s.question.key for s in sources):
+    """The wrong entries that are right if the `earlier` values are, each with the value that those give it."""
+    if not answer.having(Verdict.WRONG):
         return
-    value = work.variant.exercise.recomputed(answer.question.name, earlier)
-    if value is None or len(values := answer.spread(value)) != len(answer.entries):
+    if all(earlier[source.question.name] == source.question.key for source in sources):
+        return
+    values = answer.entry_by_entry(work.variant.exercise.recomputed(answer.question.name, earlier))
+    if values is None:
         return
     for entry, expected in zip(answer.entries, values, strict=True):
         # An entry that the earlier answers do not move keeps its exact key.
@@ -84,11 +89,11 @@ def _explained(
 
 def _is_trivial(work: Work, answer: Answer, sources: list[Answer], value: Any) -> bool:
     """Whether the slip left nothing to work out: the result is 0, a certainty, or a copy of another number."""
-    if not answer.kind.numeric:
+    if not answer.entry_kind.numeric:
         return False
-    if value == 0 or is_infinite(value) or (value == 1 and isinstance(answer.kind, Probability)):
+    if value == 0 or is_infinite(value) or value in answer.entry_kind.certainties:
         return True
-    entries = [source.entries[0] for source in sources if source.kind.numeric and len(source.entries) == 1]
+    entries = [source.entries[0] for source in sources if source.entry_kind.numeric and len(source.entries) == 1]
     if not any(entry.verdict == Verdict.WRONG and entry.typed in (0, 1) for entry in entries):
         return False
     return value in [*(entry.typed for entry in entries), *work.variant.exercise.data_read(answer.question.name)]
@@ -96,7 +101,7 @@ def _is_trivial(work: Work, answer: Answer, sources: list[Answer], value: Any) -
 
 def _is_constant(work: Work) -> bool:
     """One number typed everywhere can agree with itself by accident: 0.5 / (0.5 + 0.5) is 0.5."""
-    numeric = [answer for answer in work.answers.values() if answer.kind.numeric and answer.given]
+    numeric = [answer for answer in work.answers.values() if answer.entry_kind.numeric and answer.given]
     values = [entry.reading.value for answer in numeric for entry in answer.entries if entry.reading.value is not None]
     return len(values) > 1 and len(set(values)) == 1
 
@@ -107,6 +112,6 @@ def _is_borrowed(work: Work, answer: Answer) -> bool:
     if data_read(answer.question.name):
         return False
     grounded = [earlier for earlier in work.before(answer.question.name) if data_read(earlier.question.name)]
-    wrong = sum(bool(earlier.having(Verdict.WRONG)) for earlier in grounded)
-    own = sum(bool(earlier.mistakes) or all(e.verdict in CREDITED for e in earlier.entries) for earlier in grounded)
+    wrong = sum(1 for earlier in grounded if earlier.having(Verdict.WRONG))
+    own = sum(1 for earlier in grounded if earlier.mistakes or earlier.credited)
     return wrong > 1 and 2 * own < len(grounded)

@@ -1,6 +1,5 @@
 """Marking the typed answers to one variant."""
 
-import re
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -8,13 +7,14 @@ from typing import Any
 
 import msgspec
 
-from bayesdrill.answers import Essay, Judgement, Kind, ListOf, Quad, Reading, Verdict
+from bayesdrill.answers import Judgement, Kind, Reading, Verdict
 from bayesdrill.answers.numerals import as_float
+from bayesdrill.answers.rules import Rules
+from bayesdrill.answers.verdicts import NOTHING_TYPED
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Lang
 from bayesdrill.marking.diagnosis import diagnose
 from bayesdrill.marking.follow_through import follow
-from bayesdrill.marking.rules import OPEN_ITEM, Rules, quad_credit
 from bayesdrill.marking.work import CREDITED, Answer, Entry, Work
 
 
@@ -36,22 +36,12 @@ class Mark(msgspec.Struct, frozen=True, omit_defaults=True):
 
 def mark_variant(variant: Variant, typed: Mapping[str, str], rules: Rules = Rules()) -> dict[str, Mark]:  # noqa: B008
     """A mark for each part. `typed` and the result are keyed by the parts' letters."""
-    judged = {asked.name: _judge(asked, typed.get(asked.letter, ""), variant, rules) for asked in variant.questions}
-    work = Work(variant, {name: answer for name, (answer, _) in judged.items()})
+    answers = {asked.name: _judge(asked, typed.get(asked.letter, ""), variant, rules) for asked in variant.questions}
+    work = Work(variant, answers)
     marks = {}
-    for answer, judgement in judged.values():
-        on_own_numbers = False
-        if answer.having(Verdict.WRONG):
-            follow(work, answer, rules.tolerance)
-        if answer.having(Verdict.WRONG):
-            on_own_numbers = diagnose(work, answer, rules.tolerance)
-        built_on = on_own_numbers or answer.having(Verdict.FOLLOW_THROUGH)
-        sources = work.sources(answer.question.name) if built_on else []
-        follows = tuple(source.question.letter for source in sources if source.slipped)
-        if answer.unpaid:
-            judgement = msgspec.structs.replace(judgement, message=answer.unpaid(variant.lang))
-        letter = answer.question.letter
-        marks[letter] = _mark(answer, judgement, typed.get(letter, ""), follows, rules)
+    for answer in answers.values():
+        follows = _trace_back(work, answer, rules.tolerance)
+        marks[answer.question.letter] = _mark(answer, follows, rules, variant.lang)
     return marks
 
 
@@ -61,45 +51,76 @@ def _against_key(kind: Kind, text: str, key: Any, lang: Lang, tolerance: Fractio
     return reading, kind.compare(reading, key, lang, tolerance)
 
 
-def _judge(question: Question, text: str, variant: Variant, rules: Rules) -> tuple[Answer, Judgement]:
-    kind = question.kind
-    reading, judgement = _against_key(kind, text, question.key, variant.lang, rules.tolerance)
-    if isinstance(kind, Essay):
-        entries = [Entry(reading, question.key, Verdict.BLANK if reading.blank else Verdict.NEEDS_REVIEW)]
-    elif not isinstance(kind, ListOf):
-        entries = [Entry(reading, question.key, judgement.verdict)]
-    elif len(judgement.entries) == len(question.key):
-        triples = zip(reading.entries, question.key, judgement.entries, strict=True)
-        entries = [Entry(entry, key, verdict.verdict) for entry, key, verdict in triples]
-    else:
-        nothing = kind.entry.read("", variant.lang)
-        entries = [Entry(nothing, key, judgement.verdict) for key in question.key]
+def _judge(question: Question, text: str, variant: Variant, rules: Rules) -> Answer:
+    """An answer against its key alone."""
+    reading, judgement = _against_key(question.kind, text, question.key, variant.lang, rules.tolerance)
+    entries = _entries(question, reading, judgement)
     for entry in entries:
         if entry.verdict == Verdict.RIGHT:
             entry.meant = entry.key
-    return Answer(question, entries), judgement
+    return Answer(question=question, text=text, reading=reading, judgement=judgement, entries=entries)
 
 
-def _mark(answer: Answer, judgement: Judgement, text: str, follows: tuple[str, ...], rules: Rules) -> Mark:
-    kind, verdict = answer.question.kind, _overall([entry.verdict for entry in answer.entries])
-    credit = Fraction(len(answer.having(Verdict.RIGHT)), len(answer.entries))
-    credit += rules.follow_through * Fraction(len(answer.having(Verdict.FOLLOW_THROUGH)), len(answer.entries))
-    if isinstance(kind, Quad) and (pattern := answer.entries[0].reading.value or verdict == Verdict.BLANK):
-        key = answer.question.key
-        credit = quad_credit(pattern if isinstance(pattern, str) else OPEN_ITEM * len(key), key, rules.quad_scoring)
-    missed = answer.kind.numeric and answer.slipped
+def _entries(question: Question, reading: Reading, judgement: Judgement) -> list[Entry]:
+    if question.kind.marked_by == "person":
+        return [Entry(reading, question.key, Verdict.BLANK if reading.blank else Verdict.NEEDS_REVIEW)]
+    if not question.kind.is_list:
+        return [Entry(reading, question.key, judgement.verdict)]
+    if not judgement.entries:  # the list is blank or unreadable as a whole
+        return [Entry(NOTHING_TYPED, key, judgement.verdict) for key in question.key]
+    triples = zip(reading.entries, question.key, judgement.entries, strict=True)
+    return [Entry(entry, key, judged.verdict) for entry, key, judged in triples]
+
+
+def _trace_back(work: Work, answer: Answer, tolerance: Fraction) -> tuple[str, ...]:
+    """Follow a wrong answer through and name its mistake. Returns the letters of the slips that it was built on."""
+    if not answer.having(Verdict.WRONG):
+        return ()
+    follow(work, answer, tolerance)
+    mistaken_on_own_numbers = bool(answer.having(Verdict.WRONG)) and diagnose(work, answer, tolerance)
+    if not (mistaken_on_own_numbers or answer.having(Verdict.FOLLOW_THROUGH)):
+        return ()
+    return tuple(source.question.letter for source in work.sources(answer.question.name) if source.slipped)
+
+
+def _mark(answer: Answer, follows: tuple[str, ...], rules: Rules, lang: Lang) -> Mark:
+    kind = answer.question.kind
+    verdicts = [entry.verdict for entry in answer.entries]
+    verdict = _overall(verdicts)
+    if kind.marked_by == "person":
+        return Mark(verdict=verdict, credit=Fraction(0), typed=answer.text, waits=verdict == Verdict.NEEDS_REVIEW)
     return Mark(
-        verdict,
-        credit,
-        typed=text,
-        read_as="" if isinstance(kind, Essay) else judgement.read_as,
-        message="" if verdict in CREDITED or answer.mistakes or isinstance(kind, Essay) else judgement.message,
+        verdict=verdict,
+        credit=_credit(answer, rules),
+        typed=answer.text,
+        read_as=answer.judgement.read_as,
+        message=_message(answer, verdict, lang),
         mistakes=tuple(answer.mistakes),
         follows=follows,
-        entries=tuple(entry.verdict for entry in answer.entries) if isinstance(kind, ListOf) else (),
-        missed=tuple(as_float(entry.typed) if entry.slipped else None for entry in answer.entries) if missed else (),
-        waits=verdict == Verdict.NEEDS_REVIEW or (verdict == Verdict.UNREADABLE and _may_hold_an_answer(kind, text)),
+        entries=tuple(verdicts) if kind.is_list else (),
+        missed=_missed(answer),
+        waits=verdict == Verdict.UNREADABLE and kind.may_hold_an_answer(answer.text),  # unreadable is not wrong
     )
+
+
+def _credit(answer: Answer, rules: Rules) -> Fraction:
+    by_its_own_rule = answer.question.kind.credit(answer.reading, answer.question.key, rules)
+    if by_its_own_rule is not None:
+        return by_its_own_rule
+    right, followed = len(answer.having(Verdict.RIGHT)), len(answer.having(Verdict.FOLLOW_THROUGH))
+    return (right + rules.follow_through * followed) / Fraction(len(answer.entries))
+
+
+def _message(answer: Answer, verdict: Verdict, lang: Lang) -> str:
+    if verdict in CREDITED or answer.mistakes:
+        return ""
+    return answer.unpaid(lang) if answer.unpaid else answer.judgement.message
+
+
+def _missed(answer: Answer) -> tuple[float | None, ...]:
+    if not (answer.entry_kind.numeric and answer.slipped):
+        return ()
+    return tuple(as_float(entry.typed) if entry.slipped else None for entry in answer.entries)
 
 
 def _overall(verdicts: list[Verdict]) -> Verdict:
@@ -108,11 +129,3 @@ def _overall(verdicts: list[Verdict]) -> Verdict:
     if all(verdict in CREDITED for verdict in verdicts):
         return Verdict.FOLLOW_THROUGH
     return Verdict.UNREADABLE if Verdict.UNREADABLE in verdicts else Verdict.WRONG
-
-
-def _may_hold_an_answer(kind: Kind, text: str) -> bool:
-    """Unreadable is not wrong, so a person looks, unless the text plainly has nothing of the right sort in it."""
-    if not kind.is_quantity:
-        return any(character.isalpha() for character in text)
-    numbers = re.findall(r"\d+(?:[.,/]\d+)?|[¼-¾⅐-⅞]", text)
-    return len(numbers) >= (min(kind.length, 2) if isinstance(kind, ListOf) else 1)

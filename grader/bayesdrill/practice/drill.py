@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from random import Random
 
-from bayesdrill.answers import Essay, Verdict
+from bayesdrill.answers import Verdict
 from bayesdrill.authoring.bank import Entry, built_in, find
 from bayesdrill.authoring.topics import topics
 from bayesdrill.authoring.variant import Question, Recipe, Variant
@@ -78,7 +78,7 @@ class Drill:
 
     def _count(self, asked: Question, right: bool, mistakes: tuple[str, ...] = ()) -> None:
         state = self.states[asked.letter]
-        if not state.counted and not isinstance(asked.kind, Essay):
+        if not state.counted and asked.kind.marked_by != "person":
             state.counted = True
             self.progress.record(self.variant.entry.id, asked.name, right, mistakes)
 

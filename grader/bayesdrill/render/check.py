@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from bayesdrill.answers import Essay, Kind, Quad, kind_described
+from bayesdrill.answers import Kind
 from bayesdrill.answers.answer_file import AnswerFile, Typed, parse_answer_file
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import read_text
@@ -16,10 +16,7 @@ _NO_HEADER = Phrase(
 )
 _NO_ANSWERS = Phrase("this is no answer file: it has no line such as '1a: 0.25'", "este não é um arquivo de respostas")
 _BLANK = Phrase("blank", "em branco")
-_OPEN_QUAD = Phrase(
-    "not all four items are answered. That can cost points: see the rule on your sheet.",
-    "nem todos os quatro itens foram respondidos. Isso pode descontar pontos: veja a regra na sua lista.",
-)
+_LINE = Phrase("line {line}", "linha {line}")
 _READ_AS = Phrase("read as {value}", "lido como {value}")
 _WORDS = Phrase("{count} words, for your instructor to mark", "{count} palavras, que o professor vai corrigir")
 _TWICE = Phrase(
@@ -52,8 +49,9 @@ def check_file(path: Path, lang: Lang | None = None) -> tuple[str, bool]:
 def check_answers(path: Path, lang: Lang | None = None) -> tuple[str, bool]:
     """The report, and whether the file is fit to hand in."""
     text = read_text(path)
-    kinds = {label: kind_described(form) for label, form in parse_answer_file(text).forms.items()}
-    answers = parse_answer_file(text, [label for label, kind in kinds.items() if isinstance(kind, Essay)])
+    kinds = parse_answer_file(text).kinds()
+    essays = [label for label, kind in kinds.items() if kind and kind.control == "lines"]
+    answers = parse_answer_file(text, essays)
     lang = lang or answers.lang
     if not (answers.answers or answers.run):
         raise UserError(_NO_ANSWERS(lang), path)
@@ -83,10 +81,9 @@ def _reading(typed: Typed, kind: Kind | None, lang: Lang) -> tuple[str, str]:
         return (_UNCHECKED, f"{typed.text}  ->  {_UNKNOWN_FORM(lang)}") if typed.text else (_EMPTY, _BLANK(lang))
     reading = kind.read(typed.text, lang)
     if reading.blank:
-        return _EMPTY, _OPEN_QUAD(lang) if isinstance(kind, Quad) else _BLANK(lang)
+        return _EMPTY, (kind.blank_warning or _BLANK)(lang)
     if reading.cause and reading.value is None:
-        where = f"{'linha' if lang == 'pt' else 'line'} {typed.line}"
-        return _FAULT, f"{typed.text[:80]}  ->  {reading.message} ({where})"
-    if isinstance(kind, Essay):
+        return _FAULT, f"{typed.text[:80]}  ->  {reading.message} ({_LINE(lang, line=typed.line)})"
+    if kind.marked_by == "person":
         return _READ, _WORDS(lang, count=len(typed.text.split()))
     return _READ, f"{typed.text}  ->  {_READ_AS(lang, value=reading.read_as)}"

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bayesdrill.answers import Essay, Verdict
+from bayesdrill.answers import Verdict
 from bayesdrill.authoring.bank import Entry, built_in
 from bayesdrill.authoring.topics import topics
 from bayesdrill.authoring.variant import Question, Variant
@@ -56,7 +56,7 @@ def verdict_markdown(variant: Variant, mark: Mark, *, explained: bool) -> str:
 
 def solution_markdown(variant: Variant, asked: Question) -> str:
     lang = variant.lang
-    if isinstance(asked.kind, Essay):
+    if asked.kind.marked_by == "person":
         return f"{variant.solution(asked)}\n\n**{_RUBRIC(lang)}**\n\n{variant.rubric(asked)}"
     return f"{variant.solution(asked)}\n\n**{_ANSWER(lang)}:** {escape(variant.written_key(asked))}"
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from sympy import Rational, Symbol
 
-from bayesdrill.answers import Formula
 from bayesdrill.answers.numerals import as_fraction
 from bayesdrill.answers.precision import LARGE_COUNT
 
@@ -17,14 +16,14 @@ _TRIES = 20
 _APART = 0.15  # more than rounding and the widest tolerance can bridge
 
 
-def telling_point(kind: Formula, key: Any, mistakes: Mapping[str, Any], rng: Random) -> Point | None:
+def telling_point(symbols: tuple[str, ...], key: Any, mistakes: Mapping[str, Any], rng: Random) -> Point | None:
     """Values for the symbols at which the formula is easy to work out and no mistake agrees with it."""
-    count = len(kind.symbols)
+    count = len(symbols)
     wholes, shares = _candidates(count)
     # A formula that is negative at whole numbers is likely meant for probabilities.
     for values, signed in ((wholes, False), (shares, False), (wholes, True), (shares, True)):
         for _ in range(_TRIES):
-            point = tuple(zip(kind.symbols, rng.sample(values, count), strict=True))
+            point = tuple(zip(symbols, rng.sample(values, count), strict=True))
             if _tells(key, tuple(mistakes.values()), point, signed):
                 return point
     return None

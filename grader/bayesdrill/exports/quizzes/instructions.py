@@ -1,11 +1,12 @@
 """What a quiz tells students about typing. It depends on the kinds of the parts, never on their keys."""
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
-from sympy import Symbol, latex
+from sympy import Symbol, latex, oo
 
-from bayesdrill.answers import Count, Formula, Kind, LogScore, Probability, Real, precision_note
+from bayesdrill.answers import Kind
+from bayesdrill.answers.advice import narrower_rules
 from bayesdrill.answers.numerals import write_exact
 from bayesdrill.authoring.notation import Notation
 from bayesdrill.basics.language import Lang, Phrase
@@ -40,19 +41,6 @@ _FORMULA = Phrase(
     "Aqui, não digite a fórmula: digite o valor dela para {point}. Esses números servem apenas para testá-la. "
     "Se o valor for inteiro, dê todos os algarismos.",
 )
-SET = Phrase(
-    "Here, type the **sum** of the numbers of the set's members, or 0 if it is empty: {codes}.",
-    "Aqui, digite a **soma** dos números dos elementos do conjunto, ou 0 se ele for vazio: {codes}.",
-)
-ORDER = Phrase(
-    "Here, type the sequence as one number, with a digit for each member from first to last, or 0 for none: {codes}.",
-    "Aqui, digite a sequência como um só número, com um algarismo por elemento, do primeiro ao último, ou 0 se ela "
-    "for vazia: {codes}.",
-)
-FACTORISATION = Phrase("Here, choose it from the list.", "Aqui, escolha-a na lista.")
-QUAD = Phrase(
-    "The points are earned only when all four are right.", "A questão só pontua com as quatro respostas certas."
-)
 UNMARKED = Phrase("*This part is not marked.*", "*Este item não vale nota.*")
 HINT = Phrase("*Hint:*", "*Dica:*")
 RUBRIC = Phrase("**How it is marked**", "**Critérios de correção**")
@@ -65,16 +53,16 @@ def at_point(point: Point, lang: Lang) -> str:
     return _FORMULA(lang, point=notation.listing(values))
 
 
-@cache
-def typing_note(kinds: frozenset[type[Kind]], tolerance: Fraction, target: Target, lang: Lang) -> str:
-    """A paragraph of Markdown for an exercise that asks for these kinds, or nothing if it asks for no number."""
+@lru_cache(maxsize=256)
+def typing_note(kinds: frozenset[Kind], tolerance: Fraction, target: Target, lang: Lang) -> str:
+    """A paragraph of Markdown for an exercise whose answers have entries of these kinds, if any is a number."""
+    decimals = [kind for kind in kinds if (kind.numeric or kind.symbolic) and not kind.whole]
     sentences = []
-    if kinds & {Probability, Real, LogScore, Formula}:
-        narrower = precision_note(tolerance, lang, [kind() for kind in (Probability, LogScore) if kind in kinds])
+    if decimals:
         sentences.append(_PRECISION(lang, percent=write_exact(100 * tolerance, lang)))
-        sentences.append(narrower.removeprefix(precision_note(tolerance, lang, [])).strip())
-    if LogScore in kinds:
+        sentences += narrower_rules(decimals, lang)
+    if any(kind.numeric and kind.in_range(-oo) for kind in kinds):
         sentences.append(_LOG_OF_ZERO(lang, number=LOG_OF_ZERO))
-    if Count in kinds:
+    if any(kind.whole for kind in kinds):
         sentences.append(_COUNTS(lang) + target.large_counts(lang))
-    return " ".join(filter(None, (_DECIMALS(lang, lms=target.name), *sentences))) if sentences else ""
+    return " ".join([_DECIMALS(lang, lms=target.name), *sentences]) if sentences else ""

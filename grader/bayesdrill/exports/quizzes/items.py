@@ -7,7 +7,6 @@ from hashlib import sha256
 from html import escape
 from random import Random
 
-from bayesdrill.answers import Essay
 from bayesdrill.authoring.variant import Question
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.sheet import Problem
@@ -22,6 +21,8 @@ _WIDTH = re.compile(r'<svg[^>]*?( width="[0-9]+")')
 
 
 class ItemMaker:
+    """Makes one item, and gathers its figures and remarks on the way."""
+
     def __init__(self, problem: Problem, assignment: Assignment, target: Target, rng: Random) -> None:
         self.problem, self.assignment, self.target = problem, assignment, target
         self.variant, self.lang = problem.variant, assignment.language
@@ -34,11 +35,13 @@ class ItemMaker:
         """Raises `Redraw` if the LMS would accept one of the variant's mistakes."""
         variant = self.variant
         parts = tuple(map(self._part, variant.questions))
-        kinds = (asked.kind.entry_kind for asked in variant.questions)
-        note = instructions.typing_note(frozenset(map(type, kinds)), self.recaster.tolerance, self.target, self.lang)
+        kinds = frozenset(asked.kind.entry_kind for asked in variant.questions)
+        note = instructions.typing_note(kinds, self.recaster.tolerance, self.target, self.lang)
         title = variant.title()
         statement = self._html(f"#### {title}", variant.statement(), note and f"> {note}")
-        return Item(to_text(title), statement, parts, self.figures, tuple(self.remarks))
+        return Item(
+            title=to_text(title), statement=statement, parts=parts, figures=self.figures, remarks=tuple(self.remarks)
+        )
 
     def _part(self, asked: Question) -> Part:
         variant, points = self.variant, self.problem.points[asked.letter]
@@ -46,17 +49,18 @@ class ItemMaker:
         if points and not boxes:
             lost = f"is left unmarked, with its points: {self.target.name} cannot mark this {asked.kind.name}"
             self.remarks.append(f"Part {self.problem.label(asked)} of {variant.entry.id} {lost}.")
-        hints = (
-            [f"{instructions.HINT(self.lang)} {hint}" for hint in variant.hints(asked)] if self.assignment.hints else []
-        )
+        given = variant.hints(asked) if self.assignment.hints else []
+        hints = [f"{instructions.HINT(self.lang)} {hint}" for hint in given]
         ask = self._html(variant.ask(asked), instruction if boxes else instructions.UNMARKED(self.lang), *hints)
         solution = self._html(variant.solution(asked))
         if len(variant.questions) > 1:
             ask, solution = _lettered(asked.letter, ask), solution and _lettered(asked.letter, solution)
-        return Part(asked.letter, ask, boxes, points if boxes else Fraction(0), solution)
+        return Part(
+            letter=asked.letter, ask=ask, boxes=boxes, points=points if boxes else Fraction(0), solution=solution
+        )
 
     def _recast(self, asked: Question) -> Recast:
-        if not isinstance(asked.kind, Essay):
+        if asked.kind.marked_by != "person":
             return self.recaster.recast(asked.kind, asked.key, self.variant.mistakes(asked))
         if len(self.variant.questions) > 1 and not self.target.mixes_essays:
             return Recast()
@@ -88,7 +92,8 @@ def _with_images(markdown: str, address: str) -> tuple[str, dict[str, Figure]]:
     def image(figure: Figure) -> str:
         name = f"{sha256(figure.svg.encode()).hexdigest()[:20]}.png"
         figures[name] = figure
-        size = width[1] if (width := _WIDTH.match(figure.svg)) else ""
+        width = _WIDTH.match(figure.svg)
+        size = width[1] if width else ""
         return f'<p><img src="{address}{name}" alt="{escape(figure.alt)}"{size} style="max-width:100%"></p>'
 
     return to_tex_html(markdown, image), figures

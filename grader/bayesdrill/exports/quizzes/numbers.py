@@ -6,8 +6,9 @@ from typing import Any
 
 from sympy import Rational
 
-from bayesdrill.answers import Count, Kind, LogScore, Probability, precision
-from bayesdrill.answers.numerals import as_fraction, is_infinite, magnitude, round_significant, scaled
+from bayesdrill.answers import Kind
+from bayesdrill.answers.digits import magnitude, round_significant, scaled
+from bayesdrill.answers.numerals import as_fraction, is_infinite
 from bayesdrill.answers.precision import ASKED_DIGITS, FEWEST_DIGITS, LARGE_COUNT, last_place
 from bayesdrill.exports.quizzes.model import Span, Target
 
@@ -26,7 +27,8 @@ def power_of_ten(keys: Sequence[Any], target: Target) -> int:
     scalable = [key for key in keys if not (is_infinite(key) or (key.is_Rational and not key.p))]
     if all(target.smallest <= abs(as_typed(key)) < target.largest for key in scalable):
         return 0
-    return -3 * ((min(magnitude(size) for key in scalable if (size := as_fraction(key))) + 1) // 3)
+    smallest = min(magnitude(size) for size in map(as_fraction, scalable) if size)
+    return -3 * ((smallest + 1) // 3)
 
 
 def as_typed(value: Any, power: int = 0) -> float:
@@ -46,21 +48,25 @@ def accepted(kind: Kind, key: Any, tolerance: Fraction, power: int, places: int 
     typed = as_typed(key, power)
     if is_infinite(key) or not typed:
         return (Span(typed, typed),)
-    if isinstance(kind, Count):
-        ends = _same_leading_digits(as_fraction(key)) if as_typed(key) >= LARGE_COUNT else None
-        low, high = (float(end * scaled(1, power)) for end in ends) if ends else (typed, typed)
-        return (Span(low, high),)
-    share = float(tolerance)
-    narrower = _narrower_share(kind, key)
-    reach = abs(typed) * (share if narrower is None else min(share, narrower))
+    if kind.whole:
+        if as_typed(key) < LARGE_COUNT:
+            return (Span(typed, typed),)
+        low, high = _same_leading_digits(as_fraction(key))
+        return (Span(float(low * scaled(1, power)), float(high * scaled(1, power))),)
+
+    share, margin = float(tolerance), kind.narrower_margin(key)
+    if margin is not None and as_typed(key):
+        share = min(share, margin / abs(as_typed(key)))
+    reach = abs(typed) * share
     band = _span(typed - reach, typed + reach, places)
-    roundings = (
-        _span(rounding, rounding, places)
-        for rounding in dict.fromkeys(_roundings_outside(band, typed))
-        if narrower is None
-        or kind.accepts(Rational(repr(rounding)) / scaled(1, power), key, rounded=True, tolerance=tolerance)
-    )
-    return (band, *roundings)
+    spans = [band]
+    for rounding in dict.fromkeys(_roundings_outside(band, typed)):
+        if margin is not None:
+            unscaled = Rational(repr(rounding)) / scaled(1, power)
+            if not kind.accepts(unscaled, key, rounded=True, tolerance=tolerance):
+                continue
+        spans.append(_span(rounding, rounding, places))
+    return tuple(spans)
 
 
 def is_accepted(value: float, spans: Sequence[Span], places: int | None) -> bool:
@@ -75,18 +81,10 @@ def rounded(value: float, digits: int, tie: float = _TIE) -> float:
 
 def reach_of_mistake(kind: Kind, value: float, tolerance: Fraction, spans: Sequence[Span]) -> float:
     """How far from a mistake's value its feedback is still given. It stops short of all that is accepted."""
-    if isinstance(kind, Count) and abs(value) < LARGE_COUNT and value.is_integer():
+    if kind.whole and abs(value) < LARGE_COUNT and value.is_integer():
         return 0
     reach = 1.001 * max(float(tolerance) * abs(value), abs(rounded(value, FEWEST_DIGITS) - value))
     return min(reach, *(0.99 * max(span.low - value, value - span.high) for span in spans))
-
-
-def _narrower_share(kind: Kind, key: Any) -> float | None:
-    """The margin of a narrower rule, where one applies, as a share of the key."""
-    size = abs(as_typed(key))
-    if isinstance(kind, Probability) and size > float(precision.NEAR_ONE):
-        return 0 if key == 1 else precision.NEAR_ONE_MARGIN / size
-    return precision.LOG_MARGIN / size if isinstance(kind, LogScore) and size else None
 
 
 def _same_leading_digits(count: Fraction) -> tuple[Fraction, Fraction]:
@@ -97,7 +95,9 @@ def _same_leading_digits(count: Fraction) -> tuple[Fraction, Fraction]:
 
 def _roundings_outside(band: Span, key: float) -> Iterator[float]:
     for digits in range(FEWEST_DIGITS, WRITTEN_DIGITS):
-        if not (outside := [it for tie in (_TIE, -_TIE) if (it := rounded(key, digits, tie)) not in band]):
+        either_way = (rounded(key, digits, _TIE), rounded(key, digits, -_TIE))
+        outside = [rounding for rounding in either_way if rounding not in band]
+        if not outside:
             return  # more digits only come nearer
         yield from outside
 

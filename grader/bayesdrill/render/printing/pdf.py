@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bayesdrill.answers import Essay, Function, Label, Quad
 from bayesdrill.authoring.variant import Question
 from bayesdrill.basics.language import Phrase
 from bayesdrill.course.assignment import Assignment
@@ -105,12 +104,12 @@ def _to_answer(problem: Problem, asked: Question, room: float, *, hints: bool) -
     given = problem.variant.hints(asked) if hints else []
     shown = "".join(f"[{to_typst(hint)}]," for hint in given)
     long = sum(map(_lines, [problem.variant.ask(asked), *given])) > _LONGEST_WHOLE_PART
-    if isinstance(asked.kind, Function):
+    if asked.kind.control == "none":
         space = "none"
-    elif isinstance(asked.kind, Essay):
+    elif asked.kind.control == "lines":
         space = "writing-lines"
     else:
-        room = 0 if isinstance(asked.kind, Quad | Label) else room
+        room = room if asked.kind.needs_working else 0
         space = f"answer-box({string(asked.kind.describe(problem.variant.lang))}, {room:.1f}cm)"
     return f"#part({_part(problem, asked)}, ({shown}), {space}, {_truth(long)})"
 

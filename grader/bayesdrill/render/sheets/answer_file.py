@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from bayesdrill.answers import Quad
+from bayesdrill.answers.registry import token_of
 from bayesdrill.basics.language import Phrase
 from bayesdrill.course.sheet import Sheet
-from bayesdrill.marking.rules import QUAD_NOTES
 from bayesdrill.render.markup import to_text
 
 ANSWER_FILE = "answers.txt"
@@ -32,24 +31,29 @@ def answer_file_text(sheet: Sheet, answers: Mapping[str, str] | None = None) -> 
 
 
 def _lines(sheet: Sheet, answers: Mapping[str, str]) -> Iterator[str]:
-    lang = sheet.assignment.language
-    yield "# " + " - ".join(
-        filter(None, (" ".join(text.split()) for text in (sheet.assignment.title, sheet.student.name)))
-    )
+    lang, rules = sheet.assignment.language, sheet.assignment.rules
+    names = [_one_line(sheet.assignment.title), _one_line(sheet.student.name)]
+    yield "# " + " - ".join(filter(None, names))
     yield _comment(_INSTRUCTIONS(lang))
     yield _HEADER(lang, run=sheet.run, student=sheet.student.id)
     for problem in sheet.problems:
         variant = problem.variant
-        yield f"\n# ---- {problem.number}. {' '.join(to_text(variant.title()).split())} ----"
-        if programs := [name for name in variant.exercise.handout_files(lang) if not name.startswith("test_")]:
+        yield f"\n# ---- {problem.number}. {_one_line(to_text(variant.title()))} ----"
+        programs = [name for name in variant.exercise.handout_files(lang) if not name.startswith("test_")]
+        if programs:
             yield _comment(_PROGRAM(lang, files=programs[0]))
         for asked in problem.typed_questions:
             label = problem.label(asked)
             yield "\n" + _question(label, variant.ask(asked))
-            if isinstance(asked.kind, Quad):
-                yield _comment(QUAD_NOTES[sheet.assignment.quad_scoring](lang), "#     ")
+            if note := asked.kind.scoring_note(rules, lang):
+                yield _comment(note, "#     ")
+            yield f"# {token_of(asked.kind)}"
             yield _FORM(lang, form=asked.kind.describe(lang))
             yield f"{label}: " + answers.get(label, "").replace("\n", "\n  ")
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 @lru_cache(maxsize=2048)

@@ -2,12 +2,11 @@
 
 from datetime import datetime
 
-from bayesdrill.answers import Quad, precision_note, typing_help
+from bayesdrill.answers import precision_note, typing_help
 from bayesdrill.authoring.notation import Notation
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.assignment import Assignment, exactly
 from bayesdrill.course.sheet import Sheet
-from bayesdrill.marking.rules import QUAD_NOTES
 
 _FOLLOW_THROUGH = Phrase(
     "Answer every part: a slip costs only once, and a later part worked correctly from it earns {share}.",
@@ -36,8 +35,7 @@ def marking_notes(sheet: Sheet) -> list[str]:
             percent = Notation(lang).percent(rules.follow_through)
             share = _ALL(lang) if rules.follow_through == 1 else _SOME(lang, percent=percent)
             notes.append(_FOLLOW_THROUGH(lang, share=share))
-    if any(isinstance(kind, Quad) for kind in kinds):
-        notes.append(QUAD_NOTES[rules.quad_scoring](lang))
+    notes += dict.fromkeys(filter(None, (kind.scoring_note(rules, lang) for kind in kinds)))
     if deadline := assignment.extensions.get(sheet.student.id, assignment.deadline):
         notes.append(_deadline_note(assignment, deadline))
     return notes

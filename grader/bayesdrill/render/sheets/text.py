@@ -2,7 +2,6 @@
 
 from textwrap import indent
 
-from bayesdrill.answers import Essay, Function
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Phrase
 from bayesdrill.render.markup import to_text
@@ -29,10 +28,11 @@ def _solution(variant: Variant, asked: Question) -> list[str]:
     blocks.append(to_text(variant.solution(asked)))
     if rubric := variant.rubric(asked):
         blocks.append(f"{_RUBRIC(lang)}:\n{to_text(rubric)}")
-    if not isinstance(asked.kind, Essay | Function):
+    if asked.kind.marked_by == "key":
         blocks.append(f"{_ANSWER(lang)}: {variant.written_key(asked)}")
     for name, value in variant.mistakes(asked).items():
         written = asked.kind.write(value, lang)
-        heading = f"{_MISTAKE(lang)}{f' ({written})' if written else ''}: {variant.mistake_title(name)}."
+        gives = f" ({written})" if written else ""
+        heading = f"{_MISTAKE(lang)}{gives}: {variant.mistake_title(name)}."
         blocks.append(f"{heading}\n{indent(to_text(variant.explain(name)), '  ')}")
     return blocks

@@ -1,16 +1,18 @@
-"""The products among which a factorisation is chosen."""
+"""The products among which a factorisation is chosen in a quiz."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from random import Random
 
-from bayesdrill.answers.factorisation import Factorisation, Factors
+Factors = frozenset[tuple[str, frozenset[str]]]  # each variable with its parents
 
 OPTIONS = 8
 _WALKS = 60
 _LONGEST_WALK = 3
 
 
-def lookalikes(kind: Factorisation, key: Factors, mistakes: Iterable[Factors], rng: Random) -> list[Factors]:
+def lookalikes(
+    key: Factors, mistakes: Iterable[Factors], length_of: Callable[[Factors], int], rng: Random
+) -> list[Factors]:
     """The key, its mistakes and other products, shuffled. Ranked by length, the key takes a place drawn at random."""
     chosen = list(dict.fromkeys((key, *mistakes)))
     others: dict[Factors, None] = {}
@@ -22,7 +24,7 @@ def lookalikes(kind: Factorisation, key: Factors, mistakes: Iterable[Factors], r
         if product not in chosen:
             others[product] = None
 
-    ranks = {product: (len(kind.write(product, "en")), rng.random()) for product in (*chosen, *others)}
+    ranks = {product: (length_of(product), rng.random()) for product in (*chosen, *others)}
     shorter = [product for product in others if ranks[product] < ranks[key]]
     longer = [product for product in others if ranks[product] > ranks[key]]
     room = max(0, OPTIONS - len(chosen))
@@ -37,7 +39,8 @@ def _one_arrow_away(product: Factors, rng: Random) -> Factors:
     parents = dict(sorted(product))
     present = [(child, parent) for child in parents for parent in sorted(parents[child])]
     absent = [(a, b) for a in parents for b in parents if a != b and b not in parents[a] and a not in parents[b]]
-    if not (changes := [arrows for arrows in (present, absent) if arrows]):
+    changes = [arrows for arrows in (present, absent) if arrows]
+    if not changes:
         return product
     child, parent = rng.choice(rng.choice(changes))
     return frozenset((parents | {child: parents[child] ^ {parent}}).items())

@@ -1,0 +1,51 @@
+"""The digits of a fraction: its magnitude, its roundings and its figures, in exact arithmetic."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+from bayesdrill.basics.language import Lang
+from bayesdrill.basics.numbers import AMBIGUOUS, with_mark
+
+
+def magnitude(value: Fraction) -> int:
+    """The power of ten of the leading digit of a number other than 0."""
+    top, bottom = abs(value.numerator), value.denominator
+    power = (top.bit_length() - bottom.bit_length() + 1) * 30103 // 100_000 + 1  # never too low
+    while top < bottom * 10**power if power >= 0 else top * 10**-power < bottom:
+        power -= 1
+    return power
+
+
+def scaled(whole: int, power: int) -> Fraction:
+    """whole × 10^power."""
+    return Fraction(whole * 10**power) if power >= 0 else Fraction(whole, 10**-power)
+
+
+def leading_digits(value: Fraction, digits: int) -> tuple[int, int]:
+    """The size of a number as whole × 10^power, where whole has just so many digits. Ties go up, as by hand."""
+    if digits < 1:
+        raise ValueError("A number needs at least one significant digit.")
+    power = magnitude(value) - digits + 1
+    top, bottom = abs(value.numerator) * 10 ** max(-power, 0), value.denominator * 10 ** max(power, 0)
+    whole = (2 * top + bottom) // (2 * bottom)
+    return (whole // 10, power + 1) if whole == 10**digits else (whole, power)
+
+
+def round_significant(value: Fraction, digits: int) -> Fraction:
+    """Round to so many significant digits, ties away from zero."""
+    if not value:
+        return value
+    whole, power = leading_digits(value, digits)
+    return scaled(whole if value.numerator > 0 else -whole, power)
+
+
+def localise(number: str, lang: Lang) -> str:
+    """An unsigned number written with a point, in the language's own mark and open to one reading only."""
+    if AMBIGUOUS.fullmatch(number):
+        number += "0"
+    return with_mark(number, lang)
+
+
+def write_whole(whole: int) -> str:
+    """Every digit, also past the 4,300 at which str() gives up."""
+    return f"{Decimal(whole):f}"
