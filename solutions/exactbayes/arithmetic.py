@@ -10,7 +10,6 @@ from typing import Any, TypeAlias, TypeVar
 
 import mpmath
 import sympy
-from mpmath.libmp import from_rational
 from sympy import Add, Basic, Expr, Integer, Mul, Pow, Rational, S
 
 from exactbayes.errors import Tie, Undefined
@@ -24,7 +23,6 @@ _LARGEST_EXPONENT = 10_000
 _MP = mpmath.mp.clone()
 _MP.dps = 60
 _TIE = _MP.mpf(10) ** -45
-_ONE_ARGUMENT = sympy.exp.nargs
 _FUNCTIONS = {sympy.exp: _MP.exp, sympy.log: _MP.log, sympy.erf: _MP.erf, sympy.erfc: _MP.erfc}
 
 
@@ -35,15 +33,16 @@ def integer_ratio(value: Number) -> tuple[int, int]:
     if isinstance(value, Rational):
         return value.p, value.q
     try:
-        if not isinstance(value, Decimal):
-            if isinstance(value, Fraction) or "/" in str(value):
-                return Fraction(value).as_integer_ratio()
-            value = Decimal(str(value))
-        if abs(value.adjusted()) <= _LARGEST_EXPONENT:
-            return value.as_integer_ratio()
+        number = value if isinstance(value, (Decimal, Fraction)) else _parse(str(value))
+        if not isinstance(number, Decimal) or abs(number.adjusted()) <= _LARGEST_EXPONENT:
+            return number.as_integer_ratio()
     except (InvalidOperation, ValueError, OverflowError, ZeroDivisionError):
         pass
     raise ValueError(f"{str(value)!r} is not a finite number such as 3, '0.25' or '1/3'")
+
+
+def _parse(text: str) -> Decimal | Fraction:
+    return Fraction(text) if "/" in text else Decimal(text)
 
 
 def over_one_denominator(values: Iterable[Number]) -> tuple[list[int], int]:
@@ -65,28 +64,20 @@ def exact(value: Number) -> Expr:
         return value
     if isinstance(value, Basic) and not isinstance(value, sympy.Float):
         return value
-    return Integer(value) if type(value) is int else Rational(*integer_ratio(value))
+    if type(value) is int:
+        return Integer(value)
+    return fraction(*integer_ratio(value))
 
 
 def keyed(values: Keyed) -> dict[Any, Expr]:
     """A mapping or a sequence of numbers, as a dict of exact ones."""
-    return {key: exact(value) for key, value in (values.items() if isinstance(values, Mapping) else enumerate(values))}
+    items = values.items() if isinstance(values, Mapping) else enumerate(values)
+    return {key: exact(value) for key, value in items}
 
 
 def _each(values: Mapping[Any, Number] | Iterable[Number]) -> list[Expr]:
-    return [exact(value) for value in (values.values() if isinstance(values, Mapping) else values)]
-
-
-def as_written(operation: type[Expr], *operands: Expr) -> Expr:
-    """`operation(*operands, evaluate=False)` for real operands, without the checks that are most of its cost."""
-    if len(operands) == 1 and operation in (Add, Mul):
-        return operands[0]
-    expression = Expr.__new__(operation, *operands)
-    if operation is sympy.exp:
-        expression.nargs = _ONE_ARGUMENT
-    else:
-        expression.is_commutative = True
-    return expression
+    numbers = values.values() if isinstance(values, Mapping) else values
+    return list(map(exact, numbers))
 
 
 def _is_exponential(number: Expr) -> bool:
@@ -97,13 +88,17 @@ def _is_exponential(number: Expr) -> bool:
 def total(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
     """The sum of some numbers, or of a mapping's values."""
     terms = _each(values)
-    if not all(term.is_Rational for term in terms):
-        unlike = {tuple(piece for piece in Mul.make_args(term) if not piece.is_Rational) for term in terms}
-        return (
-            as_written(Add, *terms) if len(unlike) == len(terms) and all(map(_is_exponential, terms)) else Add(*terms)
-        )
-    numerators, common = over_one_denominator(terms)
-    return fraction(sum(numerators), common)
+    if all(term.is_Rational for term in terms):
+        numerators, common = over_one_denominator(terms)
+        return fraction(sum(numerators), common)
+    are_unlike = len(set(map(_irrational_factors, terms))) == len(terms)
+    if are_unlike and all(map(_is_exponential, terms)):
+        return Add(*terms, evaluate=False)
+    return Add(*terms)
+
+
+def _irrational_factors(term: Expr) -> tuple[Expr, ...]:
+    return tuple(factor for factor in Mul.make_args(term) if not factor.is_Rational)
 
 
 def difference(left: Number, right: Number) -> Expr:
@@ -114,34 +109,47 @@ def difference(left: Number, right: Number) -> Expr:
 
 def product(values: Mapping[Any, Number] | Iterable[Number]) -> Expr:
     """The product of some numbers, or of a mapping's values."""
-    numerator, denominator, others = 1, 1, []
+    numerator = denominator = 1
+    irrational = []
     for value in _each(values):
         for factor in value.args if value.is_Mul else (value,):
             if factor.is_Rational:
-                numerator, denominator = numerator * factor.p, denominator * factor.q
+                numerator *= factor.p
+                denominator *= factor.q
             else:
-                others.append(factor)
+                irrational.append(factor)
     rational = fraction(numerator, denominator)
-    if not others or not numerator:
+    if not irrational or not numerator:
         return rational
-    pieces = others if rational is S.One else [rational, *others]
-    return as_written(Mul, *pieces) if any(map(_is_exponential, others)) else Mul(*pieces)
+    factors = irrational if rational is S.One else [rational, *irrational]
+    if any(map(_is_exponential, irrational)):
+        return Mul(*factors, evaluate=False)
+    return Mul(*factors)
 
 
 def ratio(numerator: Number, denominator: Number, why: str = "the denominator is 0") -> Expr:
     """A quotient that raises `Undefined`, saying `why`, in place of dividing by zero."""
     if type(denominator) is int and denominator and isinstance(numerator, Rational):
-        return fraction(numerator.p, numerator.q * denominator)
+        return fraction(numerator.p, numerator.q * denominator)  # the commonest case, by the shortest way
     below = exact(denominator)
     if below is S.Zero:
         raise Undefined(why)
     above = exact(numerator)
     if above.is_Rational and below.is_Rational:
         return fraction(above.p * below.q, above.q * below.p)
-    if below.is_Rational or not _is_exponential(below):
-        return above / below if above.is_Rational else product((above, 1 / below))
-    (top, rest), (bottom, other_rest) = above.as_coeff_Mul(), below.as_coeff_Mul()
-    return top / bottom if rest == other_rest else product((above, as_written(Pow, below, S.NegativeOne)))
+    if _is_exponential(below):
+        return _over_an_exponential(above, below)
+    if above.is_Rational:
+        return above / below
+    return product((above, 1 / below))
+
+
+def _over_an_exponential(above: Expr, below: Expr) -> Expr:
+    coefficient_above, rest_above = above.as_coeff_Mul()
+    coefficient_below, rest_below = below.as_coeff_Mul()
+    if rest_above == rest_below:
+        return coefficient_above / coefficient_below
+    return product((above, Pow(below, S.NegativeOne, evaluate=False)))
 
 
 def log(value: Number, base: Number | None = None) -> Expr:
@@ -160,7 +168,7 @@ def approximate(value: Number) -> Any:
     """The value as an mpmath number of 60 digits, which never underflows. Far quicker than `evalf`."""
     number = exact(value)
     if number.is_Rational:
-        return _MP.make_mpf(from_rational(number.p, number.q, _MP.prec, "n"))
+        return _MP.mpf(number.p) / number.q
     return _approximate_irrational(number)
 
 
@@ -171,9 +179,8 @@ def _approximate_irrational(number: Expr) -> Any:
     if number.is_Mul:
         return reduce(mul, map(approximate, number.args))
     if number.is_Pow:
-        if number.exp.is_Integer:
-            return approximate(number.base) ** number.exp.p
-        return approximate(number.base) ** approximate(number.exp)
+        exponent = number.exp.p if number.exp.is_Integer else approximate(number.exp)
+        return approximate(number.base) ** exponent
     if number.func in _FUNCTIONS:
         return _FUNCTIONS[number.func](approximate(number.args[0]))
     if not number.is_number:
@@ -188,7 +195,9 @@ def compare(left: Number, right: Number) -> int:
         gap = a.p * b.q - b.p * a.q
     else:
         x, y = approximate(a), approximate(b)
-        gap = 0 if x == y or abs(x - y) < _TIE * max(abs(x), abs(y)) else x - y
+        if x == y or abs(x - y) < _TIE * max(abs(x), abs(y)):
+            return 0
+        gap = x - y
     return int(gap > 0) - int(gap < 0)
 
 
@@ -199,8 +208,10 @@ def _extremes(values: Keyed, direction: int) -> tuple[Any, ...]:
     best: list[Any] = []
     for key, value in numbers.items():
         order = direction * compare(value, numbers[best[0]]) if best else 1
-        if order >= 0:
-            best = [key] if order else [*best, key]
+        if order > 0:
+            best = [key]
+        elif order == 0:
+            best.append(key)
     return tuple(best)
 
 

@@ -2,8 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from math import comb
-from operator import mul
+from math import comb, gcd
 from typing import Literal, NamedTuple, Self, TypeAlias
 
 from msgspec import Struct
@@ -11,12 +10,11 @@ from sympy import Expr, Mul, Pow, Rational, S, erfc, exp, pi, sqrt
 
 from exactbayes.arithmetic import (
     Number,
-    as_written,
     compare,
     difference,
     exact,
     fraction,
-    over_one_denominator,
+    integer_ratio,
     product,
     ratio,
     total,
@@ -34,7 +32,7 @@ def degrees_of_freedom(count: Number, divisor: Divisor, means: int = 1) -> Expr:
     """What a sum of squared deviations from so many `means` is divided by."""
     if divisor not in ("sample", "mle"):
         raise ValueError(f"a variance is 'sample' (over n - 1) or 'mle' (over n), not {divisor!r}")
-    degrees = exact(count) - means if divisor == "sample" else exact(count)
+    degrees = difference(count, means) if divisor == "sample" else exact(count)
     if degrees.is_Rational and degrees.p <= 0:
         raise Undefined(f"{count} value(s) are too few for a variance; more data would help")
     return degrees
@@ -49,13 +47,27 @@ class Moments(Struct, frozen=True):
 
     @classmethod
     def of(cls, values: Iterable[Number]) -> Self:
-        numerators, common = over_one_denominator(values)
-        squares = sum(map(mul, numerators, numerators))
-        return cls(len(numerators), fraction(sum(numerators), common), fraction(squares, common * common))
+        # Summed over a denominator that grows when it must, so that no list of the values is made.
+        count = numerators = squares = 0
+        common = 1
+        for above, below in map(integer_ratio, values):
+            if common % below:
+                growth = below // gcd(common, below)
+                common *= growth
+                numerators *= growth
+                squares *= growth * growth
+            numerator = above * (common // below)
+            count += 1
+            numerators += numerator
+            squares += numerator * numerator
+        return cls(count=count, total=fraction(numerators, common), total_of_squares=fraction(squares, common * common))
 
     def __add__(self, other: "Moments") -> "Moments":
-        squares = self.total_of_squares + other.total_of_squares
-        return Moments(self.count + other.count, self.total + other.total, squares)
+        return Moments(
+            count=self.count + other.count,
+            total=self.total + other.total,
+            total_of_squares=self.total_of_squares + other.total_of_squares,
+        )
 
     @property
     def mean(self) -> Expr:
@@ -63,7 +75,7 @@ class Moments(Struct, frozen=True):
 
     @property
     def squared_deviations(self) -> Expr:
-        return difference(self.total_of_squares, ratio(product((self.total, self.total)), self.count, _NO_VALUES))
+        return difference(self.total_of_squares, product((self.total, self.mean)))
 
     def variance(self, divisor: Divisor = "sample") -> Expr:
         return ratio(self.squared_deviations, degrees_of_freedom(self.count, divisor))
@@ -78,7 +90,8 @@ def mean(values: Iterable[Number]) -> Expr:
 def squared_deviations(values: Sequence[Number], about: Number | None = None) -> Expr:
     """The sum of squared distances from the mean, or from `about`."""
     centre = mean(values) if about is None else exact(about)
-    return total(gap * gap for gap in (exact(value) - centre for value in values))
+    gaps = [exact(value) - centre for value in values]
+    return total(gap * gap for gap in gaps)
 
 
 def variance(values: Sequence[Number], divisor: Divisor = "sample", *, about: Number | None = None) -> Expr:
@@ -97,11 +110,17 @@ def spread(variance: Number) -> Expr:
 def density_from_distance(distance_squared: Number, determinant: Number, dimensions: int) -> Expr:
     """exp(-distance^2 / 2) / sqrt((2 pi)^d determinant): a Gaussian density, from the Mahalanobis distance."""
     # Left as written: tidying a root means factorising what is under it.
-    scale, turns = product((spread(determinant), 2**dimensions)), pi if dimensions == 1 else pi**dimensions
-    under_root = as_written(Mul, scale, turns) if scale.is_Rational and scale is not S.One else scale * turns
-    height = as_written(Pow, under_root, _INVERSE_ROOT)
+    scale = product((spread(determinant), 2**dimensions))
+    power_of_pi = pi if dimensions == 1 else pi**dimensions
+    if scale.is_Rational and scale is not S.One:
+        under_root = Mul(scale, power_of_pi, evaluate=False)
+    else:
+        under_root = scale * power_of_pi
+    height = Pow(under_root, _INVERSE_ROOT, evaluate=False)
     exponent = ratio(distance_squared, -2)
-    return height if exponent is S.Zero else as_written(Mul, as_written(exp, exponent), height)
+    if exponent is S.Zero:
+        return height
+    return Mul(exp(exponent, evaluate=False), height, evaluate=False)
 
 
 def normal_density(x: Number, mean: Number, variance: Number) -> Expr:
@@ -118,11 +137,14 @@ def z_score(x: Number, mean: Number, variance: Number) -> Expr:
 def normal_cdf(x: Number, mean: Number = 0, variance: Number = 1) -> Expr:
     """P(X <= x) for a Gaussian X."""
     gap = exact(x) - exact(mean)
-    below = gap.could_extract_minus_sign()
-    scale = Pow(2 * spread(variance), -S.Half, evaluate=False)
+    is_below = gap.could_extract_minus_sign()
+    scale = Pow(2 * spread(variance), _INVERSE_ROOT, evaluate=False)
+    if gap is S.Zero:
+        return S.Half
     # Written on the small tail, whose digits would cancel in 1 + erf.
-    tail = S.Half if gap is S.Zero else erfc(Mul(-gap if below else gap, scale, evaluate=False), evaluate=False) / 2
-    return tail if below else 1 - tail
+    distance = Mul(-gap if is_below else gap, scale, evaluate=False)
+    tail = erfc(distance, evaluate=False) / 2
+    return tail if is_below else 1 - tail
 
 
 def _beta_shape(a: Number, b: Number) -> tuple[int, int]:
@@ -133,7 +155,8 @@ def _beta_shape(a: Number, b: Number) -> tuple[int, int]:
 
 def beta_density(x: Number, a: Number, b: Number) -> Expr:
     """The Beta(a, b) density, for whole a and b. `x` may be a symbol."""
-    (a, b), t = _beta_shape(a, b), exact(x)
+    a, b = _beta_shape(a, b)
+    t = exact(x)
     if t.is_number and not 0 <= t <= 1:
         return S.Zero
     return a * comb(a + b - 1, a) * t ** (a - 1) * (1 - t) ** (b - 1)
@@ -141,7 +164,8 @@ def beta_density(x: Number, a: Number, b: Number) -> Expr:
 
 def beta_cdf(x: Number, a: Number, b: Number) -> Expr:
     """P(X <= x) for X ~ Beta(a, b), for whole a and b. `x` may be a symbol."""
-    (a, b), t = _beta_shape(a, b), exact(x)
+    a, b = _beta_shape(a, b)
+    t = exact(x)
     if t.is_number:
         t = min(max(t, S.Zero), S.One)
     n = a + b - 1
@@ -181,7 +205,7 @@ class ErrorRates(NamedTuple):
 
 def error_rates(cut: Number, *, positive: Normal | Beta, negative: Normal | Beta) -> ErrorRates:
     """Both error rates of the rule "positive when x > cut"."""
-    return ErrorRates(positive.cdf(cut), 1 - negative.cdf(cut))
+    return ErrorRates(miss=positive.cdf(cut), false_alarm=1 - negative.cdf(cut))
 
 
 def bin_index(x: Number, cuts: Sequence[Number]) -> int:

@@ -26,6 +26,11 @@ def check_assignment(domains: Domains, assignment: Assignment) -> None:
             raise ValueError(f"{variable} has no value {value!r}; its values are {list(domains[variable])}")
 
 
+def contradict(first: Assignment, second: Assignment) -> bool:
+    """Whether they give some variable two different values."""
+    return any(first[variable] != second[variable] for variable in first if variable in second)
+
+
 class Factor(Struct, frozen=True):
     """A rational number for each combination of values. Read one as `factor[value, ...]`, or all as `table`.
 
@@ -48,7 +53,9 @@ class Factor(Struct, frozen=True):
             for key in cells:
                 check_assignment(domains, dict(zip(domains, key, strict=True)))
         else:
-            domains = {name: tuple(dict.fromkeys(key[at] for key in cells)) for at, name in enumerate(variables)}
+            domains = {}
+            for place, name in enumerate(variables):
+                domains[name] = tuple(dict.fromkeys(key[place] for key in cells))
         return cls.from_entries(domains, (cells.get(key, 0) for key in combinations(*domains.values())))
 
     @classmethod
@@ -78,8 +85,11 @@ class Factor(Struct, frozen=True):
 
     def __getitem__(self, key: Any) -> Expr:
         """One entry, by its values in order or by an assignment that covers the variables."""
-        values = [key[name] for name in self.domains] if isinstance(key, Mapping) else key
-        asked = dict(zip(self.domains, values if isinstance(values, tuple | list) else [values], strict=True))
+        if isinstance(key, Mapping):
+            asked = {name: key[name] for name in self.domains}
+        else:
+            values = key if isinstance(key, tuple | list) else [key]
+            asked = dict(zip(self.domains, values, strict=True))
         check_assignment(self.domains, asked)
         return Rational(self._spread({}, asked)[0], self.denominator)
 
@@ -87,12 +97,17 @@ class Factor(Struct, frozen=True):
         """The entries laid out over `domains`, repeated along the variables that this factor lacks."""
         if list(domains.items()) == list(self.domains.items()):
             return list(self.numerators)
-        strides, stride = {}, self.size
+        strides = {}  # how far apart two entries lie that differ by one value of a variable
+        stride = self.size
         for name, values in self.domains.items():
-            strides[name] = stride = stride // len(values)
+            stride //= len(values)
+            strides[name] = stride
         places = [sum(strides[name] * self.domains[name].index(value) for name, value in fixed.items())]
         for name, values in domains.items():
-            steps = [strides[name] * self.domains[name].index(value) if name in strides else 0 for value in values]
+            if name in strides:
+                steps = [strides[name] * self.domains[name].index(value) for value in values]
+            else:
+                steps = [0] * len(values)
             places = [place + step for place in places for step in steps]
         return [self.numerators[place] for place in places]
 
@@ -149,10 +164,11 @@ class JointTable(Factor, frozen=True):
     def probability(self, event: Assignment, given: Assignment | None = None) -> Expr:
         """P(event | given)."""
         given = given or {}
-        condition, both = self.mass(given), self.mass({**given, **event})
+        condition = self.mass(given)
+        both = self.mass({**given, **event})
         if not condition:
             raise ImpossibleEvidence(f"{dict(given)} never happens, so a probability given it is 0/0")
-        return both / condition if {**given, **event} == {**event, **given} else Rational(0)
+        return Rational(0) if contradict(event, given) else both / condition
 
     def distribution(self, variable: Any, given: Assignment | None = None) -> dict[Any, Expr]:
         """P(variable | given), value by value."""
@@ -161,7 +177,8 @@ class JointTable(Factor, frozen=True):
 
     def chain_rule(self, event: Assignment, given: Assignment | None = None) -> tuple[Expr, ...]:
         """P(a | given), P(b | a, given), ... in the event's order. It stops at a 0, after which each would be 0/0."""
-        known, factors = dict(given or {}), []
+        known = dict(given or {})
+        factors = []
         for variable, value in event.items():
             factors.append(self.probability({variable: value}, known))
             if not factors[-1]:
@@ -176,10 +193,12 @@ class JointTable(Factor, frozen=True):
     def independent(self, a: Any, b: Any, given: Collection[Any] | Assignment = ()) -> bool:
         """Whether a and b are independent given some variables (at all their values), or given an assignment."""
         if isinstance(given, Mapping):
-            self.probability({}, given)
-            table, others = self.restrict(given), []
+            self.probability({}, given)  # raises if what is given never happens
+            table = self.restrict(given)
+            others = []
         else:
-            table, others = self, [given] if isinstance(given, str) else list(given)
+            table = self
+            others = [given] if isinstance(given, str) else list(given)
         if len({a, b, *others}) < len(others) + 2:
             raise ValueError("the two variables and those given must all differ")
         together = table.keep(a, b, *others) * table.keep(*others)

@@ -5,7 +5,6 @@ An outcome is true (or 1) for a positive case. `counts`, where given, says how m
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
-from operator import add, mul
 from typing import Any, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -19,9 +18,10 @@ Counts: TypeAlias = Sequence[int] | None
 
 
 class _Tally(NamedTuple):
-    """(score times `scale`, negatives, positives) for each distinct score, highest first."""
+    """The cases of each distinct score. Scores are held as whole numbers, `scale` times their value."""
 
     rows: list[tuple[int, int, int]]
+    """(score, negatives, positives), the highest score first."""
     scale: int
 
 
@@ -29,21 +29,35 @@ def _tally(scores: Sequence[Number], outcomes: Sequence[Any], counts: Counts, *,
     if not set(outcomes) <= {0, 1}:
         raise ValueError("an outcome is True or False (1 or 0)")
     scaled, scale = over_one_denominator(scores)
-    if probabilities and scaled and not 0 <= min(scaled) <= max(scaled) <= scale:
+    if probabilities and scaled and (min(scaled) < 0 or max(scaled) > scale):
         raise ValueError("a probability lies between 0 and 1")
-    negatives, positives = dict.fromkeys(scaled, 0), dict.fromkeys(scaled, 0)
-    for score, outcome, count in zip(scaled, outcomes, [1] * len(scaled) if counts is None else counts, strict=True):
-        (positives if outcome else negatives)[score] += count
+    if counts is None:
+        counts = [1] * len(scaled)
+    negatives = dict.fromkeys(scaled, 0)
+    positives = dict.fromkeys(scaled, 0)
+    for score, outcome, count in zip(scaled, outcomes, counts, strict=True):
+        if outcome:
+            positives[score] += count
+        else:
+            negatives[score] += count
     ranked = sorted(positives, reverse=True)
-    return _Tally([(at, negatives[at], positives[at]) for at in ranked if negatives[at] or positives[at]], scale)
+    rows = [(score, negatives[score], positives[score]) for score in ranked if negatives[score] or positives[score]]
+    return _Tally(rows=rows, scale=scale)
 
 
 def outcomes_at(scores: Sequence[Number], outcomes: Sequence[Any], cut: Number, counts: Counts = None) -> Outcomes:
     """The four counts of the rule "positive when score >= cut"."""
     tally = _tally(scores, outcomes, counts)
-    least, running = exact(cut) * tally.scale, _running(tally)
-    (fp, tp), (negatives, positives) = running[sum(bool(score >= least) for score, *_ in tally.rows)], running[-1]
-    return Outcomes(tp, fp, positives - tp, negatives - fp)
+    least = exact(cut) * tally.scale
+    tp = fp = fn = tn = 0
+    for score, negatives, positives in tally.rows:
+        if score >= least:
+            tp += positives
+            fp += negatives
+        else:
+            fn += positives
+            tn += negatives
+    return Outcomes(tp=tp, fp=fp, fn=fn, tn=tn)
 
 
 class RocPoint(NamedTuple):
@@ -56,9 +70,12 @@ class RocPoint(NamedTuple):
 
 def _running(tally: _Tally) -> list[tuple[int, int]]:
     """False and true positives as the cut comes down, from (0, 0) to all of both."""
-    running = [(0, 0)]
+    fp = tp = 0
+    running = [(fp, tp)]
     for _, negatives, positives in tally.rows:
-        running.append((running[-1][0] + negatives, running[-1][1] + positives))
+        fp += negatives
+        tp += positives
+        running.append((fp, tp))
     return running
 
 
@@ -84,7 +101,8 @@ def ordered_pairs(scores: Sequence[Number], outcomes: Sequence[Any], counts: Cou
     """How many (positive, negative) pairs have the positive ahead, a tie counting 1/2; and how many pairs there are."""
     running = _running(_tally(scores, outcomes, counts))
     twice = sum((fp1 - fp0) * (tp0 + tp1) for (fp0, tp0), (fp1, tp1) in pairwise(running))
-    return Rational(twice, 2), running[-1][0] * running[-1][1]
+    negatives, positives = running[-1]
+    return Rational(twice, 2), negatives * positives
 
 
 def roc_auc(scores: Sequence[Number], outcomes: Sequence[Any], counts: Counts = None) -> Expr:
@@ -107,18 +125,21 @@ def log_loss(
 ) -> Expr:
     """The mean of `case_log_loss`, where each probability is that of the positive class."""
     rows, scale = _tally(probabilities, outcomes, counts, probabilities=True)
-    groups = [(p, outcome, count) for p, *both in rows for outcome, count in enumerate(both) if count]
-    losses = [case_log_loss(Rational(p, scale), outcome, base) for p, outcome, _ in groups]
-    return weighted_average(losses, [count for *_, count in groups])
+    losses, weights = [], []
+    for p, negatives, positives in rows:
+        for outcome, count in ((False, negatives), (True, positives)):
+            if count:
+                losses.append(case_log_loss(Rational(p, scale), outcome, base))
+                weights.append(count)
+    return weighted_average(losses, weights)
 
 
 def brier_score(probabilities: Sequence[Number], outcomes: Sequence[Any], counts: Counts = None) -> Expr:
     """The mean of `case_brier`: the two-class form, between 0 and 1."""
     rows, scale = _tally(probabilities, outcomes, counts, probabilities=True)
     squares = sum(negatives * p**2 + positives * (scale - p) ** 2 for p, negatives, positives in rows)
-    return ratio(
-        squares, scale**2 * sum(negatives + positives for _, negatives, positives in rows), "there are no cases"
-    )
+    cases = sum(negatives + positives for _, negatives, positives in rows)
+    return ratio(squares, scale**2 * cases, "there are no cases")
 
 
 def calibration_gap(confidence: Number, frequency: Number) -> Expr:
@@ -153,12 +174,21 @@ def reliability(
         raise ValueError("there must be at least one bin")
     edges = (S.Zero, *equal_width_cuts(0, 1, bins), S.One)
     rows, scale = _tally(probabilities, outcomes, counts, probabilities=True)
+
+    def bin_of(row: tuple[int, int, int]) -> int:
+        return min(row[0] * bins // scale, bins - 1)
+
     points = []
-    for place, group in groupby(reversed(rows), key=lambda row: min(row[0] * bins // scale, bins - 1)):
-        forecasts, negatives, positives = zip(*group, strict=True)
-        count = sum(negatives) + sum(positives)
-        confidence = Rational(sum(map(mul, forecasts, map(add, negatives, positives))), scale * count)
-        points.append(ReliabilityBin(edges[place], edges[place + 1], count, sum(positives), confidence))
+    for place, group in groupby(reversed(rows), key=bin_of):
+        count = hits = sum_of_forecasts = 0
+        for forecast, negatives, positives in group:
+            count += negatives + positives
+            hits += positives
+            sum_of_forecasts += forecast * (negatives + positives)
+        confidence = Rational(sum_of_forecasts, scale * count)
+        points.append(
+            ReliabilityBin(low=edges[place], high=edges[place + 1], count=count, positives=hits, confidence=confidence)
+        )
     return tuple(points)
 
 

@@ -41,17 +41,22 @@ def _invert(covariance: ExactMatrix) -> tuple[ExactMatrix, Expr]:
     size = len(covariance)
     if covariance != tuple(zip(*covariance, strict=True)):
         raise ValueError("a covariance matrix is symmetric")
-    rows = [[*row, *(exact(int(i == j)) for j in range(size))] for i, row in enumerate(covariance)]
+    rows = [[*row, *_unit_vector(i, size)] for i, row in enumerate(covariance)]
     pivots = []
     for i in range(size):
-        pivots.append(rows[i][i])
-        if pivots[-1].is_number and compare(pivots[-1], 0) <= 0:
+        pivot = rows[i][i]
+        if pivot.is_number and compare(pivot, 0) <= 0:
             raise ZeroVariance("the covariance has no spread in some direction; add data, or drop a redundant feature")
-        unit = [entry / pivots[-1] for entry in rows[i]]
-        rows = [
-            unit if j == i else [a - row[i] * b for a, b in zip(row, unit, strict=True)] for j, row in enumerate(rows)
-        ]
+        pivots.append(pivot)
+        rows[i] = [entry / pivot for entry in rows[i]]
+        for j, row in enumerate(rows):
+            if j != i:
+                rows[j] = [entry - row[i] * scaled for entry, scaled in zip(row, rows[i], strict=True)]
     return tuple(tuple(row[size:]) for row in rows), product(pivots)
+
+
+def _unit_vector(place: int, size: int) -> list[Expr]:
+    return [S.One if other == place else S.Zero for other in range(size)]
 
 
 def inverse(covariance: Matrix) -> ExactMatrix:
@@ -66,8 +71,10 @@ def determinant(covariance: Matrix) -> Expr:
 
 def diagonal(covariance: Matrix) -> ExactMatrix:
     """The covariance as Naive Bayes sees it: the variances alone."""
-    rows = _square(covariance)
-    return tuple(tuple(entry if i == j else S.Zero for j, entry in enumerate(row)) for i, row in enumerate(rows))
+    rows = []
+    for i, row in enumerate(_square(covariance)):
+        rows.append(tuple(entry if i == j else S.Zero for j, entry in enumerate(row)))
+    return tuple(rows)
 
 
 def mean_vector(points: Sequence[Vector]) -> tuple[Expr, ...]:
@@ -78,8 +85,10 @@ def mean_vector(points: Sequence[Vector]) -> tuple[Expr, ...]:
 
 def pooled_covariance(groups: Sequence[Sequence[Vector]], divisor: Divisor = "sample") -> ExactMatrix:
     """One covariance from every group's deviations about its own mean, over n - K ("sample") or n ("mle")."""
-    centres = [mean_vector(points) for points in groups]
-    deviations = [_minus(point, centre) for points, centre in zip(groups, centres, strict=True) for point in points]
+    deviations = []
+    for points in groups:
+        centre = mean_vector(points)
+        deviations += [_minus(point, centre) for point in points]
     degrees = degrees_of_freedom(len(deviations), divisor, means=len(groups))
     axes = list(zip(*deviations, strict=True))
     return tuple(tuple(dot(a, b) / degrees for b in axes) for a in axes)
@@ -176,12 +185,14 @@ class GaussianClasses(Classifier, frozen=True):
         else:
             matrices = {label: covariance_matrix(group, variance) for label, group in groups.items()}
         priors = frequencies({label: len(group) for label, group in groups.items()})
-        model = cls(priors, {label: mean_vector(group) for label, group in groups.items()}, matrices)
+        means = {label: mean_vector(group) for label, group in groups.items()}
+        model = cls(priors=priors, means=means, covariances=matrices)
         return model.naive() if covariance == "diagonal" else model
 
     def naive(self) -> Self:
         """The same model with its correlations ignored."""
-        return type(self)(self.priors, self.means, {label: diagonal(m) for label, m in self.covariances.items()})
+        covariances = {label: diagonal(matrix) for label, matrix in self.covariances.items()}
+        return type(self)(priors=self.priors, means=self.means, covariances=covariances)
 
     def density(self, x: Vector, label: Any) -> Expr:
         return multivariate_density(x, self.means[label], self.covariances[label])
@@ -189,16 +200,18 @@ class GaussianClasses(Classifier, frozen=True):
     def explain(self, x: Vector) -> Working:
         """Every step for one point. Each class has the one factor "x"."""
         priors = {label: exact(prior) for label, prior in self.priors.items()}
-        return Working(priors, {label: {"x": self.density(x, label)} for label in priors})
+        return Working(priors=priors, factors={label: {"x": self.density(x, label)} for label in priors})
 
     def boundary(self, positive: Any, negative: Any) -> Boundary:
         """The log-odds of one class against another, as a function of x."""
-        (p1, d1), (p0, d0) = (_invert(_square(self.covariances[label])) for label in (positive, negative))
-        m1, m0 = self.means[positive], self.means[negative]
-        pull1, pull0 = _times(p1, m1), _times(p0, m0)
+        # As in the textbooks, 1 is the positive class and 0 the negative one.
+        precision1, determinant1 = _invert(_square(self.covariances[positive]))
+        precision0, determinant0 = _invert(_square(self.covariances[negative]))
+        mean1, mean0 = self.means[positive], self.means[negative]
+        weights1, weights0 = _times(precision1, mean1), _times(precision0, mean0)
         prior_odds = likelihood_ratio(self.priors[positive], self.priors[negative])
-        return Boundary(
-            tuple(tuple(gap / 2 for gap in _minus(row0, row1)) for row0, row1 in zip(p0, p1, strict=True)),
-            _minus(pull1, pull0),
-            (dot(m0, pull0) - dot(m1, pull1) + log(d0 / d1)) / 2 + log(prior_odds),
-        )
+        quadratic = []
+        for row0, row1 in zip(precision0, precision1, strict=True):
+            quadratic.append(tuple(gap / 2 for gap in _minus(row0, row1)))
+        bias = (dot(mean0, weights0) - dot(mean1, weights1) + log(determinant0 / determinant1)) / 2 + log(prior_odds)
+        return Boundary(quadratic=tuple(quadratic), weights=_minus(weights1, weights0), bias=bias)

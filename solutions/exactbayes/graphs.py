@@ -79,9 +79,13 @@ class Dag(Struct, frozen=True, dict=True):
 
     def _reach(self, nodes: Iterable[Any], links: Mapping[Any, Iterable[Any]]) -> set[Any]:
         """These nodes and all that the links lead to."""
-        found = frontier = self._known(nodes)
-        while frontier := {step for node in frontier for step in links[node]} - found:
-            found |= frontier
+        found = self._known(nodes)
+        waiting = list(found)
+        while waiting:
+            for step in links[waiting.pop()]:
+                if step not in found:
+                    found.add(step)
+                    waiting.append(step)
         return found
 
     @property
@@ -162,18 +166,22 @@ class Dag(Struct, frozen=True, dict=True):
         """How the arrows meet at `node`, on a path through these three."""
         if not {before, after} <= {*self.parents[node], *self.children[node]}:
             raise ValueError(f"{before}, {node}, {after} is not a path")
-        kinds: tuple[Junction, ...] = ("fork", "chain", "collider")
-        return kinds[(before in self.parents[node]) + (after in self.parents[node])]
+        arrows_in = (before in self.parents[node]) + (after in self.parents[node])
+        if arrows_in == 2:
+            return "collider"
+        return "chain" if arrows_in else "fork"
 
     def blockers(self, path: Sequence[Any], given: Any = ()) -> tuple[Any, ...]:
         """The nodes that block a path: observed chains and forks, and colliders with nothing observed at or below."""
         observed = _group(given)
         opened = self._reach(observed, self.parents)
-        return tuple(
-            node
-            for before, node, after in zip(path, path[1:], path[2:], strict=False)
-            if (node not in opened if self.junction(before, node, after) == "collider" else node in observed)
-        )
+        blockers = []
+        for before, node, after in zip(path, path[1:], path[2:], strict=False):
+            is_collider = self.junction(before, node, after) == "collider"
+            blocks = node not in opened if is_collider else node in observed
+            if blocks:
+                blockers.append(node)
+        return tuple(blockers)
 
     def _moral(self, nodes: Iterable[Any], observed: Collection[Any]) -> dict[Any, set[Any]]:
         """Link the unobserved nodes that share a table."""
@@ -209,29 +217,51 @@ class Dag(Struct, frozen=True, dict=True):
         relevant = self.relevant((*asked, *observed))
         links = self._moral(relevant if prune else self.nodes, observed)
         hidden = [node for node in links if node not in asked]
-        if order is not None:
-            self._known(order)
-            ordered = [node for node in order if node in hidden]
-            if len(ordered) != len(hidden) or set(ordered) != set(hidden):
-                raise ValueError(f"the order must name each of {hidden} once")
-            hidden = ordered
+        graph = _EliminationGraph(links, sizes)
+        turns = graph.cheapest_first(hidden) if order is None else self._in_order(hidden, order)
+        scopes, entries = [], []
+        for node in turns:
+            scopes.append((node, *self._listed(graph.links[node])))
+            entries.append(graph.entries(node))
+            graph.eliminate(node)
+        return EliminationPlan(order=tuple(scope[0] for scope in scopes), scopes=tuple(scopes), entries=tuple(entries))
 
-        def entries(node: Any) -> int:
-            return prod(int(_size(sizes, member)) for member in (node, *links[node]))
+    def _in_order(self, hidden: Sequence[Any], order: Sequence[Any]) -> list[Any]:
+        self._known(order)
+        ordered = [node for node in order if node in hidden]
+        if len(ordered) != len(hidden) or set(ordered) != set(hidden):
+            raise ValueError(f"the order must name each of {hidden} once")
+        return ordered
 
-        def cost(node: Any) -> tuple[int, int]:
-            return sum(len(links[node] - links[other]) - 1 for other in links[node]), entries(node)
 
-        costs = {node: cost(node) if order is None else (0, at) for at, node in enumerate(hidden)}
-        scopes, products = [], []
+class _EliminationGraph:
+    """Links between the variables that share a factor, as elimination goes on."""
+
+    def __init__(self, links: dict[Any, set[Any]], sizes: Sizes) -> None:
+        self.links = links
+        self.sizes = sizes
+
+    def entries(self, node: Any) -> int:
+        """The size of the product that eliminating a node would form."""
+        return prod(int(_size(self.sizes, member)) for member in (node, *self.links[node]))
+
+    def eliminate(self, node: Any) -> None:
+        neighbours = self.links.pop(node)
+        for other in neighbours:
+            self.links[other] = (self.links[other] | neighbours) - {other, node}
+
+    def cheapest_first(self, nodes: Iterable[Any]) -> Iterator[Any]:
+        """The node that adds the fewest links, again and again. Each is to be eliminated before the next is taken."""
+        costs = {node: self._cost(node) for node in nodes}
         while costs:
             node = min(costs, key=costs.__getitem__)
-            scopes.append((node, *self._listed(links[node])))
-            products.append(entries(node))
             del costs[node]
-            neighbours = links.pop(node)
-            for other in neighbours:
-                links[other] = (links[other] | neighbours) - {other, node}
-            if order is None:
-                costs.update({other: cost(other) for other in neighbours if other in costs})
-        return EliminationPlan(tuple(scope[0] for scope in scopes), tuple(scopes), tuple(products))
+            neighbours = self.links[node]
+            yield node
+            for other in neighbours & costs.keys():
+                costs[other] = self._cost(other)
+
+    def _cost(self, node: Any) -> tuple[int, int]:
+        neighbours = self.links[node]
+        new_links = sum(len(neighbours - self.links[other]) - 1 for other in neighbours)
+        return new_links, self.entries(node)

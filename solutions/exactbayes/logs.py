@@ -24,7 +24,10 @@ def _relative_scores(log_scores: Keyed, base: Number | None) -> tuple[Expr, dict
     """The greatest log score, and every score divided by the greatest."""
     logs = keyed(log_scores)
     top = logs[maximisers(logs)[0]]
-    return top, {key: S.Zero if value is -S.Infinity else antilog(value - top, base) for key, value in logs.items()}
+    relative = {}
+    for key, value in logs.items():
+        relative[key] = S.Zero if value is S.NegativeInfinity else antilog(value - top, base)
+    return top, relative
 
 
 def log_sum_exp(log_scores: Keyed, base: Number | None = None) -> Expr:

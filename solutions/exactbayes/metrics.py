@@ -111,8 +111,9 @@ class ConfusionMatrix(Struct, frozen=True):
         """From `{(truth, prediction): count}`."""
         if any(count < 0 for count in counts.values()):
             raise ValueError("a count cannot be negative")
-        seen = (pair[side] for side in (0, 1) for pair in counts)
-        return cls(tuple(dict.fromkeys((*classes, *seen))), Counter(counts))
+        truths = [truth for truth, _ in counts]
+        predictions = [prediction for _, prediction in counts]
+        return cls(classes=tuple(dict.fromkeys((*classes, *truths, *predictions))), counts=Counter(counts))
 
     @classmethod
     def from_labels(cls, truths: Iterable[Any], predictions: Iterable[Any], classes: Iterable[Any] = ()) -> Self:
@@ -122,8 +123,11 @@ class ConfusionMatrix(Struct, frozen=True):
     def from_rows(cls, rows: Sequence[Sequence[int]], classes: Iterable[Any] | None = None) -> Self:
         """From a square table with a row per true class and a column per predicted one."""
         names = tuple(range(len(rows)) if classes is None else classes)
-        by_truth = zip(names, rows, strict=True)
-        return cls.from_counts({(t, p): n for t, row in by_truth for p, n in zip(names, row, strict=True)})
+        counts = {}
+        for truth, row in zip(names, rows, strict=True):
+            for prediction, count in zip(names, row, strict=True):
+                counts[truth, prediction] = count
+        return cls.from_counts(counts)
 
     def __getitem__(self, pair: tuple[Any, Any]) -> int:
         if unknown := [label for label in pair if label not in self.classes]:
@@ -156,12 +160,18 @@ class ConfusionMatrix(Struct, frozen=True):
         tp = self[positive, positive]
         fp = sum(self.counts[truth, positive] for truth in self.classes) - tp
         fn = sum(self.counts[positive, prediction] for prediction in self.classes) - tp
-        return Outcomes(tp, fp, fn, self.cases - tp - fp - fn)
+        return Outcomes(tp=tp, fp=fp, fn=fn, tn=self.cases - tp - fp - fn)
 
     @property
     def pooled(self) -> Outcomes:
         """Every class's four counts, added up."""
-        return Outcomes(*map(sum, zip(*map(self.outcomes, self.classes), strict=True)))
+        each = [self.outcomes(label) for label in self.classes]
+        return Outcomes(
+            tp=sum(outcomes.tp for outcomes in each),
+            fp=sum(outcomes.fp for outcomes in each),
+            fn=sum(outcomes.fn for outcomes in each),
+            tn=sum(outcomes.tn for outcomes in each),
+        )
 
     def per_class(self, metric: Metric) -> dict[Any, Expr]:
         values = {}

@@ -1,8 +1,9 @@
 """Naive Bayes on a table whose columns are categorical, Gaussian, binned or kernel estimates."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal, Self, TypeAlias
 
 from msgspec.structs import replace
@@ -16,18 +17,30 @@ from exactbayes.working import CountingModel, Working
 
 Row: TypeAlias = Mapping[Any, Any] | Sequence[Any]
 
+_BATCH = 1000  # rows; a large table is not held both by row and by column
 
-def by_column(rows: Iterable[Row], columns: Sequence[Any] | None = None) -> dict[Any, Sequence[Any]]:
+
+def by_column(rows: Iterable[Row], columns: Sequence[Any] | None = None) -> dict[Any, list[Any]]:
     """Turn rows (mappings, or sequences in the order of `columns`) into columns. A missing cell is None."""
-    table: list[Any] = list(rows)
-    if table and isinstance(table[0], Mapping):
-        names = columns or dict.fromkeys(name for row in table for name in row)
-        return {name: [row.get(name) for row in table] for name in names}
+    remaining: Iterator[Any] = iter(rows)
+    batch = list(islice(remaining, _BATCH))
+    if batch and isinstance(batch[0], Mapping):
+        mappings = [*batch, *remaining]
+        names = columns or dict.fromkeys(name for row in mappings for name in row)
+        return {name: [row.get(name) for row in mappings] for name in names}
     if columns is None:
-        raise ValueError("rows that are not mappings need `columns`, their names" if table else "there are no rows")
-    if len(set(columns)) < len(columns) or set(map(len, table)) - {len(columns)}:
-        raise ValueError(f"every row needs one cell for each of {list(columns)}, and those names must differ")
-    return {name: [row[place] for row in table] for place, name in enumerate(columns)}
+        raise ValueError("rows that are not mappings need `columns`, their names" if batch else "there are no rows")
+    misfit = f"every row needs one cell for each of {list(columns)}, and those names must differ"
+    table: dict[Any, list[Any]] = {name: [] for name in columns}
+    if len(table) < len(columns):
+        raise ValueError(misfit)
+    while batch:
+        if set(map(len, batch)) != {len(columns)}:
+            raise ValueError(misfit)
+        for column, cells in zip(table.values(), zip(*batch, strict=True), strict=True):
+            column.extend(cells)
+        batch = list(islice(remaining, _BATCH))
+    return table
 
 
 class NaiveBayes(CountingModel, frozen=True):
@@ -78,6 +91,9 @@ class NaiveBayes(CountingModel, frozen=True):
         if len(set(roles)) < len(roles):
             raise ValueError("a column can be only one of: the target, Gaussian, binned, a kernel estimate")
         categorical = [name for name in table if name != target and name not in continuous]
+        declared = {name: tuple(values.get(name, ())) for name in categorical}
+        for name, cuts in bins.items():
+            declared[name] = tuple(range(len(cuts) + 1))
         empty = cls(
             class_counts=dict.fromkeys(values.get(target, ()), 0),
             smoothing=Smoothing(alpha, m, p),
@@ -88,7 +104,7 @@ class NaiveBayes(CountingModel, frozen=True):
             divisor=variance,
             bins=bins,
             bandwidths=kernel,
-            values={n: tuple(range(len(bins[n]) + 1) if n in bins else values.get(n, ())) for n in categorical},
+            values=declared,
             counts={name: Counter() for name in categorical},
             samples={name: {} for name in continuous},
         )
@@ -106,7 +122,9 @@ class NaiveBayes(CountingModel, frozen=True):
             raise ValueError(f"there must be rows, each with its class in column {self.target!r}")
         counts, values, samples = {}, {}, {}
         for name, old in self.counts.items():
-            cells = [self._category(name, cell) for cell in table[name]] if name in self.bins else table[name]
+            cells = table[name]
+            if name in self.bins:
+                cells = [self._category(name, cell) for cell in cells]
             counts[name] = old + Counter(zip(cells, labels, strict=True))
             seen = (value for value, _ in counts[name] if value is not None)
             values[name] = tuple(dict.fromkeys((*self.values[name], *seen)))
@@ -125,10 +143,10 @@ class NaiveBayes(CountingModel, frozen=True):
     @cached_property
     def moments(self) -> dict[Any, dict[Any, Moments]]:
         """`moments[column][label]`, for Gaussian and kernel columns."""
-        return {
-            name: {label: Moments.of(cells) for label, cells in by_class.items()}
-            for name, by_class in self.samples.items()
-        }
+        moments = {}
+        for name, by_class in self.samples.items():
+            moments[name] = {label: Moments.of(cells) for label, cells in by_class.items()}
+        return moments
 
     def _category(self, column: Any, value: Any) -> Any:
         return bin_index(value, self.bins[column]) if column in self.bins and value is not None else value
@@ -179,15 +197,15 @@ class NaiveBayes(CountingModel, frozen=True):
     def explain(self, query: Row, *, unseen: Literal["error", "skip"] = "error") -> Working:
         """Every step for one query: a mapping, or a value per feature. What it leaves out or None is summed out."""
         asked = dict(query if isinstance(query, Mapping) else zip(self.features, query, strict=True))
-        if unknown := [name for name in asked if name not in self.counts and name not in self.samples]:
-            raise ValueError(f"there is no feature {unknown[0]!r}; the features are {list(self.features)}")
-        skipped = tuple(
-            name
-            for name, value in asked.items()
-            if value is None or (unseen == "skip" and self._is_unseen(name, value))
-        )
-        used = {name: value for name, value in asked.items() if name not in skipped}
-        factors = {
-            label: {name: self.factor(name, value, label) for name, value in used.items()} for label in self.classes
-        }
-        return Working(self.priors, factors, skipped=skipped)
+        used, skipped = {}, []
+        for name, value in asked.items():
+            if name not in self.counts and name not in self.samples:
+                raise ValueError(f"there is no feature {name!r}; the features are {list(self.features)}")
+            if value is None or (unseen == "skip" and self._is_unseen(name, value)):
+                skipped.append(name)
+            else:
+                used[name] = value
+        factors = {}
+        for label in self.classes:
+            factors[label] = {name: self.factor(name, value, label) for name, value in used.items()}
+        return Working(priors=self.priors, factors=factors, skipped=tuple(skipped))

@@ -12,11 +12,15 @@ from sympy import Expr, S
 from exactbayes.arithmetic import Number, exact, keyed, product, total
 from exactbayes.bayes import normalise
 from exactbayes.errors import ImpossibleEvidence, TooWide
-from exactbayes.factors import Assignment, Factor, JointTable, check_assignment, multiply
+from exactbayes.factors import Assignment, Factor, JointTable, check_assignment, contradict, multiply
 from exactbayes.graphs import Dag, EliminationPlan
 
 MOST_ENTRIES = 3_000_000
 """Inference that would fill more table entries than this raises `TooWide` before it starts."""
+
+
+def _is_distribution(numbers: Sequence[Expr]) -> bool:
+    return total(numbers) == 1 and all(number.p >= 0 for number in numbers)
 
 
 class Node(Struct, frozen=True):
@@ -39,15 +43,15 @@ class Node(Struct, frozen=True):
         states = tuple(values)
         if len(set(states)) < len(states):
             raise ValueError(f"{name} lists a value twice")
+        written = table if isinstance(table, Mapping) else {(): table}
         rows = {}
-        for key, row in table.items() if isinstance(table, Mapping) else [((), table)]:
+        for key, row in written.items():
             numbers = tuple(map(exact, row))
-            if len(numbers) != len(states) or total(numbers) != 1 or any(number.p < 0 for number in numbers):
-                raise ValueError(
-                    f"each row of {name} needs {len(states)} probabilities that sum to 1, unlike {numbers}"
-                )
+            if len(numbers) != len(states) or not _is_distribution(numbers):
+                message = f"each row of {name} needs {len(states)} probabilities that sum to 1, unlike {numbers}"
+                raise ValueError(message)
             rows[key if isinstance(key, tuple) else (key,)] = numbers
-        return cls(name, states, tuple(parents), rows)
+        return cls(name=name, values=states, parents=tuple(parents), table=rows)
 
     @classmethod
     def binary(
@@ -65,7 +69,8 @@ class Node(Struct, frozen=True):
         """The row for the parents' values in an assignment."""
         if missing := [parent for parent in self.parents if parent not in assignment]:
             raise ValueError(f"{self.name} needs a value for its parent {missing[0]}")
-        return dict(zip(self.values, self.table[tuple(assignment[parent] for parent in self.parents)], strict=True))
+        key = tuple(assignment[parent] for parent in self.parents)
+        return dict(zip(self.values, self.table[key], strict=True))
 
     def probability(self, assignment: Assignment) -> Expr:
         """P(this node's value | its parents' values), all read from the assignment."""
@@ -167,14 +172,15 @@ class Network(Struct, frozen=True, dict=True):
 
     def _refuse_if_large(self, names: Sequence[Any], cost: int = 1) -> None:
         """`cost` is the work for each combination of values, where an entry of a factor costs 1."""
-        if (entries := prod(self.sizes[name] for name in names)) * cost > MOST_ENTRIES:
+        entries = prod(self.sizes[name] for name in names)
+        if entries * cost > MOST_ENTRIES:
             raise TooWide(len(names) - 1, entries)
 
     def joint_table(self) -> JointTable:
         """The full joint distribution."""
         self._refuse_if_large(self.dag.nodes)
         joint = multiply(map(self.factor, self.dag.nodes)).keep(*self.dag.nodes)
-        return JointTable(joint.domains, joint.numerators, joint.denominator)
+        return JointTable(domains=joint.domains, numerators=joint.numerators, denominator=joint.denominator)
 
     def terms(self, event: Assignment, *, prune: bool = True) -> tuple[Term, ...]:
         """The products that sum to P(event): one for each setting of the hidden variables.
@@ -185,15 +191,20 @@ class Network(Struct, frozen=True, dict=True):
         names = self.dag.relevant(event) if prune else self.dag.nodes
         self._refuse_if_large([name for name in names if name not in event], cost=10 * len(names))
         choices = ((event[name],) if name in event else self.domains[name] for name in names)
-        assignments = (dict(zip(names, values, strict=True)) for values in combinations(*choices))
-        return tuple(Term(full, {name: self[name].probability(full) for name in names}) for full in assignments)
+        terms = []
+        for values in combinations(*choices):
+            assignment = dict(zip(names, values, strict=True))
+            factors = {name: self[name].probability(assignment) for name in names}
+            terms.append(Term(assignment=assignment, factors=factors))
+        return tuple(terms)
 
     def enumerate(self, query: Any, given: Assignment | None = None) -> dict[Any, Expr]:
         """P(query = value, given) for each value, by summing the joint. `condition` makes this the posterior."""
         given = self._evidence(query, given)
-        return {
-            value: total(term.value for term in self.terms({**given, query: value})) for value in self[query].values
-        }
+        scores = {}
+        for value in self[query].values:
+            scores[value] = total(term.value for term in self.terms({**given, query: value}))
+        return scores
 
     def _evidence(self, query: Any, given: Assignment | None) -> Assignment:
         if given and query in given:
@@ -209,13 +220,16 @@ class Network(Struct, frozen=True, dict=True):
             raise TooWide(plan.width, sum(plan.entries))
         names = self.dag.relevant((*asked, *given)) if prune else self.dag.nodes
         initial = {name: self.factor(name).restrict(given) for name in names}
-        factors, steps = list(initial.values()), []
+        factors = list(initial.values())
+        steps = []
         for variable, *rest in plan.scopes:
             used = tuple(factor for factor in factors if variable in factor.domains)
-            steps.append(EliminationStep(variable, used, multiply(used).keep(*rest)))
-            factors = [*(factor for factor in factors if variable not in factor.domains), steps[-1].result]
-        scores = {key[0] if key else (): value for key, value in multiply(factors).table.items()}
-        return Elimination(plan, initial, tuple(steps), tuple(factors), scores)
+            others = [factor for factor in factors if variable not in factor.domains]
+            result = multiply(used).keep(*rest)
+            steps.append(EliminationStep(variable=variable, used=used, result=result))
+            factors = [*others, result]
+        scores = {key[0] if asked else (): value for key, value in multiply(factors).table.items()}
+        return Elimination(plan=plan, initial=initial, steps=tuple(steps), remaining=tuple(factors), scores=scores)
 
     def eliminate(
         self, query: Any, given: Assignment | None = None, order: Sequence[Any] | None = None, *, prune: bool = True
@@ -231,6 +245,9 @@ class Network(Struct, frozen=True, dict=True):
         """P(event | given). Any variable that neither names is summed out."""
         given = given or {}
         both = self._eliminate((), {**given, **event}).evidence
-        if {**given, **event} != {**event, **given}:
+        if contradict(event, given):
             both = S.Zero
-        return condition({True: both, False: self._eliminate((), given).evidence - both})[True] if given else both
+        if not given:
+            return both
+        evidence = self._eliminate((), given).evidence
+        return condition({True: both, False: evidence - both})[True]

@@ -35,7 +35,10 @@ def pick(distribution: Keyed, u: Number) -> Any:
     if compare(u, 0) < 0 or compare(u, 1) >= 0:
         raise ValueError(f"a uniform number lies in [0, 1), unlike {u}")
     totals = cumulative(keyed(distribution))
-    return next((value for value, upto in totals.items() if compare(u, upto) < 0), list(totals)[-1])
+    for value, running_total in totals.items():
+        if compare(u, running_total) < 0:
+            return value
+    return list(totals)[-1]
 
 
 def two_step_sample(priors: Keyed, features: Any, uniforms: Uniforms) -> tuple[Any, tuple[Any, ...]]:
@@ -127,9 +130,10 @@ def gibbs_factors(network: Network, name: Any, state: Assignment) -> dict[Any, d
     tables: list[Node] = [network[name], *(network[child] for child in network.dag.children[name])]
     if missing := [other for other in network.dag.markov_blanket(name) if other not in state]:
         raise ValueError(f"resampling {name} needs a value for {missing[0]}, which is in its Markov blanket")
-    return {
-        value: {node.name: node.probability({**state, name: value}) for node in tables} for value in tables[0].values
-    }
+    factors = {}
+    for value in network[name].values:
+        factors[value] = {node.name: node.probability({**state, name: value}) for node in tables}
+    return factors
 
 
 def gibbs_scores(network: Network, name: Any, state: Assignment) -> dict[Any, Expr]:
@@ -151,7 +155,9 @@ def gibbs_samples(
     network: Network, start: Assignment, given: Mapping[Any, Any], count: int, uniforms: Uniforms
 ) -> list[dict[Any, Any]]:
     """The state after each of `count` sweeps over the unobserved nodes, in the order `network.dag.order`."""
-    source, state, states = draws(uniforms), {**start, **given}, []
+    source = draws(uniforms)
+    state = {**start, **given}
+    states = []
     for _ in range(count):
         for name in network.dag.order:
             if name not in given:

@@ -96,7 +96,13 @@ class Smoothing(Struct, frozen=True):
         """Smooth one count of a `column` with so many `outcomes`, in a class with this `prior`."""
         m = exact(self.m)
         if not m:
-            return Estimate(count, total, exact(self.alpha), exact(self.alpha) * outcomes)
+            alpha = exact(self.alpha)
+            return Estimate(count=count, total=total, added_above=alpha, added_below=alpha * outcomes)
         p = self.p.get(column, "uniform") if isinstance(self.p, Mapping) else self.p
-        guess = ratio(1, outcomes) if p == "uniform" else exact(prior if p == "prior" else p)
-        return Estimate(count, total, m * guess, m)
+        if p == "uniform":
+            guess = ratio(1, outcomes)
+        elif p == "prior":
+            guess = exact(prior)
+        else:
+            guess = exact(p)
+        return Estimate(count=count, total=total, added_above=m * guess, added_below=m)

@@ -29,7 +29,8 @@ def tokenise(document: Document, *, keep_case: bool = False) -> list[str]:
     """A string's words in lower case, without punctuation; "don't" and "e-mail" are one word. A sequence is kept."""
     if not isinstance(document, str):
         return list(document)
-    return _WORD.findall(unicodedata.normalize("NFC", document if keep_case else document.lower()).replace("’", "'"))
+    text = document if keep_case else document.lower()
+    return _WORD.findall(unicodedata.normalize("NFC", text).replace("’", "'"))
 
 
 def vocabulary_of(documents: Iterable[Document]) -> tuple[str, ...]:
@@ -69,14 +70,22 @@ class TextNaiveBayes(CountingModel, frozen=True):
         """Count (document, label) pairs. Words outside a given `vocabulary` are dropped. `classes` sets an order."""
         if family not in ("multinomial", "bernoulli"):
             raise ValueError(f"the family is 'multinomial' or 'bernoulli', not {family!r}")
-        words, none_yet = tuple(dict.fromkeys(vocabulary or ())), dict.fromkeys(classes, 0)
-        return cls(none_yet, Smoothing(alpha), prior_alpha, None, family, words, vocabulary is not None, {}).update(
-            examples
+        empty = cls(
+            class_counts=dict.fromkeys(classes, 0),
+            smoothing=Smoothing(alpha=alpha),
+            prior_alpha=prior_alpha,
+            fixed_priors=None,
+            family=family,
+            vocabulary=tuple(dict.fromkeys(vocabulary or ())),
+            vocabulary_is_fixed=vocabulary is not None,
+            counts={},
         )
+        return empty.update(examples)
 
     def update(self, examples: Iterable[tuple[Document, Any]]) -> Self:
         """The model after one more batch: the same as fitting all the documents at once."""
-        class_counts, known = Counter(self.class_counts), dict.fromkeys(self.vocabulary)
+        class_counts = Counter(self.class_counts)
+        known = dict.fromkeys(self.vocabulary)
         counts = {label: Counter(self.counts.get(label, ())) for label in class_counts}
         for document, label in examples:
             words = tokenise(document)
@@ -141,19 +150,22 @@ class TextNaiveBayes(CountingModel, frozen=True):
         scored = words if multinomial else self.vocabulary
         factors = {label: self._factors(scored, words, label) for label in self.classes}
         repeats = {word: count for word, count in words.items() if multinomial and count > 1}
-        return Working(self.priors, factors, repeats, skipped)
+        return Working(priors=self.priors, factors=factors, repeats=repeats, skipped=skipped)
 
     def weights(self, positive: Any, base: Number | None = None) -> tuple[dict[str, Expr], Expr]:
         """w and w0 of a two-class model: its log-odds are w . x + w0, for presence or count x."""
         if len(self.classes) != 2 or positive not in self.classes:
             raise ValueError(f"log-odds need two classes, one of them {positive!r}; here are {list(self.classes)}")
         (negative,) = (label for label in self.classes if label != positive)
-        ps, qs = ([self.factor(word, label) for word in self.vocabulary] for label in (positive, negative))
-        rows = list(zip(self.vocabulary, ps, qs, strict=True))
+        if_positive = [self.factor(word, positive) for word in self.vocabulary]
+        if_negative = [self.factor(word, negative) for word in self.vocabulary]
+        rows = zip(self.vocabulary, if_positive, if_negative, strict=True)
         prior = self.priors[positive]
         if self.family == "bernoulli":
-            return {word: bernoulli_weight(p, q, base) for word, p, q in rows}, bernoulli_bias(prior, ps, qs, base)
-        return {word: log(likelihood_ratio(p, q), base) for word, p, q in rows}, log_odds(prior, base)
+            weights = {word: bernoulli_weight(p, q, base) for word, p, q in rows}
+            return weights, bernoulli_bias(prior, if_positive, if_negative, base)
+        weights = {word: log(likelihood_ratio(p, q), base) for word, p, q in rows}
+        return weights, log_odds(prior, base)
 
 
 def term_frequency(word: str, document: Document, *, relative: bool = False) -> Expr:
@@ -182,7 +194,8 @@ def tf_idf(tf: Number, idf: Number) -> Expr:
 
 def unit_length(vector: Keyed) -> Any:
     """The vector divided by its Euclidean length."""
-    length, why = sqrt(dot(vector, vector)), "the zero vector has no direction"
+    length = sqrt(dot(vector, vector))
+    why = "the zero vector has no direction"
     return shaped_like(vector, {key: ratio(value, length, why) for key, value in keyed(vector).items()})
 
 

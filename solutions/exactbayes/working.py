@@ -1,7 +1,7 @@
 """What every classifier shares: one prediction with all of its steps."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from math import prod
 from typing import Any, Self
@@ -27,12 +27,11 @@ class Working(Struct, frozen=True, dict=True):
 
     @cached_property
     def likelihoods(self) -> dict[Any, Expr]:
-        return {
-            label: bayes.likelihood(
-                factor ** self.repeats[name] if name in self.repeats else factor for name, factor in factors.items()
-            )
-            for label, factors in self.factors.items()
-        }
+        return {label: bayes.likelihood(self._repeated_factors(label)) for label in self.factors}
+
+    def _repeated_factors(self, label: Any) -> Iterator[Expr]:
+        for name, factor in self.factors[label].items():
+            yield factor ** self.repeats[name] if name in self.repeats else factor
 
     @cached_property
     def scores(self) -> dict[Any, Expr]:
@@ -60,8 +59,9 @@ class Working(Struct, frozen=True, dict=True):
     @cached_property
     def _powers(self) -> dict[Any, Counter[Expr]]:
         """How often each distinct number stands in each score."""
-        powers = {label: Counter([self.priors[label], *factors.values()]) for label, factors in self.factors.items()}
+        powers = {}
         for label, factors in self.factors.items():
+            powers[label] = Counter([self.priors[label], *factors.values()])
             for name, count in self.repeats.items():
                 powers[label][factors[name]] += count - 1
         return powers
@@ -69,22 +69,24 @@ class Working(Struct, frozen=True, dict=True):
     @property
     def bits(self) -> int:
         """Roughly how long the exact evidence is. With hundreds of thousands, use `approximate_scores`."""
-        fractions = (power for powers in self._powers.values() for power in powers.items() if power[0].is_Rational)
-        return sum(count * factor.q.bit_length() for factor, count in fractions)
+        bits = 0
+        for powers in self._powers.values():
+            bits += sum(count * factor.q.bit_length() for factor, count in powers.items() if factor.is_Rational)
+        return bits
 
     def approximate_scores(self) -> dict[Any, Any]:
         """The scores as mpmath numbers of about 60 digits: quick for any number of factors, and free of underflow."""
-        return {
-            label: prod(approximate(factor) ** count for factor, count in powers.items())
-            for label, powers in self._powers.items()
-        }
+        scores = {}
+        for label, powers in self._powers.items():
+            scores[label] = prod(approximate(factor) ** count for factor, count in powers.items())
+        return scores
 
     def log_scores(self, base: Number | None = None) -> dict[Any, Expr]:
         """Each score as a sum of logarithms."""
-        return {
-            label: total(count * log(factor, base) for factor, count in powers.items())
-            for label, powers in self._powers.items()
-        }
+        scores = {}
+        for label, powers in self._powers.items():
+            scores[label] = total(count * log(factor, base) for factor, count in powers.items())
+        return scores
 
 
 class Classifier(Struct, frozen=True, dict=True):
