@@ -20,4 +20,5 @@ class Phrase(NamedTuple):
 def fold(text: str) -> str:
     """Drop case, accents and uneven spacing, for comparing names as a person would."""
     letters = unicodedata.normalize("NFKD", text.casefold())
-    return " ".join("".join(letter for letter in letters if not unicodedata.combining(letter)).split())
+    without_accents = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(without_accents.split())

@@ -6,10 +6,13 @@ from collections.abc import Sequence
 def abridged(items: Sequence[str], most: int, rest: str) -> list[str]:
     """The first items, and `rest` in place of any others. A `{}` in it becomes their number."""
     left_out = len(items) - most
-    return [*items[:most], rest.format(left_out)] if left_out > 0 else list(items)
+    if left_out <= 0:
+        return list(items)
+    return [*items[:most], rest.format(left_out)]
 
 
 def listed(items: Sequence[str], most: int) -> str:
     """As in "a, b, c and 4 more"."""
-    shown, left_out = ", ".join(items[:most]), len(items) - most
+    shown = ", ".join(items[:most])
+    left_out = len(items) - most
     return f"{shown} and {left_out} more" if left_out > 0 else shown

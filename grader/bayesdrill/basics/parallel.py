@@ -12,6 +12,7 @@ R = TypeVar("R")
 
 _MOST_WORKERS = 8  # each holds some 80 MB
 _LARGEST_BATCH = 25
+_FEWEST_BATCHES_EACH = 10  # so that the workers finish together
 
 
 class Progress(Protocol):
@@ -42,11 +43,10 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], total: int, *, p
     if per_worker > 1:
         # The first item runs here, so that workers that are forked start with its imports and templates loaded.
         yield from map(function, islice(remaining, 1))
-    size = max(1, min(_LARGEST_BATCH, per_worker, total // (workers * 10)))
+    size = max(1, min(_LARGEST_BATCH, per_worker, total // (workers * _FEWEST_BATCHES_EACH)))
     pool = ProcessPoolExecutor(workers, initializer=_adopt, initargs=(function,))
     try:
-        batches = iter(lambda: list(islice(remaining, size)), [])
-        for results in _in_order(pool, _run, batches, ahead=3 * workers):
+        for results in _in_order(pool, _run_batch, _batches(remaining, size), ahead=3 * workers):
             yield from results
     finally:
         pool.shutdown(cancel_futures=True)
@@ -57,6 +57,11 @@ def in_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     workers = usable_cores()
     with ThreadPoolExecutor(workers) as pool:
         yield from _in_order(pool, function, items, ahead=2 * workers)
+
+
+def _batches(items: Iterator[T], size: int) -> Iterator[list[T]]:
+    while batch := list(islice(items, size)):
+        yield batch
 
 
 def _in_order(pool: Executor, function: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
@@ -74,6 +79,7 @@ _function: Callable[[Any], Any]  # in a worker process, what `in_parallel` sent 
 
 
 def _adopt(function: Callable[[Any], Any]) -> None:
+    """Start a worker process."""
     from multiprocessing import parent_process
     from threading import Thread
 
@@ -89,5 +95,5 @@ def _adopt(function: Callable[[Any], Any]) -> None:
     Thread(target=end_with_parent, daemon=True).start()
 
 
-def _run(batch: list[Any]) -> list[Any]:
+def _run_batch(batch: list[Any]) -> list[Any]:
     return [_function(item) for item in batch]

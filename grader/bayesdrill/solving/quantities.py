@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -19,6 +20,7 @@ Quantity: TypeAlias = Decimal | Fraction
 Readings: TypeAlias = dict[DecimalMark, Quantity]
 
 _LONGEST = 60
+_MOST_SHARED = 10_000  # numbers of a column that are held once, however often they come
 _CURRENCY = re.compile(r"^([+-]?)\s*(?:R\$|US\$|[$€£])\s*|\s*€$")
 _BRACKETED = re.compile(r"\((.*)\)")  # an accountant's minus
 _FRACTION = re.compile(r"([+-]?\d+)\s*/\s*(0*[1-9]\d*)")
@@ -47,15 +49,14 @@ def read_column(
 
     `point_is_usual` says that 1.234 is a decimal unless another cell shows otherwise. Raises NumberError.
     """
-    texts = [text for text in dict.fromkeys(cells) if text not in missing]
     point_is_expected = mark == "." or (mark is None and point_is_usual)
-    found: dict[str, Quantity]
-    if point_is_expected and all(map(_AS_PYTHON_WRITES.fullmatch, texts)):
-        found = {text: Decimal(text) for text in texts}  # the usual column, several times as quick
-    else:
-        possible = {text: readings(text) for text in texts}
-        mark = mark or _mark_shown(possible.values())
-        found = {text: _choose(text, possible[text], mark, point_is_usual=point_is_usual) for text in texts}
+    if point_is_expected and all(cell in missing or _AS_PYTHON_WRITES.fullmatch(cell) for cell in cells):
+        # The usual column, in a fraction of the time and memory.
+        read = lru_cache(_MOST_SHARED)(Decimal)
+        return [None if cell in missing else read(cell) for cell in cells]
+    possible = {text: readings(text) for text in dict.fromkeys(cells) if text not in missing}
+    mark = mark or _mark_shown(possible.values())
+    found = {text: _choose(text, possible[text], mark, point_is_usual=point_is_usual) for text in possible}
     return list(map(found.get, cells))
 
 
