@@ -74,7 +74,7 @@ def label_line(line: str) -> LabelLine | None:
     if line.startswith("(") and mark == ")" and match["rest"].startswith((*"^*/×·²³",)):
         return None  # the formula (2d)^2
     label = f"{int(match['number'])}{letter}"
-    return LabelLine(label, match["rest"], bool(mark), line.startswith(f"{label}:"))
+    return LabelLine(label=label, rest=match["rest"], punctuated=bool(mark), plain=line.startswith(f"{label}:"))
 
 
 def header_field(line: str) -> HeaderField | None:
@@ -83,12 +83,13 @@ def header_field(line: str) -> HeaderField | None:
         return None
     value = re.split(r"\s#", match["value"], maxsplit=1)[0].strip()
     portuguese = bool(match["pt"]) or (match["run"] or "").lower() == "lista"
-    return HeaderField("run" if match["run"] else "student", value, portuguese)
+    return HeaderField(name="run" if match["run"] else "student", value=value, portuguese=portuguese)
 
 
 def asked_label(line: str) -> str | None:
     """The label in a comment that says what a part asks."""
-    return match[1] if (match := _ASKED.match(line)) else None
+    match = _ASKED.match(line)
+    return match[1] if match else None
 
 
 def introduces(comment: str) -> bool:
@@ -101,7 +102,9 @@ def starts_a_part(comment: str) -> bool:
 
 
 def follows(earlier: str, label: str) -> bool:
-    return label in (f"{earlier[:-1]}{chr(ord(earlier[-1]) + 1)}", f"{int(earlier[:-1]) + 1}a")
+    """Whether a label is the next part's, or the first of the next exercise."""
+    number, letter = int(earlier[:-1]), earlier[-1]
+    return label in (f"{number}{chr(ord(letter) + 1)}", f"{number + 1}a")
 
 
 def without_comment(text: str) -> str:
@@ -137,4 +140,6 @@ def could_replace(answer: str, line: str) -> bool:
         return False
     if _TRUTH_VALUES.fullmatch(answer):
         return bool(re.search(r"\b[tvf]{4}\b|\b(?:true|false|verdadeir[oa]|fals[oa])\b", line, re.IGNORECASE))
-    return not _WORD.search(line) or (not is_bare_value(answer) and len(line.split()) <= 4)
+    if not _WORD.search(line):
+        return True
+    return not is_bare_value(answer) and len(line.split()) <= 4  # a few words may be another of the options

@@ -68,6 +68,8 @@ def measure(tree: ex.Node, variables: Mapping[str, Fraction] | None = None) -> A
 
 
 class _Calculator:
+    """Keeps to fractions for as long as it can, and then works to so many digits."""
+
     def __init__(self, variables: Mapping[str, Fraction], digits: int) -> None:
         self.variables = variables
         self.digits = digits
@@ -120,6 +122,7 @@ class _Calculator:
         return self.mp.mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else value
 
     def checked(self, value: Value) -> Value:
+        """The value, if it is a number within the limits."""
         if isinstance(value, Fraction):
             if abs(value.numerator) >= _TOO_LARGE or value.denominator >= _TOO_LARGE:
                 raise TooLargeError

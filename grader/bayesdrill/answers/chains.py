@@ -31,6 +31,7 @@ _DENIAL = re.compile(
 )
 _PROBABILITY_OF = re.compile(r"[Pp]r? ?\([^()]*\)")
 _LONE_NAME = re.compile(r"[^\W\d]\w*")
+_LETTERS_OF_ARITHMETIC = re.compile(r"\\frac|sqrt|exp|ln|log|pi\b|(?<=[0-9])[eExX]")
 _UNKNOWN_WORDS = ("unknown_name", "unknown_symbol", "unknown_sign", "no_answer", "no_operator", "syntax")
 
 _CURRENCIES = (
@@ -43,34 +44,55 @@ _CURRENCIES = (
 
 def read_chains(text: str, dialect: Dialect) -> list[list[Node]]:
     """For each alternative, the members that are values. Every other piece of the text must be a name or the unit."""
-    text = _ELLIPSIS.sub("", plain(text.strip(QUOTES))).removesuffix("...").rstrip(",; ").removesuffix(".").rstrip()
+    text = _ELLIPSIS.sub("", plain(text.strip(QUOTES)))
+    text = text.removesuffix("...").rstrip(",; ").removesuffix(".").rstrip()
     if text.startswith("{"):  # what \boxed leaves
         text = unbracketed(text)
-    if ", " in text and (spaced := _SPACE_AFTER_MARK.search(text)) and "(" not in text:
-        raise UnreadableError("bad_number", number=spaced[0])
+    if ", " in text and "(" not in text:
+        spaced = _SPACE_AFTER_MARK.search(text)
+        if spaced:
+            raise UnreadableError("bad_number", number=spaced[0])
     return [_read_chain(alternative, dialect) for alternative in split_outside_brackets(text, _OR)]
 
 
 def _read_chain(text: str, dialect: Dialect) -> list[Node]:
-    if (heading := _HEADING.match(text)) and _is_name(heading[0].rstrip(": ")):
-        text = text[heading.end() :]
-    if text.endswith(")") and (restated := _RESTATEMENT.fullmatch(text)):
-        text = "=".join(restated.groups())
-    if text.endswith(")") and (pair := _TWO_NOTATIONS.fullmatch(text)) and _restates(pair[2], pair[3], dialect):
-        text = "{}{}={}".format(*pair.groups())
-    members = split_outside_brackets(_CLOSING_ROUGHLY.sub("", text), _RELATION)
-    if len(members) > 1 and (not members[0] or _is_lone_name(members[0], members[1:], dialect)):
-        del members[0]
-    if len(members) > 1 and _PROBABILITY_OF.fullmatch(members[-1]):
-        del members[-1]
+    members = _members(text, dialect)
     values: list[Node] = []
     for place, member in enumerate(members, start=1):
         try:
             values.append(parse(_bare(member, dialect), dialect))
         except UnreadableError as error:
-            if values or place == len(members) or error.cause not in _UNKNOWN_WORDS or not _is_name(member):
+            is_leading = not values and place < len(members)
+            only_names_the_answer = is_leading and error.cause in _UNKNOWN_WORDS and _is_name(member)
+            if not only_names_the_answer:
                 raise
     return values
+
+
+def _members(text: str, dialect: Dialect) -> list[str]:
+    """The sides of a chain's equals signs, without a heading and without the plain names at its two ends."""
+    heading = _HEADING.match(text)
+    if heading and _is_name(heading[0].rstrip(": ")):
+        text = text[heading.end() :]
+    if text.endswith(")"):
+        text = _with_restatement_chained(text, dialect)
+    members = split_outside_brackets(_CLOSING_ROUGHLY.sub("", text), _RELATION)
+    if len(members) > 1 and (not members[0] or _is_lone_name(members[0], members[1:], dialect)):
+        del members[0]
+    if len(members) > 1 and _PROBABILITY_OF.fullmatch(members[-1]):
+        del members[-1]
+    return members
+
+
+def _with_restatement_chained(text: str, dialect: Dialect) -> str:
+    """`3/7 (≈ 0.43)` and `3/7 (0.43)` as `3/7=0.43`."""
+    if restated := _RESTATEMENT.fullmatch(text):
+        return "=".join(restated.groups())
+    if pair := _TWO_NOTATIONS.fullmatch(text):
+        opening, first, second = pair.groups()
+        if _restates(first, second, dialect):
+            return f"{opening}{first}={second}"
+    return text
 
 
 def _restates(first: str, second: str, dialect: Dialect) -> bool:
@@ -93,30 +115,29 @@ def _is_lone_name(member: str, rest: list[str], dialect: Dialect) -> bool:
 
 def _is_name(member: str) -> bool:
     """Whether this only says what is computed, like `P(A|B)`, `σ²` or `2^d - 1`, and offers no value of its own."""
-    outline, changes = member, 1
+    outline, changes = member, 1  # in the outline, § stands for each pair of brackets
     while changes:
         outline, changes = _BRACKETED.subn("§", outline)
-    return bool(
-        _NAME_CHARACTERS.fullmatch(outline)
-        and _LONE_NAME.search(re.sub(r"\\frac|sqrt|exp|ln|log|pi\b|(?<=[0-9])[eExX]", "", member))
-        and not _NUMBER_BESIDE_WORD.search(outline.replace("\\frac", ""))
-        and not _DENIAL.search(outline)
-    )
+    if not _NAME_CHARACTERS.fullmatch(outline) or _DENIAL.search(outline):
+        return False
+    has_a_name = _LONE_NAME.search(_LETTERS_OF_ARITHMETIC.sub("", member))
+    offers_a_value = _NUMBER_BESIDE_WORD.search(outline.replace("\\frac", ""))
+    return bool(has_a_name and not offers_a_value)
 
 
 def _bare(member: str, dialect: Dialect) -> str:
+    """A member without its unit, ready for the grammar."""
     if dialect.unit or dialect.money:
         member = _unit_pattern(dialect.unit).sub("", member, count=1).strip()
-    if member.endswith("%") and (found := _FRACTION_OF_PERCENT.fullmatch(member)):
-        return f"({found[1]})%"
-    return member
+    percentage = _FRACTION_OF_PERCENT.fullmatch(member)
+    return f"({percentage[1]})%" if percentage else member
 
 
 @lru_cache(maxsize=256)
 def _unit_pattern(unit: str) -> re.Pattern[str]:
     """The unit after the number, or a currency's sign before it. A part that names no unit takes any currency."""
     currencies = [names for names in _CURRENCIES if not unit or fold(unit) in map(fold, names)]
-    names = [name for names in currencies for name in names] or [unit]
+    names = [name for currency in currencies for name in currency] or [unit]
     after = "|".join(map(_unit_spellings, names))
     before = "|".join(re.escape(name) for name in names if name[-1] in "$€£") or "(?!)"
     return re.compile(rf"(?:^|(?<=^-)|(?<=^- ))(?:{before})|(?<=.)(?<![^\W\d])(?:{after})$", re.I)

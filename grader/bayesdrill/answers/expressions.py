@@ -10,7 +10,7 @@ from bayesdrill.basics.language import Lang
 
 
 class Node(Struct, frozen=True):
-    pass
+    """An expression, or a piece of one."""
 
 
 class Numeral(Node, frozen=True):
@@ -65,6 +65,9 @@ class Product(Node, frozen=True):
     factors: tuple[tuple[str, Node], ...]  # each after its * or /; the first has *
 
 
+_COMPOUND = (Sum, Product, Negative, Power, Percent)
+
+
 def whole_number(value: int) -> Numeral:
     return Numeral(Fraction(value), "")
 
@@ -76,7 +79,8 @@ def quotient(top: Node, bottom: Node) -> Product:
 def walk(tree: Node) -> Iterator[Node]:
     waiting = [tree]
     while waiting:
-        yield (node := waiting.pop())
+        node = waiting.pop()
+        yield node
         match node:
             case Numeral():
                 pass
@@ -101,10 +105,6 @@ def lone_numeral(tree: Node) -> Numeral | None:
 
 def show(tree: Node, lang: Lang) -> str:
     """Plain text that reads back as the same expression, with every operator written out."""
-
-    def inner(node: Node, *bracketed: type[Node]) -> str:
-        return f"({show(node, lang)})" if isinstance(node, bracketed) else show(node, lang)
-
     match tree:
         case Numeral(value, figures, exponent):
             written = localise(figures, lang) if figures else write_whole(value.numerator)
@@ -112,18 +112,31 @@ def show(tree: Node, lang: Lang) -> str:
         case Variable(name) | Constant(name):
             return name
         case Negative(operand):
-            return "-" + inner(operand, Sum, Negative)
+            return "-" + _operand(operand, lang, (Sum, Negative))
         case Percent(operand):
-            return inner(operand, Sum, Product, Negative, Power, Percent) + "%"
+            return _operand(operand, lang, _COMPOUND) + "%"
         case Call(function, operand):
             return f"{function}({show(operand, lang)})"
         case Power(base, exponent):
-            return "^".join(inner(side, Sum, Product, Negative, Power, Percent) for side in (base, exponent))
+            return f"{_operand(base, lang, _COMPOUND)}^{_operand(exponent, lang, _COMPOUND)}"
         case Sum(((_, first), *rest)):
-            return show(first, lang) + "".join(f" {sign} {inner(term, Sum, Negative)}" for sign, term in rest)
-        case Product(((_, first), *rest)):
-            pieces = [inner(first, Sum, Product), *(sign + inner(node, Sum, Product, Negative) for sign, node in rest)]
-            # Spaces keep 1/2 * pi from looking like 1/(2*pi).
-            spaced = any(sign == "/" for sign, _ in rest[:-1])
-            return "".join(f" * {piece[1:]}" if spaced and piece[0] == "*" else piece for piece in pieces)
+            terms = [f" {sign} {_operand(term, lang, (Sum, Negative))}" for sign, term in rest]
+            return show(first, lang) + "".join(terms)
+        case Product():
+            return _show_product(tree, lang)
     raise TypeError(f"Not an expression: {tree!r}")
+
+
+def _show_product(product: Product, lang: Lang) -> str:
+    (_, first), *rest = product.factors
+    # Spaces keep 1/2 * pi from looking like 1/(2*pi).
+    times = " * " if any(sign == "/" for sign, _ in rest[:-1]) else "*"
+    text = _operand(first, lang, (Sum, Product))
+    for sign, factor in rest:
+        text += times if sign == "*" else sign
+        text += _operand(factor, lang, (Sum, Product, Negative))
+    return text
+
+
+def _operand(node: Node, lang: Lang, bracketed: tuple[type[Node], ...]) -> str:
+    return f"({show(node, lang)})" if isinstance(node, bracketed) else show(node, lang)

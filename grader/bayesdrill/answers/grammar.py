@@ -54,9 +54,9 @@ def _scientific(mantissa: ex.Node, factor: ex.Node) -> ex.Node | None:
             number = _scientific(size, factor)
             return number and ex.Negative(number)
         case ex.Numeral(exponent=None) as size, ex.Power(ex.Numeral(figures="10", exponent=None), exponent):
-            power = exponent.operand if isinstance(exponent, ex.Negative) else exponent
+            sign, power = (-1, exponent.operand) if isinstance(exponent, ex.Negative) else (1, exponent)
             if isinstance(power, ex.Numeral) and power.whole and size.figures:
-                return in_scientific_notation(size, int(power.value if power is exponent else -power.value))
+                return in_scientific_notation(size, sign * int(power.value))
     return None
 
 
@@ -74,7 +74,8 @@ class _Builder:
 
     def multiply(self, children: list[ex.Node]) -> ex.Node:
         *earlier, (sign, last) = _factors(children[0])
-        if sign == "*" and (number := _scientific(last, children[1])):
+        number = _scientific(last, children[1]) if sign == "*" else None
+        if number:
             return ex.Product((*earlier, ("*", number))) if earlier else number
         return ex.Product((*earlier, (sign, last), ("*", children[1])))
 

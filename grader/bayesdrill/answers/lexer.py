@@ -12,7 +12,7 @@ from bayesdrill.answers.marks import Marks, in_scientific_notation, read_numeral
 from bayesdrill.answers.spelling import plain
 from bayesdrill.basics.language import Lang
 
-Lexeme = tuple[str, object]
+Lexeme = tuple[str, object]  # a token's name in the grammar, and its value
 
 
 class Dialect(NamedTuple):
@@ -26,8 +26,19 @@ class Dialect(NamedTuple):
 
 
 _SIGNS = {
-    **{"+": "_PLUS", "-": "_MINUS", "*": "_TIMES", "×": "_TIMES", "/": "_OVER", "^": "_POWER", "%": "_PERCENT"},
-    **{"(": "_LPAR", ")": "_RPAR", "[": "_LSQB", "]": "_RSQB", "{": "_LBRACE", "}": "_RBRACE"},
+    "+": "_PLUS",
+    "-": "_MINUS",
+    "*": "_TIMES",
+    "×": "_TIMES",
+    "/": "_OVER",
+    "^": "_POWER",
+    "%": "_PERCENT",
+    "(": "_LPAR",
+    ")": "_RPAR",
+    "[": "_LSQB",
+    "]": "_RSQB",
+    "{": "_LBRACE",
+    "}": "_RBRACE",
 }
 _OPENERS = frozenset(("_LPAR", "_LSQB", "_LBRACE"))
 _CLOSERS = frozenset(("_RPAR", "_RSQB", "_RBRACE"))
@@ -57,7 +68,8 @@ _MANTISSA_OR_PERCENTAGE = re.compile(r" ?(?:%|p[eo]r ?cent|[eE][+-]?[0-9]|[xX×*
 _DOT_FOR_TIMES = re.compile(r"([0-9]+,[0-9]+|[1-9])\.10 ?\^")
 _MIXED = re.compile(r"([0-9]+)(?: ([0-9]+) ?/ ?([0-9]+)| ?\\frac\{([0-9]+)\}\{([0-9]+)\})(?![., ]?[0-9]| ?(?:\^|\*\*))")
 _LOG_OF_FRACTION = re.compile(r"([0-9]+)/([0-9]+)(?![.,]?[0-9]| ?(?:\^|\*\*))")
-_TWO_PI = re.compile(r"[0-9]+ ?pi(?!\w| ?(?:\^|\*\*))", re.I)
+_TWO_PI = re.compile(r"(?P<factor>[0-9]+) ?(?P<pi>pi)(?!\w| ?(?:\^|\*\*))", re.I)
+_X_BEFORE_A_NUMBER = re.compile(r"[xX] ?[0-9]")
 _PORTUGUESE_GREEK = {"alpha": "(?:alpha|alfa)", "theta": "(?:theta|teta)", "gamma": "(?:gamma|gama)"}
 
 
@@ -75,12 +87,13 @@ def _symbol_pattern(symbol: str) -> str:
 @lru_cache(maxsize=256)
 def _vocabulary(symbols: tuple[str, ...]) -> _Vocabulary:
     words = "|".join(map(re.escape, sorted(_WORDS, key=len, reverse=True)))
-    return _Vocabulary(
-        re.compile(words, re.I | re.A), {symbol: re.compile(_symbol_pattern(symbol), re.I) for symbol in symbols}
-    )
+    patterns = {symbol: re.compile(_symbol_pattern(symbol), re.I) for symbol in symbols}
+    return _Vocabulary(words=re.compile(words, re.I | re.A), symbols=patterns)
 
 
 class Lexer:
+    """Yields the lexemes of one text. What a sign means may depend on the two tokens before it."""
+
     def __init__(self, text: str, dialect: Dialect) -> None:
         self.text = text
         self.dialect = dialect
@@ -131,36 +144,57 @@ class Lexer:
         return self.last in _OPERAND_ENDS and not (before == " " and after.isdigit())
 
     def _number(self, figures: str) -> ex.Node:
-        if self.last in ("NUMBER", "NAME", "_PERCENT") and (self.last != "NAME" or self.text[self.place - 1] != " "):
+        """What starts with these figures: a number, or one of the few forms that are read as a whole."""
+        stuck_to_a_name = self.last == "NAME" and self.text[self.place - 1] != " "
+        if stuck_to_a_name or self.last in ("NUMBER", "_PERCENT"):
             raise UnreadableError("no_operator", number=figures)
-        if self.last == "FUNCTION" and (found := self._take(_TWO_PI)):  # ln 2π is ln(2π)
-            factor = read_numeral(found[0][:-2].strip(), Marks.DECIMAL, self.dialect.lang)
-            self.place -= 2
-            return ex.Product((("*", factor), ("*", self._name_node())))
-        if self.after_log and (found := self._take(_LOG_OF_FRACTION)):
-            top, bottom = found.groups()
-            if top != "1":  # nobody means ln(1)/2
-                raise UnreadableError("ambiguous", typed=found[0], one=f"log({found[0]})", other=f"log({top})/{bottom}")
-            return ex.quotient(ex.whole_number(1), ex.whole_number(int(bottom)))
-        if self.last not in ("_POWER", "_OVER", "FUNCTION") and (mixed := self._mixed_number()):
-            return mixed
-        if found := _DOT_FOR_TIMES.match(self.text, self.place):
-            if "," in found[1]:
-                figures = found[1]
-            elif self.dialect.lang == "pt":
-                raise UnreadableError("ambiguous", typed=found[0], one=f"{found[1]}*10^", other=f"{found[1]},1^")
+        return self._multiple_of_pi() or self._fraction_under_log() or self._mixed_number() or self._numeral(figures)
+
+    def _multiple_of_pi(self) -> ex.Node | None:
+        """ln 2π is ln(2π)."""
+        found = _TWO_PI.match(self.text, self.place) if self.last == "FUNCTION" else None
+        if not found:
+            return None
+        self.place = found.start("pi")
+        factor = read_numeral(found["factor"], Marks.DECIMAL, self.dialect.lang)
+        return ex.Product((("*", factor), ("*", self._name_node())))
+
+    def _fraction_under_log(self) -> ex.Node | None:
+        """ln 1/2 is ln(1/2), since nobody means ln(1)/2. With any other numerator it could be either."""
+        found = self._take(_LOG_OF_FRACTION) if self.after_log else None
+        if not found:
+            return None
+        top, bottom = found.groups()
+        if top != "1":
+            raise UnreadableError("ambiguous", typed=found[0], one=f"log({found[0]})", other=f"log({top})/{bottom}")
+        return ex.quotient(ex.whole_number(1), ex.whole_number(int(bottom)))
+
+    def _numeral(self, figures: str) -> ex.Numeral:
+        figures = self._before_dot_for_times() or figures
         self.place += len(figures)
         exponent = self._exponent()
-        marks = self.dialect.marks
-        negative = self.last == "_MINUS" and self.before_last not in _OPERAND_ENDS
-        if (
-            exponent is not None
-            or (negative and marks is Marks.BY_LANGUAGE)
-            or _MANTISSA_OR_PERCENTAGE.match(self.text, self.place)
-        ):
-            marks = Marks.DECIMAL
+        marks = Marks.DECIMAL if exponent is not None or self._has_no_thousands() else self.dialect.marks
         numeral = read_numeral(figures, marks, self.dialect.lang)
         return numeral if exponent is None else in_scientific_notation(numeral, exponent)
+
+    def _before_dot_for_times(self) -> str | None:
+        """The 2,5 of `2,5.10^3`. In Portuguese, `2.10^3` has two readings."""
+        found = _DOT_FOR_TIMES.match(self.text, self.place)
+        if not found:
+            return None
+        mantissa = found[1]
+        if "," in mantissa:
+            return mantissa
+        if self.dialect.lang == "pt":
+            raise UnreadableError("ambiguous", typed=found[0], one=f"{mantissa}*10^", other=f"{mantissa},1^")
+        return None
+
+    def _has_no_thousands(self) -> bool:
+        """Whether the number just read is negative, a mantissa or a percentage: there 1.234 is a decimal."""
+        is_negative = self.last == "_MINUS" and self.before_last not in _OPERAND_ENDS
+        if is_negative and self.dialect.marks is Marks.BY_LANGUAGE:
+            return True
+        return _MANTISSA_OR_PERCENTAGE.match(self.text, self.place) is not None
 
     def _name_node(self) -> ex.Node:
         _, node = self._name(self.text[self.place :])
@@ -169,20 +203,25 @@ class Lexer:
         return node
 
     def _exponent(self) -> int | None:
-        found = None if any(symbol in "eE" for symbol in self.dialect.symbols) else self._take(_EXPONENT)
+        e_is_a_symbol = any(symbol in "eE" for symbol in self.dialect.symbols)
+        found = None if e_is_a_symbol else self._take(_EXPONENT)
         # In a count, 2x10-3 is seventeen: no count has a negative exponent.
         if not found and self.dialect.marks is not Marks.THOUSANDS and self.last != "_POWER":
             found = self._take(_LOST_SUPERSCRIPT)
         return int(found[1]) if found else None
 
     def _mixed_number(self) -> ex.Node | None:
+        """`1 1/2` is one and a half."""
+        if self.last in ("_POWER", "_OVER", "FUNCTION"):
+            return None
         found = _MIXED.match(self.text, self.place)
         if not found:
             return None
         whole, top, bottom = (piece for piece in found.groups() if piece)
         if top.startswith("0") or int(top) >= int(bottom):
             return None
-        if found[2] and len(top) == 3 and len(whole) <= 3:
+        could_be_thousands = found[2] and len(top) == 3 and len(whole) <= 3  # as in 1 250/999
+        if could_be_thousands:
             fraction = f"{top}/{bottom}"
             raise UnreadableError("ambiguous", typed=found[0], one=f"{whole} + {fraction}", other=whole + fraction)
         self.place = found.end()
@@ -194,11 +233,12 @@ class Lexer:
         if found := self._take(_WITH_BASE):
             index = int(found[found.lastindex or 0])
             return "FUNCTION", ("ln" if found["ln"] else "sqrt", ex.whole_number(index))
-        if self.last == "NUMBER" and re.match(r"[xX] ?[0-9]", self.text[self.place :]) and not self._symbols(2):
+        x_between_numbers = self.last == "NUMBER" and _X_BEFORE_A_NUMBER.match(self.text, self.place)
+        if x_between_numbers and not self._symbols(shortest=2):
             self.place += 1
             return "_TIMES", None
         known = _vocabulary(self.dialect.symbols).words.match(self.text, self.place)
-        if symbols := self._symbols(len(known[0]) if known else 1):
+        if symbols := self._symbols(shortest=len(known[0]) if known else 1):
             return "NAME", ex.Variable(self._choose(symbols))
         if not known or (known[0].lower() == "x" and self.last not in _OPERAND_ENDS):
             raise self._unknown(word)
@@ -207,8 +247,10 @@ class Lexer:
 
     def _symbols(self, shortest: int) -> dict[str, str]:
         """The declared symbols with the longest spelling here, each with the text that spells it."""
-        patterns = _vocabulary(self.dialect.symbols).symbols.items()
-        spelt = {symbol: found[0] for symbol, pattern in patterns if (found := pattern.match(self.text, self.place))}
+        spelt = {}
+        for symbol, pattern in _vocabulary(self.dialect.symbols).symbols.items():
+            if found := pattern.match(self.text, self.place):
+                spelt[symbol] = found[0]
         longest = max([shortest, *map(len, spelt.values())])
         return {symbol: typed for symbol, typed in spelt.items() if len(typed) == longest}
 

@@ -37,6 +37,10 @@ class _Values(Deferred, frozen=True):
         return tuple(entry.value for entry in self.entries)
 
 
+def _shown(entry: Reading) -> str:
+    return entry.read_as or ("_" if entry.blank else "?")
+
+
 def _about_first(entries: Iterable[Reading | Judgement], lang: Lang) -> tuple[str | None, str]:
     """The first cause among the entries, and its message."""
     for place, entry in enumerate(entries, start=1):
@@ -117,7 +121,7 @@ class ListOf(Kind, frozen=True, tag="list"):
         cause, message = _about_first(entries, lang)
         return Reading(
             content=_Values(entries) if all(entry.content is not None for entry in entries) else None,
-            read_as="; ".join(entry.read_as or ("_" if entry.blank else "?") for entry in entries),
+            read_as="; ".join(map(_shown, entries)),
             readable=all(entry.readable or entry.blank for entry in entries),
             rounded=any(entry.rounded for entry in entries),
             cause=cause,

@@ -26,21 +26,30 @@ class Marks(Enum):
 
 
 def read_numeral(typed: str, marks: Marks, lang: Lang) -> Numeral:
+    """An unsigned number. Raises UnreadableError if it is malformed, or could be either of two."""
     if marks is not Marks.DECIMAL and AMBIGUOUS.fullmatch(typed):
-        whole, mark, places = typed[:-4], typed[-4], typed[-3:]
-        own_mark = mark == decimal_mark(lang)
-        if (own_mark and places == "000") if marks is Marks.THOUSANDS else not own_mark:
-            decimal = whole if places == "000" else localise(f"{whole}.{places.rstrip('0')}", lang)
-            raise UnreadableError("ambiguous", typed=typed, one=decimal, other=whole + places)
-        if marks is Marks.THOUSANDS:
-            typed = whole + places
+        typed = _settled(typed, marks, lang)
     found = _ONE_MARK.fullmatch(typed) or _GROUPED.fullmatch(typed)
     if not found:
         raise UnreadableError("bad_number", number=typed)
     whole = found["whole"].replace(".", "").replace(",", "").replace(" ", "").lstrip("0") or "0"
-    if places := (found["places"] or "").replace(" ", ""):
+    places = (found["places"] or "").replace(" ", "")
+    if places:
         return Numeral(Fraction(int(whole + places), 10 ** len(places)), f"{whole}.{places}")
     return Numeral(Fraction(int(whole)), whole)
+
+
+def _settled(typed: str, marks: Marks, lang: Lang) -> str:
+    """A number of the shape d.ddd, spelt for its one sensible reading. Where it has two, the student is asked."""
+    whole, mark, places = typed[:-4], typed[-4], typed[-3:]
+    is_own_mark = mark == decimal_mark(lang)
+    if marks is Marks.BY_LANGUAGE and is_own_mark:
+        return typed
+    could_be_a_whole_decimal = is_own_mark and places == "000"
+    if marks is Marks.THOUSANDS and not could_be_a_whole_decimal:
+        return whole + places
+    decimal = whole if places == "000" else localise(f"{whole}.{places.rstrip('0')}", lang)
+    raise UnreadableError("ambiguous", typed=typed, one=decimal, other=whole + places)
 
 
 def in_scientific_notation(mantissa: Numeral, exponent: int) -> Numeral:

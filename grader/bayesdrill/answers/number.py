@@ -158,11 +158,15 @@ class Number(Kind, frozen=True):
             return self.out_of_range
         if not key or key.infinite or claim.amount.infinite:
             return "different"
-        if claim.rounded and claim.digits[-1] < ASKED_DIGITS and is_rounding(claim, key.size, 1):
+        return self._near_miss(claim, key.size, tolerance, recomputed) or "different"
+
+    def _near_miss(self, claim: Claim, key: Fraction, tolerance: Fraction, recomputed: bool) -> str | None:
+        """The cause, if a wrong number comes close to the key."""
+        if claim.rounded and claim.digits[-1] < ASKED_DIGITS and is_rounding(claim, key, fewest=1):
             return "too_few_digits"
         if claim.rounded or recomputed:
-            return "imprecise" if within(claim.amount.size, key.size, _CLOSE) else "different"
-        return self.inexact if within(claim.amount.size, key.size, tolerance) else "different"
+            return "imprecise" if within(claim.amount.size, key, _CLOSE) else None
+        return self.inexact if within(claim.amount.size, key, tolerance) else None
 
     def accepts(
         self, value: Any, expected: Any, *, rounded: bool, tolerance: Fraction = TOLERANCE, recomputed: bool = False
@@ -202,7 +206,7 @@ class Number(Kind, frozen=True):
     def _write_rounded(self, key: Amount, lang: Lang, digits: int, *, scientific: bool = False) -> str:
         """With more digits than were asked for where fewer would be wrong: 0.995 is not 1.0."""
         for shown in range(digits, max(digits, KEPT_DIGITS) + 1):
-            claim = Claim(Amount(round_significant(key.size, shown)), True, range(shown, shown + 1))
+            claim = Claim(Amount(round_significant(key.size, shown)), rounded=True, digits=range(shown, shown + 1))
             if self._is_right(claim, key, TOLERANCE):
                 break
         return write_decimal(key.size, lang, shown, scientific=scientific)

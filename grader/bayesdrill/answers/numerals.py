@@ -77,5 +77,7 @@ def is_modest(value: Fraction) -> bool:
     """Whether a person would rather see this rational in full than rounded."""
     if value.denominator == 1:
         return abs(value.numerator) < 10**20
-    terminates = not 10**_MOST_SHORT_PLACES % value.denominator
-    return abs(value.numerator) < 10**10 if terminates else abs(value.numerator) < 10**9 and value.denominator <= 10**6
+    terminates = 10**_MOST_SHORT_PLACES % value.denominator == 0
+    if terminates:
+        return abs(value.numerator) < 10**10
+    return abs(value.numerator) < 10**9 and value.denominator <= 10**6

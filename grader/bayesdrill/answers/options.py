@@ -14,6 +14,7 @@ OR = re.compile(r",? (?i:or|ou) ")
 _NO_QUOTES = dict.fromkeys(map(ord, QUOTES))
 _JOINER = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])|(?<=\w)_")
 _NAMED = re.compile(r"([^=:]+?) ?[=:] ?(.+)")
+_NAME = re.compile(r"[^\W\d][\w^*]*(?: ?\([^()]*\))?")
 _SEPARATORS = (",", ";", "[&∩]", "[-=]?>|[<→]", " - ")
 _AND = ("and", "e")
 
@@ -42,6 +43,10 @@ def _respelt(text: str) -> str:
 _SPELLINGS: tuple[Callable[[str], str], ...] = (_squeezed, lambda text: _squeezed(text).casefold(), _loose, _respelt)
 
 
+def _is_parted(word: str, separator: str) -> bool:
+    return len(split_outside_brackets(word, re.compile(separator))) > 1
+
+
 class Words:
     """The words that may be typed, each known by its place."""
 
@@ -49,9 +54,7 @@ class Words:
         self.words = words
         self._longest = max((len(re.findall(r"\w+|\S", word)) for word in words), default=1) + 1
         # A sign that is part of a word, as in the edge A → B, parts nothing.
-        free = [
-            sign for sign in _SEPARATORS if all(len(split_outside_brackets(w, re.compile(sign))) == 1 for w in words)
-        ]
+        free = [sign for sign in _SEPARATORS if not any(_is_parted(word, sign) for word in words)]
         self._separator = re.compile("|".join(free) or "(?!)")
         self.joiner = ", " if "," in free else "; "
         self._places: list[dict[str, list[int]]] = [{} for _ in _SPELLINGS]
@@ -77,13 +80,11 @@ class Words:
     def unnamed(self, text: str) -> str:
         """`class = spam` without its left side, unless that side is an answer too."""
         named = _NAMED.fullmatch(text)
-        if (
-            not named
-            or not re.fullmatch(r"[^\W\d][\w^*]*(?: ?\([^()]*\))?", named[1])
-            or self.find(named[1]) is not None
-        ):
+        if not named:
             return text
-        return text if fold(named[1]) in ("not", "nao") else named[2]
+        name, value = named.groups()
+        is_a_name = _NAME.fullmatch(name) and self.find(name) is None and fold(name) not in ("not", "nao")
+        return value if is_a_name else text
 
     def find_all(self, text: str, lang: Lang) -> list[int]:
         """The places of the words in a list: `A, B and C`, `A B C`, `A > B > C`, or `ABC` for single letters."""
@@ -92,19 +93,30 @@ class Words:
         if {"<", ">"} <= set(self._separator.findall(text)):
             raise self.unknown(text)
         pieces = split_outside_brackets(text, self._separator)
-        return [place for piece in pieces for place in self._find_spaced(piece.split(), lang, len(pieces) > 1)]
+        places = []
+        for piece in pieces:
+            places += self._find_spaced(piece.split(), lang, punctuated=len(pieces) > 1)
+        return places
 
     def _find_spaced(self, pieces: list[str], lang: Lang, punctuated: bool) -> list[int]:
+        """The words in text that only spaces part. A word may have spaces of its own."""
         places: list[int] = []
         start = 0
         while start < len(pieces):
-            for stop in range(min(len(pieces), start + self._longest), start, -1):
-                if (place := self.find(" ".join(pieces[start:stop]))) is not None:
-                    break
-            if stop > start + 1 or not self._joins(pieces, start, place, lang, punctuated):
+            place, stop = self._longest_word(pieces, start)
+            is_and = stop == start + 1 and self._joins(pieces, start, place, lang, punctuated)
+            if not is_and:
                 places += self._find_joined(pieces[start]) if place is None else [place]
             start = stop
         return places
+
+    def _longest_word(self, pieces: list[str], start: int) -> tuple[int | None, int]:
+        """The place of the longest word that begins at this piece, if any does, and the piece that comes next."""
+        for stop in range(min(len(pieces), start + self._longest), start, -1):
+            place = self.find(" ".join(pieces[start:stop]))
+            if place is not None:
+                return place, stop
+        return None, start + 1
 
     def _joins(self, pieces: list[str], index: int, place: int | None, lang: Lang, punctuated: bool) -> bool:
         """Whether this piece is "and". The Portuguese "e" is also a favourite name for a variable."""

@@ -76,8 +76,8 @@ def agrees(other: Claim, chosen: Claim) -> bool:
     if other.amount.infinite or chosen.amount.infinite:
         return False
     size = chosen.amount.size
-    if other.rounded and (
-        within(other.amount.size, size, TOLERANCE) or is_rounding(other, size, 1) or _is_cut_from(other, size)
-    ):
-        return True
+    if other.rounded:
+        is_close = within(other.amount.size, size, TOLERANCE)
+        if is_close or is_rounding(other, size, fewest=1) or _is_cut_from(other, size):
+            return True
     return chosen.rounded and approximates(chosen, other.amount.size, TOLERANCE)

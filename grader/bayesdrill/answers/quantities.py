@@ -123,7 +123,7 @@ class Count(Measure, frozen=True, tag="count"):
         if key < precision.LARGE_COUNT or claim.digits[-1] < ASKED_DIGITS:
             return False
         leading = Amount(round_significant(claim.amount.size, ASKED_DIGITS))
-        return is_rounding(claim, key, ASKED_DIGITS) or is_rounding(Claim(leading, True), key, ASKED_DIGITS)
+        return is_rounding(claim, key, ASKED_DIGITS) or is_rounding(Claim(leading, rounded=True), key, ASKED_DIGITS)
 
     def rounded(self, value: Any, digits: int) -> Any:
         return value

@@ -8,12 +8,14 @@ INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u
 DASHES = dict.fromkeys(map(ord, "−‐‑‒–—―﹣－"), "-")
 QUOTES = "\"'`´‘’‚“”„«»"
 
-_GREEK = {
-    chr(code): (str.capitalize if chr(code).isupper() else str.lower)(
-        unicodedata.name(chr(code)).split()[-1].replace("LAMDA", "LAMBDA")
-    )
-    for code in (*range(0x391, 0x3A2), *range(0x3A3, 0x3AA), *range(0x3B1, 0x3CA))
-}
+
+def _name_of(letter: str) -> str:
+    """A Greek letter as TeX spells it: alpha, Sigma."""
+    name = unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
+    return name.capitalize() if letter.isupper() else name.lower()
+
+
+_GREEK = {letter: _name_of(letter) for letter in "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩαβγδεζηθικλμνξοπρςστυφχψω"}
 _SIGNS = str.maketrans(
     {
         **dict.fromkeys("·⋅∙•✕✖⨯\u2062", "×"),

@@ -22,7 +22,8 @@ def as_sympy(value: object) -> Any:
     """An author's number or formula as a sympy value. Text is never interpreted, and a float is refused."""
     import sympy
 
-    if isinstance(value, float) or (isinstance(value, sympy.Expr) and not value.is_Rational and value.has(sympy.Float)):
+    holds_a_float = isinstance(value, sympy.Expr) and not value.is_Rational and value.has(sympy.Float)
+    if holds_a_float or isinstance(value, float):
         raise TypeError(f"{value!r} is or holds a float, which is not exact. Use Rational(3, 10) for 0.3.")
     if isinstance(value, sympy.Expr):
         return value
@@ -78,7 +79,7 @@ def tree_of(value: Any) -> ex.Node:
         return _product_tree([value])
     if value.is_Add:
         return _sum_tree(value.args)
-    if value.is_Mul or (value.is_Pow and value.exp.is_Rational and value.exp.p < 0):
+    if value.is_Mul or _is_reciprocal(value):
         return _product_tree(sympy.Mul.make_args(value))
     if value.is_Pow:
         return _power_tree(value.base, value.exp)
@@ -97,6 +98,11 @@ def tree_of(value: Any) -> ex.Node:
     return named[value]
 
 
+def _is_reciprocal(value: Any) -> bool:
+    """Whether it is a power that a person writes under the line, as sympy's x**-2."""
+    return bool(value.is_Pow and value.exp.is_Rational and value.exp.p < 0)
+
+
 def _power_tree(base: Any, exponent: Any) -> ex.Node:
     if exponent == 1:
         return tree_of(base)
@@ -106,6 +112,7 @@ def _power_tree(base: Any, exponent: Any) -> ex.Node:
 
 
 def _sum_tree(terms: Any) -> ex.Node:
+    """Numbers go last, and what is subtracted after what is added: 1 - p, and n + 1."""
     trees = [tree_of(term) for term in sorted(terms, key=lambda term: bool(term.is_Rational))]
     first, *rest = sorted(trees, key=lambda tree: isinstance(tree, ex.Negative))
     signed = (("-", tree.operand) if isinstance(tree, ex.Negative) else ("+", tree) for tree in rest)
@@ -123,16 +130,20 @@ def _product_tree(factors: Any) -> ex.Node:
                 above.append(ex.whole_number(abs(factor.p)))
             if factor.q != 1:
                 below.append(ex.whole_number(factor.q))
-        elif factor.is_Pow and factor.exp.is_Rational and factor.exp.p < 0:
+        elif _is_reciprocal(factor):
             below.append(_power_tree(factor.base, -factor.exp))
         else:
             above.append(tree_of(factor))
-    top = above or [ex.whole_number(1)]
-    signed = [("*", tree) for tree in top]
+    signed = [("*", tree) for tree in above or [ex.whole_number(1)]]
     if below:
-        signed.append(("/", below[0] if len(below) == 1 else ex.Product(tuple(("*", tree) for tree in below))))
-    product = signed[0][1] if len(signed) == 1 else ex.Product(tuple(signed))
+        signed.append(("/", _multiplied([("*", tree) for tree in below])))
+    product = _multiplied(signed)
     return ex.Negative(product) if negative else product
+
+
+def _multiplied(factors: list[tuple[str, ex.Node]]) -> ex.Node:
+    (_, first), *rest = factors
+    return ex.Product(tuple(factors)) if rest else first
 
 
 def number_from(amount: Amount, tree: ex.Node | None = None) -> Any:
@@ -153,7 +164,8 @@ class _WildError(Exception):
 @lru_cache(maxsize=1024)
 def _closed_form(tree: ex.Node) -> Any:
     nodes = list(ex.walk(tree))
-    if ex.Constant("inf") in nodes or sum(isinstance(node, ex.Call | ex.Power) for node in nodes) > _MOST_TAME_STEPS:
+    steps = sum(isinstance(node, ex.Call | ex.Power) for node in nodes)
+    if steps > _MOST_TAME_STEPS or ex.Constant("inf") in nodes:
         return None
     try:
         closed = _build(tree, evaluate=True)
@@ -188,6 +200,7 @@ def _require_tame_power(base: Any, exponent: Any) -> None:
 
 
 def _build(tree: ex.Node, *, evaluate: bool) -> Any:
+    """The sympy value of a tree. Only if it is to `evaluate` may sympy simplify, and only what is tame."""
     import sympy
 
     def built(node: ex.Node) -> Any:

@@ -24,6 +24,8 @@ Number: TypeAlias = Expr | int | Fraction
 
 
 class Notation:
+    """Numbers and words as one language prints them."""
+
     def __init__(self, lang: Lang) -> None:
         self.lang = lang
 
@@ -70,14 +72,15 @@ class Notation:
         number = _exact(value)
         if not number.is_number:
             return _formula(number)
-        return (number.is_Rational and _short_tex(number.p, number.q, self.lang)) or self.digits(number)
+        return _exact_tex(number, self.lang) or self.digits(number)
 
     def result(self, value: Number) -> str:
         r"""TeX that ends a calculation: `= 0.25`, `= \frac{3}{7} \approx 0.4286` or `\approx 0.007192`."""
         number = _exact(value)
         if not number.is_number or is_infinite(number):
             return f"= {self.tex(number)}"
-        if not (exact := number.is_Rational and _short_tex(number.p, number.q, self.lang)):
+        exact = _exact_tex(number, self.lang)
+        if not exact:
             return rf"\approx {self.digits(number)}"
         if "frac" not in exact:
             return f"= {exact}"
@@ -86,7 +89,8 @@ class Notation:
     def decimal_result(self, value: Number) -> str:
         r"""As `result`, after a fraction that needs no repeating: `= 0.25` or `\approx 0.4286`."""
         ending = self.result(value)
-        return ending[max(ending.find(r"\approx"), 0) :]
+        _, approx, decimal = ending.partition(r"\approx")
+        return approx + decimal if approx else ending
 
     def math(self, tex: Any) -> str:
         """A formula within a sentence."""
@@ -139,9 +143,13 @@ class Notation:
         return embeds.table([str(self.plain(cell)) for cell in header], cells, **layout)
 
 
+def _exact_tex(number: Expr, lang: Lang) -> str:
+    """TeX for a number exactly, or nothing when it is irrational or that would be long."""
+    return _short_tex(number.p, number.q, lang) if number.is_Rational else ""
+
+
 @lru_cache(maxsize=4096)
 def _short_tex(above: int, below: int, lang: Lang) -> str:
-    """TeX for a rational exactly, or nothing when that would be long."""
     written = write_exact(Fraction(above, below), lang)
     is_modest = below < _LONGEST_FRACTION and abs(above) < 10**18
     if "/" in written:
@@ -150,7 +158,9 @@ def _short_tex(above: int, below: int, lang: Lang) -> str:
 
 
 def _fraction_tex(above: int, below: int) -> str:
-    return rf"{'-' * (above < 0)}\frac{{{_grouped(str(abs(above)))}}}{{{_grouped(str(below))}}}"
+    sign = "-" if above < 0 else ""
+    top, bottom = _grouped(str(abs(above))), _grouped(str(below))
+    return rf"{sign}\frac{{{top}}}{{{bottom}}}"
 
 
 @lru_cache(maxsize=256)

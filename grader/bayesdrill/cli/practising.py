@@ -26,6 +26,7 @@ _STARTER = Phrase(
     "Escreva seu código em {file} e teste-o com: bayesdrill check {file}",
 )
 _WIDEST = 100
+_COLOURS = {Verdict.RIGHT: "green", Verdict.FOLLOW_THROUGH: "green", Verdict.WRONG: "red"}
 
 
 def practise(coach: Coach) -> None:
@@ -56,23 +57,22 @@ def _work_on(drill: Drill, asked: Question) -> None:
     click.echo()
     say(f"({asked.letter}) {variant.ask(asked)}")
     while not (state.solved or state.revealed):
-        reply = click.prompt(
-            f"[{asked.kind.describe(variant.lang)}]", "", show_default=False, prompt_suffix=" > "
-        ).strip()
-        if not reply:
-            return
-        if reply == ":q":
-            raise click.Abort
-        if reply == "?":
-            say(drill.hint(asked) or _NO_HINT(variant.lang), "cyan")
-        elif reply == "!":
-            drill.reveal(asked)
-            if state.mark and state.mark.mistakes:
-                say(verdict_markdown(variant, state.mark, explained=True))
-        else:
-            mark = drill.answer(asked, reply)
-            colour = "green" if state.solved else "red" if mark.verdict == Verdict.WRONG else "yellow"
-            say(verdict_markdown(variant, mark, explained=False), colour)
+        form = asked.kind.describe(variant.lang)
+        reply = click.prompt(f"[{form}]", default="", show_default=False, prompt_suffix=" > ").strip()
+        match reply:
+            case "":
+                return
+            case ":q":
+                raise click.Abort
+            case "?":
+                say(drill.hint(asked) or _NO_HINT(variant.lang), "cyan")
+            case "!":
+                drill.reveal(asked)
+                if state.mark and state.mark.mistakes:
+                    say(verdict_markdown(variant, state.mark, explained=True))
+            case _:
+                mark = drill.answer(asked, reply)
+                say(verdict_markdown(variant, mark, explained=False), _COLOURS.get(mark.verdict, "yellow"))
     if state.revealed:
         say(solution_markdown(variant, asked))
 

@@ -25,6 +25,7 @@ _NOT_FROM_THIS_SHEET = Phrase(
 def follow(work: Work, answer: Answer, tolerance: Fraction) -> None:
     """Credit the wrong entries of `answer` that earlier answers explain."""
     sources = work.sources(answer.question.name)
+    # The student's own roundings of right answers explain it, so it is right.
     for entry, _ in _explained(work, answer, sources, as_accepted(sources), tolerance):
         entry.verdict, entry.meant = Verdict.RIGHT, entry.key
     slips = [source for source in sources if source.slipped]
@@ -32,12 +33,20 @@ def follow(work: Work, answer: Answer, tolerance: Fraction) -> None:
         return
     for earlier in (as_meant(sources), as_typed(sources)):
         for entry, value in _explained(work, answer, sources, earlier, tolerance):
-            if any(map(_is_degenerate, slips)) or _is_trivial(work, answer, sources, value):
-                answer.unpaid = _NOTHING_TO_WORK_OUT
-            elif _is_constant(work) or _is_borrowed(work, answer):
-                answer.unpaid = _NOT_FROM_THIS_SHEET
+            if reason := _why_unpaid(work, answer, sources, value):
+                answer.unpaid = reason
             else:
                 entry.verdict, entry.meant = Verdict.FOLLOW_THROUGH, value
+
+
+def _why_unpaid(work: Work, answer: Answer, sources: list[Answer], value: Any) -> Phrase | None:
+    """Why a value that follows from earlier slips earns nothing all the same."""
+    rests_on_nonsense = any(source.slipped and _is_degenerate(source) for source in sources)
+    if rests_on_nonsense or _is_trivial(work, answer, sources, value):
+        return _NOTHING_TO_WORK_OUT
+    if _is_constant(work) or _is_borrowed(work, answer):
+        return _NOT_FROM_THIS_SHEET
+    return None
 
 
 def matches(work: Work, answer: Answer, entry: Entry, value: Any, tolerance: Fraction, *, recomputed: bool) -> bool:
@@ -96,7 +105,9 @@ def _is_trivial(work: Work, answer: Answer, sources: list[Answer], value: Any) -
     entries = [source.entries[0] for source in sources if source.entry_kind.numeric and len(source.entries) == 1]
     if not any(entry.verdict == Verdict.WRONG and entry.typed in (0, 1) for entry in entries):
         return False
-    return value in [*(entry.typed for entry in entries), *work.variant.exercise.data_read(answer.question.name)]
+    at_hand = [entry.typed for entry in entries]
+    at_hand += work.variant.exercise.data_read(answer.question.name)
+    return value in at_hand
 
 
 def _is_constant(work: Work) -> bool:

@@ -33,6 +33,8 @@ def pool(choice: str | None) -> list[Entry]:
 
 @dataclass
 class PartState:
+    """How far the student has come with one part."""
+
     mark: Mark | None = None
     hints: int = 0
     revealed: bool = False
@@ -55,9 +57,12 @@ class Drill:
         self.states = {asked.letter: PartState() for asked in self.variant.questions}
 
     def answer(self, asked: Question, text: str) -> Mark:
-        earlier = {letter: it.mark.typed for letter, it in self.states.items() if it.mark and not it.revealed}
+        """Mark one part, following through from the student's own answers to the others."""
+        typed = {letter: state.mark.typed for letter, state in self.states.items() if state.mark and not state.revealed}
+        typed[asked.letter] = text
+        mark = mark_variant(self.variant, typed)[asked.letter]
         state = self.states[asked.letter]
-        state.mark = mark = mark_variant(self.variant, earlier | {asked.letter: text})[asked.letter]
+        state.mark = mark
         if mark.verdict == Verdict.NEEDS_REVIEW:
             state.revealed = True  # nobody marks an essay here: the student compares it with the model answer
         elif mark.verdict in (*CREDITED, Verdict.WRONG):

@@ -16,6 +16,8 @@ _WEIGHT_OF_THE_LATEST = 0.2
 
 
 class Try(msgspec.Struct, frozen=True):
+    """The first try at one part: a line of the log."""
+
     format: int
     at: datetime
     exercise: str
@@ -26,6 +28,8 @@ class Try(msgspec.Struct, frozen=True):
 
 @dataclass
 class Standing:
+    """The sum of a student's first tries at an exercise or a topic."""
+
     tried: int = 0
     right: int = 0
     mastery: float = 0.5  # the share of right first tries, with recent ones counting most
@@ -37,7 +41,7 @@ def progress_file() -> Path:
 
 
 class Progress:
-    """Lines are only ever added, so two sessions at once, or a crash, lose nothing."""
+    """The log and its standings. Lines are only ever added, so two sessions at once, or a crash, lose nothing."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -49,7 +53,9 @@ class Progress:
                     self._count(msgspec.json.decode(line, type=Try))
 
     def record(self, exercise: str, part: str, right: bool, mistakes: tuple[str, ...] = ()) -> None:
-        attempt = Try(FORMAT_VERSION, datetime.now(UTC), exercise, part, right, mistakes)
+        attempt = Try(
+            format=FORMAT_VERSION, at=datetime.now(UTC), exercise=exercise, part=part, right=right, mistakes=mistakes
+        )
         self._count(attempt)
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -60,10 +66,14 @@ class Progress:
 
     def over(self, exercises: Iterable[str]) -> Standing:
         """The standing on several exercises together, such as a topic's."""
-        each = [self.standings[exercise] for exercise in exercises]
-        tried = sum(standing.tried for standing in each)
-        mastery = sum(standing.mastery * standing.tried for standing in each) / (tried or 1)
-        return Standing(tried, sum(it.right for it in each), mastery, sum((it.mistakes for it in each), Counter()))
+        standings = [self.standings[exercise] for exercise in exercises]
+        tried = sum(standing.tried for standing in standings)
+        return Standing(
+            tried=tried,
+            right=sum(standing.right for standing in standings),
+            mastery=sum(standing.mastery * standing.tried for standing in standings) / (tried or 1),
+            mistakes=sum((standing.mistakes for standing in standings), Counter()),
+        )
 
     def _count(self, attempt: Try) -> None:
         standing = self.standings[attempt.exercise]

@@ -1,7 +1,7 @@
 """The bank as a list, for `bayesdrill list` and for the docs."""
 
 from itertools import groupby
-from typing import Any
+from typing import Annotated, Any, get_args, get_origin
 
 import msgspec
 
@@ -14,6 +14,8 @@ from bayesdrill.render.markup import to_text
 
 
 class Option(msgspec.Struct):
+    """A setting that an assignment may give an exercise."""
+
     name: str
     choices: list[str]
     default: str | None
@@ -21,6 +23,8 @@ class Option(msgspec.Struct):
 
 
 class Listing(msgspec.Struct):
+    """What the list says of one exercise."""
+
     id: str
     topic: str
     kind: str
@@ -65,19 +69,36 @@ def catalogue_markdown() -> str:
 def _listing(entry: Entry, lang: Lang) -> Listing:
     exercise = entry.exercise
     options = [
-        Option(name, choices(option.annotation), _written(option.default), _about(option.annotation))
+        Option(
+            name=name,
+            choices=choices(option.annotation),
+            default=_written(option.default),
+            about=_about(option.annotation),
+        )
         for name, option in exercise.options().items()
     ]
-    title = to_text(entry.title(lang))
-    return Listing(entry.id, entry.topic, exercise.kind, exercise.level, exercise.minutes, title, options)
+    return Listing(
+        id=entry.id,
+        topic=entry.topic,
+        kind=exercise.kind,
+        level=exercise.level,
+        minutes=exercise.minutes,
+        title=to_text(entry.title(lang)),
+        options=options,
+    )
 
 
 def _about(annotation: Any) -> str:
-    return next((note for note in getattr(annotation, "__metadata__", ()) if isinstance(note, str)), "")
+    """The text in an option's `Annotated` type."""
+    notes = get_args(annotation)[1:] if get_origin(annotation) is Annotated else ()
+    return next((note for note in notes if isinstance(note, str)), "")
 
 
 def _written(default: object) -> str | None:
-    return None if default is None else str(default).lower() if isinstance(default, bool) else str(default)
+    """A default as TOML spells it."""
+    if default is None:
+        return None
+    return str(default).lower() if isinstance(default, bool) else str(default)
 
 
 def _described(option: Option) -> str:

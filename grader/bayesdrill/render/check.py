@@ -34,10 +34,16 @@ _CLOSING = Phrase(
     "{read} read, {blank} blank, {faults} to mend. This checks the form of your answers, not whether they are right.",
     "{read} lidas, {blank} em branco, {faults} a consertar. Isto confere a forma das respostas, não se estão certas.",
 )
-_READ, _EMPTY, _FAULT, _UNCHECKED = "ok", "--", "!!", "??"
+
+# The sign that opens each finding.
+_READ = "ok"
+_EMPTY = "--"
+_FAULT = "!!"
+_UNCHECKED = "??"
 
 
 def check_file(path: Path, lang: Lang | None = None) -> tuple[str, bool]:
+    """The report on an answer file or a program, and whether it is fit to hand in."""
     if path.suffix.lower() not in (".py", ".ipynb"):
         return check_answers(path, lang)
     from bayesdrill.coding.examples import check_program
@@ -47,7 +53,6 @@ def check_file(path: Path, lang: Lang | None = None) -> tuple[str, bool]:
 
 
 def check_answers(path: Path, lang: Lang | None = None) -> tuple[str, bool]:
-    """The report, and whether the file is fit to hand in."""
     text = read_text(path)
     kinds = parse_answer_file(text).kinds()
     essays = [label for label, kind in kinds.items() if kind and kind.control == "lines"]
@@ -77,8 +82,11 @@ def _findings(answers: AnswerFile, kinds: dict[str, Kind | None], lang: Lang) ->
 
 
 def _reading(typed: Typed, kind: Kind | None, lang: Lang) -> tuple[str, str]:
+    """The sign and the finding for one part."""
+    if kind is None and not typed.text:
+        return _EMPTY, _BLANK(lang)
     if kind is None:
-        return (_UNCHECKED, f"{typed.text}  ->  {_UNKNOWN_FORM(lang)}") if typed.text else (_EMPTY, _BLANK(lang))
+        return _UNCHECKED, f"{typed.text}  ->  {_UNKNOWN_FORM(lang)}"
     reading = kind.read(typed.text, lang)
     if reading.blank:
         return _EMPTY, (kind.blank_warning or _BLANK)(lang)

@@ -25,6 +25,8 @@ _UNSAVED = Phrase("Your progress could not be saved ({why}).", "Não foi possív
 
 
 class TopicRow(NamedTuple):
+    """A student's progress in one topic."""
+
     topic: str
     name: str
     entries: list[Entry]
@@ -42,7 +44,8 @@ def verdict_markdown(variant: Variant, mark: Mark, *, explained: bool) -> str:
     if mark.read_as:
         words.append(_READ_AS(lang, value=escape(mark.read_as)))
     if len(set(mark.entries)) > 1:
-        words.append("; ".join(f"{n}: {VERDICTS[it](lang).lower()}" for n, it in enumerate(mark.entries, 1)) + ".")
+        entries = [f"{place}: {VERDICTS[verdict](lang).lower()}" for place, verdict in enumerate(mark.entries, 1)]
+        words.append("; ".join(entries) + ".")
     elif mark.message:
         words.append(escape(mark.message))
     if mark.verdict == Verdict.FOLLOW_THROUGH:
@@ -64,12 +67,19 @@ def solution_markdown(variant: Variant, asked: Question) -> str:
 def topic_rows(progress: Progress, lang: Lang) -> list[TopicRow]:
     rows = []
     for topic in topics():
+        if topic == "programs":
+            continue
         entries = [entry for entry in built_in().values() if entry.topic == topic]
         standing = progress.over(entry.id for entry in entries)
-        share = f"{standing.right / standing.tried:.0%}" if standing.tried else "–"
-        if topic != "programs":
-            name = topics()[topic].name(lang)
-            rows.append(TopicRow(topic, name, entries, standing, share, _commonest_mistake(standing, lang)))
+        row = TopicRow(
+            topic=topic,
+            name=topics()[topic].name(lang),
+            entries=entries,
+            standing=standing,
+            share=f"{standing.right / standing.tried:.0%}" if standing.tried else "–",
+            mistake=_commonest_mistake(standing, lang),
+        )
+        rows.append(row)
     return rows
 
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.render.markup import to_html, to_inline_html, to_inline_tex_html, to_tex_html, to_text, to_typst
+from bayesdrill.render.markup import to_html, to_inline_html, to_tex_html, to_text, to_typst
 
 
 def tokens(tex):
@@ -53,12 +53,12 @@ def test_a_number_is_one_token(number):
 
 
 def test_mathjax_gets_no_gap_in_a_number_but_keeps_a_list():
-    assert to_inline_tex_html("$0,43 + 0{,}5 + 12\u202f500$") == r"\(0{,}43 + 0{,}5 + 12\,500\)"
-    assert to_inline_tex_html("$N(0, 1)$") == r"\(N ( 0 , 1 )\)"
+    assert to_tex_html("$0,43 + 0{,}5 + 12\u202f500$") == r"<p>\(0{,}43 + 0{,}5 + 12\,500\)</p>"
+    assert to_tex_html("$N(0, 1)$") == r"<p>\(N ( 0 , 1 )\)</p>"
 
 
 def test_mathjax_gets_escapes_outside_text():
-    assert to_inline_tex_html(r"$\text{5\% é} < 1$") == r"\(\text{5}\%\text{ é} &lt; 1\)"
+    assert to_tex_html(r"$\text{5\% é} < 1$") == r"<p>\(\text{5}\%\text{ é} &lt; 1\)</p>"
 
 
 def test_brackets_stretch_only_when_asked():

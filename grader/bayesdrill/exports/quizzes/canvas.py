@@ -14,7 +14,7 @@ from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.numbers import with_mark
 from bayesdrill.exports.quizzes.files import pictures, render_xml
-from bayesdrill.exports.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberBox, Quiz, Target
+from bayesdrill.exports.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberBox, Part, Quiz, Target
 
 TARGET = Target(
     name="Canvas",
@@ -53,43 +53,69 @@ def write(quiz: Quiz) -> bytes:
 
 
 def _package(quiz: Quiz) -> Iterator[tuple[str, bytes]]:
-    lang, settings = quiz.assignment.language, quiz.assignment
     images = pictures(item for pool in quiz.pools for item in pool.items)
-    idents = [f"bayesdrill_{quiz.code}_{n}" for n in range(1, max(len(pool.items) for pool in quiz.pools) + 1)]
+    versions = max(len(pool.items) for pool in quiz.pools)
+    idents = [f"bayesdrill_{quiz.code}_{number}" for number in range(1, versions + 1)]
+    lang = quiz.assignment.language
     yield "imsmanifest.xml", render_xml("manifest", lang, code=quiz.code, idents=idents, images=images)
     for place, ident in enumerate(idents):
-        items = {pool.number: pool.items[place % len(pool.items)] for pool in quiz.pools}
-        questions = [asked for number, item in items.items() for asked in _questions(item, number, lang)]
-        title = _VERSION(lang, title=settings.title, number=f"{place + 1:0{len(str(len(idents)))}}")
-        shared = {"ident": ident, "title": title, "html": _for_canvas}
-        points = float(sum(item.points for item in items.values()))
-        yield f"{ident}/{ident}.xml", render_xml("assessment", lang, questions=questions, plain=_plain, **shared)
-        yield f"{ident}/assessment_meta.xml", render_xml("settings", lang, quiz=quiz, points=points, **shared)
+        number = str(place + 1).zfill(len(str(versions)))
+        yield from _version(quiz, place, ident, title=_VERSION(lang, title=quiz.assignment.title, number=number))
     for name, png in images.items():
         yield f"images/{name}", png
 
 
+def _version(quiz: Quiz, place: int, ident: str, title: str) -> Iterator[tuple[str, bytes]]:
+    """The two files of one quiz, which takes the variant at this place from each pool."""
+    lang = quiz.assignment.language
+    questions: list[_Question] = []
+    points = Fraction(0)
+    for pool in quiz.pools:
+        item = pool.items[place % len(pool.items)]
+        questions += _questions(item, pool.number, lang)
+        points += item.points
+    shared = {"ident": ident, "title": title, "html": _for_canvas}
+    yield f"{ident}/{ident}.xml", render_xml("assessment", lang, questions=questions, plain=_plain, **shared)
+    yield f"{ident}/assessment_meta.xml", render_xml("settings", lang, quiz=quiz, points=float(points), **shared)
+
+
 def _questions(item: Item, number: int, lang: Lang) -> Iterator[_Question]:
-    yield _Question(f"{number}. {item.title}", "text_only_question", item.statement)
+    """The statement, and then a question for each box."""
+    yield _Question(title=f"{number}. {item.title}", type="text_only_question", text=item.statement)
     given = Fraction(0)
     for part in item.parts:
-        label, count = f"{number}{part.letter}", len(part.boxes)
-        if not count:
-            yield _Question(label, "text_only_question", part.ask)
-        for place, box in enumerate(part.boxes, 1):
+        label = f"{number}{part.letter}"
+        if not part.boxes:
+            yield _Question(title=label, type="text_only_question", text=part.ask)
+        for place in range(1, len(part.boxes) + 1):
             # Rounding the running total keeps the sum right.
-            before, given = given, given + part.points / count
+            before, given = given, given + part.points / len(part.boxes)
             points = float(round(given, _POINT_PLACES) - round(before, _POINT_PLACES))
-            text, solution, when_wrong = part.ask, part.solution, ""
-            if count > 1:
-                text += f"<p><b>{_ENTRY(lang, place=place, count=count)}</b></p>"
-            if isinstance(box, EssayBox):
-                solution += box.rubric
-            elif isinstance(box, NumberBox):
-                text += box.unit and f"<p>{_UNIT(lang, unit=escape(box.unit))}</p>"
-                when_wrong = _mistakes(box, lang)
-            title = f"{label} ({place})" if count > 1 else label
-            yield _Question(title, _TYPES[type(box)], text, points, box, solution * (place == count), when_wrong)
+            yield _box_question(part, place, label, points, lang)
+
+
+def _box_question(part: Part, place: int, label: str, points: float, lang: Lang) -> _Question:
+    """The question for a part's box, counting from 1. The last one carries the solution."""
+    box, count = part.boxes[place - 1], len(part.boxes)
+    title, text, solution, when_wrong = label, part.ask, part.solution, ""
+    if count > 1:
+        title += f" ({place})"
+        text += f"<p><b>{_ENTRY(lang, place=place, count=count)}</b></p>"
+    if isinstance(box, EssayBox):
+        solution += box.rubric
+    elif isinstance(box, NumberBox):
+        if box.unit:
+            text += f"<p>{_UNIT(lang, unit=escape(box.unit))}</p>"
+        when_wrong = _mistakes(box, lang)
+    return _Question(
+        title=title,
+        type=_TYPES[type(box)],
+        text=text,
+        points=points,
+        box=box,
+        solution=solution if place == count else "",
+        when_wrong=when_wrong,
+    )
 
 
 def _mistakes(box: NumberBox, lang: Lang) -> str:

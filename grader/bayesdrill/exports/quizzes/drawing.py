@@ -40,15 +40,22 @@ def draw_quiz(
     for start, (number, plan) in zip(range(0, total, variants), plans.items(), strict=True):
         items = everything[start : start + variants]
         remarks += [remark for item in items for remark in item.remarks]
-        if marked := tuple(item for item in items if item.points):
-            pools.append(Pool(number, plan.assignment.slots[0], marked))
+        marked = tuple(item for item in items if item.points)
+        if marked:
+            pools.append(Pool(number=number, slot=plan.assignment.slots[0], items=marked))
         else:
             remarks.append(f"Exercise {number} is left out: it has no points that {target.name} can give.")
     if not pools:
         raise UserError(" ".join(dict.fromkeys((f"nothing here can go into a {target.name} quiz.", *remarks))), source)
     remarks += _settings_left_behind(assignment, target)
     code = keyed_hash(secret, "quiz", assignment.identity.decode())[:_CODE_BYTES].hex()
-    return Quiz(assignment, code, to_tex_html(assignment.introduction), tuple(pools), tuple(dict.fromkeys(remarks)))
+    return Quiz(
+        assignment=assignment,
+        code=code,
+        introduction=to_tex_html(assignment.introduction),
+        pools=tuple(pools),
+        remarks=tuple(dict.fromkeys(remarks)),
+    )
 
 
 def _without_programs(whole: Plan) -> tuple[dict[int, Plan], list[str]]:
@@ -57,7 +64,8 @@ def _without_programs(whole: Plan) -> tuple[dict[int, Plan], list[str]]:
     for number, slot in enumerate(whole.assignment.slots, 1):
         programs = [each.id for each in slot.choices if whole.entry(number, each.id).exercise.kind == "program"]
         remarks += [f"Exercise {number}, {name}, is left out: a quiz cannot run programs." for name in programs]
-        if choices := tuple(each for each in slot.choices if each.id not in programs):
+        choices = tuple(each for each in slot.choices if each.id not in programs)
+        if choices:
             plans[number] = Plan(replace(whole.assignment, slots=(replace(slot, choices=choices),)), whole.folder)
     return plans, remarks
 

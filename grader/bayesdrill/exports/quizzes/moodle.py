@@ -58,11 +58,13 @@ def _question(item: Item, number: int) -> _Question:
     essay = boxes[0] if isinstance(boxes[0], EssayBox) else None
     text = item.statement + item.parts[0].ask if essay else _cloze(item)
     solution = "\n".join(part.solution for part in item.parts)
-    return _Question(f"{item.title} {number:03}", text, solution, float(item.points), essay)
+    return _Question(
+        name=f"{item.title} {number:03}", text=text, solution=solution, points=float(item.points), essay=essay
+    )
 
 
 def _cloze(item: Item) -> str:
-    weights = _weights(tuple((*part.points.as_integer_ratio(), len(part.boxes)) for part in item.parts))
+    weights = _weights(tuple((part.points, len(part.boxes)) for part in item.parts))
     pieces = [_outside_gaps(item.statement)]
     for part, weight in zip(item.parts, weights, strict=True):
         pieces.append(_outside_gaps(part.ask))
@@ -75,9 +77,9 @@ def _cloze(item: Item) -> str:
 
 
 @cache
-def _weights(parts: tuple[tuple[int, int, int], ...]) -> list[int]:
+def _weights(parts: tuple[tuple[Fraction, int], ...]) -> list[int]:
     """A gap's weight is a whole number: its points where all are whole, and otherwise in the same proportion."""
-    shares = [Fraction(top, bottom * (gaps or 1)) for top, bottom, gaps in parts]
+    shares = [points / (gaps or 1) for points, gaps in parts]
     denominator = lcm(*(share.denominator for share in shares))
     common = 1 if denominator == 1 else gcd(*(share.numerator for share in shares))
     return [int(share * denominator / common) for share in shares]
@@ -85,12 +87,21 @@ def _weights(parts: tuple[tuple[int, int, int], ...]) -> list[int]:
 
 def _gap(box: Box, weight: int) -> str:
     if isinstance(box, ChoiceBox):
-        options = (
-            ("=" if option.right else "%0%") + _inside_gap(escape(option.text, quote=False)) + _note(option.feedback)
-            for option in box.options
-        )
-        return f"{{{weight}:MULTICHOICE{'_V' * box.long}:{'~'.join(options)}}}"
+        return _choice_gap(box, weight)
     assert isinstance(box, NumberBox)
+    return _number_gap(box, weight)
+
+
+def _choice_gap(box: ChoiceBox, weight: int) -> str:
+    options = []
+    for option in box.options:
+        worth = "=" if option.right else "%0%"
+        options.append(worth + _inside_gap(escape(option.text, quote=False)) + _note(option.feedback))
+    layout = "MULTICHOICE_V" if box.long else "MULTICHOICE"
+    return f"{{{weight}:{layout}:{'~'.join(options)}}}"
+
+
+def _number_gap(box: NumberBox, weight: int) -> str:
     # The first answer that matches wins, and the first right one is shown as the key.
     right = [_answer(span.low, span.high) for span in box.accepted]
     if not isclose(box.accepted[0].low + box.accepted[0].high, 2 * box.key):
@@ -103,7 +114,8 @@ def _gap(box: Box, weight: int) -> str:
 def _joined(traps: Iterable[Trap]) -> list[tuple[float, float, str]]:
     """Mistakes whose intervals meet share one, or the first would hide the others."""
     joined: list[tuple[float, float, str]] = []
-    for low, high, feedback in sorted((it.value - it.reach, it.value + it.reach, it.feedback) for it in traps):
+    intervals = [(trap.value - trap.reach, trap.value + trap.reach, trap.feedback) for trap in traps]
+    for low, high, feedback in sorted(intervals):
         if joined and low <= joined[-1][1]:
             low, end, earlier = joined.pop()
             high, feedback = max(high, end), earlier + feedback

@@ -35,11 +35,6 @@ def to_tex_html(markdown: str, figure: Callable[[Figure], str] | None = None) ->
     return _MATHJAX.document(markdown, figure)
 
 
-def to_inline_tex_html(markdown: str) -> str:
-    """The same for a phrase, with no paragraph around it."""
-    return _MATHJAX.inline(markdown)
-
-
 def to_typst(markdown: str) -> str:
     """Typst markup, which needs `templates/pdf/markup.typ` imported."""
     return _TYPST.document(markdown)

@@ -50,10 +50,11 @@ class HtmlWriter(Writer):
             if table.row_headers:
                 cells[0] = f'<th scope="row">{row[0]}</th>'
             lines.append(f"<tr>{''.join(cells)}</tr>")
+        caption = f"<caption>{table.caption}</caption>" if table.caption else ""
+        thead = f"<thead><tr>{head}</tr></thead>" if head else ""
         return (
             f'<div class="table" style="overflow:auto hidden;padding-bottom:.2em">{self.table_tag}'
-            f"{table.caption and f'<caption>{table.caption}</caption>'}{head and f'<thead><tr>{head}</tr></thead>'}"
-            f"<tbody>{''.join(lines)}</tbody></table></div>"
+            f"{caption}{thead}<tbody>{''.join(lines)}</tbody></table></div>"
         )
 
     def figure(self, figure: Figure) -> str:

@@ -21,6 +21,7 @@ def cached_by_shape(convert: Callable[[str], str], size: int = 4096) -> Callable
 
     @lru_cache(size)
     def template(shape: tuple[str, ...]) -> str | None:
+        """The output with a blank for each run of digits, or None if this shape must be converted each time."""
         if any(_STAND_IN in piece for piece in shape):
             return None
         skeleton = "".join(f"{piece}{_STAND_IN}{place:04}" for place, piece in enumerate(shape[:-1])) + shape[-1]

@@ -93,7 +93,8 @@ def lift_formulas(markdown: str) -> tuple[str, list[tuple[str, bool]]]:
     def lift(match: re.Match[str]) -> str:
         if match["unclosed"]:
             raise UserError(f"this formula is never closed: {markdown[match.start() :][:80].splitlines()[0]}")
-        if not (tex := match["display"] or match["inline"]):
+        tex = match["display"] or match["inline"]
+        if not tex:
             return match[0]
         if len(formulas) == _MOST_FORMULAS:
             raise UserError(f"one paragraph, list or table may hold at most {_MOST_FORMULAS} formulas")

@@ -40,12 +40,12 @@ class TypstWriter(Writer):
         return as_typst.write(row, display)
 
     def table(self, table: Table, alignments: Sequence[str]) -> str:
-        header, *rows = ("(" + "".join(f"[{cell}]," for cell in row) + ")," for row in (table.header, *table.rows))
+        header, rows = _cells(table.header), "".join(map(_cells, table.rows))
         sides = "".join(f"{side or 'center'}," for side in alignments)
         options = f"sides: ({sides}), row-headers: {str(table.row_headers).lower()}, caption: [{table.caption}]"
         columns = zip_longest(table.header, *table.rows, fillvalue="")
         wide = sum(max(map(rough_length, set(column))) + 3 for column in columns) > _SURELY_FITS
-        return f"#data({header} ({''.join(rows)}), {options}, wide: {str(wide).lower()});"
+        return f"#data({header} ({rows}), {options}, wide: {str(wide).lower()});"
 
     def figure(self, figure: Figure) -> str:
         return f"#drawing({string(figure.svg)}, {string(figure.alt)});"
@@ -56,3 +56,7 @@ class TypstWriter(Writer):
     def listing(self, items: list[str], start: int | None) -> str:
         body = "".join(f"[{item}]," for item in items)
         return f"#list({body});" if start is None else f"#enum(start: {start}, {body});"
+
+
+def _cells(row: Sequence[str]) -> str:
+    return "(" + "".join(f"[{cell}]," for cell in row) + "),"

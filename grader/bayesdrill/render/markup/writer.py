@@ -32,6 +32,7 @@ class Writer(ABC):
     between_blocks = "\n"
 
     def __init__(self, *, cached: bool = True) -> None:
+        """Without `cached` it takes no short cuts, which lets tests show that those change nothing."""
         self._skips_parser = cached
 
         def by_shape(convert: Callable[[str], str]) -> Callable[[str], str]:
@@ -46,12 +47,15 @@ class Writer(ABC):
     def document(self, markdown: str, figure: Callable[[Figure], str] | None = None) -> str:
         pieces = []
         for block in source.blocks(markdown):
-            if isinstance(block, str):
+            if isinstance(block, Figure) and figure:
+                pieces.append(figure(block))
+            elif not isinstance(block, str):
+                pieces.append(self._embed(block))
+            elif f"```{FENCE_NAME}" in block:
                 # An embed inside a list or a quotation holds JSON, whose digits may not be replaced.
-                nested = f"```{FENCE_NAME}" in block
-                pieces.append(self._with_formulas(self._prose, block) if nested else self._block(block))
+                pieces.append(self._with_formulas(self._prose, block))
             else:
-                pieces.append(figure(block) if figure and isinstance(block, Figure) else self._embed(block))
+                pieces.append(self._block(block))
         return self.between_blocks.join(filter(None, pieces))
 
     @abstractmethod
@@ -89,11 +93,11 @@ class Writer(ABC):
         return source.PLACEHOLDER.sub(lambda match: written.get(ord(match[0]), "\ufffd"), convert(prose))
 
     def _prose(self, markdown: str) -> str:
-        if plain := self._skips_parser and _PLAIN_PARAGRAPH.fullmatch(markdown):
-            lead, rest = plain["lead"] and self.forms["strong"].format(self.text(plain["lead"])), plain["rest"]
-            return self.forms["paragraph"].format(
-                (lead or "") + self.forms["softbreak"].join(map(self.text, rest.split("\n")))
-            )
+        plain = _PLAIN_PARAGRAPH.fullmatch(markdown) if self._skips_parser else None
+        if plain:
+            lead = self.forms["strong"].format(self.text(plain["lead"])) if plain["lead"] else ""
+            rest = self.forms["softbreak"].join(map(self.text, plain["rest"].split("\n")))
+            return self.forms["paragraph"].format(lead + rest)
         from markdown_it.tree import SyntaxTreeNode
 
         return self._blocks(SyntaxTreeNode(source.parser().parse(markdown)))
@@ -130,16 +134,25 @@ class Writer(ABC):
             case "fence" | "code_inline":
                 return self.code(node.content.removesuffix("\n"), node.type)
             case "link":
-                address, label = str(node.attrs["href"]), self._content(node)
-                return self.link(address, label) if address.startswith(("https://", "http://", "mailto:")) else label
+                return self._link(node)
             case "bullet_list" | "ordered_list":
-                start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
-                return self.listing([self._blocks(item) for item in node.children], start)
+                return self._list(node)
             case "table":
-                lines = [line.children for section in node.children for line in section.children]
-                header, *rows = (tuple(map(self._content, line)) for line in lines)
-                alignments = [str(cell.attrs.get("style", "")).removeprefix("text-align:") for cell in lines[0]]
-                return self.table(Table(header, tuple(rows)), alignments)
+                return self._table(node)
             case "blockquote":
                 return self.forms[node.type].format(self._blocks(node))
         return self.forms[node.type].format(self._content(node), level=node.tag[1:])
+
+    def _link(self, node: "SyntaxTreeNode") -> str:
+        address, label = str(node.attrs["href"]), self._content(node)
+        return self.link(address, label) if address.startswith(("https://", "http://", "mailto:")) else label
+
+    def _list(self, node: "SyntaxTreeNode") -> str:
+        start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
+        return self.listing([self._blocks(item) for item in node.children], start)
+
+    def _table(self, node: "SyntaxTreeNode") -> str:
+        lines = [line.children for section in node.children for line in section.children]
+        header, *rows = (tuple(map(self._content, line)) for line in lines)
+        alignments = [str(cell.attrs.get("style", "")).removeprefix("text-align:") for cell in lines[0]]
+        return self.table(Table(header, tuple(rows)), alignments)

@@ -21,9 +21,17 @@ _IN_THE_BOXES = Phrase(
     "Work in the space under each part, and write its final answer in the box.",
     "Faça as contas no espaço abaixo de cada item e escreva a resposta final no quadro.",
 )
-_ROOM_PER_MINUTE, _LEAST_ROOM, _MOST_ROOM = 1.2, 1.6, 6.0  # centimetres
-_LINE_LENGTH, _LINES_OF_A_FIGURE = 80, 16
-_LONGEST_WHOLE_STATEMENT, _LONGEST_WHOLE_PART = 36, 12  # lines
+
+# Room to work in, in centimetres.
+_ROOM_PER_MINUTE = 1.2
+_LEAST_ROOM = 1.6
+_MOST_ROOM = 6.0
+
+# What is kept on one page, in lines.
+_LONGEST_WHOLE_STATEMENT = 36
+_LONGEST_WHOLE_PART = 12
+_LINES_OF_A_FIGURE = 16
+_LINE_LENGTH = 80  # characters
 
 
 @dataclass(frozen=True)
@@ -53,8 +61,7 @@ def sheet_document(sheet: Sheet, printing: Printing | None = None, *, coded: boo
     for problem in sheet.problems:
         together = printing and _lines(problem.variant.statement()) <= _LONGEST_WHOLE_STATEMENT
         body.append(f"#together[{_opening(problem)}]" if together else _opening(problem))
-        room = _ROOM_PER_MINUTE * problem.variant.exercise.minutes / len(problem.variant.questions)
-        room = min(max(room, _LEAST_ROOM), _MOST_ROOM) * (printing or Printing()).room
+        room = _room_to_work(problem) * (printing or Printing()).room
         body += [_to_answer(problem, asked, room, hints=assignment.hints) for asked in problem.variant.questions]
     return _booklet(sheet, body, printing, solutions=False)
 
@@ -65,7 +72,7 @@ def solutions_document(sheet: Sheet, printing: Printing) -> Document:
         variant = problem.variant
         body.append(_opening(problem))
         for asked in variant.questions:
-            key = string(asked.kind.write(asked.key, variant.lang)) if asked in problem.keyed_questions else "none"
+            key = string(asked.kind.write(asked.key, variant.lang)) if asked.kind.marked_by == "key" else "none"
             worked = f"[{to_typst(variant.solution(asked))}], [{to_typst(variant.rubric(asked))}], {key}"
             body.append(f"#solved({_part(problem, asked)}, {worked})")
     return _booklet(sheet, body, printing, solutions=True)
@@ -86,6 +93,12 @@ def _heading(problem: Problem) -> str:
 
 def _opening(problem: Problem) -> str:
     return f"{_heading(problem)}\n\n{to_typst(problem.variant.statement())}"
+
+
+def _room_to_work(problem: Problem) -> float:
+    """The usual space under each part, in centimetres, by the time that the exercise takes."""
+    room = _ROOM_PER_MINUTE * problem.variant.exercise.minutes / len(problem.variant.questions)
+    return min(max(room, _LEAST_ROOM), _MOST_ROOM)
 
 
 def _lines(markdown: str) -> int:

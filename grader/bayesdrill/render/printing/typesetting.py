@@ -15,7 +15,7 @@ from bayesdrill.basics.language import Lang
 if TYPE_CHECKING:
     import typst
 
-_own = threading.local()
+_own = threading.local()  # each thread keeps its own compilers
 
 
 class Document(NamedTuple):
@@ -29,8 +29,9 @@ def typeset(document: Document) -> bytes:
     import typst
 
     compilers: dict[Lang, typst.Compiler] = vars(_own).setdefault("compilers", {})
-    if (lang := document.lang) not in compilers:
-        compilers[lang] = typst.Compiler(root=TEMPLATES / "pdf", font_paths=_fonts(), sys_inputs={"lang": lang})
+    lang = document.lang
+    if lang not in compilers:
+        compilers[lang] = typst.Compiler(root=TEMPLATES / "pdf", font_paths=fonts(), sys_inputs={"lang": lang})
     # Typst reuses a layout only for content from the same place in its source. All that `eval` makes has one place, so
     # a paragraph that students share is laid out once.
     quoted = document.source.replace("\\", "\\\\").replace('"', '\\"')
@@ -63,12 +64,13 @@ def bound(pdfs: Iterable[bytes], title: str, *, new_leaf: bool) -> bytes:
             whole.add_page(page)
         whole.reset_translation()  # lets go of the reader
     whole.add_metadata({"/Title": title})
-    whole.write(content := BytesIO())
+    content = BytesIO()
+    whole.write(content)
     return content.getvalue()
 
 
 @cache
-def _fonts() -> "typst.Fonts":
+def fonts() -> "typst.Fonts":
     """Typst brings the fonts that the layout names. The system's serve for names in other scripts."""
     import typst
 

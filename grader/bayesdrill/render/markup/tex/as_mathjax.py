@@ -7,7 +7,13 @@ from bayesdrill.render.markup.tex import tree
 from bayesdrill.render.markup.tex.tree import Atom, Node, Row
 
 _SPACES = {-0.17: r"\!", 0.17: r"\,", 0.22: r"\:", 0.28: r"\;", 1.0: r"\quad", 2.0: r"\qquad"}
-_BRACKETS = {"": ".", "{": r"\{", "}": r"\}", "‖": r"\|", "⟨": r"\langle", "⟩": r"\rangle"} | {
+_BRACKETS = {
+    "": ".",
+    "{": r"\{",
+    "}": r"\}",
+    "‖": r"\|",
+    "⟨": r"\langle",
+    "⟩": r"\rangle",
     "⌊": r"\lfloor",
     "⌋": r"\rfloor",
     "⌈": r"\lceil",
@@ -38,25 +44,32 @@ def _node(node: Node) -> str:
         case tree.Fraction(top, bottom, command):
             return f"\\{command}{{{_row(top)}}}{{{_row(bottom)}}}"
         case tree.Root(body, degree):
-            return f"\\sqrt{f'[{_row(degree)}]' if degree else ''}{{{_row(body)}}}"
+            index = f"[{_row(degree)}]" if degree else ""
+            return f"\\sqrt{index}{{{_row(body)}}}"
         case tree.Scripts():
             return _scripts(node)
         case tree.Marked(command, body):
             return f"\\{command}{{{_row(body)}}}"
         case tree.Fenced(left, body, right):
             return f"\\left{_BRACKETS.get(left, left)} {_row(body)} \\right{_BRACKETS.get(right, right)}"
-        case tree.Grid(environment, rows):
-            cells = r" \\ ".join(" & ".join(map(_row, line)) for line in rows).replace(r"\\ [", r"\\ {}[")
-            if environment in ("aligned", "gathered"):
-                return f"\\begin{{{environment}}} {cells} \\end{{{environment}}}"
-            columns = "".join(map(node.alignment, range(max(map(len, rows)))))
-            return f"\\begin{{array}}{{{columns}}} {cells} \\end{{array}}"
+        case tree.Grid():
+            return _grid(node)
+
+
+def _grid(grid: tree.Grid) -> str:
+    lines = [" & ".join(map(_row, line)) for line in grid.rows]
+    cells = r" \\ ".join(lines).replace(r"\\ [", r"\\ {}[")  # a bracket there would be read as a line's gap
+    if grid.environment in ("aligned", "gathered"):
+        return f"\\begin{{{grid.environment}}} {cells} \\end{{{grid.environment}}}"
+    columns = "".join(map(grid.alignment, range(max(map(len, grid.rows)))))
+    return f"\\begin{{array}}{{{columns}}} {cells} \\end{{array}}"
 
 
 def _scripts(node: tree.Scripts) -> str:
     base = _node(node.base)
     if node.stacked and not isinstance(node.base, tree.Marked):
-        return f"\\{'underset' if node.below else 'overset'}{{{_row(node.below or node.above)}}}{{{base}}}"
+        command, note = ("underset", node.below) if node.below else ("overset", node.above)
+        return f"\\{command}{{{_row(note)}}}{{{base}}}"
     if isinstance(node.base, tree.Scripts):
         base = f"{{{base}}}"
     return base + "".join(f"{sign}{{{_row(row)}}}" for sign, row in (("_", node.below), ("^", node.above)) if row)
@@ -64,15 +77,23 @@ def _scripts(node: tree.Scripts) -> str:
 
 def _atom(atom: Atom) -> str:
     if atom.role == "text":
-        command = _TEXT_COMMANDS.get(atom.font, "text")
-        pieces = (
-            (r"\backslash " if piece == "\\" else "\\" + piece) if place % 2 else f"\\{command}{{{piece}}}"
-            for place, piece in enumerate(_SPECIAL.split(atom.text))
-            if piece
-        )
-        return "".join(pieces) or "{}"
+        return _text(atom)
     if atom.role in ("function", "limit"):
         name = _SPECIAL.sub(r"\\\1", atom.text).replace(" ", r"\,").replace("\u202f", r"\,")
-        return f"\\operatorname{'*' * (atom.role == 'limit')}{{{name}}}"
+        star = "*" if atom.role == "limit" else ""
+        return f"\\operatorname{star}{{{name}}}"
     tex = atom.text.replace(",", "{,}").replace("\u202f", r"\,") if atom.role == "number" else atom.tex
     return f"\\{atom.font}{{{tex}}}" if atom.font else tex
+
+
+def _text(atom: Atom) -> str:
+    command = _TEXT_COMMANDS.get(atom.font, "text")
+    tex = ""
+    for piece in filter(None, _SPECIAL.split(atom.text)):
+        if piece == "\\":
+            tex += r"\backslash "
+        elif _SPECIAL.fullmatch(piece):
+            tex += "\\" + piece
+        else:
+            tex += f"\\{command}{{{piece}}}"
+    return tex or "{}"

@@ -43,6 +43,7 @@ def write(row: Row, display: bool) -> str:
 
 
 def _items(row: Row, small: bool = False) -> str:
+    """A `small` row, as in a script, has no gaps around its operators."""
     pieces = []
     for place, node in enumerate(row):
         if place and tree.needs_gap(row[place - 1], node):
@@ -63,27 +64,39 @@ def _node(node: Node, small: bool) -> str:
             return f'<mspace width="{em}em"></mspace>' if em > 0 else f'<mspace style="margin-left:{em}em"></mspace>'
         case tree.Group(items):
             return _row(items, small)
-        case tree.Fraction(top, bottom, command):
-            parts = _row(top, small) + _row(bottom, small)
-            if command == "binom":
-                return f'<mrow><mo>(</mo><mfrac linethickness="0">{parts}</mfrac><mo>)</mo></mrow>'
-            size = {"dfrac": ' displaystyle="true"', "tfrac": ' displaystyle="false"'}.get(command, "")
-            return f"<mfrac{size}>{parts}</mfrac>"
+        case tree.Fraction():
+            return _fraction(node, small)
         case tree.Root(body, degree):
             if degree:
-                return f"<mroot>{_row(body, small)}{_row(degree, True)}</mroot>"
+                return f"<mroot>{_row(body, small)}{_row(degree, small=True)}</mroot>"
             return f"<msqrt>{_items(body, small)}</msqrt>"
         case tree.Scripts():
             return _scripts(node, small)
         case tree.Marked(command, body):
             return _marked(command, _row(body, small))
-        case tree.Fenced(left, body, right):
-            # Browsers leave wide gaps around a bracket that may stretch, even if it does not.
-            tall = "false" if all(isinstance(item, Atom) and item.role != "large" for item in body) else "true"
-            opening, closing = (f'<mo stretchy="{tall}" lspace="0" rspace="0">{side}</mo>' for side in (left, right))
-            return f"<mrow>{left and opening}{_items(body, small)}{right and closing}</mrow>"
+        case tree.Fenced():
+            return _fenced(node, small)
         case tree.Grid():
             return _grid(node)
+
+
+def _fraction(node: tree.Fraction, small: bool) -> str:
+    parts = _row(node.top, small) + _row(node.bottom, small)
+    if node.command == "binom":
+        return f'<mrow><mo>(</mo><mfrac linethickness="0">{parts}</mfrac><mo>)</mo></mrow>'
+    size = {"dfrac": ' displaystyle="true"', "tfrac": ' displaystyle="false"'}.get(node.command, "")
+    return f"<mfrac{size}>{parts}</mfrac>"
+
+
+def _fenced(node: tree.Fenced, small: bool) -> str:
+    # Browsers leave wide gaps around a bracket that may stretch, even if it does not.
+    is_flat = all(isinstance(item, Atom) and item.role != "large" for item in node.body)
+    stretchy = "false" if is_flat else "true"
+
+    def bracket(sign: str) -> str:
+        return f'<mo stretchy="{stretchy}" lspace="0" rspace="0">{sign}</mo>' if sign else ""
+
+    return f"<mrow>{bracket(node.left)}{_items(node.body, small)}{bracket(node.right)}</mrow>"
 
 
 def _atom(atom: Atom, small: bool) -> str:
@@ -124,7 +137,7 @@ def _scripts(node: tree.Scripts, small: bool) -> str:
     limits = isinstance(base, Atom) and base.role in ("limit", "large") and base.text not in "∫∬"
     below, above = ("under", "over") if node.stacked or limits else ("sub", "sup")
     tag = "m" + (below if node.below else "") + (above if node.above else "")
-    scripts = "".join(_row(script, True) for script in (node.below, node.above) if script)
+    scripts = "".join(_row(script, small=True) for script in (node.below, node.above) if script)
     return f"<{tag}>{_node(base, small)}{scripts}</{tag}>" if scripts else _node(base, small)
 
 
@@ -143,6 +156,9 @@ def _grid(grid: tree.Grid) -> str:
         style = f"text-align:{side};text-align:-webkit-{side};padding:.2em 0 .2em {gap}"
         return f'<mtd columnalign="{side}" style="{style}">{_items(row)}</mtd>'
 
-    lines = "".join(f"<mtr>{''.join(cell(*entry) for entry in enumerate(line))}</mtr>" for line in grid.rows)
+    lines = ""
+    for line in grid.rows:
+        cells = "".join(cell(column, row) for column, row in enumerate(line))
+        lines += f"<mtr>{cells}</mtr>"
     size = ' displaystyle="true"' if grid.environment in ("aligned", "gathered") else ""
     return f"<mtable{size}>{lines}</mtable>"

@@ -106,30 +106,43 @@ def _node(node: Node) -> str:
             return _FRACTIONS[command].format(f"{_row(top)},{_row(bottom)}")
         case tree.Root(body, degree):
             return f"root({_row(degree)},{_row(body)})" if degree else f"sqrt({_row(body)})"
-        case tree.Scripts(base, below, above, stacked):
-            scripts = "".join(f",{side}:{_row(script)}" for side, script in (("b", below), ("t", above)) if script)
-            whole = f"limits({_node(base)})" if stacked else _node(base)
-            return (
-                f"attach({f'scripts({whole})' if tree.role_of(base) == 'relation' and not stacked else whole}{scripts})"
-            )
+        case tree.Scripts():
+            return _scripts(node)
         case tree.Marked(command, body):
             return f"{_MARKS.get(command, command)}({_row(body)})"
-        case tree.Fenced(left, body, right):
-            opening, closing = (f'class("{kind}",\\{side})' for kind, side in (("opening", left), ("closing", right)))
-            return f'lr({left and opening}{_row(body)}""{right and closing})'
+        case tree.Fenced():
+            return _fenced(node)
         case tree.Grid():
             return _grid(node)
 
 
+def _scripts(node: tree.Scripts) -> str:
+    base = _node(node.base)
+    if node.stacked:
+        base = f"limits({base})"
+    elif tree.role_of(node.base) == "relation":
+        base = f"scripts({base})"
+    below = f",b:{_row(node.below)}" if node.below else ""
+    above = f",t:{_row(node.above)}" if node.above else ""
+    return f"attach({base}{below}{above})"
+
+
+def _fenced(node: tree.Fenced) -> str:
+    opening = f'class("opening",\\{node.left})' if node.left else ""
+    closing = f'class("closing",\\{node.right})' if node.right else ""
+    return f'lr({opening}{_row(node.body)}""{closing})'
+
+
 def _atom(atom: Atom) -> str:
     if atom.role in ("function", "limit"):
-        return f"op({string(atom.text)}{',limits:#true' * (atom.role == 'limit')})"
+        limits = ",limits:#true" if atom.role == "limit" else ""
+        return f"op({string(atom.text)}{limits})"
     if _is_string(atom):
         return _FONTS[atom.font].format(string(atom.text))
+    if atom.role == "binary" and atom.text.isalpha():  # as mod is
+        return f'class("binary",op({string(atom.text)}))'
     if atom.role in ("number", "letter") or atom.text.isalpha():
-        return (
-            _FONTS[atom.font].format(atom.text) if atom.role != "binary" else f'class("binary",op({string(atom.text)}))'
-        )
+        return _FONTS[atom.font].format(atom.text)
     sign = "\\" + atom.text if len(atom.text) == 1 else atom.text
     if _ALIKE.get(atom.text) == atom.role or atom.role == "large":
         return sign
@@ -137,9 +150,12 @@ def _atom(atom: Atom) -> str:
 
 
 def _grid(grid: tree.Grid) -> str:
-    width = max(map(len, grid.rows))
-    sides = "".join(_SIDES[grid.alignment(column)] + "," for column in range(width))
-    cells = "".join(f"${_row(cell)}$," for line in grid.rows for cell in (*line, *[()] * (width - len(line))))
     if grid.environment in ("aligned", "gathered"):
         return "display(" + " \\ ".join(" & ".join(map(_row, line)) for line in grid.rows) + ")"
-    return f"#cells(({sides}),{cells});"
+    width = max(map(len, grid.rows))
+    sides = "".join(_SIDES[grid.alignment(column)] + "," for column in range(width))
+    cells = []
+    for line in grid.rows:
+        padding: list[Row] = [()] * (width - len(line))
+        cells += [f"${_row(cell)}$," for cell in (*line, *padding)]
+    return f"#cells(({sides}),{''.join(cells)});"

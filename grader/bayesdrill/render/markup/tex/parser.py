@@ -34,6 +34,8 @@ def parse(tex: str) -> Row:
 
 
 class _Parser:
+    """Recursive descent. The tokens are kept last first, so that the next one is popped."""
+
     def __init__(self, tex: str) -> None:
         self.tex = tex
         plain = _LINE_END_WITH_GAP.sub(r"\\\\", _INDEPENDENCE.sub(r"\\indep ", tex))
@@ -52,6 +54,13 @@ class _Parser:
     def take(self) -> str:
         return self.tokens.pop() if self.peek() else ""
 
+    def accept(self, token: str) -> bool:
+        """Take the next token only if it is this one."""
+        if self.peek() != token:
+            return False
+        self.take()
+        return True
+
     def expect(self, token: str) -> None:
         if self.take() != token:
             self.fail(f"{token} is missing")
@@ -69,7 +78,8 @@ class _Parser:
         while self.peek() in ("&", "\\\\"):
             if self.take() != "&":
                 lines.append([])
-            lines[-1].append(self.row(continued=columns == "rl" and len(lines[-1]) % 2 == 1))
+            continues_the_left = columns == "rl" and len(lines[-1]) % 2 == 1
+            lines[-1].append(self.row(continued=continues_the_left))
         if len(lines) > 1 and lines[-1] == [()]:
             lines.pop()
         return tuple(map(tuple, lines))
@@ -83,18 +93,21 @@ class _Parser:
     def scripted(self, base: Node) -> Node:
         scripts: dict[str, Row] = {}
         while self.peek() in ("^", "_"):
-            if (sign := self.take()) in scripts:
+            sign = self.take()
+            if sign in scripts:
                 self.fail(f"a second {sign} needs braces")
             scripts[sign] = self.argument(sign)
+        if not scripts:
+            return base
         braced = isinstance(base, Marked) and base.command.endswith("brace")
-        return Scripts(base, scripts.get("_", ()), scripts.get("^", ()), braced) if scripts else base
+        return Scripts(base, below=scripts.get("_", ()), above=scripts.get("^", ()), stacked=braced)
 
     def argument(self, owner: str) -> Row:
         token = self.peek()
         if token in _ROW_ENDS or token in ("^", "_"):
             self.fail(f"{owner} lacks an argument")
         if owner[1:] in symbols.FRACTIONS and token.isdigit() and len(token) > 1:
-            self.tokens[-1:] = [token[1:], token[0]]
+            self.tokens[-1:] = [token[1:], token[0]]  # \frac12 is a half
         node = self.node()
         return node.items if isinstance(node, Group) else settle_roles([node])
 
@@ -148,15 +161,10 @@ class _Parser:
         return self.construct(name)
 
     def construct(self, name: str) -> Node:
-        owner = "\\" + name
+        """A command that has a syntax of its own."""
         match name:
             case "sqrt":
-                degree: Row = ()
-                if self.peek() == "[":
-                    self.take()
-                    degree = self.row("]")
-                    self.expect("]")
-                return Root(self.argument(owner), degree)
+                return self.root()
             case "left":
                 left, body = self.bracket(), self.row()
                 self.expect("\\right")
@@ -164,18 +172,34 @@ class _Parser:
             case "begin":
                 return self.environment()
             case "operatorname":
-                starred = self.peek() == "*" and bool(self.take())
+                starred = self.accept("*")
                 return Atom("limit" if starred else "function", self.words())
             case "overset" | "stackrel" | "underset":
-                note, base = self.argument(owner), _single(self.argument(owner))
-                return Scripts(base, note, (), True) if name == "underset" else Scripts(base, (), note, True)
+                return self.stack("\\" + name)
             case "not":
-                denied = _single(self.argument(owner))
-                if not isinstance(denied, Atom) or denied.role != "relation":
-                    self.fail(r"\not needs a relation after it")
-                return Atom("relation", symbols.NEGATIONS.get(denied.text, denied.text + "\u0338"), owner + denied.tex)
+                return self.negation()
         known = [*symbols.COMMANDS, *symbols.FRACTIONS, *symbols.MARKS, *symbols.FONTS, *symbols.TEXT_FONTS, "sqrt"]
-        return self.fail(f"unknown command {owner}", suggest(name, known))
+        return self.fail(f"unknown command \\{name}", suggest(name, known))
+
+    def root(self) -> Root:
+        degree: Row = ()
+        if self.accept("["):
+            degree = self.row("]")
+            self.expect("]")
+        return Root(self.argument(r"\sqrt"), degree)
+
+    def stack(self, command: str) -> Scripts:
+        note, base = self.argument(command), _single(self.argument(command))
+        if command == r"\underset":
+            return Scripts(base, below=note, above=(), stacked=True)
+        return Scripts(base, below=(), above=note, stacked=True)
+
+    def negation(self) -> Atom:
+        denied = _single(self.argument(r"\not"))
+        if not isinstance(denied, Atom) or denied.role != "relation":
+            self.fail(r"\not needs a relation after it")
+        struck = symbols.NEGATIONS.get(denied.text, denied.text + "\u0338")
+        return Atom("relation", struck, tex=r"\not" + denied.tex)
 
     def bracket(self) -> str:
         token = self.take()

@@ -21,6 +21,17 @@ def settle_roles(nodes: list[Node], *, continued: bool = False) -> Row:
 
 
 def _settle_bars(nodes: list[Node]) -> None:
+    """Within one pair of brackets, bars pair up as absolute values. If one is left over, the first says "given"."""
+    for bars in _bars_by_bracket(nodes):
+        pairs, left_over = divmod(len(bars), 2)
+        roles = [COMMANDS["mid"]] * left_over + [COMMANDS["lvert"], COMMANDS["rvert"]] * pairs
+        for place, bar in zip(bars, roles, strict=True):
+            node = nodes[place]
+            nodes[place] = node._replace(base=bar) if isinstance(node, Scripts) else bar
+
+
+def _bars_by_bracket(nodes: list[Node]) -> list[list[int]]:
+    """The places of the bars outside all brackets, and of those directly inside each pair."""
     levels: list[list[int]] = [[]]
     unclosed = [levels[0]]
     for place, node in enumerate(nodes):
@@ -34,8 +45,4 @@ def _settle_bars(nodes: list[Node]) -> None:
             unclosed.pop()
         elif atom.role == "plain" and atom.text == "|":
             unclosed[-1].append(place)
-    for bars in levels:
-        roles = [COMMANDS["mid"]] * (len(bars) % 2) + [COMMANDS["lvert"], COMMANDS["rvert"]] * (len(bars) // 2)
-        for place, bar in zip(bars, roles, strict=True):
-            node = nodes[place]
-            nodes[place] = node._replace(base=bar) if isinstance(node, Scripts) else bar
+    return levels
