@@ -2,7 +2,7 @@
 
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -10,13 +10,14 @@ from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import TypeGuard
 
 from jinja2 import TemplateSyntaxError
 
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.forms.toml_files import exercise_from_toml
 from bayesdrill.authoring.steps import Misfit
-from bayesdrill.authoring.texts.sections import Outline, read_outline
+from bayesdrill.authoring.texts.sections import MistakeOutline, Outline, PartOutline, read_outline
 from bayesdrill.authoring.topics import id_of, topics
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import read_text
@@ -40,22 +41,21 @@ class Entry:
 
     @cached_property
     def exercise(self) -> type[Exercise]:
+        """Its class: the last that exercise.py defines, or one made from the TOML file."""
         if self.path.is_file():
             return exercise_from_toml(self.path)
         with self.blaming_author():
             module = self._import()
-        defined = [
-            member
-            for member in vars(module).values()
-            if isinstance(member, type) and issubclass(member, Exercise) and member.__module__ == module.__name__
-        ]
+        defined = [member for member in vars(module).values() if _is_exercise_of(module, member)]
         if not defined or not defined[-1].parts:
             raise UserError("this file needs a subclass of Exercise with at least one @part", self.path / "exercise.py")
         return defined[-1]
 
     @cached_property
     def languages(self) -> tuple[Lang, ...]:
-        written = tuple(lang for lang in LANGUAGES if self.exercise.template or self._own_template(lang).is_file())
+        if self.exercise.template:
+            return LANGUAGES
+        written = tuple(lang for lang in LANGUAGES if self._own_template(lang).is_file())
         if not written:
             raise UserError("an exercise needs en.md.j2 or pt.md.j2 beside exercise.py", self.path)
         return written
@@ -70,6 +70,7 @@ class Entry:
         return read_outline(read_text(template), template).title
 
     def outline(self, lang: Lang) -> Outline:
+        """The sections of its template, checked against its parts and mistakes."""
         return _checked_outline(self, lang)
 
     @contextmanager
@@ -79,15 +80,21 @@ class Entry:
             yield
         except UserError as error:
             raise UserError(error.message, error.file or self.path, error.line) from error
-        except (SyntaxError, TemplateSyntaxError) as error:
-            message = error.msg if isinstance(error, SyntaxError) else error.message
-            raise UserError(str(message), error.filename, error.lineno) from error
+        except SyntaxError as error:
+            raise UserError(error.msg, error.filename, error.lineno) from error
+        except TemplateSyntaxError as error:
+            raise UserError(str(error.message), error.filename, error.lineno) from error
         except Misfit as error:
             raise UserError(str(error), error.code.co_filename, error.code.co_firstlineno) from error
         except Exception as error:
-            frames = reversed(traceback.extract_tb(error.__traceback__))
-            own = ((frame.filename, frame.lineno) for frame in frames if Path(frame.filename).is_relative_to(self.path))
-            raise UserError(f"{type(error).__name__}: {error}", *next(own, (self.path, None))) from error
+            file, line = self._innermost_own_line(error)
+            raise UserError(f"{type(error).__name__}: {error}", file, line) from error
+
+    def _innermost_own_line(self, error: Exception) -> tuple[Path, int | None]:
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if Path(frame.filename).is_relative_to(self.path):
+                return Path(frame.filename), frame.lineno
+        return self.path, None
 
     def _own_template(self, lang: Lang) -> Path:
         return self.path / f"{lang}.md.j2"
@@ -98,7 +105,9 @@ class Entry:
         # The folder is a package of its own, so that two authors' helper modules never meet.
         source = self.path / "exercise.py"
         module = ModuleType(f"bayesdrill_own_{sha256(bytes(self.path)).hexdigest()[:16]}")
-        module.__path__, module.__package__, module.__file__ = [str(self.path)], module.__name__, str(source)
+        module.__path__ = [str(self.path)]
+        module.__package__ = module.__name__
+        module.__file__ = str(source)
         sys.modules[module.__name__] = module
         exec(compile(read_text(source), source, "exec"), vars(module))
         return module
@@ -128,25 +137,36 @@ def find(reference: str, folder: Path = Path()) -> Entry:
     raise UserError(f"unknown exercise {reference!r}.{suggest(reference, built_in()) or ' See `bayesdrill list`.'}")
 
 
+def _is_exercise_of(module: ModuleType, member: object) -> TypeGuard[type[Exercise]]:
+    """Whether it is an exercise that the module defines, and not one that it imports."""
+    return isinstance(member, type) and issubclass(member, Exercise) and member.__module__ == module.__name__
+
+
 @cache
 def _entry_at(path: Path) -> Entry:
-    own = Entry(path.stem if path.is_file() else path.name, OWN_TOPIC, path)
-    return next((entry for entry in built_in().values() if entry.path == path), own)
+    for entry in built_in().values():
+        if entry.path == path:
+            return entry
+    return Entry(id=path.stem if path.is_file() else path.name, topic=OWN_TOPIC, path=path)
 
 
 @cache
 def _checked_outline(entry: Entry, lang: Lang) -> Outline:
-    exercise, template = entry.exercise, entry.template(lang)
+    template = entry.template(lang)
     outline = read_outline(read_text(template), template)
-    for noun, declared, written in (
-        ("part", exercise.parts, outline.parts),
-        ("mistake", exercise.mistakes, outline.mistakes),
-    ):
-        for name in written.keys() - declared.keys():
-            raise UserError(
-                f"exercise.py has no {noun} {name!r}.{suggest(name, declared)}", template, written[name].line
-            )
-        for name in declared.keys() - written.keys():
+    _require_same_names("part", entry.exercise.parts, outline.parts, template)
+    _require_same_names("mistake", entry.exercise.mistakes, outline.mistakes, template)
+    return outline
+
+
+def _require_same_names(
+    noun: str, declared: Collection[str], written: Mapping[str, PartOutline | MistakeOutline], template: Path
+) -> None:
+    """Each part or mistake of exercise.py needs its section in the template, and the other way round."""
+    for name, section in written.items():
+        if name not in declared:
+            raise UserError(f"exercise.py has no {noun} {name!r}.{suggest(name, declared)}", template, section.line)
+    for name in declared:
+        if name not in written:
             heading = f"## part {name}" if noun == "part" else f"### mistake {name}: A short title"
             raise UserError(f"the {noun} {name} needs a section here, headed '{heading}'", template)
-    return outline

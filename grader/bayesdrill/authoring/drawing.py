@@ -1,5 +1,6 @@
 """Helpers for `draw` and `check`: tidy random numbers, and ways to refuse a draw."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
@@ -34,9 +35,11 @@ def require_apart(first: Expr, second: Expr, margin: Fraction = NEAR_TIE) -> Non
 
 def largest(values: Mapping[T, Expr]) -> T:
     """The one key with the largest value. A tie refuses the draw, and earns no follow-through."""
-    ranked = sorted(((as_fraction(value), key) for key, value in values.items()), key=lambda pair: pair[0])
-    require(len(ranked) == 1 or ranked[-1][0] != ranked[-2][0], "a decision is a tie")
-    return ranked[-1][1]
+    exact = {key: as_fraction(value) for key, value in values.items()}
+    highest = max(exact.values())
+    winners = [key for key, value in exact.items() if value == highest]
+    require(len(winners) == 1, "a decision is a tie")
+    return winners[0]
 
 
 def smallest(values: Mapping[T, Expr]) -> T:
@@ -47,8 +50,14 @@ def smallest(values: Mapping[T, Expr]) -> T:
 def decimal(rng: Random, low: str, high: str, step: str = "0.01") -> Rational:
     """An exact multiple of `step` from `low` to `high`, as in `decimal(rng, "0.6", "0.95", step="0.05")`."""
     unit = _exactly(step)
-    multiple = rng.randint(-(-_exactly(low) // unit), _exactly(high) // unit)
+    multiple = rng.randint(*_multiples_between(low, high, step))
     return Rational(multiple * unit.numerator, unit.denominator)
+
+
+@cache
+def _multiples_between(low: str, high: str, step: str) -> tuple[int, int]:
+    """The least and the most steps that fall in the range."""
+    return math.ceil(Fraction(low) / Fraction(step)), math.floor(Fraction(high) / Fraction(step))
 
 
 def split(rng: Random, total: int, size: int, least: int = 1) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from bayesdrill.answers import Essay
 from bayesdrill.authoring.givens import Givens
-from bayesdrill.authoring.steps import Computed, Misfit, Mistake, Part, part
+from bayesdrill.authoring.steps import Computed, Misfit, Mistake, Part, Traced, part
 from bayesdrill.basics.language import Lang
 
 ExerciseKind = Literal["calculation", "quad", "choice", "open", "program"]
@@ -30,9 +30,11 @@ class Exercise(Givens):
     mistakes: ClassVar[dict[str, Mistake]] = {}
 
     def __init_subclass__(cls) -> None:
-        members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
-        for name in _RESERVED & (get_annotations(cls).keys() | _steps_in(cls)):
-            raise TypeError(f"{name!r} is a name that Exercise needs for itself: choose another")
+        if taken := _RESERVED & (get_annotations(cls).keys() | _steps_in(cls)):
+            raise TypeError(f"{min(taken)!r} is a name that Exercise needs for itself: choose another")
+        members: dict[str, object] = {}
+        for base in reversed(cls.__mro__):
+            members |= vars(base)
         super().__init_subclass__()
         cls.parts = {name: member for name, member in members.items() if isinstance(member, Part)}
         cls.mistakes = {name: member for name, member in members.items() if isinstance(member, Mistake)}
@@ -48,9 +50,10 @@ class Exercise(Givens):
             value, reads = asked.computed(self)
             if value is None:
                 continue
-            for later in self.parts.keys() & reads - keys.keys():
-                if self.parts[later].computed(self).value is not None:
-                    raise Misfit(f"{name} reads {later}, which is asked after it", asked.function)
+            for other in reads:
+                comes_later = other in self.parts and other not in keys
+                if comes_later and self.parts[other].computed(self).value is not None:
+                    raise Misfit(f"{name} reads {other}, which is asked after it", asked.function)
             keys[name] = value
         return keys
 
@@ -66,16 +69,25 @@ class Exercise(Givens):
 
     def wrong_answers(self, name: str) -> dict[str, Any]:
         """What each mistake that applies gives for a part."""
-        values = {key: getattr(self, key) for key, wrong in self.mistakes.items() if wrong.part.name == name}
-        return {key: value for key, value in values.items() if value is not None}
+        answers = {}
+        for mistake_name, mistake in self.mistakes.items():
+            if mistake.part.name != name:
+                continue
+            value = mistake.computed(self).value
+            if value is not None:
+                answers[mistake_name] = value
+        return answers
 
     def assuming(self, answers: Mapping[str, Any]) -> Self:
         """The same exercise with these answers in place of the true ones."""
-        world = object.__new__(type(self))
-        world._givens, world._reading = self._givens, set()
-        world._computed = {name: step for name, step in self._computed.items() if step.reads.isdisjoint(self.parts)}
-        world._computed.update((name, Computed(value, frozenset())) for name, value in answers.items())
-        return world
+        copy = object.__new__(type(self))
+        Traced.__init__(copy, self._givens)
+        for name, computed in self._computed.items():
+            if computed.reads.isdisjoint(self.parts):  # it rests on the givens alone, so it still holds
+                copy._computed[name] = computed
+        for name, value in answers.items():
+            copy._computed[name] = Computed(value, frozenset())
+        return copy
 
     def recomputed(self, name: str, answers: Mapping[str, Any]) -> Any:
         """A part's value from other earlier answers, or None where they lead nowhere."""

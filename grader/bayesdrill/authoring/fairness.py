@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, TypeVar
+from itertools import product
+from typing import Any, NamedTuple, TypeVar
 
 from bayesdrill.answers import Kind
 from bayesdrill.answers.numerals import as_float
@@ -41,49 +42,79 @@ def redrawing(draw: Callable[[], G], refusals: Counter[str] | None = None) -> G:
 def require_fair(exercise: Exercise, tolerance: Fraction) -> None:
     """Raise `Redraw` unless every student who gets these givens can be marked fairly."""
     exercise.check()
-    keys = exercise.keys()
-    # The earlier answers of three students: one rounds each step and works on from it, two round each true key.
-    stepwise: dict[str, Any] = {}
-    careful: dict[str, Any] = {}
-    hasty: dict[str, Any] = {}
-    for name, key in keys.items():
-        kind, inputs = exercise.parts[name].kind(exercise), exercise.inputs(name)
+    students = _RoundingStudents(exercise)
+    for name, key in exercise.keys().items():
+        kind = exercise.parts[name].kind(exercise)
         if not kind.in_range(key):
             raise Misfit(f"{name} is {key}, which is no valid {kind.name}", exercise.parts[name].function)
-        reached = {tuple(keys[other] for other in inputs): key}
-        histories = [tuple(earlier[other] for other in inputs) for earlier in (stepwise, careful, hasty)]
-        for history in histories:
-            if history not in reached:
-                reached[history] = exercise.recomputed(name, dict(zip(inputs, history, strict=True)))
-        worked = reached[histories[0]]
-        require(worked is not None, f"{name} cannot be worked from rounded steps")
-        careful[name], hasty[name] = kind.rounded(key, ASKED_DIGITS), kind.rounded(key, FEWEST_DIGITS)
-        stepwise[name] = careful[name] if worked is key else kind.rounded(worked, ASKED_DIGITS)
+        reached = students.work_out(name, kind, key)
         if kind.is_quantity:
-            require(
-                worked is key or kind.accepts(stepwise[name], key, rounded=not kind.whole, tolerance=tolerance),
-                f"{name} is missed when each step is rounded to three digits",
-            )
-            _require_mistakes_fail(exercise, name, kind, [it for it in reached.values() if it is not None], tolerance)
+            if reached.stepwise is not key:
+                typed = kind.rounded(reached.stepwise, ASKED_DIGITS)
+                accepted = kind.accepts(typed, key, rounded=not kind.whole, tolerance=tolerance)
+                require(accepted, f"{name} is missed when each step is rounded to three digits")
+            _require_mistakes_fail(exercise.wrong_answers(name), kind, reached.by_anyone, tolerance)
         elif kind.symbolic:
-            for wrong, value in exercise.wrong_answers(name).items():
-                require(not kind.same(value, key), f"the mistake {wrong} would be accepted")
+            for mistake, value in exercise.wrong_answers(name).items():
+                require(not kind.same(value, key), f"the mistake {mistake} would be accepted")
         else:
-            require(all(value == key for value in reached.values()), f"{name} changes when earlier steps are rounded")
+            unchanged = all(value == key for value in reached.by_anyone)
+            require(unchanged, f"{name} changes when earlier steps are rounded")
 
 
-def _require_mistakes_fail(exercise: Exercise, name: str, kind: Kind, keys: list[Any], tolerance: Fraction) -> None:
-    reach, targets = _ROUNDING_REACH + float(tolerance), [(key, _roughly(key)) for key in keys]
-    for wrong, value in exercise.wrong_answers(name).items():
-        near = _roughly(value)
-        if close := [key for key, target in targets if not _plainly_differ(near, target, reach)]:
-            typings = (value, kind.rounded(value, ASKED_DIGITS), kind.rounded(value, FEWEST_DIGITS))
-            require(
-                not any(
-                    kind.accepts(typed, key, rounded=True, tolerance=tolerance) for key in close for typed in typings
-                ),
-                f"the mistake {wrong} would be accepted",
-            )
+class _Reached(NamedTuple):
+    """What sound work gives for a part. Rounded answers may lead nowhere, which is None."""
+
+    stepwise: Any  # by rounding each step to the digits that the sheet asks for
+    by_anyone: list[Any]  # by any of the students, or from the exact keys
+
+
+class _RoundingStudents:
+    """Three students who work soundly through the parts, each from their own earlier answers."""
+
+    def __init__(self, exercise: Exercise) -> None:
+        self._exercise = exercise
+        self._keys: dict[str, Any] = {}
+        self._stepwise: dict[str, Any] = {}  # rounds each step, and works on from that
+        self._careful: dict[str, Any] = {}  # rounds each true key to the digits asked for
+        self._hasty: dict[str, Any] = {}  # rounds each true key to the fewest digits that are accepted
+
+    def work_out(self, name: str, kind: Kind, key: Any) -> _Reached:
+        """What they get for the next part."""
+        inputs = self._exercise.inputs(name)
+        # By the inputs' values. Rounding often changes nothing, and then nothing is worked out twice.
+        results = {_values_of(inputs, self._keys): key}
+        for student in (self._stepwise, self._careful, self._hasty):
+            values = _values_of(inputs, student)
+            if values not in results:
+                results[values] = self._exercise.recomputed(name, dict(zip(inputs, values, strict=True)))
+        stepwise = results[_values_of(inputs, self._stepwise)]
+        require(stepwise is not None, f"{name} cannot be worked from rounded steps")
+
+        self._keys[name] = key
+        self._careful[name] = kind.rounded(key, ASKED_DIGITS)
+        self._hasty[name] = kind.rounded(key, FEWEST_DIGITS)
+        self._stepwise[name] = self._careful[name] if stepwise is key else kind.rounded(stepwise, ASKED_DIGITS)
+        return _Reached(stepwise=stepwise, by_anyone=list(results.values()))
+
+
+def _values_of(parts: list[str], answers: dict[str, Any]) -> tuple[Any, ...]:
+    return tuple([answers[name] for name in parts])
+
+
+def _require_mistakes_fail(mistakes: dict[str, Any], kind: Kind, keys: list[Any], tolerance: Fraction) -> None:
+    """No mistake may pass for any of the keys, whether it is typed exactly or rounded."""
+    reach = _ROUNDING_REACH + float(tolerance)
+    rough_keys = {key: _roughly(key) for key in keys if key is not None}
+    for mistake, value in mistakes.items():
+        rough_value = _roughly(value)
+        close_keys = [key for key in rough_keys if not _plainly_differ(rough_value, rough_keys[key], reach)]
+        if not close_keys:
+            continue
+        typings = {value, kind.rounded(value, ASKED_DIGITS), kind.rounded(value, FEWEST_DIGITS)}
+        for key, typed in product(close_keys, typings):
+            accepted = kind.accepts(typed, key, rounded=True, tolerance=tolerance)
+            require(not accepted, f"the mistake {mistake} would be accepted")
 
 
 def _roughly(value: Any) -> list[float | None]:
@@ -92,7 +123,11 @@ def _roughly(value: Any) -> list[float | None]:
 
 def _plainly_differ(value: list[float | None], key: list[float | None], reach: float) -> bool:
     """A quick look that spares most mistakes the exact test."""
-    return len(value) != len(key) or any(
-        a is not None and b is not None and abs(a - b) > reach * abs(b) + _NEGLIGIBLE
-        for a, b in zip(value, key, strict=True)
-    )
+    if len(value) != len(key):
+        return True
+    for entry, key_entry in zip(value, key, strict=True):
+        if entry is None or key_entry is None:
+            continue
+        if abs(entry - key_entry) > reach * abs(key_entry) + _NEGLIGIBLE:
+            return True
+    return False

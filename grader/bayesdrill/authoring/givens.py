@@ -3,15 +3,14 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
-from itertools import repeat
+from itertools import chain, repeat
 from random import Random
-from types import GenericAlias
-from typing import Annotated, Any, ClassVar, Self, TypeAlias, dataclass_transform, get_origin, get_type_hints
+from typing import Annotated, Any, ClassVar, Self, TypeAlias, dataclass_transform, get_args, get_origin, get_type_hints
 
 import msgspec
 from sympy import Rational
 
-from bayesdrill.authoring.steps import Computed, Given, Step
+from bayesdrill.authoring.steps import Given, Step, Traced
 from bayesdrill.basics.errors import suggest
 
 # Types of givens that tell an instructor who pins one what cannot be.
@@ -20,7 +19,7 @@ Chances: TypeAlias = Annotated[tuple[Chance, ...], "adding up to 1"]
 
 
 @dataclass_transform(kw_only_default=True)
-class Givens:
+class Givens(Traced):
     """Annotated fields become givens: whole numbers, `Rational`s, text, and tuples, dicts or records of those."""
 
     fields: ClassVar[dict[str, Any]] = {}
@@ -43,13 +42,14 @@ class Givens:
             setattr(cls, name, Given(name))
 
     def __init__(self, **givens: Any) -> None:
-        self._givens = self._defaults | givens
-        if self._givens.keys() != self.fields.keys():
-            for name in givens.keys() - self.fields.keys():
+        super().__init__(self._defaults | givens)
+        if self._givens.keys() == self.fields.keys():
+            return
+        for name in givens:
+            if name not in self.fields:
                 raise TypeError(f"{name!r} is not a given.{suggest(name, self.fields)}")
-            raise TypeError(f"no value for {', '.join(name for name in self.fields if name not in self._givens)}")
-        self._computed: dict[str, Computed] = {}
-        self._reading: set[str] = set()
+        missing = [name for name in self.fields if name not in self._givens]
+        raise TypeError(f"no value for {', '.join(missing)}")
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
@@ -60,9 +60,11 @@ class Givens:
         """Refuse, with `require`, a draw that would be unfair: a near tie, or much harder arithmetic."""
 
     def given(self, name: str) -> Any:
+        """A given's value, with no note that it was read."""
         return self._givens[name]
 
     def dump(self) -> dict[str, Any]:
+        """The givens as JSON data, from which `load` restores them."""
         stored: dict[str, Any] = msgspec.to_builtins(self._givens, enc_hook=_encode, str_keys=True)
         return stored
 
@@ -71,10 +73,12 @@ class Givens:
         return cls(**convert(stored, cls.fields, "given"))
 
     def pinned(self, givens: Mapping[str, Any]) -> Self:
+        """A copy in which these givens take the place of the drawn ones."""
         return type(self)(**(self._givens | dict(givens)))
 
     @classmethod
     def options(cls) -> dict[str, inspect.Parameter]:
+        """What an assignment may set: the keyword-only parameters of `draw`."""
         return _options_of(cls.draw)
 
 
@@ -107,18 +111,24 @@ def impossibilities(value: Any, hint: Any) -> Iterator[str]:
         if sum(value) != 1:
             yield f"the probabilities add up to {float(sum(value)):g}, not to 1"
     elif get_origin(hint) is dict:
-        yield from impossibilities(tuple(value.values()), GenericAlias(tuple, (hint.__args__[1], ...)))
+        _, value_hint = get_args(hint)
+        for member in value.values():
+            yield from impossibilities(member, value_hint)
     elif get_origin(hint) is tuple:
-        hints = repeat(hint.__args__[0]) if ... in hint.__args__ else hint.__args__
-        for member, own in zip(value, hints, strict=False):
-            yield from impossibilities(member, own)
+        hints = get_args(hint)
+        member_hints = repeat(hints[0]) if ... in hints else hints
+        for member, member_hint in zip(value, member_hints, strict=False):
+            yield from impossibilities(member, member_hint)
 
 
 def choices(hint: Any) -> list[str]:
     """The values that a `Literal` type allows, wherever it stands in `hint`."""
     if isinstance(hint, str | int):
         return [str(hint)]
-    return [word for inner in getattr(hint, "__args__", ()) for word in choices(inner)]
+    inner_hints = get_args(hint)
+    if get_origin(hint) is Annotated:
+        inner_hints = inner_hints[:1]  # the rest are remarks
+    return list(chain.from_iterable(map(choices, inner_hints)))
 
 
 def _encode(value: object) -> str:

@@ -4,21 +4,31 @@ Those notes tell follow-through which earlier answers a part rests on, so no aut
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, overload
+from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
+
+from sympy import nan, zoo
 
 from bayesdrill.answers import Kind
 from bayesdrill.answers.registry import require_supported
-
-if TYPE_CHECKING:
-    from bayesdrill.authoring.givens import Givens
 
 T = TypeVar("T")
 KindSpec = Kind | type[Kind] | Callable[[Any], Kind]
 
 
 class Computed(NamedTuple):
+    """A step's value, and the names of the givens and parts that were read to get it."""
+
     value: Any
     reads: frozenset[str]
+
+
+class Traced:
+    """The state of one exercise that the attributes below work on."""
+
+    def __init__(self, givens: dict[str, Any]) -> None:
+        self._givens = givens
+        self._computed: dict[str, Computed] = {}
+        self._reading: set[str] = set()  # what the step under way has read so far
 
 
 class Given:
@@ -27,7 +37,7 @@ class Given:
     def __init__(self, name: str) -> None:
         self.name = name
 
-    def __get__(self, owner: "Givens | None", _: type) -> Any:
+    def __get__(self, owner: Traced | None, _: type) -> Any:
         if owner is None:
             return self
         owner._reading.add(self.name)
@@ -47,29 +57,30 @@ class Step(Generic[T]):
     @overload
     def __get__(self, owner: None, _: type) -> Self: ...
     @overload
-    def __get__(self, owner: "Givens", _: type) -> T: ...
-    def __get__(self, owner: "Givens | None", _: type) -> Any:
+    def __get__(self, owner: Traced, _: type) -> T: ...
+    def __get__(self, owner: Traced | None, _: type) -> Any:
         if owner is None:
             return self
         value, reads = self.computed(owner)
         owner._reading.update(self.passed_on(reads))
         return value
 
-    def computed(self, owner: "Givens") -> Computed:
-        if (known := owner._computed.get(self.name)) is not None:
-            return known
-        outer, owner._reading = owner._reading, set()
-        try:
-            value = self.evaluate(owner)
-            owner._computed[self.name] = known = Computed(value, frozenset(owner._reading))
-        finally:
-            owner._reading = outer
-        return known
+    def computed(self, owner: Traced) -> Computed:
+        if self.name not in owner._computed:
+            outer = owner._reading
+            owner._reading = set()
+            try:
+                value = self.evaluate(owner)
+                owner._computed[self.name] = Computed(value, frozenset(owner._reading))
+            finally:
+                owner._reading = outer
+        return owner._computed[self.name]
 
-    def evaluate(self, owner: "Givens") -> Any:
+    def evaluate(self, owner: Traced) -> Any:
         return self.function(owner)
 
     def passed_on(self, reads: frozenset[str]) -> frozenset[str]:
+        """What a reader of this step is noted to have read."""
         return reads
 
 
@@ -87,11 +98,12 @@ class Part(Step[T]):
         self.kind_spec = kind if callable(kind) else require_supported(kind)
         self.weight = weight
 
-    def kind(self, owner: "Givens") -> Kind:
+    def kind(self, owner: Traced) -> Kind:
         if isinstance(self.kind_spec, Kind):
             return self.kind_spec
         # What the kind reads, such as the class names, is no input of the calculation.
-        outer, owner._reading = owner._reading, set()
+        outer = owner._reading
+        owner._reading = set()
         try:
             kind = self.kind_spec(owner)
         finally:
@@ -101,11 +113,11 @@ class Part(Step[T]):
         except TypeError as error:
             raise Misfit(str(error), self.function) from error
 
-    def evaluate(self, owner: "Givens") -> Any:
+    def evaluate(self, owner: Traced) -> Any:
         value = self.function(owner)
         return None if value is None else self.coerce(owner, value, self.function)
 
-    def coerce(self, owner: "Givens", value: object, source: Callable[..., object]) -> Any:
+    def coerce(self, owner: Traced, value: object, source: Callable[..., object]) -> Any:
         kind = self.kind(owner)
         try:
             return kind.coerce(value)
@@ -113,6 +125,7 @@ class Part(Step[T]):
             raise Misfit(f"{source.__name__} returned {value!r}: {error}", source) from error
 
     def passed_on(self, reads: frozenset[str]) -> frozenset[str]:
+        """A part stands for itself, since a student has their own answer to it."""
         return frozenset((self.name,))
 
 
@@ -123,21 +136,20 @@ class Mistake(Step[Any]):
         super().__init__(function)
         self.part = part
 
-    def evaluate(self, owner: "Givens") -> Any:
+    def evaluate(self, owner: Traced) -> Any:
         try:
             value = self.function(owner)
         except ArithmeticError:
             return None
         # A method that divides by zero leaves a student nothing to type.
-        if value is None or any(map(_undefined, value if isinstance(value, list | tuple) else [value])):
+        if value is None or _is_undefined(value):
             return None
         return self.part.coerce(owner, value, self.function)
 
 
-def _undefined(value: object) -> bool:
-    from sympy import S
-
-    return value is S.NaN or value is S.ComplexInfinity
+def _is_undefined(value: object) -> bool:
+    entries = value if isinstance(value, list | tuple) else (value,)
+    return any(entry is nan or entry is zoo for entry in entries)
 
 
 class Misfit(ValueError):

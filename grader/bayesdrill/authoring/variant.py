@@ -1,4 +1,4 @@
-"""One student's instance of an exercise: the model that every sheet, key, export and mark is made from."""
+"""Variants, from which every sheet, key, export and mark is made: drawing one, storing it and reading it back."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -37,6 +37,8 @@ class Question:
 
 
 class FrozenQuestion(msgspec.Struct, frozen=True):
+    """What a run stores of a question, with the key as it was when issued."""
+
     name: str
     kind: AnyKind
     key: Any
@@ -70,35 +72,36 @@ class Recipe:
         except ValueError as error:
             raise UserError(f"{entry.id}: {error}") from error
         for name, value in self.givens.items():
-            for cause in impossibilities(value, entry.exercise.fields[name]):
+            if cause := next(impossibilities(value, entry.exercise.fields[name]), None):
                 raise UserError(f"{entry.id}: given {name!r}: {cause}")
 
     def draw(self, rng: Random, lang: Lang, refusals: Counter[str] | None = None) -> "Variant":
         """A fair variant. The numbers depend on `rng` alone, not on the language."""
-
-        def attempt() -> Exercise:
-            exercise = self.entry.exercise.draw(rng, **self.options)
-            if not isinstance(exercise, Exercise):
-                raise TypeError("draw must end with `return cls(...)`")
-            if not self.givens:
-                require_fair(exercise, self.tolerance)
-                return exercise
-            try:
-                require_fair(pinned := exercise.pinned(self.givens), self.tolerance)
-            except (
-                ArithmeticError,
-                LookupError,
-                ValueError,
-            ) as error:  # such as lists of unequal lengths
-                raise Redraw(str(error)) from error
-            return pinned
-
         with self.entry.blaming_author():
-            return Variant(self.entry, redrawing(attempt, refusals), lang)
+            exercise = redrawing(lambda: self._draw_once(rng), refusals)
+        return Variant(self.entry, exercise, lang)
+
+    def _draw_once(self, rng: Random) -> Exercise:
+        exercise = self.entry.exercise.draw(rng, **self.options)
+        if not isinstance(exercise, Exercise):
+            raise TypeError("draw must end with `return cls(...)`")
+        if not self.givens:
+            require_fair(exercise, self.tolerance)
+            return exercise
+        try:
+            pinned = exercise.pinned(self.givens)
+            require_fair(pinned, self.tolerance)
+        except (ArithmeticError, LookupError, ValueError) as error:
+            # The pinned givens may not go with this draw's others, as with lists of unequal lengths.
+            raise Redraw(str(error)) from error
+        return pinned
 
 
 class Variant:
-    """Its texts are Markdown. Those that a sheet carries are rendered with the key out of reach."""
+    """One student's instance of an exercise: its givens, questions and texts.
+
+    The texts are Markdown. Those that a sheet carries are rendered with the keys out of reach.
+    """
 
     def __init__(self, entry: Entry, exercise: Exercise, lang: Lang) -> None:
         self.entry = entry
@@ -109,10 +112,8 @@ class Variant:
     def questions(self) -> tuple[Question, ...]:
         with self.entry.blaming_author():
             keys = self.exercise.keys()
-            return tuple(
-                Question(name, letter, self._worded_kind(name, key), key, self.exercise.parts[name].weight)
-                for letter, (name, key) in zip(ascii_lowercase[: len(keys)], keys.items(), strict=True)
-            )
+            letters = ascii_lowercase[: len(keys)]
+            return tuple(self._question(name, letter, keys[name]) for name, letter in zip(keys, letters, strict=True))
 
     def title(self) -> str:
         return self._wording.render(sections.TITLE)
@@ -124,7 +125,8 @@ class Variant:
         return self._wording.render(self._outline(question).ask)
 
     def hints(self, question: Question) -> list[str]:
-        return [hint for section in self._outline(question).hints if (hint := self._wording.render(section))]
+        hints = [self._wording.render(section) for section in self._outline(question).hints]
+        return [hint for hint in hints if hint]
 
     def solution(self, question: Question) -> str:
         return self._wording.render(self._outline(question).solution, revealed=True)
@@ -146,7 +148,7 @@ class Variant:
         return {name: value for name, value in wrong.items() if not question.kind.same(value, question.key)}
 
     def mistake_title(self, name: str) -> str:
-        """Names a mistake and tells no number, so it may be shown while keys are held back."""
+        """A mistake's title. It tells no number, so it may be shown while keys are held back."""
         return self._wording.outline.mistakes[name].title
 
     def explain(self, mistake: str, value: Any = None) -> str:
@@ -156,12 +158,13 @@ class Variant:
         return self._wording.render(self._wording.outline.mistakes[mistake].explanation, value, revealed=True)
 
     def freeze(self) -> FrozenVariant:
+        """What a run stores of it."""
         with self.entry.blaming_author():
             questions = tuple(
-                FrozenQuestion(asked.name, asked.kind, asked.kind.dump(asked.key), asked.weight)
+                FrozenQuestion(name=asked.name, kind=asked.kind, key=asked.kind.dump(asked.key), weight=asked.weight)
                 for asked in self.questions
             )
-            return FrozenVariant(self.entry.id, self.exercise.dump(), questions)
+            return FrozenVariant(exercise=self.entry.id, givens=self.exercise.dump(), questions=questions)
 
     @classmethod
     def thaw(cls, frozen: FrozenVariant, entry: Entry, lang: Lang) -> Self:
@@ -172,7 +175,7 @@ class Variant:
             if lost := [asked.name for asked in frozen.questions if asked.name not in keys]:
                 raise UserError(f"the issued sheets ask for {lost[0]}, which this exercise no longer has: restore it")
         variant.questions = tuple(
-            Question(asked.name, letter, asked.kind, keys[asked.name], asked.weight)
+            Question(name=asked.name, letter=letter, kind=asked.kind, key=keys[asked.name], weight=asked.weight)
             for letter, asked in zip(ascii_lowercase, frozen.questions, strict=False)
         )
         return variant
@@ -184,7 +187,10 @@ class Variant:
     def _outline(self, question: Question) -> sections.PartOutline:
         return self._wording.outline.parts[question.name]
 
-    def _worded_kind(self, name: str, key: Any) -> Kind:
-        kind = self.exercise.parts[name].kind(self.exercise)
-        labels, units = self._wording.exported("labels"), self._wording.exported("units")
-        return kind.as_asked(key, words=labels, unit=units.get(name, ""))
+    def _question(self, name: str, letter: str, key: Any) -> Question:
+        """A part, with the words for its options and the unit that the template gives."""
+        part = self.exercise.parts[name]
+        words = self._wording.exported("labels")
+        unit = self._wording.exported("units").get(name, "")
+        kind = part.kind(self.exercise).as_asked(key, words=words, unit=unit)
+        return Question(name=name, letter=letter, kind=kind, key=key, weight=part.weight)

@@ -36,8 +36,8 @@ def page_environment(lang: Lang) -> Environment:
     environment.filters.update(
         markdown=_remembered(lambda text: Markup(to_html(text))),
         inline=_remembered(lambda text: Markup(to_inline_html(text))),
-        score=lambda points: write_score(points, lang),
-        points=lambda points: write_points(points, lang),
+        score=_remembered(lambda points: write_score(points, lang)),
+        points=_remembered(lambda points: write_points(points, lang)),
     )
     environment.globals.update(lang=lang, say=Notation(lang).say, asset=_asset)
     return environment

@@ -13,16 +13,21 @@ _SCAFFOLDS = TEMPLATES / "scaffolds"
 def scaffold_files(name: str, lang: Lang) -> dict[Path, str]:
     """A scaffold's files in one language, by their place in it. `hw1.pt.toml` stands for `hw1.toml` in Portuguese."""
     files = {}
-    for source in sorted((_SCAFFOLDS / name).rglob("*")):
-        words = source.name.removesuffix(".in").split(".")  # ".in" keeps linters off a file that is not yet code
-        if source.is_file() and "__pycache__" not in source.parts and not {*words} & ({*LANGUAGES} - {lang}):
-            plain = ".".join([words[0], *(word for word in words[1:] if word != lang)])
-            files[source.with_name(plain).relative_to(_SCAFFOLDS / name)] = source.read_text(encoding="utf-8")
+    folder = _SCAFFOLDS / name
+    other_languages = set(LANGUAGES) - {lang}
+    for source in sorted(folder.rglob("*")):
+        if not source.is_file() or "__pycache__" in source.parts:
+            continue
+        stem, *endings = source.name.split(".")
+        if other_languages & {stem, *endings}:
+            continue
+        plain_name = ".".join([stem, *(ending for ending in endings if ending != lang)])
+        files[source.with_name(plain_name).relative_to(folder)] = source.read_text(encoding="utf-8")
     return files
 
 
 def write_new(files: dict[Path, str]) -> None:
-    """All the files, or none if any of them exists."""
+    """Write all the files, or none if any of them exists."""
     for path in files:
         if path.exists():
             raise UserError("this file exists already, and nothing was written. Choose another name.", path)
@@ -37,7 +42,8 @@ def write_scaffold(name: str, folder: Path, lang: Lang) -> None:
 def write_exercise(kind: str, name: Path, lang: Lang) -> Path:
     """A new exercise of one's own: a folder, or for the kinds that need no Python a TOML file. Returns its path."""
     files = scaffold_files(kind, lang)
-    if (text := files.get(Path("exercise.toml"))) is None:
+    text = files.get(Path("exercise.toml"))
+    if text is None:
         write_scaffold(kind, name, lang)
         return name
     path = name if name.suffix == ".toml" else name.with_name(f"{name.name}.toml")

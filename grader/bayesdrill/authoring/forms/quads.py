@@ -28,7 +28,10 @@ Text = str | dict[Lang, str]
 
 
 def in_language(text: Text, lang: Lang) -> str:
-    return text if isinstance(text, str) else text.get(lang) or next(iter(text.values()), "")
+    """The text in this language, or else in the one that was written."""
+    if isinstance(text, str):
+        return text
+    return text.get(lang) or next(iter(text.values()), "")
 
 
 class Claim(Givens):
@@ -40,6 +43,8 @@ class Claim(Givens):
 
 
 class Statement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A statement as its theme's file has it: worded to be true, to be false, or both."""
+
     true: Text | None = None
     false: Text | None = None
     why: Text = ""
@@ -49,6 +54,15 @@ class Statement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def wording(self, affirms: bool) -> Text:
         return (self.true if affirms else self.false) or ""
+
+
+class IssuedStatement(msgspec.Struct, frozen=True):
+    """A statement as it stands on one sheet."""
+
+    statement: str
+    affirms: bool  # whether it has its `true` wording
+    numbers: dict[str, Any]
+    text: Text = ""  # as issued, unless it is computed
 
 
 class _ThemeFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -67,24 +81,15 @@ class Theme:
         self.statements: dict[str, Statement] = {}
         self.claims: dict[str, type[Claim]] = {}
         for index, statement in enumerate(content.statement):
-            name = statement.id or str(index + 1)
-            if name in self.statements:
-                raise file.error(f"two statements have the id {name!r}", "statement", index, "id")
-            if not (statement.true or statement.false):
-                raise file.error("a statement needs a `true` wording, a `false` one, or both", "statement", index)
-            if statement.claim:
-                if statement.claim not in (claims or {}):
-                    raise file.error(f"no Claim class is called {statement.claim}", "statement", index, "claim")
-                self.claims[name] = (claims or {})[statement.claim]
-            self.statements[name] = statement
-        for wording in ("true", "false"):
-            if len({s.group or name for name, s in self.statements.items() if getattr(s, wording)}) < QUAD_SIZE:
+            self._add(statement, index, claims or {}, file)
+        for affirms, wording in ((True, "true"), (False, "false")):
+            if self._independent_statements(affirms) < QUAD_SIZE:
                 raise file.error(f"at least four statements need a `{wording}` wording, or the key could be guessed")
 
-    def draw_item(self, rng: Random, name: str, truth: bool) -> "Item":
+    def draw_item(self, rng: Random, name: str, truth: bool) -> IssuedStatement:
         """The statement, worded so that it has this truth."""
         if name not in self.claims:
-            return Item(name, truth, {}, self.statements[name].wording(truth))
+            return IssuedStatement(statement=name, affirms=truth, numbers={}, text=self.statements[name].wording(truth))
 
         def fair_claim() -> Claim:
             claim = self.claims[name].draw(rng)
@@ -92,40 +97,68 @@ class Theme:
             return claim
 
         claim = redrawing(fair_claim)
-        return Item(name, bool(claim.holds()) == truth, claim.dump())
+        return IssuedStatement(statement=name, affirms=bool(claim.holds()) == truth, numbers=claim.dump())
 
-    def is_true(self, item: "Item") -> bool:
+    def is_true(self, item: IssuedStatement) -> bool:
         name, affirms = self._today(item)
-        claim = self.claims.get(name)
-        return affirms == (claim is None or bool(claim.load(item.numbers).holds()))
+        if name not in self.claims:
+            return affirms
+        return affirms == bool(self.claims[name].load(item.numbers).holds())
 
-    def wording(self, item: "Item", lang: Lang) -> str:
+    def wording(self, item: IssuedStatement, lang: Lang) -> str:
         text = item.text or self.statements[item.statement].wording(item.affirms)
         return self._render(text, item, lang, revealed=False)
 
-    def why(self, item: "Item", lang: Lang) -> str:
-        return self._render(self.statements[self._today(item)[0]].why, item, lang, revealed=True)
+    def why(self, item: IssuedStatement, lang: Lang) -> str:
+        name, _ = self._today(item)
+        return self._render(self.statements[name].why, item, lang, revealed=True)
 
-    def _today(self, item: "Item") -> tuple[str, bool]:
-        """Where an issued wording stands now: the file may have been reordered, corrected or had its key mended."""
+    def _add(self, statement: Statement, index: int, claims: Mapping[str, Any], file: TomlFile) -> None:
+        name = statement.id or str(index + 1)
+        if name in self.statements:
+            raise file.error(f"two statements have the id {name!r}", "statement", index, "id")
+        if not (statement.true or statement.false):
+            raise file.error("a statement needs a `true` wording, a `false` one, or both", "statement", index)
+        if statement.claim:
+            if statement.claim not in claims:
+                raise file.error(f"no Claim class is called {statement.claim}", "statement", index, "claim")
+            self.claims[name] = claims[statement.claim]
+        self.statements[name] = statement
+
+    def _independent_statements(self, affirms: bool) -> int:
+        """How many statements with this wording can stand in one quad."""
+        worded = {name: statement for name, statement in self.statements.items() if statement.wording(affirms)}
+        return len({statement.group or name for name, statement in worded.items()})
+
+    def _today(self, item: IssuedStatement) -> tuple[str, bool]:
+        """The statement that has an issued wording now, and whether as its `true` one.
+
+        Since then the file may have been reordered, corrected or had its key mended.
+        """
+        as_issued = (item.statement, item.affirms)
         known = self.statements.get(item.statement)
         if known and (not item.text or known.wording(item.affirms) == item.text):
-            return item.statement, item.affirms
-        places = {
-            str(statement.wording(affirms)): (name, affirms)
-            for name, statement in self.statements.items()
-            for affirms in (True, False)
-        }
+            return as_issued
+        places = self._places_by_wording()
         if str(item.text) in places:
             return places[str(item.text)]
         if known and known.id:
-            return item.statement, item.affirms
-        if not (corrected := get_close_matches(str(item.text), places, n=1, cutoff=_SAME_BUT_FOR_A_TYPO)):
-            shown = in_language(item.text, "en") or item.statement
-            raise ValueError(f"the issued sheets show the statement {shown!r}, which is gone: restore it")
+            return as_issued
+        corrected = get_close_matches(str(item.text), places, n=1, cutoff=_SAME_BUT_FOR_A_TYPO)
+        if not corrected:
+            issued = in_language(item.text, "en") or item.statement
+            raise ValueError(f"the issued sheets show the statement {issued!r}, which is gone: restore it")
         return places[corrected[0]]
 
-    def _render(self, text: Text, item: "Item", lang: Lang, *, revealed: bool) -> str:
+    def _places_by_wording(self) -> dict[str, tuple[str, bool]]:
+        places = {}
+        for name, statement in self.statements.items():
+            for affirms in (True, False):
+                places[str(statement.wording(affirms))] = (name, affirms)
+        return places
+
+    def _render(self, text: Text, item: IssuedStatement, lang: Lang, *, revealed: bool) -> str:
+        """Only the texts of a computed statement are templates."""
         source = in_language(text, lang).strip()
         if item.text:
             return source
@@ -134,21 +167,14 @@ class Theme:
         return str(Scope(template, claim, revealed=revealed).run())
 
 
-class Item(msgspec.Struct, frozen=True):
-    """A statement as it stands on one sheet."""
-
-    statement: str
-    affirms: bool  # whether it has its `true` wording
-    numbers: dict[str, Any]
-    text: Text = ""  # as issued, unless it is computed
-
-
 class QuadExercise(Exercise):
+    """Four statements from one theme, each to be marked true or false."""
+
     kind = "quad"
     minutes = 6
 
     theme: str
-    items: tuple[Item, ...]
+    items: tuple[IssuedStatement, ...]
 
     @classmethod
     def theme_named(cls, name: str) -> Theme:
@@ -167,7 +193,8 @@ class QuadExercise(Exercise):
                 raise Redraw("the theme has too few statements")
             chosen = rng.choice(fitting)
             group = unused.pop(chosen).group
-            unused = {name: other for name, other in unused.items() if group is None or other.group != group}
+            if group is not None:
+                unused = {name: other for name, other in unused.items() if other.group != group}
             items.append(pool.draw_item(rng, chosen, truth))
         return cls(theme=theme, items=tuple(items))
 

@@ -43,6 +43,7 @@ class _OpenFile(_Form, forbid_unknown_fields=True):
 
 
 def exercise_from_toml(path: Path) -> type[Exercise]:
+    """The exercise that a file describes, by its `kind`."""
     file = TomlFile(path)
     match file.convert(_Form).kind:
         case "quad":
@@ -87,18 +88,29 @@ def _choice(content: _ChoiceFile) -> type[Exercise]:
 
         @property
         def question(self) -> _Choice:
-            offered = [q for q in content.question if q.right in self.alternatives]
-            same_text = [q for q in offered if q.text == self.text]
-            same_options = [q for q in offered if all(wrong in self.alternatives for wrong in q.wrong)]
-            if len(found := [q for q in same_text if q in same_options] or same_text or same_options) != 1:
-                raise ValueError(f"the issued question {in_language(self.text, 'en')!r} or its answer is gone")
-            return found[0]
+            return _issued_choice(content.question, self.text, self.alternatives)
 
         @part(lambda self: Label(tuple(ascii_uppercase[: len(self.alternatives)])))
         def letter(self) -> str:
             return ascii_uppercase[self.alternatives.index(self.question.right)]
 
     return MultipleChoice
+
+
+def _issued_choice(questions: list[_Choice], text: Text, alternatives: tuple[Text, ...]) -> _Choice:
+    """The file's question that a sheet shows. Since then, its text or its wrong options may have been edited."""
+    offered = [question for question in questions if question.right in alternatives]
+    same_text = [question for question in offered if question.text == text]
+    same_options = [question for question in offered if _all_among(question.wrong, alternatives)]
+    same_in_both = [question for question in same_text if question in same_options]
+    found = same_in_both or same_text or same_options
+    if len(found) != 1:
+        raise ValueError(f"the issued question {in_language(text, 'en')!r} or its answer is gone")
+    return found[0]
+
+
+def _all_among(options: list[Text], alternatives: tuple[Text, ...]) -> bool:
+    return all(option in alternatives for option in options)
 
 
 def _open(content: _OpenFile) -> type[Exercise]:

@@ -18,7 +18,7 @@ from pathlib import Path
 from bayesdrill.basics.errors import UserError, suggest
 
 _TITLE = re.compile(r"# +(\S.*)")
-_HEADING = re.compile(r"(##|###) +(\w+)(?: +(\w+(?: *, *\w+)*))?(?: *: *(\S.*))?")
+_HEADING = re.compile(r"(?P<level>##|###) +(?P<word>\w+)(?: +(?P<names>\w+(?: *, *\w+)*))?(?: *: *(?P<title>\S.*))?")
 _UNDER_A_PART = ("hint", "solution", "mistake", "rubric")
 TITLE = "section_title"
 STATEMENT = "section_statement"
@@ -37,6 +37,8 @@ class PartOutline:
 
 @dataclass
 class MistakeOutline:
+    """A mistake's title, and the name of the macro that renders its explanation."""
+
     line: int
     title: str
     explanation: str
@@ -44,6 +46,8 @@ class MistakeOutline:
 
 @dataclass
 class Outline:
+    """A template's sections. `source` is its lines, with each heading rewritten as the start of a macro."""
+
     title: str = ""
     parts: dict[str, PartOutline] = field(default_factory=dict)
     mistakes: dict[str, MistakeOutline] = field(default_factory=dict)
@@ -51,49 +55,69 @@ class Outline:
 
 
 def read_outline(text: str, path: Path) -> Outline:
-    """Find the sections, and rewrite each heading as the start of a macro, on the same line."""
+    """Find a template's sections. Every line keeps its number, so that Jinja's errors point at the author's own."""
     outline = Outline()
     for number, line in enumerate(text.splitlines(), 1):
-        if not outline.title and (title := _TITLE.fullmatch(line.rstrip())):
-            outline.title = title[1]
-            line = f"{{% macro {TITLE}() %}}{title[1]}{{% endmacro %}}{{% macro {STATEMENT}() %}}"
-        elif outline.title and re.match("###? ", line):
-            macro = f"section_{number}"
-            try:
-                _add_section(outline, line.rstrip(), macro, number)
-            except ValueError as error:
-                raise UserError(str(error), path, number) from None
-            parameter = "value" if line.split()[1] == "mistake" else ""
-            line = f"{{% endmacro %}}{{% macro {macro}({parameter}) %}}"
-        outline.source.append(line)
+        try:
+            outline.source.append(_read_line(outline, line, number))
+        except ValueError as error:
+            raise UserError(str(error), path, number) from None
     if not outline.title:
         raise UserError("the template needs a title, as in '# Base rates', above its statement", path)
     return outline
 
 
 def as_macros(text: str, path: Path) -> str:
+    """The template as Jinja gets it, with a macro for each section."""
     return "\n".join(read_outline(text, path).source) + "\n{% endmacro %}"
 
 
-def _add_section(outline: Outline, line: str, macro: str, number: int) -> None:
-    heading = _HEADING.fullmatch(line)
-    level, word, name, title = heading.groups() if heading else (None, line.split()[1], None, None)
-    if name in (outline.parts if word == "part" else outline.mistakes):
-        raise ValueError(f"{word} {name} stands twice")
-    if (level, word) == ("##", "part") and name:
-        outline.parts[name] = PartOutline(number, macro)
-        return
-    if level != "###" or word not in _UNDER_A_PART or not outline.parts:
+def _read_line(outline: Outline, line: str, number: int) -> str:
+    """Add the section that this line opens, if any, and give the line as Jinja gets it."""
+    if not outline.title:
+        title = _TITLE.fullmatch(line.rstrip())
+        if not title:
+            return line
+        outline.title = title[1]
+        return f"{{% macro {TITLE}() %}}{outline.title}{{% endmacro %}}{{% macro {STATEMENT}() %}}"
+    if not line.startswith(("## ", "### ")):
+        return line
+    heading = _HEADING.fullmatch(line.rstrip())
+    macro = f"section_{number}"
+    if not heading or not _is_in_place(heading, outline):
+        word = heading["word"] if heading else line.lstrip("# ").partition(" ")[0]
         raise ValueError(
             "a heading is '## part NAME' or, under one, '### hint', '### solution', '### rubric' or "
             f"'### mistake NAME: title'.{suggest(word, ['part', *_UNDER_A_PART])}"
         )
-    current = next(reversed(outline.parts.values()))
+    _add_section(outline, heading, macro, number)
+    parameter = "value" if heading["word"] == "mistake" else ""
+    return f"{{% endmacro %}}{{% macro {macro}({parameter}) %}}"
+
+
+def _is_in_place(heading: re.Match[str], outline: Outline) -> bool:
+    if heading["level"] == "##":
+        return heading["word"] == "part" and bool(heading["names"])
+    return heading["word"] in _UNDER_A_PART and bool(outline.parts)
+
+
+def _add_section(outline: Outline, heading: re.Match[str], macro: str, number: int) -> None:
+    word = heading["word"]
+    names = heading["names"]
+    if names in (outline.parts if word == "part" else outline.mistakes):
+        raise ValueError(f"{word} {names} stands twice")
+    if word == "part":
+        outline.parts[names] = PartOutline(line=number, ask=macro)
+        return
+    part = next(reversed(outline.parts.values()))
     if word == "hint":
-        current.hints.append(macro)
-    elif word != "mistake":
-        setattr(current, word, macro)
-    elif name and title:
-        outline.mistakes |= dict.fromkeys(re.findall(r"\w+", name), MistakeOutline(number, title, macro))
+        part.hints.append(macro)
+    elif word == "solution":
+        part.solution = macro
+    elif word == "rubric":
+        part.rubric = macro
+    elif names and heading["title"]:
+        for name in re.findall(r"\w+", names):
+            outline.mistakes[name] = MistakeOutline(line=number, title=heading["title"], explanation=macro)
     else:
         raise ValueError("write '### mistake NAME: a short title that gives no number away'")
