@@ -58,15 +58,19 @@ def densities(
     y_title: str | None = None,
 ) -> Figure:
     """Class densities by name. `errors` names and shades the first one's tail above the cut and the second's below."""
-    curves = [Curve(sampled(density, x), name, style) for style, (name, density) in enumerate(classes.items())]
-    tails: list[Mark] = []
+    curves = []
+    for style, (name, density) in enumerate(classes.items()):
+        curves.append(Curve(sampled(density, x), label=name, style=style))
+    marks: list[Mark] = []
     if errors and cut is not None:
-        for style, (density, name, span) in enumerate(
-            zip(classes.values(), errors, [(cut, x[1]), (x[0], cut)], strict=True)
-        ):
-            tails.append(Area(sampled(density, span, 32), name, style))
+        first, second = classes.values()
+        first_error, second_error = errors
+        marks.append(Area(sampled(first, (cut, x[1]), steps=32), label=first_error, style=0))
+        marks.append(Area(sampled(second, (x[0], cut), steps=32), label=second_error, style=1))
+    marks += curves
+    if cut is not None:
+        marks.append(Rule(x=cut, name=cut_name))
     peak = max(float(height) for curve in curves for _, height in curve.points)
-    marks: list[Mark] = [*tails, *curves, *([] if cut is None else [Rule(cut, name=cut_name)])]
     y_title = _DENSITY(lang) if y_title is None else y_title
     return plot(marks, alt=alt, lang=lang, x=x, y=(0, 1.06 * peak), x_title=x_title, y_title=y_title, y_ticks=())
 

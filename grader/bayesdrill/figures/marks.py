@@ -18,6 +18,7 @@ _SHAPES = (
     "m0-5.2 5.2 5.2-5.2 5.2-5.2-5.2z",
 )
 _GUIDE = "#555"
+_ELLIPSE_STEPS = 48
 
 
 class Frame(NamedTuple):
@@ -31,6 +32,7 @@ class Frame(NamedTuple):
     y: Point
 
     def place(self, points: Iterable[Pair]) -> list[Point]:
+        """Where data points stand in the picture."""
         left, top, right, bottom, (x0, x1), (y0, y1) = self
         across, up = (right - left) / (x1 - x0), (bottom - top) / (y1 - y0)
         return [(left + (float(x) - x0) * across, bottom - (float(y) - y0) * up) for x, y in points]
@@ -48,14 +50,19 @@ class Frame(NamedTuple):
             return svg.trace(placed) if placed else ""
         runs: list[list[Point]] = []
         for start, end in pairwise(placed):
-            if math.isfinite(sum(start + end)) and (inside := self._clip(start, end)):
-                if runs and math.dist(runs[-1][-1], inside[0]) < 0.01:
-                    runs[-1].append(inside[1])
-                else:
-                    runs.append(inside)
+            inside = self._clip(start, end)
+            if not inside:
+                continue
+            if runs and math.dist(runs[-1][-1], inside[0]) < 0.01:
+                runs[-1].append(inside[1])
+            else:
+                runs.append(inside)
         return "".join(map(svg.trace, runs))
 
     def _clip(self, start: Point, end: Point) -> list[Point]:
+        """The two ends of the part of a segment that lies inside, or nothing (Liang and Barsky's method)."""
+        if not math.isfinite(sum(start + end)):
+            return []
         enters, leaves = 0.0, 1.0
         for a, b, low, high in zip(start, end, (self.left, self.top), (self.right, self.bottom), strict=True):
             if a != b:
@@ -138,7 +145,8 @@ class Bars(NamedTuple):
     names: Sequence[str] = ()
 
     def draw(self, frame: Frame) -> str:
-        elements, half = [], float(self.width) / 2
+        elements = []
+        half = float(self.width) / 2
         for place, (x, y) in enumerate(self.points):
             corners = frame.place([(float(x) - half, max(float(y), 0)), (float(x) + half, min(float(y), 0))])
             (left, top), (right, bottom) = (frame.clamp(*corner) for corner in corners)
@@ -166,10 +174,9 @@ class Ellipse(NamedTuple):
         (xx, xy), (_, yy) = (map(float, row) for row in self.covariance)
         a = math.sqrt(xx)  # the Cholesky factor maps the unit circle onto the contour
         b, c = xy / a, math.sqrt(max(yy - xy * xy / xx, 0))
-        turn = [
-            (self.radius * math.cos(k * math.tau / 48), self.radius * math.sin(k * math.tau / 48)) for k in range(49)
-        ]
-        return [(x + a * u, y + b * u + c * v) for u, v in turn]
+        angles = [step * math.tau / _ELLIPSE_STEPS for step in range(_ELLIPSE_STEPS + 1)]
+        circle = [(self.radius * math.cos(angle), self.radius * math.sin(angle)) for angle in angles]
+        return [(x + a * u, y + b * u + c * v) for u, v in circle]
 
     def draw(self, frame: Frame) -> str:
         return Curve(self.points, style=self.style).draw(frame)
@@ -193,9 +200,11 @@ class Rule(NamedTuple):
     def draw(self, frame: Frame) -> str:
         [(x, y)] = frame.place(self.points)
         if self.x is None:
-            path, name = f"M{frame.left} {y:.1f}H{frame.right}", svg.text(frame.right - 3, y - 10, self.name, "end")
+            path = f"M{frame.left} {y:.1f}H{frame.right}"
+            name = svg.text(frame.right - 3, y - 10, self.name, "end")
         else:
-            path, name = f"M{x:.1f} {frame.top}V{frame.bottom}", svg.text(x, frame.top - 9, self.name)
+            path = f"M{x:.1f} {frame.top}V{frame.bottom}"
+            name = svg.text(x, frame.top - 9, self.name)
         return svg.stroke(path, svg.INK, 1.3, "5 3") + name
 
     def sample(self, x: float, y: float) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from html import escape
 from typing import SupportsFloat
 
@@ -42,8 +43,16 @@ def text(x: float, y: float, label: str, anchor: str = "middle", *, upright: boo
 def text_width(label: str) -> float:
     """A generous guess, since the reader's font is unknown."""
     shown = _SYMBOL.sub(r"\1\2", label) if "_" in label else label
-    ems = (0.9 if c in "mwMW" else 0.7 if c.isupper() else 0.3 if c in "iljtf .,()|" else 0.5 for c in shown)
-    return FONT_SIZE * sum(ems)
+    return FONT_SIZE * sum(map(_ems, shown))
+
+
+@cache
+def _ems(character: str) -> float:
+    if character in "mwMW":
+        return 0.9
+    if character.isupper():
+        return 0.7
+    return 0.3 if character in "iljtf .,()|" else 0.5
 
 
 def trace(points: Iterable[Point]) -> str:
