@@ -1,6 +1,9 @@
-"""Imports point down only."""
+"""Imports point down only, and never go round in a circle."""
 
 import ast
+from functools import cache
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -22,30 +25,65 @@ FLOOR_OF = {room: height for height, rooms in enumerate(FLOORS) for room in room
 PUBLIC_NAMES = {"bayesdrill.authoring.program", "bayesdrill.marking.program_check"}
 
 
+@cache
 def imports(folder):
-    for path in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import):
-                yield from ((path, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                yield from ((path, f"{node.module}.{alias.name}") for alias in node.names)
+    """Each module under a folder, with all that it imports: also inside functions and under TYPE_CHECKING."""
+    found = {}
+    for path in sorted((ROOT / folder).rglob("*.py")):
+        parts = path.relative_to(ROOT / "grader" if folder == "grader" else ROOT).with_suffix("").parts
+        module = ".".join(parts).removesuffix(".__init__")
+        found[module] = set(names_imported(path, package=".".join(parts[:-1])))
+    return found
+
+
+def names_imported(path, package):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{source}.{alias.name}" for alias in node.names)
+
+
+def modules_imported(folder):
+    """Each module under a folder, with the others there that it imports."""
+    modules = imports(folder)
+    graph = {}
+    for module, names in modules.items():
+        sources = {name if name in modules else name.rpartition(".")[0] for name in names}
+        graph[module] = (sources & modules.keys()) - {module}
+    return graph
+
+
+def floor_of(module):
+    room = "__init__" if module == "bayesdrill" else module.split(".")[1]
+    return FLOOR_OF[room]
 
 
 def test_no_room_imports_from_a_higher_floor():
-    package = ROOT / "grader" / "bayesdrill"
-    upward = [
-        f"{path.relative_to(ROOT)}: {name}"
-        for path, name in imports(package)
-        if name.startswith("bayesdrill.")
-        and ".".join(path.relative_to(package.parent).with_suffix("").parts) not in PUBLIC_NAMES
-        and FLOOR_OF.get(name.split(".")[1], 0) > FLOOR_OF[path.relative_to(package).parts[0].removesuffix(".py")]
-    ]
+    upward = []
+    for module, imported in modules_imported("grader").items():
+        if module not in PUBLIC_NAMES:
+            upward += [f"{module}: {other}" for other in imported if floor_of(other) > floor_of(module)]
     assert upward == []
+
+
+def test_the_toolkit_does_not_import_the_names_that_it_keeps_for_users():
+    assert [module for module, imported in modules_imported("grader").items() if imported & PUBLIC_NAMES] == []
+
+
+def test_no_files_import_each_other_in_a_circle():
+    graph = modules_imported("grader")
+    assert "bayesdrill.authoring.bank" in graph["bayesdrill.cli.commands.show"]  # imported inside a function
+    TopologicalSorter(graph).prepare()  # raises CycleError, which names the files of a circle
 
 
 @pytest.mark.parametrize(
     ("folder", "allowed"), [("solutions", ()), ("exercises", ("bayesdrill.authoring", "bayesdrill.programs"))]
 )
 def test_the_engine_stands_alone_and_the_bank_uses_the_authors_api(folder, allowed):
-    ours = [(path, name) for path, name in imports(folder) if name.startswith("bayesdrill")]
-    assert [f"{path.relative_to(ROOT)}: {name}" for path, name in ours if not name.startswith(allowed)] == []
+    forbidden = []
+    for module, names in imports(folder).items():
+        ours = [name for name in names if name.startswith("bayesdrill")]
+        forbidden += [f"{module}: {name}" for name in ours if not name.startswith(allowed)]
+    assert forbidden == []

@@ -10,7 +10,6 @@ from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import TypeGuard
 
 from jinja2 import TemplateSyntaxError
 
@@ -46,7 +45,7 @@ class Entry:
             return exercise_from_toml(self.path)
         with self.blaming_author():
             module = self._import()
-        defined = [member for member in vars(module).values() if _is_exercise_of(module, member)]
+        defined: list[type[Exercise]] = [member for member in vars(module).values() if _is_exercise_of(module, member)]
         if not defined or not defined[-1].parts:
             raise UserError("this file needs a subclass of Exercise with at least one @part", self.path / "exercise.py")
         return defined[-1]
@@ -137,7 +136,7 @@ def find(reference: str, folder: Path = Path()) -> Entry:
     raise UserError(f"unknown exercise {reference!r}.{suggest(reference, built_in()) or ' See `bayesdrill list`.'}")
 
 
-def _is_exercise_of(module: ModuleType, member: object) -> TypeGuard[type[Exercise]]:
+def _is_exercise_of(module: ModuleType, member: object) -> bool:
     """Whether it is an exercise that the module defines, and not one that it imports."""
     return isinstance(member, type) and issubclass(member, Exercise) and member.__module__ == module.__name__
 
