@@ -43,6 +43,7 @@ def workbook(fill):
         "id;name;x\r\n007;Silva, João;1,5\r\n8\r\n",
         "id\tname\tx\r007\tSilva, João\t1,5\r8\t\t",
         "Turma A, 2027;;;\n;;;\n\n id ; name ; x ;\n007 ; Silva, João ; 1,5 ;\n;;\n8;;;\n\n",
+        "```csv\nid;name;x\n007;Silva, João;1,5\n8;;\n```\n",
         'sep=;\nid;name;x\n="007";Silva, João;1,5\n8;;\n',
     ],
 )

@@ -123,3 +123,8 @@ def test_a_column_of_remarks_is_left_out_with_a_note(tmp_path, text):
 def test_a_state_with_a_slip_is_not_taken_for_remarks(tmp_path, rows):
     path = saved(tmp_path, f"action,fraud,fine\n{rows}")
     assert "data.csv:2:" in refusal("decision", path, "--posterior", "fraud=0.1")
+
+
+def test_the_names_of_the_actions_are_not_taken_for_remarks(tmp_path):
+    path = saved(tmp_path, "fraud,fine,action\n0,40,block\n800,0,allow\n")
+    assert "If 'action' names the rows, put it first" in refusal("decision", path, "--posterior", "fine=1")

@@ -155,17 +155,8 @@ class _Reader:
 
     def network(self) -> eb.Network:
         blocks = list(self.blocks())
-        declared_at = {}
-        for block in blocks:
-            if block.kind == "variable":
-                declared_at[self.declare(block)] = block.start
-        nodes: dict[str, eb.Node] = {}
-        for block in blocks:
-            if block.kind == "probability":
-                node = self.node(block)
-                if node.name in nodes:
-                    raise self.error(f"{node.name} has a second probability block", block.start)
-                nodes[node.name] = node
+        declared_at = {self.declare(block): block.start for block in blocks if block.kind == "variable"}
+        nodes = self.nodes([block for block in blocks if block.kind == "probability"])
         if not declared_at:
             raise UserError("this file declares no variable", self.path)
         for name, position in declared_at.items():
@@ -175,6 +166,15 @@ class _Reader:
             return eb.Network([nodes[name] for name in declared_at])
         except ValueError as error:
             raise UserError(str(error), self.path) from None
+
+    def nodes(self, blocks: list[_Block]) -> dict[str, eb.Node]:
+        nodes = {}
+        for block in blocks:
+            node = self.node(block)
+            if node.name in nodes:
+                raise self.error(f"{node.name} has a second probability block", block.start)
+            nodes[node.name] = node
+        return nodes
 
     def blocks(self) -> Iterator[_Block]:
         if self.text.strip() and not _OPENS_A_BLOCK.search(self.text):

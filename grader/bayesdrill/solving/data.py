@@ -104,9 +104,12 @@ class Data:
         if past_the_headings:
             self.notes.append(Note(_NO_HEADING, {"count": len(past_the_headings), "line": past_the_headings[0]}))
         if self.lines and self.lines[-1] in called_total.values():
-            self.notes.append(Note(_TOTAL_ROW, {"line": self.lines.pop()}))
-            for column in self._columns.values():
-                column.pop()
+            self._leave_out_the_totals()
+
+    def _leave_out_the_totals(self) -> None:
+        self.notes.append(Note(_TOTAL_ROW, {"line": self.lines.pop()}))
+        for column in self._columns.values():
+            column.pop()
 
     def cells(self, column: str) -> list[str]:
         return self._columns[column]

@@ -11,7 +11,7 @@ from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.spreadsheets import TableStream, stream_table
 from bayesdrill.solving.data import Data
 from bayesdrill.solving.names import matching
-from bayesdrill.solving.quantities import Reading
+from bayesdrill.solving.quantities import Reading, readings
 from bayesdrill.solving.solution import Note
 
 Loss = dict[str, dict[str, Expr]]
@@ -19,6 +19,7 @@ Loss = dict[str, dict[str, Expr]]
 
 MOST_LOSSES = 2500
 
+_ROW_NAMES = ""  # their column often has no heading
 _SHAPE = f"expected a row per action and a column per state, with at most {MOST_LOSSES} losses"
 _REMARKS = Phrase(
     "The column {column} holds no number, so it was taken for remarks and left out.",
@@ -40,30 +41,43 @@ def read_losses(path: Path, named_states: Collection[str], reading: Reading) -> 
     headings = list(filter(None, table.header.cells[corner + 1 :]))
     if len(headings) > MOST_LOSSES:
         raise UserError(_SHAPE, path)
-    data = Data(table, {"": corner} | {name: table.column(name) for name in headings}, reading)
-    row_names = data.cells("")
-
-    column_names = []
-    for name in headings:
-        if data.holds_a_number(name) or names_a_state([name]):
-            column_names.append(name)
-        else:
-            data.notes.append(Note(_REMARKS, {"column": name}))
+    data = Data(table, {_ROW_NAMES: corner} | {name: table.column(name) for name in headings}, reading)
+    row_names = data.cells(_ROW_NAMES)
+    column_names = [name for name in headings if data.holds_a_number(name) or names_a_state([name])]
+    _note_remarks(data, [name for name in headings if name not in column_names])
     if not column_names or len(column_names) * len(row_names) > MOST_LOSSES:
         raise UserError(_SHAPE, path)
-    for place, name in enumerate(row_names):
-        if not name or name in row_names[:place]:
-            raise UserError("each row needs a name of its own in its first cell", path, data.lines[place])
+    _require_named_rows(data)
 
     by_column = {}
     for name in column_names:
         by_column[name] = dict(zip(row_names, map(eb.exact, data.filled_numbers(name)), strict=True))
     if names_a_state(row_names) and not names_a_state(column_names):
         return by_column, data.notes
-    by_row = {}
-    for action in row_names:
-        by_row[action] = {state: by_column[state][action] for state in column_names}
-    return by_row, data.notes
+    return _transposed(by_column), data.notes
+
+
+def _transposed(table: Loss) -> Loss:
+    transposed: Loss = {}
+    for outer, entries in table.items():
+        for inner, loss in entries.items():
+            transposed.setdefault(inner, {})[outer] = loss
+    return transposed
+
+
+def _require_named_rows(data: Data) -> None:
+    seen = set()
+    for line, name in zip(data.lines, data.cells(_ROW_NAMES), strict=True):
+        if not name or name in seen:
+            raise UserError("each row needs a name of its own in its first cell", data.table.path, line)
+        seen.add(name)
+
+
+def _note_remarks(data: Data, remarks: list[str]) -> None:
+    if remarks and all(map(readings, data.cells(_ROW_NAMES))):
+        message = f"the first column holds numbers. If {remarks[0]!r} names the rows, put it first. If not, delete it."
+        raise UserError(message, data.table.path, data.table.header.line)
+    data.notes += [Note(_REMARKS, {"column": name}) for name in remarks]
 
 
 def _corner(table: TableStream) -> int:

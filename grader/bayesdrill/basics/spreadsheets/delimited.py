@@ -55,6 +55,8 @@ class CsvSheet(Sheet):
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         for line, cells, written in self._records():
+            if len(cells) == 1 and written.startswith("```"):  # Markdown's fence, copied with the table
+                continue
             if "'" in written or '="' in written:
                 cells = list(map(_unguarded, cells))
             yield line, cells
