@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
@@ -70,45 +72,58 @@ class _Reached(NamedTuple):
 
 
 class _RoundingStudents:
-    """Three students who work soundly through the parts, each from their own earlier answers."""
+    """Three students who work soundly through the parts, each from their own rounded earlier answers.
+
+    One rounds each step to the digits that the sheet asks for, and works on from that. The other two round each true
+    key: to those digits, and to the fewest that are accepted.
+    """
 
     def __init__(self, exercise: Exercise) -> None:
         self._exercise = exercise
-        self._keys: dict[str, Any] = {}
-        self._stepwise: dict[str, Any] = {}  # rounds each step, and works on from that
-        self._careful: dict[str, Any] = {}  # rounds each true key to the digits asked for
-        self._hasty: dict[str, Any] = {}  # rounds each true key to the fewest digits that are accepted
+        self._earlier: dict[str, _Answered] = {}
 
     def work_out(self, name: str, kind: Kind, key: Any) -> _Reached:
         """What they get for the next part."""
         inputs = self._exercise.inputs(name)
-        # By the inputs' values. Rounding often changes nothing, and then nothing is worked out twice.
-        results = {_values_of(inputs, self._keys): key}
-        for student in (self._stepwise, self._careful, self._hasty):
-            values = _values_of(inputs, student)
+        reached = self._from_inputs(name, inputs, key) if inputs else _Reached(stepwise=key, by_anyone=[key])
+        require(reached.stepwise is not None, f"{name} cannot be worked from rounded steps")
+        self._earlier[name] = _Answered(kind=kind, key=key, stepwise=reached.stepwise)
+        return reached
+
+    def _from_inputs(self, name: str, inputs: list[str], key: Any) -> _Reached:
+        typings = [self._earlier[other].typings for other in inputs]
+        exact, stepwise, careful, hasty = zip(*typings, strict=True)  # each holds one value for each input
+        # Rounding often changes nothing, and then nothing is worked out twice.
+        results = {exact: key}
+        for values in (stepwise, careful, hasty):
             if values not in results:
                 results[values] = self._exercise.recomputed(name, dict(zip(inputs, values, strict=True)))
-        stepwise = results[_values_of(inputs, self._stepwise)]
-        require(stepwise is not None, f"{name} cannot be worked from rounded steps")
-
-        self._keys[name] = key
-        self._careful[name] = kind.rounded(key, ASKED_DIGITS)
-        self._hasty[name] = kind.rounded(key, FEWEST_DIGITS)
-        self._stepwise[name] = self._careful[name] if stepwise is key else kind.rounded(stepwise, ASKED_DIGITS)
-        return _Reached(stepwise=stepwise, by_anyone=list(results.values()))
+        return _Reached(stepwise=results[stepwise], by_anyone=list(results.values()))
 
 
-def _values_of(parts: list[str], answers: dict[str, Any]) -> tuple[Any, ...]:
-    return tuple([answers[name] for name in parts])
+@dataclass
+class _Answered:
+    """An earlier part. It is rounded only if a later one reads it."""
+
+    kind: Kind
+    key: Any
+    stepwise: Any
+
+    @cached_property
+    def typings(self) -> tuple[Any, Any, Any, Any]:
+        """The key, and then each of the three students' answers."""
+        careful = self.kind.rounded(self.key, ASKED_DIGITS)
+        stepwise = careful if self.stepwise is self.key else self.kind.rounded(self.stepwise, ASKED_DIGITS)
+        return self.key, stepwise, careful, self.kind.rounded(self.key, FEWEST_DIGITS)
 
 
 def _require_mistakes_fail(mistakes: dict[str, Any], kind: Kind, keys: list[Any], tolerance: Fraction) -> None:
     """No mistake may pass for any of the keys, whether it is typed exactly or rounded."""
     reach = _ROUNDING_REACH + float(tolerance)
-    rough_keys = {key: _roughly(key) for key in keys if key is not None}
+    rough_keys = [(key, _roughly(key)) for key in keys if key is not None]
     for mistake, value in mistakes.items():
         rough_value = _roughly(value)
-        close_keys = [key for key in rough_keys if not _plainly_differ(rough_value, rough_keys[key], reach)]
+        close_keys = [key for key, rough in rough_keys if not _plainly_differ(rough_value, rough, reach)]
         if not close_keys:
             continue
         typings = {value, kind.rounded(value, ASKED_DIGITS), kind.rounded(value, FEWEST_DIGITS)}

@@ -3,7 +3,7 @@
 Those notes tell follow-through which earlier answers a part rests on, so no author declares a dependency.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
 
 from sympy import nan, zoo
@@ -61,7 +61,7 @@ class Step(Generic[T]):
     def __get__(self, owner: Traced | None, _: type) -> Any:
         if owner is None:
             return self
-        value, reads = self.computed(owner)
+        value, reads = owner._computed.get(self.name) or self.computed(owner)
         owner._reading.update(self.passed_on(reads))
         return value
 
@@ -79,7 +79,7 @@ class Step(Generic[T]):
     def evaluate(self, owner: Traced) -> Any:
         return self.function(owner)
 
-    def passed_on(self, reads: frozenset[str]) -> frozenset[str]:
+    def passed_on(self, reads: frozenset[str]) -> Iterable[str]:
         """What a reader of this step is noted to have read."""
         return reads
 
@@ -124,9 +124,9 @@ class Part(Step[T]):
         except (TypeError, ValueError) as error:
             raise Misfit(f"{source.__name__} returned {value!r}: {error}", source) from error
 
-    def passed_on(self, reads: frozenset[str]) -> frozenset[str]:
+    def passed_on(self, reads: frozenset[str]) -> Iterable[str]:
         """A part stands for itself, since a student has their own answer to it."""
-        return frozenset((self.name,))
+        return (self.name,)
 
 
 class Mistake(Step[Any]):
@@ -148,8 +148,9 @@ class Mistake(Step[Any]):
 
 
 def _is_undefined(value: object) -> bool:
-    entries = value if isinstance(value, list | tuple) else (value,)
-    return any(entry is nan or entry is zoo for entry in entries)
+    if isinstance(value, (list, tuple)):
+        return any(map(_is_undefined, value))
+    return value is nan or value is zoo
 
 
 class Misfit(ValueError):

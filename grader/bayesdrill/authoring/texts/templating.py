@@ -1,6 +1,6 @@
 """The Jinja environment that writes Markdown, for exercises and for `solve`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, MutableMapping, Sequence
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -39,6 +39,10 @@ class _Environment(Environment):
     def getattr(self, obj: Any, attribute: str) -> Any:
         """In a story, `words.items` is the word, and not the dict's method."""
         return obj[attribute] if type(obj) is dict and attribute in obj else super().getattr(obj, attribute)
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain dict, which is quicker to search than Jinja's chain of two. Our globals never change."""
+        return {**self.globals, **(d or {})}
 
     def join_path(self, template: str, parent: str) -> str:
         """Lets an exercise import "./stories.j2" from its own folder."""

@@ -35,13 +35,14 @@ class Wording:
         """A section's text, or nothing for one that was not written. Only a `revealed` one sees the keys."""
         if section is None:
             return ""
-        if (section, arguments) not in self._rendered:
+        call = (section, arguments)
+        if call not in self._rendered:
             self._scope.revealed = revealed
             try:
-                self._rendered[section, arguments] = str(getattr(self._module, section)(*arguments).strip())
+                self._rendered[call] = str(getattr(self._module, section)(*arguments).strip())
             except Exception as error:
                 self._blame_template(error)
-        return self._rendered[section, arguments]
+        return self._rendered[call]
 
     def _blame_template(self, error: Exception) -> NoReturn:
         """Jinja puts a template's own lines in a traceback only within `render`, so the error is raised again there."""
