@@ -19,7 +19,6 @@ from bayesdrill.course.assignment import Assignment, Choice, Slot
 from bayesdrill.course.assignment_file import read_assignment
 from bayesdrill.exports.quizzes import canvas, drawing, moodle
 from bayesdrill.exports.quizzes.boxes import Recaster
-from bayesdrill.exports.quizzes.factorisations import lookalikes
 from bayesdrill.exports.quizzes.model import Item, Part, Pool, Quiz
 from bayesdrill.render.markup import to_tex_html, to_text
 from quiz_readers import read_canvas, read_moodle
@@ -225,7 +224,7 @@ def test_neither_place_nor_length_tells_the_right_factorisation():
     mistake = kind.coerce({"A": ["B", "C"], "B": ["D"], "C": ["D"], "D": ["E"], "E": []})
     rng, places, ranks = Random(3), Counter(), Counter()
     for _ in range(160):
-        options = lookalikes(kind, key, [mistake], rng)
+        options = list(kind.quiz_form(key, [mistake], "en", rng).texts)
         assert len(set(options)) == 8 and mistake in options
         places[options.index(key)] += 1
         ranks[sorted(options, key=lambda option: len(kind.write(option, "en"))).index(key)] += 1
