@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from bayesdrill.authoring.notation import Notation
 from bayesdrill.authoring.texts.templating import compiled_templates
+from bayesdrill.authoring.variant import Variant
 from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.numbers import write_number
@@ -38,6 +39,12 @@ def page_environment(lang: Lang) -> Environment:
         inline=_remembered(lambda text: Markup(to_inline_html(text))),
         score=_remembered(lambda points: write_score(points, lang)),
         points=_remembered(lambda points: write_points(points, lang)),
+        remembered=_remembered(lambda macro, *arguments: macro(*arguments)),
+        # These are asked for in every part of every sheet, and Jinja calls a filter much faster than a method.
+        ask=Variant.ask,
+        solution=Variant.solution,
+        rubric=Variant.rubric,
+        written_key=Variant.written_key,
     )
     environment.globals.update(lang=lang, say=Notation(lang).say, asset=_asset)
     return environment

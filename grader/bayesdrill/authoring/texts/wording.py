@@ -1,6 +1,7 @@
 """One variant's template, rendered section by section into Markdown."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import NoReturn
 
 from jinja2 import Template
@@ -8,6 +9,7 @@ from jinja2 import Template
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.texts.scope import Scope
+from bayesdrill.authoring.texts.sections import Outline
 from bayesdrill.authoring.texts.templating import SECTIONED, markdown_environment
 from bayesdrill.basics.language import Lang
 
@@ -18,9 +20,7 @@ class Wording:
     def __init__(self, entry: Entry, exercise: Exercise, lang: Lang) -> None:
         self._entry = entry
         self._rendered: dict[tuple[object, ...], str] = {}
-        with entry.blaming_author():
-            self.outline = entry.outline(lang)
-            template = markdown_environment(lang).get_template(f"{SECTIONED}{entry.template(lang)}")
+        self.outline, template = _loaded(entry, lang)
         self._scope = Scope(template, exercise)
         try:
             self._module = self._scope.run()
@@ -53,3 +53,9 @@ class Wording:
         with self._entry.blaming_author():
             Template("{{ raise_again() }}").render(raise_again=raise_again)
         raise error
+
+
+@cache
+def _loaded(entry: Entry, lang: Lang) -> tuple[Outline, Template]:
+    with entry.blaming_author():
+        return entry.outline(lang), markdown_environment(lang).get_template(f"{SECTIONED}{entry.template(lang)}")
