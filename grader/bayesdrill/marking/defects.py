@@ -30,8 +30,9 @@ def marking_defects(variant: Variant) -> Iterator[str]:
         yield "a blank answer earns points"
     yield from _keys_refused(variant)
     yield from _constants_credited(variant)
+    key = typed_key(variant)
     for asked in _keyed(variant):
-        yield from _mistakes_missed(variant, asked)
+        yield from _mistakes_missed(variant, asked, key)
         yield from _slip_charged_twice(variant, asked)
 
 
@@ -72,8 +73,8 @@ def _constants_credited(variant: Variant) -> Iterator[str]:
             yield f"typing {constant} everywhere earns follow-through"
 
 
-def _mistakes_missed(variant: Variant, asked: Question) -> Iterator[str]:
-    key = typed_key(variant)
+def _mistakes_missed(variant: Variant, asked: Question, key: dict[str, str]) -> Iterator[str]:
+    """Each mistake, typed among the right answers to the other parts, must be wrong and be named."""
     precisions = (None, FEWEST_DIGITS) if asked.kind.is_quantity else (None,)
     for name, value in variant.mistakes(asked).items():
         for digits in precisions:
