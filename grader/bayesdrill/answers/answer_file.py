@@ -12,6 +12,7 @@ from bayesdrill.answers.answer_lines import LabelLine
 from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.registry import kind_of_token
 from bayesdrill.answers.untokened import kind_described
+from bayesdrill.answers.working import is_next_step
 from bayesdrill.basics.language import Lang, Phrase
 
 _GLANCE = 100  # how much of an answer is looked at again for each line under it
@@ -182,12 +183,15 @@ class _Reader:
             return
         beginning, ending = pieces[0][:_GLANCE], pieces[-1][-_GLANCE:]
         if syntax.continues(ending, text):
-            pieces.append(text)
+            pieces.append(f" {text}")
+            return
+        if is_next_step(beginning, text):
+            pieces.append(f"\n{text}")  # the part's kind finds the result, or leaves it to a person
             return
         self.strays.append(Stray(text=line, line=number, under=label, rival=syntax.could_replace(beginning, text)))
         if syntax.is_bare_value(text) and syntax.is_bare_value(beginning):
             # As a chain it is right only if both values agree, so that listing guesses earns nothing.
-            pieces.append(f"= {text}")
+            pieces.append(f" = {text}")
 
     def _essay_end(self, start: int) -> int:
         """Where the next part or header field begins, with the comments that introduce it."""
@@ -242,7 +246,7 @@ class _Reader:
         conflicts = [Conflict(name, given) for name, given in header.items() if len(given) > 1]
         answers = {}
         for label, attempts in self.given.items():
-            given = _distinct([Typed(" ".join(pieces), line) for pieces, line in attempts if any(pieces)])
+            given = _distinct([Typed("".join(pieces), line) for pieces, line in attempts if any(pieces)])
             answers[label] = self._joined(label, given) if given else Typed("", attempts[0].line)
             if len(given) > 1:
                 conflicts.append(Conflict(label, given))

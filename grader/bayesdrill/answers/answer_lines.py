@@ -4,6 +4,8 @@ import re
 from typing import NamedTuple
 from unicodedata import normalize
 
+from bayesdrill.answers.working import goes_on
+
 FORM = re.compile(r"#\s*(?:answer|(?P<pt>resposta))\s*:\s*(?P<form>.*)", re.IGNORECASE)
 TOKEN = re.compile(r'#\s*(?P<token>\{"kind":.*)')
 HEADING = re.compile(r"# ---- \d+\. ")
@@ -26,8 +28,6 @@ _HEADER = re.compile(
 _ASKED = re.compile(r"#\s*(\d{1,3}[a-z])\.(?:\s|$)")
 _COMMENT = re.compile(r"(?<!\\)#(?![({])")  # #(spam) is a count
 _LEAD_IN = re.compile(r"(?:answer|resposta|resp|r)\s*+:\s*+|=\s*+", re.IGNORECASE)
-_GOES_ON = re.compile(r"[=≈≅≃~+×·/^;)]|\\approx|(?:or|ou)\b", re.IGNORECASE)
-_LEFT_OPEN = (*"=≈≅≃+-−*×·/^;,(", " or", " ou")
 _TRUTH_VALUES = re.compile(
     r"(?:[\s,;]*+(?:\(?(?:[1-4a-d]|i{1,3}|iv)[.):]\s*+)?(?:true|false|verdadeir[oa]|fals[oa]|[tvf?_]))++[.,;]?",
     re.IGNORECASE,
@@ -123,7 +123,7 @@ def answer_in(text: str, label: str) -> str:
 
 def continues(above: str, line: str) -> bool:
     """Whether a line plainly carries on the answer above: "= 0.43", "or 0.7", or the next item of a quad."""
-    if _GOES_ON.match(line) or above.endswith(_LEFT_OPEN) or above.count("(") > above.count(")"):
+    if goes_on(above, line):
         return True
     return bool(_TRUTH_VALUES.fullmatch(above) and _TRUTH_VALUES.fullmatch(line))
 

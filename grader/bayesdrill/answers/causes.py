@@ -36,6 +36,10 @@ MESSAGES = {
         '"{name}" não é um símbolo desta questão. Use {symbols}.',
     ),
     "no_answer": Phrase("There is no value here, only words.", "Não há nenhum valor aqui, só palavras."),
+    "no_result": Phrase(
+        "It is not clear which of these is your answer. Give only the result.",
+        "Não ficou claro qual é a sua resposta. Escreva só o resultado.",
+    ),
     "no_operator": Phrase(
         'An operator is missing before "{number}". Write * for times and ^ for a power.',
         'Falta um operador antes de "{number}". Use * para multiplicar e ^ para potência.',

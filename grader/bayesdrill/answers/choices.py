@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.options import OR, Words, tidy, words_of
+from bayesdrill.answers.prose import split_article, without_sort
 from bayesdrill.answers.quiz_forms import AsChoices, AsCode, QuizForm
 from bayesdrill.answers.spelling import unbracketed
 from bayesdrill.answers.verdicts import Reading, hedge
@@ -64,6 +65,17 @@ class Choice(Kind, frozen=True):
 
     def _reading(self, value: Any, lang: Lang) -> Reading:
         return Reading(content=value, read_as=self.write(value, lang))
+
+    def _without_nouns(self, claim: str) -> str:
+        """In `a B`, the `a` may be an option itself."""
+        if self._words.spells_one(claim):
+            return claim
+        if (bare := without_sort(claim)) != claim:
+            dropped = claim.replace(bare, " ").split()
+            names_another = any(len(word) > 1 and self._words.spells_one(word) for word in dropped)
+            return claim if names_another else bare
+        article, rest = split_article(claim)
+        return claim if self._words.spells_one(article) else rest
 
     def describe(self, lang: Lang) -> str:
         # Spacing never counts in an answer, so a bar inside a word can give up its spaces.

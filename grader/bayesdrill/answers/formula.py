@@ -16,6 +16,7 @@ from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.lexer import Dialect
 from bayesdrill.answers.marks import Marks
 from bayesdrill.answers.precision import within
+from bayesdrill.answers.prose import without_things
 from bayesdrill.answers.quiz_forms import AsValueAtPoint, QuizForm
 from bayesdrill.answers.shared_advice import PRODUCT
 from bayesdrill.answers.spelling import plain
@@ -103,6 +104,10 @@ class Formula(Kind, frozen=True, tag="formula"):
         if not all(_matches(profile, profiles[-1]) for profile in profiles):
             return never_right("disagreeing_chain", "; ".join(ex.show(tree, lang) for tree in chains[0]), lang)
         return Reading(content=_Typed(chains[0][-1]), read_as=ex.show(chains[0][-1], lang))
+
+    def _without_nouns(self, claim: str) -> str:
+        bare = without_things(claim)
+        return claim if set(claim[len(bare) :].split()) & set(self.symbols) else bare
 
     def _fault(self, reading: Reading, expected: Any, tolerance: Fraction, recomputed: bool) -> str | None:
         tree = reading.content.tree

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from msgspec import Struct, structs
 
+from bayesdrill.answers import prose, working
 from bayesdrill.answers.causes import MESSAGES, UnreadableError
 from bayesdrill.answers.limits import MOST_CHARACTERS
 from bayesdrill.answers.quiz_forms import QuizForm
@@ -75,12 +76,54 @@ class Kind(Struct, frozen=True, tag_field="kind"):
         text = text.strip()
         if not text:
             return NOTHING_TYPED
+        if len(text) > self.most_characters:
+            return self._unreadable(UnreadableError("too_long", limit=self.most_characters), lang)
+        reading = self._attempt(text, lang)
+        if reading.content is None and not reading.blank:
+            return self._read_in_words(text, lang) or reading
+        return reading
+
+    def _attempt(self, text: str, lang: Lang) -> Reading:
         try:
-            if len(text) > self.most_characters:
-                raise UnreadableError("too_long", limit=self.most_characters)
             return self._read(text, lang)
         except UnreadableError as error:
-            return Reading(readable=False, cause=error.cause, message=self._explain(error.cause, lang, **error.details))
+            return self._unreadable(error, lang)
+
+    def _unreadable(self, error: UnreadableError, lang: Lang) -> Reading:
+        return Reading(readable=False, cause=error.cause, message=self._explain(error.cause, lang, **error.details))
+
+    def _read_in_words(self, text: str, lang: Lang) -> Reading | None:
+        """The reading of the result in a sentence or in some working, if it has one beyond doubt."""
+        steps = working.steps_of(text)
+        return self._read_sentence(steps[0], lang) if len(steps) == 1 else self._read_working(steps, lang)
+
+    def _read_working(self, steps: list[str], lang: Lang) -> Reading:
+        result = working.result_of(steps)
+        reading = self._read_sentence(result, lang) if result else None
+        if reading and reading.content is not None:
+            earlier = (self._read_sentence(step, lang) for step in steps[:-1])
+            return structs.replace(reading, steps=tuple(filter(None, earlier)))
+        if self.is_quantity and working.is_only_a_remark(steps[-1]):  # P = 0.7, so it is spam
+            return self.read("\n".join(steps[:-1]), lang)
+        return self._unreadable(UnreadableError("no_result"), lang)
+
+    def _read_sentence(self, text: str, lang: Lang) -> Reading | None:
+        sentence = prose.cut_down(text)
+        reading = self._attempt(self._without_nouns(sentence.claim), lang)
+        if reading.content is None:
+            return None
+        for other in (self.read(sentence.subject, lang), self.read(sentence.reason, lang)):
+            if other.content is not None and not other.blank and not self._agree(reading, other, lang):
+                return self._unreadable(UnreadableError("no_result"), lang)
+        return reading
+
+    def _agree(self, one: Reading, other: Reading, lang: Lang) -> bool:
+        judgements = (self.compare(one, other.value, lang), self.compare(other, one.value, lang))
+        return any(judgement.verdict == Verdict.RIGHT for judgement in judgements)
+
+    def _without_nouns(self, claim: str) -> str:
+        """A claim without the words that only say what it counts, or what sort of thing it is."""
+        return claim
 
     def _read(self, text: str, lang: Lang) -> Reading:
         """The reading of text that is not blank. Raises UnreadableError."""
@@ -98,8 +141,14 @@ class Kind(Struct, frozen=True, tag_field="kind"):
         else:
             cause = self._fault(reading, expected, tolerance, recomputed)
             verdict = Verdict.WRONG if cause else Verdict.RIGHT
+            if cause and reading.steps and self._passes_through(reading, expected, lang):
+                cause, verdict = "no_result", Verdict.UNREADABLE
             message = self._explain(cause, lang) if cause else ""
         return Judgement(verdict=verdict, cause=cause, message=message, read_as=reading.read_as)
+
+    def _passes_through(self, reading: Reading, expected: Any, lang: Lang) -> bool:
+        """Working that reaches the key and goes on may be an answer and an afterthought, which a person must tell."""
+        return any(self.compare(step, expected, lang).verdict == Verdict.RIGHT for step in reading.steps)
 
     def _fault(self, reading: Reading, expected: Any, tolerance: Fraction, recomputed: bool) -> str | None:
         """Why a reading that has a value is wrong, or None if it is right."""

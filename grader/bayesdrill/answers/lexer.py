@@ -61,9 +61,15 @@ _WITH_BASE = re.compile(
     r"(?P<ln>log)(?:_ ?([0-9]+)|(2|10)(?![0-9.,])(?= ?[(\[{0-9a-z\\]))|(?P<sqrt>sqrt) ?\[([0-9]+)\](?= ?[(\[{\w])", re.I
 )
 _WORD = re.compile(r"\\?[^\W\d]\w*")
-_FIGURES = re.compile(r"[0-9]+(?:[.,][0-9]+| [0-9]{3}(?![0-9]))*(?:\.(?=[eE][+-]?[0-9]|/))?|[.,][0-9]+")
+_SPACED_PLACES = r"[0-9]+[.,][0-9]{3}(?: [0-9]{3})* [0-9]{1,2}(?![0-9]| ?[.,/^])"  # 0.123 45
+_FIGURES = re.compile(
+    _SPACED_PLACES + r"|[0-9]+(?:[.,][0-9]+| [0-9]{3}(?![0-9]))*(?:\.(?=[eE][+-]?[0-9]|/))?|[.,][0-9]+"
+)
 _EXPONENT = re.compile(r" ?[eE]([+-]?[0-9]+)(?![0-9]|[.,][0-9])")
 _LOST_SUPERSCRIPT = re.compile(r" ?[xX×] ?10(-[0-9]+)(?![0-9]|[.,][0-9]| ?[\^/])")
+_SPACED_EXPONENT = re.compile(r" ?(?:[xX×] ?10(?= |-)|[eE](?= ?[+-])) ?(?P<sign>[+-] ?)?(?P<power>[1-9][0-9]?|0[1-9])$")
+_MANTISSA = re.compile(r"[1-9](?:[.,][0-9 ]+)?")
+_SPACED_POINT = re.compile(r"0 ?\. ?[0-9]+(?![.,]?[0-9])|[0-9]+ \. 0[0-9]+(?![.,]?[0-9])")
 _MANTISSA_OR_PERCENTAGE = re.compile(r" ?(?:%|p[eo]r ?cent|[eE][+-]?[0-9]|[xX×*.] ?[({]?10 ?(?:\^|\*\*))", re.I)
 _DOT_FOR_TIMES = re.compile(r"([0-9]+,[0-9]+|[1-9])\.10 ?\^")
 _MIXED = re.compile(r"([0-9]+)(?: ([0-9]+) ?/ ?([0-9]+)| ?\\frac\{([0-9]+)\}\{([0-9]+)\})(?![., ]?[0-9]| ?(?:\^|\*\*))")
@@ -171,8 +177,13 @@ class Lexer:
 
     def _numeral(self, figures: str) -> ex.Numeral:
         figures = self._before_dot_for_times() or figures
-        self.place += len(figures)
+        if figures.isdigit() and (spaced := _SPACED_POINT.match(self.text, self.place)):
+            self.place, figures = spaced.end(), spaced[0].replace(" ", "")
+        else:
+            self.place += len(figures)
         exponent = self._exponent()
+        if exponent is None and self.place < len(self.text):
+            exponent = self._spaced_exponent(figures)
         marks = Marks.DECIMAL if exponent is not None or self._has_no_thousands() else self.dialect.marks
         numeral = read_numeral(figures, marks, self.dialect.lang)
         return numeral if exponent is None else in_scientific_notation(numeral, exponent)
@@ -209,6 +220,23 @@ class Lexer:
         if not found and self.dialect.marks is not Marks.THOUSANDS and self.last != "_POWER":
             found = self._take(_LOST_SUPERSCRIPT)
         return int(found[1]) if found else None
+
+    def _spaced_exponent(self, mantissa: str) -> int | None:
+        """The exponent of a number that was pasted with spaces in it, as in `9.099×10 -1`, and stands alone."""
+        found = _SPACED_EXPONENT.match(self.text, self.place)
+        stands_alone = not self.before_last and self.last in ("", "_MINUS")
+        if not (found and stands_alone and _MANTISSA.fullmatch(mantissa)) or self.dialect.symbols:
+            return None
+        sign = found["sign"] or ""
+        if self.dialect.marks is Marks.THOUSANDS and sign and (sign != "+" or mantissa.isdigit()):
+            return None  # in a count, 2x10 - 3 is seventeen
+        exponent = int(sign.strip() + found["power"])
+        is_small_probability = self.dialect.marks is Marks.DECIMAL and exponent < 0
+        if sign.endswith(" ") and not is_small_probability:
+            as_a_sum = f"({self.text[: found.start('sign')].strip()}) {sign}{found['power']}"
+            raise UnreadableError("ambiguous", typed=self.text, one=f"{mantissa}e{exponent}", other=as_a_sum)
+        self.place = found.end()
+        return exponent
 
     def _mixed_number(self) -> ex.Node | None:
         """`1 1/2` is one and a half."""

@@ -16,12 +16,15 @@ from bayesdrill.answers.quantities import Count, LogScore, Probability, Real
 from bayesdrill.answers.quiz_forms import QuizForm
 from bayesdrill.answers.spelling import split_outside_brackets, unbracketed
 from bayesdrill.answers.verdicts import TOLERANCE, Deferred, Judgement, Reading, Verdict
+from bayesdrill.answers.working import is_conclusion
 from bayesdrill.basics.language import Lang, Phrase
 
 Listable = Probability | Real | Count | LogScore | Label
 
 _SEMICOLON = re.compile(r"(?<!\\)[;；]")
 _COMMA = re.compile(r",\s")
+_AND_OR_LINE = re.compile(r",?\s(?:and|e)\s|,?\n")
+_BETWEEN_IN_WORDS = re.compile(rf"{_AND_OR_LINE.pattern}|{_COMMA.pattern}")
 _WRAPPING = re.compile(r"^\$([^$]+)\$$|\\left|\\right|\\(?=[{}])")
 _NAME = re.compile(r"[^\W\d][^=;]*= ?(?=[(\[{])")
 _LABELS = Phrase(
@@ -114,8 +117,19 @@ class ListOf(Kind, frozen=True, tag="list"):
             raise UnreadableError("list_length", wanted=self.length, found=len(pieces))
         return pieces
 
+    def _listed_in_words(self, text: str, lang: Lang) -> tuple[Reading, ...]:
+        """The entries of `1/4, 1/4 and 1/2`, or of one to a line. There are none unless each has a value."""
+        if _SEMICOLON.search(text):
+            return ()
+        pieces = split_outside_brackets(self._unwrapped(text), _BETWEEN_IN_WORDS)
+        if len(pieces) < 2 or len(pieces) != (self.length or len(pieces)) or any(map(is_conclusion, pieces[1:])):
+            return ()
+        entries = tuple(self.entry.read(piece, lang) for piece in pieces)
+        return entries if all(entry.content is not None for entry in entries) else ()
+
     def _read(self, text: str, lang: Lang) -> Reading:
-        entries = tuple(self.entry.read(piece, lang) for piece in self._pieces(text))
+        in_words = self._listed_in_words(text, lang) if _AND_OR_LINE.search(text) else ()
+        entries = in_words or tuple(self.entry.read(piece, lang) for piece in self._pieces(text))
         if all(entry.blank for entry in entries):
             return Reading(blank=True, readable=False)
         cause, message = _about_first(entries, lang)

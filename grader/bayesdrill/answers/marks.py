@@ -11,7 +11,7 @@ from bayesdrill.answers.limits import MOST_CHARACTERS, MOST_DIGITS
 from bayesdrill.basics.language import Lang
 from bayesdrill.basics.numbers import AMBIGUOUS, decimal_mark
 
-_ONE_MARK = re.compile(r"(?P<whole>[0-9]*)(?:[.,](?P<places>[0-9]*|[0-9]{3}(?: [0-9]{3})+))?")
+_ONE_MARK = re.compile(r"(?P<whole>[0-9]*)(?:[.,](?P<places>[0-9]*|[0-9]{3}(?: [0-9]{3})*(?: [0-9]{1,3})))?")
 _GROUPED = re.compile(
     r"(?P<whole>[1-9][0-9]{0,2}(?P<mark>[., ])[0-9]{3}(?:(?P=mark)[0-9]{3})*)(?:(?!(?P=mark))[.,](?P<places>[0-9]+))?"
 )

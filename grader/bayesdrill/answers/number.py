@@ -18,6 +18,7 @@ from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.lexer import Dialect
 from bayesdrill.answers.numerals import is_modest, write_decimal, write_exact
 from bayesdrill.answers.precision import ASKED_DIGITS, Claim, agrees, approximates, claim_of, is_rounding, within
+from bayesdrill.answers.prose import without_things
 from bayesdrill.answers.quiz_forms import AsNumbers, QuizForm
 from bayesdrill.answers.shared_advice import CHAIN, PRODUCT, THOUSANDS, UNIT
 from bayesdrill.answers.symbolic import amount_of, as_sympy, number_from
@@ -131,6 +132,10 @@ class Number(Kind, frozen=True):
     def _read(self, text: str, lang: Lang) -> Reading:
         readings = [self._read_chain(trees, lang) for trees in read_chains(text, self._dialect(lang))]
         return readings[0] if len(readings) == 1 else hedge([reading.read_as for reading in readings], lang)
+
+    def _without_nouns(self, claim: str) -> str:
+        """Where the part names a unit, any other word may be another unit."""
+        return claim if self._dialect("en").unit else without_things(claim)
 
     def _read_chain(self, trees: list[ex.Node], lang: Lang) -> Reading:
         members = [_Member(tree, claim_of(tree, self._is_decimal(tree))) for tree in trees]

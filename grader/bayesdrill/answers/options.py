@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from bayesdrill.answers.causes import UnreadableError
 from bayesdrill.answers.spelling import DASHES, QUOTES, plain, split_outside_brackets
+from bayesdrill.answers.vocabulary import PAIRS
 from bayesdrill.basics.language import Lang, fold
 
 OR = re.compile(r",? (?i:or|ou) ")
@@ -47,6 +48,15 @@ def _is_parted(word: str, separator: str) -> bool:
     return len(split_outside_brackets(word, re.compile(separator))) > 1
 
 
+def _other_names(words: tuple[str, ...]) -> dict[str, list[int]]:
+    """Where the words are true and false, or yes and no: their places by every name that they go by."""
+    for pair in PAIRS:
+        places = [[place for place, word in enumerate(words) if fold(word) in names] for names in pair]
+        if len(words) == 2 and all(places):
+            return {name: place for names, place in zip(pair, places, strict=True) for name in names}
+    return {}
+
+
 class Words:
     """The words that may be typed, each known by its place."""
 
@@ -61,6 +71,11 @@ class Words:
         for spell, places in zip(_SPELLINGS, self._places, strict=True):
             for place, word in enumerate(words):
                 places.setdefault(spell(word), []).append(place)
+        self._places[-1] = _other_names(words) | self._places[-1]
+
+    def spells_one(self, text: str) -> bool:
+        """Whether the whole text spells a word, or could be either of two."""
+        return any(spell(text) in places for spell, places in zip(_SPELLINGS, self._places, strict=True))
 
     def find(self, text: str) -> int | None:
         """The place of the word that the whole text spells."""

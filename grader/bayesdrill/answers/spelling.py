@@ -4,7 +4,8 @@ import re
 import unicodedata
 from itertools import groupby
 
-INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\ufeff\ufe0f"))
+_DIRECTIONS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2063\ufeff\ufe0f" + _DIRECTIONS))
 DASHES = dict.fromkeys(map(ord, "−‐‑‒–—―﹣－"), "-")
 QUOTES = "\"'`´‘’‚“”„«»"
 
@@ -57,6 +58,9 @@ _OVER = re.compile(r"\{([^{}]+)\\over(?![a-z])([^{}]+)\}")
 _FRACTION_DIGITS = re.compile(r"\\frac ?(\{[^{}]*\}|\w) ?(\w|(?=\{))")
 _SUBSCRIPT = re.compile(r"_ ?[{(] ?(\w+) ?(?:, ?(\w+) ?)?[})]")
 _SET_FRACTION = re.compile(r"([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)")
+# Nobody types the minus sign U+2212, so here it was raised on the page from which the number was copied.
+_PASTED_EXPONENT = re.compile(r"((?<![0-9.,])[1-9](?:[.,][0-9]+)?\s*(?:[×x]\s*10|[eE]))\s*−\s*(?=[0-9]+\s*(?:$|[=≈;]))")
+_SPACE_IN_SUPERSCRIPT = re.compile(r"(?<=[⁻⁺])\s+")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -76,6 +80,7 @@ def _script(character: str) -> str:
 
 def _from_unicode(text: str) -> str:
     text = unicodedata.normalize("NFC", text.translate(INVISIBLE)).replace("ˆ", "^")
+    text = _PASTED_EXPONENT.sub(r"\1-", _SPACE_IN_SUPERSCRIPT.sub("", text))
     text = _SET_FRACTION.sub(lambda found: unicodedata.normalize("NFKC", found.expand(r"\\frac{\1}{\2}")), text)
     # NFKC alone would turn 8¹⁵ into 815 and 1½ into 11/2, so what is raised or lowered is marked first.
     written = ""

@@ -44,6 +44,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     cause: str | None = None
     message: str = ""
     entries: tuple["Reading", ...] = ()
+    steps: tuple["Reading", ...] = ()  # of the working that led to it
 
     @property
     def value(self) -> Any:

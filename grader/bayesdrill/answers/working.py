@@ -1,0 +1,99 @@
+"""Working that ends in its result, on several lines or on one: `P(B) = 0.12, so P(A|B) = 0.03/0.12 = 0.25`."""
+
+import re
+
+from bayesdrill.answers import vocabulary as words
+from bayesdrill.answers.prose import PROBABILITY_OF, has_doubt, pattern
+
+_EQUALS = re.compile(r"[=≈≅]|\\approx")
+_GOES_ON = re.compile(r"[=≈≅≃~+×·/^;)]|\\approx|(?:or|ou)\b", re.IGNORECASE)
+_LEFT_OPEN = (*"=≈≅≃+-−*×·/^;,(", " or", " ou")
+_BEFORE_AN_EXPONENT = re.compile(r"[0-9]\s*[×x]\s*10$")
+_EXPONENT = re.compile(r"[-−]?[0-9]{1,2}")
+_NUMBER = re.compile(r"(?<![\w.,])[0-9]+(?:[.,/][0-9]+)?")
+_SUM_OF_ALL = re.compile(r"\+.*= ?(?:1(?:[.,]0+)?|100 ?%)\.?$")
+_CONCLUSION = rf"(?:{words.SO}[ ,:]+|(?:=>|->|[⇒→∴]) ?|(?=(?:\w+ )?{words.RESULT}))"
+
+
+def goes_on(above: str, line: str) -> bool:
+    """Whether a line plainly carries on the one above, as "= 0.43" does, or the exponent of a pasted number."""
+    if line.startswith("=>"):
+        return not _EQUALS.search(above)
+    if _GOES_ON.match(line) or above.endswith(_LEFT_OPEN) or above.count("(") > above.count(")"):
+        return True
+    return bool(_BEFORE_AN_EXPONENT.search(above) and _EXPONENT.fullmatch(line))
+
+
+def is_next_step(above: str, line: str) -> bool:
+    """Whether two lines are steps of one piece of working. A lone value is an answer, and opens none."""
+    if above.endswith(":") or pattern(rf"(?:\w+ )?{words.BY} \D+").fullmatch(above):
+        return True
+    if not _states_a_value(above):
+        return False
+    return _states_a_value(line) or is_conclusion(line)
+
+
+def is_conclusion(step: str) -> bool:
+    return pattern(_CONCLUSION).match(step) is not None
+
+
+def _states_a_value(line: str) -> bool:
+    return bool(_EQUALS.search(line) or pattern(rf"\w:? (?:{words.IS}) .*[0-9]|[^\W\d]: ?[0-9]").search(line))
+
+
+def steps_of(text: str) -> list[str]:
+    """The lines of a text, with those that carry on joined up, and with a conclusion parted from what it follows."""
+    lines: list[str] = []
+    for line in filter(None, map(str.strip, text.splitlines())):
+        if lines and goes_on(lines[-1], line):
+            lines[-1] += f" {line}"
+        else:
+            lines.append(line)
+    before_conclusion = pattern(rf"(?<=[0-9%)])(?:[,;.]? (?:and |e )?(?={words.SO})|[,;.] (?={words.RESULT}))")
+    return [step for line in lines for step in before_conclusion.split(line)]
+
+
+def result_of(steps: list[str]) -> str | None:
+    """The result in which these steps end. None where the last could as well be a second answer, or a check."""
+    *earlier, last = steps
+    if not is_next_step(steps[0], steps[1]) or any(map(has_doubt, earlier)):
+        return None
+    if any(is_conclusion(step) and pattern(words.RESULT).search(step) for step in earlier):
+        return None  # the answer was given further up
+    if any(pattern(words.CHANGE).search(step) for step in earlier if not _states_a_value(step)):
+        return None  # as in "half of this:"
+    if pattern(f"{words.CHECK}|^{words.BECAUSE}").search(last) or _SUM_OF_ALL.search(last):
+        return None
+    if pattern(words.CHANGE).search(_name_in(last)) or has_doubt(last):
+        return None
+    conclusion = pattern(_CONCLUSION).match(last)
+    result = last[conclusion.end() :] if conclusion else last
+    name = _name_in(result)
+    same_quantity = [step for step in (*earlier, result) if name and _name_in(step) == name]
+    if len(same_quantity) > 1:  # as one chain, which is right only if all its sides agree
+        return name + " ".join(step.removeprefix(name) for step in same_quantity)
+    has_no_rival = not any(_NUMBER.search(PROBABILITY_OF.sub("", step)) for step in earlier)
+    return result if conclusion or has_no_rival or _builds_on(earlier, last) else None
+
+
+def _name_in(step: str) -> str:
+    """What stands before the first equals sign outside an event such as P(Y=1)."""
+    masked = PROBABILITY_OF.sub(lambda event: "_" * len(event[0]), step)
+    equals = _EQUALS.search(masked)
+    return step[: equals.start()].strip() if equals else ""
+
+
+def _builds_on(earlier: list[str], last: str) -> bool:
+    """Whether the last step calculates with the result of the step before, and is more than its complement."""
+    found_before = _NUMBER.findall(PROBABILITY_OF.sub("", earlier[-1]))
+    if not found_before:
+        return False
+    value = re.escape(found_before[-1])
+    sides = [side.replace(" ", "") for side in _EQUALS.split(PROBABILITY_OF.sub("", last))]
+    calculations = [side for side in sides if not re.fullmatch(f"(?:1[-−])?{value}", side)]
+    return any(re.search(rf"(?<![0-9.,]){value}(?![.,]?[0-9])", side) for side in calculations)
+
+
+def is_only_a_remark(step: str) -> bool:
+    """Whether a step is words that neither give a number nor change one."""
+    return not (has_doubt(step) or pattern(rf"\d|[=≈]|{words.CHANGE}").search(step))
