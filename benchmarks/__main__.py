@@ -4,7 +4,19 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("course", "pdf", "quizzes", "programs", "judge", "practice", "bank", "engine", "solve", "copy_signals")
+BENCHMARKS = (
+    "course",
+    "pdf",
+    "quizzes",
+    "programs",
+    "judge",
+    "practice",
+    "bank",
+    "marking",
+    "engine",
+    "solve",
+    "copy_signals",
+)
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
     raise SystemExit(f"unknown benchmark {unknown.pop()}; choose from {', '.join(BENCHMARKS)}")

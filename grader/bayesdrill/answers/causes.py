@@ -81,7 +81,10 @@ MESSAGES = {
         "Too few digits: give at least three significant digits.",
         "Poucos algarismos: dê pelo menos três algarismos significativos.",
     ),
-    "imprecise": Phrase("Close, but not precise enough.", "Está perto, mas sem a precisão necessária."),
+    "imprecise": Phrase(
+        "This is near the expected answer, but outside the tolerance. Check both the method and the rounding.",
+        "Está perto da resposta esperada, mas fora da tolerância. Confira o método e o arredondamento.",
+    ),
     "not_a_probability": Phrase(
         "A probability lies between 0 and 1. A percentage needs its % sign.",
         "Uma probabilidade fica entre 0 e 1. Uma porcentagem precisa do sinal %.",

@@ -1,14 +1,26 @@
 """The class that every exercise extends."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property, partial
 from inspect import get_annotations
 from pathlib import Path
+from types import FunctionType
 from typing import Any, ClassVar, Literal, Self
 
 from bayesdrill.answers import Essay
+from bayesdrill.authoring.drawing import Redraw
 from bayesdrill.authoring.givens import Givens
-from bayesdrill.authoring.steps import Computed, Misfit, Mistake, Part, Traced, part
+from bayesdrill.authoring.steps import (
+    Computed,
+    Method,
+    Misfit,
+    Mistake,
+    Part,
+    Traced,
+    WrongStep,
+    is_undefined,
+    part,
+)
 from bayesdrill.basics.language import Lang
 
 ExerciseKind = Literal["calculation", "quad", "choice", "open", "program"]
@@ -27,7 +39,7 @@ class Exercise(Givens):
     template: ClassVar[Path | None] = None  # one template for both languages, in place of en.md.j2 and pt.md.j2
 
     parts: ClassVar[dict[str, Part[Any]]] = {}
-    mistakes: ClassVar[dict[str, Mistake]] = {}
+    mistakes: ClassVar[dict[str, WrongStep]] = {}
 
     def __init_subclass__(cls) -> None:
         if taken := _RESERVED & (get_annotations(cls).keys() | _steps_in(cls)):
@@ -37,7 +49,24 @@ class Exercise(Givens):
             members |= vars(base)
         super().__init_subclass__()
         cls.parts = {name: member for name, member in members.items() if isinstance(member, Part)}
-        cls.mistakes = {name: member for name, member in members.items() if isinstance(member, Mistake)}
+        cls.mistakes = {name: member for name, member in members.items() if isinstance(member, WrongStep)}
+        for mistake in cls.mistakes.values():
+            replaced = members.get(mistake.right_step.name)
+            if isinstance(replaced, FunctionType):
+                setattr(cls, mistake.right_step.name, Method(replaced))
+
+    @classmethod
+    def mistake_now_called(cls, name: str) -> str | None:
+        """Today's name for a mistake that a stored result names. None if it is gone."""
+        if name in cls.mistakes:
+            return name
+        return next((known for known, mistake in cls.mistakes.items() if name in mistake.former_names), None)
+
+    @classmethod
+    def of_one_misconception(cls, mistake: str) -> list[str]:
+        """A mistake, and those that are declared the same as it."""
+        misconception = cls.mistakes[mistake].misconception
+        return [name for name, other in cls.mistakes.items() if other.misconception == misconception]
 
     def handout_files(self, lang: Lang, allowed: Sequence[str] = ()) -> dict[str, str]:
         """Files that go out beside the sheet, by name, such as a program's starter, which may import `allowed`."""
@@ -62,39 +91,79 @@ class Exercise(Givens):
         reads = self.parts[name].computed(self).reads
         return [other for other in self.parts if other in reads and getattr(self, other) is not None]
 
+    def givens_read(self, name: str) -> set[str]:
+        """The names of the givens that a part reads."""
+        return self._givens.keys() & self.parts[name].computed(self).reads
+
     def data_read(self, name: str) -> list[Any]:
         """The givens that a part reads, less the options, single words and flags that choose a convention or story."""
         reads = self.parts[name].computed(self).reads - self.options().keys()
         return [value for given, value in self._givens.items() if given in reads and not _is_switch(value)]
 
-    def wrong_answers(self, name: str) -> dict[str, Any]:
-        """What each mistake that applies gives for a part."""
+    def wrong_answers(self, name: str, *, that_must_show: bool = False) -> dict[str, Any]:
+        """What each mistake that applies gives for a part; or only each that a fair draw tells from the key."""
+        reads = self.parts[name].computed(self).reads
         answers = {}
         for mistake_name, mistake in self.mistakes.items():
-            if mistake.part.name != name:
-                continue
-            value = mistake.computed(self).value
+            applies = mistake.must_show(name, reads) or (not that_must_show and mistake.is_made_in(name, reads))
+            value = self._wrong_answer(name, mistake) if applies else None
             if value is not None:
                 answers[mistake_name] = value
         return answers
 
-    def assuming(self, answers: Mapping[str, Any]) -> Self:
-        """The same exercise with these answers in place of the true ones."""
+    def must_show(self, mistake: str, name: str) -> bool:
+        """Whether a fair draw tells a mistake from this part's key."""
+        return self.mistakes[mistake].must_show(name, self.parts[name].computed(self).reads)
+
+    def is_mistaken_in(self, name: str, mistake: str) -> bool:
+        """Whether a part's own work takes the step that a mistake replaces."""
+        return self.mistakes[mistake].is_made_in(name, self.parts[name].computed(self).reads)
+
+    def answer_if_mistaken(self, name: str, mistake: str, answers: Mapping[str, Any]) -> Any:
+        """A part's value for one who gave these earlier answers and first makes the mistake here, or None."""
+        if not self.is_mistaken_in(name, mistake):  # an earlier part is worked out again on the way, wrongly
+            answers = {part: value for part, value in answers.items() if not self._inherits(part, mistake)}
+        return self.recomputed(name, answers, [mistake])
+
+    def assuming(self, answers: Mapping[str, Any], mistakes: Collection[str] = ()) -> Self:
+        """The same exercise with these answers in place of the true ones, and these mistakes made throughout."""
         copy = object.__new__(type(self))
         Traced.__init__(copy, self._givens)
+        if mistakes:
+            sound = self.assuming(answers)  # so that a wrong step may build on the right one
+            for mistake in map(self.mistakes.__getitem__, mistakes):
+                copy._replaced[mistake.right_step.name] = partial(mistake.taken, sound)
+        changed = self.parts.keys() | copy._replaced.keys()
         for name, computed in self._computed.items():
-            if computed.reads.isdisjoint(self.parts):  # it rests on the givens alone, so it still holds
+            if name not in copy._replaced and computed.reads.isdisjoint(changed):  # it still holds
                 copy._computed[name] = computed
         for name, value in answers.items():
             copy._computed[name] = Computed(value, frozenset())
         return copy
 
-    def recomputed(self, name: str, answers: Mapping[str, Any]) -> Any:
-        """A part's value from other earlier answers, or None where they lead nowhere."""
+    def recomputed(self, name: str, answers: Mapping[str, Any], mistakes: Collection[str] = ()) -> Any:
+        """A part's value from other earlier answers and with these mistakes, or None where they lead nowhere."""
         try:
-            return getattr(self.assuming(answers), name)
+            return getattr(self.assuming(answers, mistakes), name)
         except DEAD_ENDS:
             return None
+
+    def _wrong_answer(self, name: str, mistake: WrongStep) -> Any:
+        """From the true earlier answers. An error is the author's, so it is not hidden."""
+        if isinstance(mistake, Mistake) and mistake.part.name == name:
+            return mistake.computed(self).value
+        is_made_here = self.is_mistaken_in(name, mistake.name)
+        keys = {earlier: getattr(self, earlier) for earlier in self.inputs(name) if is_made_here}
+        mistaken = self.assuming(keys, [mistake.name])
+        try:
+            value = getattr(mistaken, name)
+        except (ArithmeticError, Redraw):
+            return None
+        return value if mistaken._erred and not is_undefined(value) else None
+
+    def _inherits(self, name: str, mistake: str) -> bool:
+        """Whether a mistake is made in this part, or in one that it rests on."""
+        return self.is_mistaken_in(name, mistake) or any(self._inherits(part, mistake) for part in self.inputs(name))
 
 
 # What a formula raises when it is fed numbers that no true answer could be.
@@ -103,7 +172,7 @@ _RESERVED = {name for name in dir(Exercise) if not name.startswith("_")} | {"lan
 
 
 def _steps_in(cls: type) -> set[str]:
-    return {name for name, member in vars(cls).items() if isinstance(member, Part | Mistake | cached_property)}
+    return {name for name, member in vars(cls).items() if isinstance(member, Part | WrongStep | cached_property)}
 
 
 def _is_switch(value: object) -> bool:

@@ -55,9 +55,11 @@ def require_fair(exercise: Exercise, tolerance: Fraction) -> None:
                 typed = kind.rounded(reached.stepwise, ASKED_DIGITS)
                 accepted = kind.accepts(typed, key, rounded=not kind.whole, tolerance=tolerance)
                 require(accepted, f"{name} is missed when each step is rounded to three digits")
-            _require_mistakes_fail(exercise.wrong_answers(name), kind, reached.by_anyone, tolerance)
+            for mistake, value in exercise.wrong_answers(name, that_must_show=True).items():
+                accepted = would_be_accepted(value, kind, reached.by_anyone, tolerance)
+                require(not accepted, f"the mistake {mistake} would be accepted")
         elif kind.symbolic:
-            for mistake, value in exercise.wrong_answers(name).items():
+            for mistake, value in exercise.wrong_answers(name, that_must_show=True).items():
                 require(not kind.same(value, key), f"the mistake {mistake} would be accepted")
         else:
             unchanged = all(value == key for value in reached.by_anyone)
@@ -117,19 +119,16 @@ class _Answered:
         return self.key, stepwise, careful, self.kind.rounded(self.key, FEWEST_DIGITS)
 
 
-def _require_mistakes_fail(mistakes: dict[str, Any], kind: Kind, keys: list[Any], tolerance: Fraction) -> None:
-    """No mistake may pass for any of the keys, whether it is typed exactly or rounded."""
+def would_be_accepted(value: Any, kind: Kind, keys: list[Any], tolerance: Fraction) -> bool:
+    """Whether a mistake's numbers pass for any of the keys, typed exactly or rounded."""
     reach = _ROUNDING_REACH + float(tolerance)
-    rough_keys = [(key, _roughly(key)) for key in keys if key is not None]
-    for mistake, value in mistakes.items():
-        rough_value = _roughly(value)
-        close_keys = [key for key, rough in rough_keys if not _plainly_differ(rough_value, rough, reach)]
-        if not close_keys:
-            continue
-        typings = {value, kind.rounded(value, ASKED_DIGITS), kind.rounded(value, FEWEST_DIGITS)}
-        for key, typed in product(close_keys, typings):
-            accepted = kind.accepts(typed, key, rounded=True, tolerance=tolerance)
-            require(not accepted, f"the mistake {mistake} would be accepted")
+    rough_value = _roughly(value)
+    close_keys = [key for key in keys if key is not None and not _plainly_differ(rough_value, _roughly(key), reach)]
+    if not close_keys:
+        return False
+    typings = {value, kind.rounded(value, ASKED_DIGITS), kind.rounded(value, FEWEST_DIGITS)}
+    pairs = product(close_keys, typings)
+    return any(kind.accepts(typed, key, rounded=True, tolerance=tolerance) for key, typed in pairs)
 
 
 def _roughly(value: Any) -> list[float | None]:

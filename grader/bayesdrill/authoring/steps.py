@@ -3,7 +3,10 @@
 Those notes tell follow-through which earlier answers a part rests on, so no author declares a dependency.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from functools import partial
+from types import FunctionType, MethodType
 from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
 
 from sympy import nan, zoo
@@ -29,6 +32,16 @@ class Traced:
         self._givens = givens
         self._computed: dict[str, Computed] = {}
         self._reading: set[str] = set()  # what the step under way has read so far
+        self._replaced: dict[str, Callable[..., Any]] = {}  # what mistakes put in the place of parts and methods
+        self._erred = False  # whether any of those has been taken
+
+    def _take(self, name: str, right_step: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
+        """A step that a mistake replaces. Where that gives None it is no mistake, and the right step is taken."""
+        value = self._replaced[name](*arguments, **named)
+        if value is None:
+            return right_step(self, *arguments, **named)
+        self._erred = True
+        return value
 
 
 class Given:
@@ -114,7 +127,7 @@ class Part(Step[T]):
             raise Misfit(str(error), self.function) from error
 
     def evaluate(self, owner: Traced) -> Any:
-        value = self.function(owner)
+        value = owner._take(self.name, self.function) if self.name in owner._replaced else self.function(owner)
         return None if value is None else self.coerce(owner, value, self.function)
 
     def coerce(self, owner: Traced, value: object, source: Callable[..., object]) -> Any:
@@ -129,11 +142,63 @@ class Part(Step[T]):
         return (self.name,)
 
 
-class Mistake(Step[Any]):
-    """What a known misconception gives for a part."""
+class Method:
+    """A helper that a mistake can replace. Whoever calls it is noted to have read it."""
+
+    def __init__(self, function: FunctionType) -> None:
+        self.function = function
+        self.name = function.__name__
+
+    def __get__(self, owner: Traced | None, _: type) -> Any:
+        if owner is None:
+            return self
+        owner._reading.add(self.name)
+        if self.name in owner._replaced:
+            return partial(owner._take, self.name, self.function)
+        return MethodType(self.function, owner)
+
+
+class WrongStep(Step[Any]):
+    """What a student who has a known misconception does in place of a part or of a method."""
+
+    def __init__(self, function: Callable[..., Any], right_step: Part[Any] | Method) -> None:
+        super().__init__(function)
+        self.right_step = right_step
+        self.same_as: WrongStep | None = None
+        self.former_names: tuple[str, ...] = ()
+        self._showing_parts: tuple[Part[Any], ...] | None = None
+
+    @property
+    def misconception(self) -> str:
+        """The name under which all the mistakes of one misconception are charged, once."""
+        return self.same_as.misconception if self.same_as else self.name
+
+    def must_show_in(self, *parts: Part[Any]) -> Self:
+        """A copy for which a fair draw must tell it from the key in these parts, and in no others."""
+        narrowed = copy(self)
+        narrowed._showing_parts = parts
+        return narrowed
+
+    def must_show(self, name: str, reads: frozenset[str]) -> bool:
+        """Whether a fair draw must tell it from the key of a part, which reads these names."""
+        if self._showing_parts is None:
+            return self.is_made_in(name, reads)
+        return any(part.name == name for part in self._showing_parts)
+
+    def is_made_in(self, name: str, reads: frozenset[str]) -> bool:
+        """Whether the part's own work takes this step. A later part only inherits its result."""
+        raise NotImplementedError
+
+    def taken(self, owner: Traced, *arguments: Any, **named: Any) -> Any:
+        """The wrong step's result. None where it is no mistake."""
+        raise NotImplementedError
+
+
+class Mistake(WrongStep):
+    """A wrong way to work out one part. As an attribute, it is the answer that this gives."""
 
     def __init__(self, function: Callable[[Any], Any], part: Part[Any]) -> None:
-        super().__init__(function)
+        super().__init__(function, part)
         self.part = part
 
     def evaluate(self, owner: Traced) -> Any:
@@ -142,14 +207,34 @@ class Mistake(Step[Any]):
         except ArithmeticError:
             return None
         # A method that divides by zero leaves a student nothing to type.
-        if value is None or _is_undefined(value):
+        if value is None or is_undefined(value):
             return None
         return self.part.coerce(owner, value, self.function)
 
+    def is_made_in(self, name: str, reads: frozenset[str]) -> bool:
+        return name == self.part.name
 
-def _is_undefined(value: object) -> bool:
+    def taken(self, owner: Traced, *arguments: Any, **named: Any) -> Any:
+        return self.computed(owner).value
+
+
+class MethodMistake(WrongStep):
+    """A wrong version of a method, which bites in every part that calls the method."""
+
+    def evaluate(self, owner: Traced) -> Any:
+        """As an attribute, it is the wrong method itself."""
+        return MethodType(self.function, owner)
+
+    def is_made_in(self, name: str, reads: frozenset[str]) -> bool:
+        return self.right_step.name in reads
+
+    def taken(self, owner: Traced, *arguments: Any, **named: Any) -> Any:
+        return self.function(owner, *arguments, **named)
+
+
+def is_undefined(value: object) -> bool:
     if isinstance(value, (list, tuple)):
-        return any(map(_is_undefined, value))
+        return any(map(is_undefined, value))
     return value is nan or value is zoo
 
 
@@ -169,11 +254,32 @@ def part(kind: KindSpec, *, weight: int = 1) -> Callable[[Callable[[Any], T]], P
     return lambda function: Part(function, kind, weight)
 
 
-def mistake(of: Part[Any]) -> Callable[[Callable[[Any], Any]], Mistake]:
-    """Declare a wrong method for a part. It returns None where the options make it no mistake."""
-    if not isinstance(of, Part):
-        raise TypeError("@mistake(...) takes the part that it is a mistake of, as in @mistake(posterior)")
-    return lambda function: Mistake(function, of)
+def mistake(
+    of: Part[Any] | Callable[..., Any],
+    *,
+    same_as: WrongStep | None = None,
+    must_show_in: Sequence[Part[Any]] | None = None,
+    formerly: Sequence[str] = (),
+) -> Callable[[Callable[..., Any]], WrongStep]:
+    """Declare a wrong way to work out a part or a method. It returns None where the options make it no mistake.
+
+    `same_as` is another mistake of the same misconception. `must_show_in` names the parts in which a fair draw tells
+    it from the key; by default, all in which it is made. `formerly` lists its names in stored results.
+    """
+    if not isinstance(of, Part | Method | FunctionType):
+        raise TypeError("@mistake(...) takes the part or method that it is a mistake of, as in @mistake(posterior)")
+
+    def declare(function: Callable[..., Any]) -> WrongStep:
+        declared: WrongStep
+        if isinstance(of, Part):
+            declared = Mistake(function, of)
+        else:
+            declared = MethodMistake(function, of if isinstance(of, Method) else Method(of))
+        declared.same_as = same_as
+        declared.former_names = (formerly,) if isinstance(formerly, str) else tuple(formerly)
+        return declared if must_show_in is None else declared.must_show_in(*must_show_in)
+
+    return declare
 
 
 def shown(function: Callable[[Any], T]) -> Shown[T]:

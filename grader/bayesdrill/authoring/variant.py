@@ -16,7 +16,7 @@ from bayesdrill.answers.numerals import write_decimal
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.authoring.drawing import Redraw
 from bayesdrill.authoring.exercise import Exercise
-from bayesdrill.authoring.fairness import redrawing, require_fair
+from bayesdrill.authoring.fairness import redrawing, require_fair, would_be_accepted
 from bayesdrill.authoring.givens import convert, impossibilities
 from bayesdrill.authoring.notation import SHOWN_DIGITS
 from bayesdrill.authoring.texts import sections
@@ -107,6 +107,7 @@ class Variant:
         self.entry = entry
         self.exercise = exercise
         self.lang = lang
+        self._mistakes: dict[str, dict[str, Any]] = {}  # by part
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:
@@ -132,29 +133,38 @@ class Variant:
         return self._wording.render(self._outline(question).solution, revealed=True)
 
     def written_key(self, question: Question) -> str:
-        """The key for a person to compare an answer with: a lone fraction comes with its decimal."""
-        written = question.kind.write(question.key, self.lang)
-        if question.kind.numeric and "/" in written:
-            return f"{written} ≈ {write_decimal(question.key, self.lang, SHOWN_DIGITS)}"
-        return written
+        """The key for a person to compare an answer with: each fraction comes with its decimal."""
+        if not question.kind.is_quantity:
+            return question.kind.write(question.key, self.lang)
+        entries = []
+        for entry in question.kind.spread(question.key):
+            written = question.kind.entry_kind.write(entry, self.lang)
+            decimal = f" ≈ {write_decimal(entry, self.lang, SHOWN_DIGITS)}" if "/" in written else ""
+            entries.append(written + decimal)
+        return "; ".join(entries)
 
     def rubric(self, question: Question) -> str:
         return self._wording.render(self._outline(question).rubric, revealed=True)
 
     def mistakes(self, question: Question) -> dict[str, Any]:
-        """The wrong answer that each known mistake gives."""
-        with self.entry.blaming_author():
-            wrong = self.exercise.wrong_answers(question.name)
-        return {name: value for name, value in wrong.items() if not question.kind.same(value, question.key)}
+        """The wrong answer that each known mistake gives, where it can be told from the key."""
+        if question.name not in self._mistakes:
+            with self.entry.blaming_author():
+                wrong = self.exercise.wrong_answers(question.name)
+            telling = {name: value for name, value in wrong.items() if self._shows(name, question, value)}
+            self._mistakes[question.name] = telling
+        return self._mistakes[question.name]
 
     def mistake_title(self, name: str) -> str:
         """A mistake's title. It tells no number, so it may be shown while keys are held back."""
         return self._wording.outline.mistakes[name].title
 
     def explain(self, mistake: str, value: Any = None) -> str:
-        """Why a mistake is wrong. `value` is what it gave the student, if they had slipped earlier too."""
-        with self.entry.blaming_author():
-            value = getattr(self.exercise, mistake) if value is None else value
+        """Why a mistake is wrong. `value` is what it gave the student; by default, what it first gives."""
+        if value is None:
+            value = self._first_value_of(mistake)
+        if value is None:
+            return ""
         return self._wording.render(self._wording.outline.mistakes[mistake].explanation, value, revealed=True)
 
     def freeze(self) -> FrozenVariant:
@@ -183,6 +193,21 @@ class Variant:
     @cached_property
     def _wording(self) -> Wording:
         return Wording(self.entry, self.exercise, self.lang)
+
+    def _shows(self, mistake: str, question: Question, value: Any) -> bool:
+        if question.kind.same(value, question.key):
+            return False
+        if not question.kind.is_quantity or self.exercise.must_show(mistake, question.name):
+            return True
+        return not would_be_accepted(value, question.kind, [question.key], TOLERANCE)
+
+    def _first_value_of(self, mistake: str) -> Any:
+        for question in self.questions:
+            with self.entry.blaming_author():
+                wrong = self.exercise.wrong_answers(question.name)
+            if mistake in wrong:
+                return wrong[mistake]
+        return None
 
     def _outline(self, question: Question) -> sections.PartOutline:
         return self._wording.outline.parts[question.name]

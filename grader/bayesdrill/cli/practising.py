@@ -69,10 +69,10 @@ def _work_on(drill: Drill, asked: Question) -> None:
             case "!":
                 drill.reveal(asked)
                 if state.mark and state.mark.mistakes:
-                    say(verdict_markdown(variant, state.mark, explained=True))
+                    say(verdict_markdown(variant, asked, state.mark, explained=True))
             case _:
                 mark = drill.answer(asked, reply)
-                say(verdict_markdown(variant, mark, explained=False), _COLOURS.get(mark.verdict, "yellow"))
+                say(verdict_markdown(variant, asked, mark, explained=False), _COLOURS.get(mark.verdict, "yellow"))
     if state.revealed:
         say(solution_markdown(variant, asked))
 

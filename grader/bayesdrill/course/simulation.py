@@ -34,7 +34,7 @@ def _work(problem: Problem, habit: Habit, rng: Random) -> dict[str, str]:
 
 def _slip(variant: Variant, asked: Question, value: Any, carried: dict[str, Any], rng: Random) -> Any:
     if (known := list(variant.mistakes(asked))) and rng.random() < _CHANCE_IT_HAS_A_NAME:
-        mistaken = variant.exercise.recomputed(rng.choice(known), carried)
+        mistaken = variant.exercise.answer_if_mistaken(asked.name, rng.choice(known), carried)
         return value if mistaken is None else mistaken
     if not asked.kind.is_quantity:
         return asked.kind.slip(value, rng)

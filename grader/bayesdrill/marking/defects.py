@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from random import Random
 from typing import Any
 
 import msgspec
@@ -12,8 +13,17 @@ from bayesdrill.answers.numerals import is_infinite
 from bayesdrill.answers.precision import ASKED_DIGITS, FEWEST_DIGITS
 from bayesdrill.authoring.variant import FrozenVariant, Question, Variant
 from bayesdrill.marking.marker import mark_variant
+from bayesdrill.marking.one_error import (
+    keyed,
+    misreadings_of,
+    parts_charged,
+    with_each_misconception,
+    with_misreading,
+    with_slip,
+)
 
 _CONSTANTS = ("0", "1", "2", "0.5")
+_MISREADINGS_TRIED = 3  # in each variant
 _SLIP = Rational(83, 100)
 
 
@@ -31,19 +41,28 @@ def marking_defects(variant: Variant) -> Iterator[str]:
     yield from _keys_refused(variant)
     yield from _constants_credited(variant)
     key = typed_key(variant)
-    for asked in _keyed(variant):
+    for asked in keyed(variant):
         yield from _mistakes_missed(variant, asked, key)
         yield from _slip_charged_twice(variant, asked)
+    yield from _misconceptions_charged_twice(variant)
+
+
+def misreading_costs(variant: Variant, rng: Random) -> list[int]:
+    """How many parts are charged for each of a few misread givens that change some answer."""
+    misreadings = misreadings_of(variant)
+    tried = rng.sample(misreadings, min(len(misreadings), _MISREADINGS_TRIED))
+    costs = [len(parts_charged(variant, with_misreading(variant, misreading))) for misreading in tried]
+    return [cost for cost in costs if cost]
 
 
 def typed_key(variant: Variant, digits: int | None = None) -> dict[str, str]:
     """The right answers as a student would type them, by letter; exact, or to so many digits."""
-    return {asked.letter: asked.kind.write(asked.key, variant.lang, digits) for asked in _keyed(variant)}
+    return {asked.letter: asked.kind.write(asked.key, variant.lang, digits) for asked in keyed(variant)}
 
 
 def guessable_keys(variant: Variant) -> dict[str, str]:
     """The keys that should differ between variants, by part, as text to count. A formula is the same for all."""
-    parts = [asked for asked in _keyed(variant) if not asked.kind.symbolic]
+    parts = [asked for asked in keyed(variant) if not asked.kind.symbolic]
     return {asked.name: repr(asked.kind.dump(asked.key)) for asked in parts}
 
 
@@ -54,21 +73,17 @@ def share_earned(variant: Variant, typed: Mapping[str, str]) -> Fraction:
     return max(Fraction(earned), Fraction(0)) / sum(asked.weight for asked in variant.questions)
 
 
-def _keyed(variant: Variant) -> list[Question]:
-    return [asked for asked in variant.questions if asked.kind.marked_by == "key"]
-
-
 def _keys_refused(variant: Variant) -> Iterator[str]:
     for digits in (None, ASKED_DIGITS):
         marks = mark_variant(variant, typed_key(variant, digits))
-        for asked in _keyed(variant):
+        for asked in keyed(variant):
             if marks[asked.letter].verdict != Verdict.RIGHT:
                 yield f"the key of {asked.name} is marked {marks[asked.letter].verdict}"
 
 
 def _constants_credited(variant: Variant) -> Iterator[str]:
     for constant in _CONSTANTS:
-        typed = {asked.letter: "; ".join([constant] * len(asked.kind.spread(asked.key))) for asked in _keyed(variant)}
+        typed = {asked.letter: "; ".join([constant] * len(asked.kind.spread(asked.key))) for asked in keyed(variant)}
         if any(mark.verdict == Verdict.FOLLOW_THROUGH for mark in mark_variant(variant, typed).values()):
             yield f"typing {constant} everywhere earns follow-through"
 
@@ -91,10 +106,8 @@ def _slip_charged_twice(variant: Variant, slipped: Question) -> Iterator[str]:
     slip = _a_little_off(slipped)
     if slip is None:
         return
-    typed = _worked_on_from(variant, slipped, slip)
-    marks = mark_variant(variant, typed)
-    for asked in _keyed(variant):
-        if asked is not slipped and asked.letter in typed and marks[asked.letter].credit < 1:
+    for asked in parts_charged(variant, with_slip(variant, slipped, slip)):
+        if asked is not slipped:
             yield f"a slip in {slipped.name} also costs {asked.name}"
 
 
@@ -110,24 +123,12 @@ def _a_little_off(asked: Question) -> Any:
     return asked.kind.gathered([slip, *rest])
 
 
-def _worked_on_from(variant: Variant, slipped: Question, slip: Any) -> dict[str, str]:
-    """What a student types who makes this slip and no other, as far as it leads to answers that make sense."""
-    answers: dict[str, Any] = {slipped.name: slip}
-    typed = {}
-    for asked in _keyed(variant):
-        if asked is not slipped:
-            answers[asked.name] = variant.exercise.recomputed(asked.name, answers)
-        value = answers[asked.name]
-        if value is None or not asked.kind.in_range(value) or _is_degenerate(asked, value):
-            break
-        typed[asked.letter] = asked.kind.write(value, variant.lang)
-    return typed
-
-
-def _is_degenerate(asked: Question, value: Any) -> bool:
-    """Whether a slip led to a 0, or a probability of 1, that the key does not have. Those earn no follow-through."""
-    if not asked.kind.is_quantity or value == asked.key:
-        return False
-    certain = (0, *asked.kind.entry_kind.certainties)
-    pairs = zip(asked.kind.spread(value), asked.kind.spread(asked.key), strict=False)
-    return any(entry in certain and entry != key for entry, key in pairs)
+def _misconceptions_charged_twice(variant: Variant) -> Iterator[str]:
+    """One that is made in several parts must cost only the first."""
+    exercise = variant.exercise
+    for name, typed in with_each_misconception(variant):
+        alike = exercise.of_one_misconception(name)
+        made_in = [asked for asked in keyed(variant) if any(exercise.is_mistaken_in(asked.name, it) for it in alike)]
+        if len(made_in) > 1:
+            for asked in parts_charged(variant, typed)[1:]:
+                yield f"the mistake {name} is charged again in {asked.name}"

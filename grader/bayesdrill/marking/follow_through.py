@@ -1,17 +1,22 @@
-"""A slip costs once: a part that misses the key is computed again from the student's own earlier answers."""
+"""A slip costs once: a part that misses the key is computed again as the student would, and a match earns it.
+
+That is from their own earlier answers, with the given that they misread and the misconceptions that they have shown.
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
+from itertools import combinations
+from typing import Any, NamedTuple
 
 from bayesdrill.answers import Verdict
 from bayesdrill.answers.numerals import as_fraction, is_infinite
 from bayesdrill.authoring.exercise import DEAD_ENDS
 from bayesdrill.basics.language import Phrase
-from bayesdrill.marking.work import Answer, Entry, Work, as_accepted, as_meant, as_typed, holds_roundings
+from bayesdrill.marking.work import Answer, Entry, Work, as_accepted, holds_roundings, own_values, worked_out
 
 # A slip may become an exponent. One past this and past its key cubed is no slip, and could take hours to follow.
 _WILDEST_SLIP = Fraction(10**5)
+_MOST_ERRORS_AT_ONCE = 3
 _NOTHING_TO_WORK_OUT = Phrase(
     "This agrees with an earlier wrong answer, but that one is impossible or leaves nothing to work out here.",
     "Isto condiz com uma resposta errada anterior, mas ela é impossível ou não deixa nada a calcular aqui.",
@@ -22,37 +27,39 @@ _NOT_FROM_THIS_SHEET = Phrase(
 )
 
 
-def follow(work: Work, answer: Answer, tolerance: Fraction) -> None:
-    """Credit the wrong entries of `answer` that earlier answers explain."""
+class _Way(NamedTuple):
+    """How a student may have worked a part out."""
+
+    misread: bool = False
+    mistakes: tuple[str, ...] = ()
+    paid_in: tuple[Answer, ...] = ()  # the earlier answers that were charged for those
+
+
+def follow(work: Work, answer: Answer) -> None:
+    """Credit the wrong entries of `answer` that an earlier, charged error explains."""
     sources = work.sources(answer.question.name)
     # The student's own roundings of right answers explain it, so it is right.
-    for entry, _ in _explained(work, answer, sources, as_accepted(sources), tolerance):
+    for entry, _ in _explained(work, answer, _Way(), as_accepted(sources)):
         entry.verdict, entry.meant = Verdict.RIGHT, entry.key
     slips = [source for source in sources if source.slipped]
-    if not slips or not can_follow(slips):
+    if not can_follow(slips):
         return
-    for earlier in (as_meant(sources), as_typed(sources)):
-        for entry, value in _explained(work, answer, sources, earlier, tolerance):
-            if reason := _why_unpaid(work, answer, sources, value):
-                answer.unpaid = reason
-            else:
-                entry.verdict, entry.meant = Verdict.FOLLOW_THROUGH, value
+    if slips:
+        _credit(work, answer, _Way())
+    for way in _repeating_ways(work, answer):
+        if _credit(work, answer, way):
+            answer.repeats += [first for first in way.paid_in if first not in answer.repeats]
+            _confirm(work, way)
+    if answer.having(Verdict.FOLLOW_THROUGH):
+        answer.follows = slips
+    if work.misread and not any(earlier.is_misread for earlier in work.before(answer.question.name)):
+        _charge_misread(work, answer)
 
 
-def _why_unpaid(work: Work, answer: Answer, sources: list[Answer], value: Any) -> Phrase | None:
-    """Why a value that follows from earlier slips earns nothing all the same."""
-    rests_on_nonsense = any(source.slipped and _is_degenerate(source) for source in sources)
-    if rests_on_nonsense or _is_trivial(work, answer, sources, value):
-        return _NOTHING_TO_WORK_OUT
-    if _is_constant(work) or _is_borrowed(work, answer):
-        return _NOT_FROM_THIS_SHEET
-    return None
-
-
-def matches(work: Work, answer: Answer, entry: Entry, value: Any, tolerance: Fraction, *, recomputed: bool) -> bool:
+def matches(work: Work, answer: Answer, entry: Entry, value: Any, *, recomputed: bool) -> bool:
     """Whether an entry would be right if `value` were its key."""
     try:
-        judgement = answer.entry_kind.compare(entry.reading, value, work.variant.lang, tolerance, recomputed)
+        judgement = answer.entry_kind.compare(entry.reading, value, work.variant.lang, work.tolerance, recomputed)
     except DEAD_ENDS:
         return False
     return judgement.verdict == Verdict.RIGHT
@@ -60,8 +67,79 @@ def matches(work: Work, answer: Answer, entry: Entry, value: Any, tolerance: Fra
 
 def can_follow(slips: list[Answer]) -> bool:
     """Whether it is safe to compute with these."""
-    unexplained = [slip for slip in slips if slip.entry_kind.numeric and not slip.mistakes]
-    return not any(_is_wild(entry) for slip in unexplained for entry in slip.entries)
+    unexplained = [slip for slip in slips if not (slip.suspected or slip.is_misread or slip.repeats)]
+    return not any(_is_wild(entry) for slip in unexplained if slip.entry_kind.numeric for entry in slip.entries)
+
+
+def _repeating_ways(work: Work, answer: Answer) -> Iterator[_Way]:
+    """Each error that an earlier part has paid for, made again; and then several of them together."""
+    exercise, name = work.variant.exercise, answer.question.name
+    errors: dict[str | None, _Way] = {}
+    for earlier in work.before(name):
+        if earlier.is_misread:
+            errors[None] = _Way(misread=True, paid_in=(earlier,))
+        for shown in filter(exercise.mistakes.__contains__, earlier.suspected):
+            for mistake in exercise.of_one_misconception(shown):
+                if _bites(work, name, mistake):
+                    errors.setdefault(mistake, _Way(mistakes=(mistake,), paid_in=(earlier,)))
+    for count in range(1, _MOST_ERRORS_AT_ONCE + 1):
+        for together in combinations(errors.values(), count):
+            yield _Way(
+                misread=any(way.misread for way in together),
+                mistakes=sum((way.mistakes for way in together), ()),
+                paid_in=sum((way.paid_in for way in together), ()),
+            )
+
+
+def _bites(work: Work, name: str, mistake: str) -> bool:
+    """Whether a mistake is made in a part, or on the way to it in one that was left out."""
+    exercise = work.variant.exercise
+    left_out = [part for part in exercise.inputs(name) if part not in work.answers or not work.answers[part].given]
+    return exercise.is_mistaken_in(name, mistake) or any(_bites(work, part, mistake) for part in left_out)
+
+
+def _credit(work: Work, answer: Answer, way: _Way) -> bool:
+    """Pay for the wrong entries that this way of working gives. Returns whether there were any."""
+    paid = False
+    for entry, value in _explained_by_own_answers(work, answer, way):
+        if reason := _why_unpaid(work, answer, way, value):
+            answer.unpaid = reason
+        else:
+            entry.verdict, entry.meant = Verdict.FOLLOW_THROUGH, value
+            paid = True
+    return paid
+
+
+def _confirm(work: Work, way: _Way) -> None:
+    """A mistake that fitted too loosely to be named has now fitted twice."""
+    exercise = work.variant.exercise
+    repeated = {alike for mistake in way.mistakes for alike in exercise.of_one_misconception(mistake)}
+    for first in way.paid_in:
+        if not first.mistakes:
+            first.mistakes = [mistake for mistake in first.suspected if mistake in repeated]
+            for entry in first.having(Verdict.WRONG):
+                entry.mistake = next(iter(first.mistakes), None)
+
+
+def _charge_misread(work: Work, answer: Answer) -> None:
+    if answer.unpaid:
+        return
+    for entry, value in _explained_by_own_answers(work, answer, _Way(misread=True)):
+        entry.meant = value
+        answer.is_misread = True
+
+
+def _why_unpaid(work: Work, answer: Answer, way: _Way, value: Any) -> Phrase | None:
+    """Why a value that follows from earlier errors earns nothing all the same."""
+    sources = work.sources(answer.question.name)
+    rests_on_nonsense = any(source.slipped and _is_degenerate(source) for source in sources)
+    # Where a known misconception leads to 0 or 1, the author has said that it is that misconception again.
+    is_trivial = not way.mistakes and _is_trivial(work, answer, sources, value)
+    if rests_on_nonsense or is_trivial:
+        return _NOTHING_TO_WORK_OUT
+    if _is_constant(work) or _is_borrowed(work, answer):
+        return _NOT_FROM_THIS_SHEET
+    return None
 
 
 def _is_degenerate(slip: Answer) -> bool:
@@ -77,22 +155,34 @@ def _is_wild(entry: Entry) -> bool:
     return abs(as_fraction(entry.typed)) > max(_WILDEST_SLIP, abs(as_fraction(entry.key)) ** 3)
 
 
-def _explained(
-    work: Work, answer: Answer, sources: list[Answer], earlier: dict[str, Any], tolerance: Fraction
-) -> Iterator[tuple[Entry, Any]]:
+def _explained_by_own_answers(work: Work, answer: Answer, way: _Way) -> Iterator[tuple[Entry, Any]]:
+    sources = work.sources(answer.question.name)
+    for earlier in own_values(sources):
+        yield from _explained(work, answer, way, earlier)
+    if way.misread and sources:  # an earlier answer that passed as right may hide the misread number
+        yield from _explained(work, answer, way, {})
+
+
+def _explained(work: Work, answer: Answer, way: _Way, earlier: dict[str, Any]) -> Iterator[tuple[Entry, Any]]:
     """The wrong entries that are right if the `earlier` values are, each with the value that those give it."""
+    name = answer.question.name
     if not answer.having(Verdict.WRONG):
         return
-    if all(earlier[source.question.name] == source.question.key for source in sources):
+    is_as_the_key = all(value == work.answers[part].question.key for part, value in earlier.items())
+    if is_as_the_key and not (way.misread or way.mistakes):
         return
-    values = answer.entry_by_entry(work.variant.exercise.recomputed(answer.question.name, earlier))
+    if way.misread and work.misread:
+        value = worked_out(work.misread.exercise, name, earlier, way.mistakes)
+    else:
+        value = work.variant.exercise.recomputed(name, earlier, way.mistakes)
+    values = answer.entry_by_entry(value)
     if values is None:
         return
     for entry, expected in zip(answer.entries, values, strict=True):
         # An entry that the earlier answers do not move keeps its exact key.
         if entry.verdict != Verdict.WRONG or expected == entry.key:
             continue
-        if matches(work, answer, entry, expected, tolerance, recomputed=holds_roundings(sources)):
+        if matches(work, answer, entry, expected, recomputed=holds_roundings(work.sources(name))):
             yield entry, expected
 
 
@@ -118,11 +208,10 @@ def _is_constant(work: Work) -> bool:
 
 
 def _is_borrowed(work: Work, answer: Answer) -> bool:
-    """A classmate's numbers agree with each other too. Only parts that read the givens can tell them apart."""
-    data_read = work.variant.exercise.data_read
-    if data_read(answer.question.name):
-        return False
-    grounded = [earlier for earlier in work.before(answer.question.name) if data_read(earlier.question.name)]
+    """A classmate's numbers agree with each other too. Only numbers worked from the givens can tell them apart."""
+    if work.reads_data(answer.question.name):
+        return not (work.is_own or answer.entry_kind.numeric)
+    grounded = [earlier for earlier in work.before(answer.question.name) if work.reads_data(earlier.question.name)]
     wrong = sum(1 for earlier in grounded if earlier.having(Verdict.WRONG))
-    own = sum(1 for earlier in grounded if earlier.mistakes or earlier.credited)
-    return wrong > 1 and 2 * own < len(grounded)
+    own = sum(1 for earlier in grounded if earlier.suspected or earlier.is_misread or earlier.credited)
+    return not work.is_own or (wrong > 1 and 2 * own < len(grounded))

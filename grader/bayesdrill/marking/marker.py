@@ -1,6 +1,6 @@
-"""Marking the typed answers to one variant."""
+"""Marking the typed answers to one variant, or to a whole sheet."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -13,9 +13,13 @@ from bayesdrill.answers.rules import Rules
 from bayesdrill.answers.verdicts import NOTHING_TYPED
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Lang
-from bayesdrill.marking.diagnosis import diagnose
+from bayesdrill.marking.diagnosis import MISREAD_GIVEN
 from bayesdrill.marking.follow_through import follow
-from bayesdrill.marking.work import CREDITED, Answer, Entry, Work
+from bayesdrill.marking.messages import message_on
+from bayesdrill.marking.misread_search import find_misread
+from bayesdrill.marking.mistake_search import diagnose
+from bayesdrill.marking.own_work import mostly_own, shows_own_numbers
+from bayesdrill.marking.work import CREDITED, Answer, Entry, Misread, Work
 
 
 class Mark(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -34,15 +38,85 @@ class Mark(msgspec.Struct, frozen=True, omit_defaults=True):
     detail: str = ""  # Markdown from a program's run, shown with the solution
 
 
-def mark_variant(variant: Variant, typed: Mapping[str, str], rules: Rules = Rules()) -> dict[str, Mark]:  # noqa: B008
-    """A mark for each part. `typed` and the result are keyed by the parts' letters."""
-    answers = {asked.name: _judge(asked, typed.get(asked.letter, ""), variant, rules) for asked in variant.questions}
-    work = Work(variant, answers)
-    marks = {}
-    for answer in answers.values():
-        follows = _trace_back(work, answer, rules.tolerance)
-        marks[answer.question.letter] = _mark(answer, follows, rules, variant.lang)
+def mark_variant(
+    variant: Variant,
+    typed: Mapping[str, str],
+    rules: Rules = Rules(),  # noqa: B008
+    *,
+    trusted: bool = False,
+) -> dict[str, Mark]:
+    """A mark for each part. `typed` and the result are keyed by the parts' letters.
+
+    A `trusted` student, such as one who practises alone, needs no sign of having worked from their own numbers.
+    """
+    return mark_sheet([variant], [typed], rules, trusted=trusted)[0]
+
+
+def mark_sheet(
+    variants: Sequence[Variant],
+    typed_by_exercise: Sequence[Mapping[str, str]],
+    rules: Rules = Rules(),  # noqa: B008
+    *,
+    trusted: bool = False,
+) -> list[dict[str, Mark]]:
+    """The marks of one student's exercises, as `mark_variant` gives them, but each with the others as evidence."""
+    works = []
+    seen: set[str] = set()
+    for variant, typed in zip(variants, typed_by_exercise, strict=True):
+        work = _worked_through(variant, typed, rules, frozenset(seen))
+        seen.update(mistake for answer in work.answers.values() for mistake in answer.mistakes)
+        works.append(work)
+
+    marks = []
+    for work, typed in zip(works, typed_by_exercise, strict=True):
+        if not trusted and _may_be_copied(work, works):
+            work = _traced(work.variant, typed, rules, work.seen_before, is_own=False)
+        marks.append({answer.question.letter: _mark(work, answer, rules) for answer in work.answers.values()})
     return marks
+
+
+def _worked_through(variant: Variant, typed: Mapping[str, str], rules: Rules, seen_before: Collection[str]) -> Work:
+    """The answers with their errors traced; and traced again, if a misread given explains what was left."""
+    work = _traced(variant, typed, rules, seen_before)
+    finding = find_misread(work)
+    if finding and finding.is_convincing:
+        work = _traced(variant, typed, rules, seen_before, misread=finding.misread)
+    work.fits_a_misreading = bool(finding and finding.is_a_sign_of_own_work)
+    return work
+
+
+def _traced(
+    variant: Variant,
+    typed: Mapping[str, str],
+    rules: Rules,
+    seen_before: Collection[str],
+    *,
+    misread: Misread | None = None,
+    is_own: bool = True,
+) -> Work:
+    """Judge each answer, follow the wrong ones through, and name the mistakes of those that stay wrong."""
+    answers = {asked.name: _judge(asked, typed.get(asked.letter, ""), variant, rules) for asked in variant.questions}
+    work = Work(
+        variant=variant,
+        answers=answers,
+        tolerance=rules.tolerance,
+        misread=misread,
+        is_own=is_own,
+        seen_before=seen_before,
+    )
+    for answer in answers.values():
+        if answer.having(Verdict.WRONG):
+            follow(work, answer)
+        if answer.having(Verdict.WRONG):
+            diagnose(work, answer)
+    return work
+
+
+def _may_be_copied(work: Work, sheet: list[Work]) -> bool:
+    """Whether follow-through was paid with no sign, here or in the rest of the sheet, of the student's own numbers."""
+    if not any(answer.having(Verdict.FOLLOW_THROUGH) for answer in work.answers.values()):
+        return False
+    return not (shows_own_numbers(work) or mostly_own(other for other in sheet if other is not work))
 
 
 @lru_cache(maxsize=256)  # `verify` and `practice` mark one variant over and over, a part at a time
@@ -72,31 +146,21 @@ def _entries(question: Question, reading: Reading, judgement: Judgement) -> list
     return [Entry(entry, key, judged.verdict) for entry, key, judged in triples]
 
 
-def _trace_back(work: Work, answer: Answer, tolerance: Fraction) -> tuple[str, ...]:
-    """Follow a wrong answer through and name its mistake. Returns the letters of the slips that it was built on."""
-    if not answer.having(Verdict.WRONG):
-        return ()
-    follow(work, answer, tolerance)
-    mistaken_on_own_numbers = bool(answer.having(Verdict.WRONG)) and diagnose(work, answer, tolerance)
-    if not (mistaken_on_own_numbers or answer.having(Verdict.FOLLOW_THROUGH)):
-        return ()
-    return tuple(source.question.letter for source in work.sources(answer.question.name) if source.slipped)
-
-
-def _mark(answer: Answer, follows: tuple[str, ...], rules: Rules, lang: Lang) -> Mark:
+def _mark(work: Work, answer: Answer, rules: Rules) -> Mark:
     kind = answer.question.kind
     verdicts = [entry.verdict for entry in answer.entries]
     verdict = _overall(verdicts)
     if kind.marked_by == "person":
         return Mark(verdict=verdict, credit=Fraction(0), typed=answer.text, waits=verdict == Verdict.NEEDS_REVIEW)
+    only_misread = answer.is_misread and not answer.mistakes
     return Mark(
         verdict=verdict,
         credit=_credit(answer, rules),
         typed=answer.text,
         read_as=answer.judgement.read_as,
-        message=_message(answer, verdict, lang),
-        mistakes=tuple(answer.mistakes),
-        follows=follows,
+        message=message_on(work, answer),
+        mistakes=(MISREAD_GIVEN,) if only_misread else tuple(answer.mistakes),
+        follows=tuple(sorted({earlier.question.letter for earlier in (*answer.follows, *answer.repeats)})),
         entries=tuple(verdicts) if kind.is_list else (),
         missed=_missed(answer),
         waits=verdict == Verdict.UNREADABLE and kind.may_hold_an_answer(answer.text),  # unreadable is not wrong
@@ -109,12 +173,6 @@ def _credit(answer: Answer, rules: Rules) -> Fraction:
         return by_its_own_rule
     right, followed = len(answer.having(Verdict.RIGHT)), len(answer.having(Verdict.FOLLOW_THROUGH))
     return (right + rules.follow_through * followed) / Fraction(len(answer.entries))
-
-
-def _message(answer: Answer, verdict: Verdict, lang: Lang) -> str:
-    if verdict in CREDITED or answer.mistakes:
-        return ""
-    return answer.unpaid(lang) if answer.unpaid else answer.judgement.message
 
 
 def _missed(answer: Answer) -> tuple[float | None, ...]:

@@ -1,10 +1,12 @@
 """A student's work on one exercise so far: what each answer was, and what later parts may build on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 from bayesdrill.answers import Judgement, Kind, Reading, Verdict
+from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Phrase
 
@@ -19,6 +21,7 @@ class Entry:
     key: Any
     verdict: Verdict
     meant: Any = None  # the unrounded value behind what was typed, where we know it
+    mistake: str | None = None  # the one that is named for it
 
     @property
     def slipped(self) -> bool:
@@ -30,7 +33,7 @@ class Entry:
         return self.key if self.reading.value is None else self.reading.value
 
 
-@dataclass
+@dataclass(eq=False)
 class Answer:
     """What was typed for one part, and what marking has found out about it."""
 
@@ -39,7 +42,11 @@ class Answer:
     reading: Reading
     judgement: Judgement  # against the key alone
     entries: list[Entry]
-    mistakes: list[str] = field(default_factory=list)
+    mistakes: list[str] = field(default_factory=list)  # those that the student is told of
+    suspected: list[str] = field(default_factory=list)  # all that fit it, also too loosely to be named
+    is_misread: bool = False  # it is the first answer that the misread given explains, and pays for it
+    repeats: list["Answer"] = field(default_factory=list)  # the earlier answers that paid for what is wrong in it
+    follows: list["Answer"] = field(default_factory=list)  # the earlier slips that it was computed from
     unpaid: Phrase | None = None  # why it earns nothing, although it follows from earlier answers
 
     @property
@@ -58,6 +65,11 @@ class Answer:
     def credited(self) -> bool:
         return all(entry.verdict in CREDITED for entry in self.entries)
 
+    @property
+    def is_explained(self) -> bool:
+        """Whether each wrong entry has a named cause."""
+        return self.is_misread or all(entry.mistake for entry in self.having(Verdict.WRONG))
+
     def having(self, verdict: Verdict) -> list[Entry]:
         return [entry for entry in self.entries if entry.verdict == verdict]
 
@@ -72,12 +84,37 @@ class Answer:
         return self.question.kind.gathered(values)
 
 
-@dataclass
+@dataclass(frozen=True, kw_only=True)
+class Misread:
+    """A given that the student seems to have misread."""
+
+    exercise: Exercise  # as they read it
+    message: str
+
+
+@dataclass(kw_only=True)
 class Work:
     """The answers to one variant, by their parts' names, in the order asked."""
 
     variant: Variant
     answers: dict[str, Answer]
+    tolerance: Fraction
+    misread: Misread | None = None
+    fits_a_misreading: bool = False  # if only too loosely to say so
+    is_own: bool = True  # whether there is a sign that the student worked from their own sheet
+    seen_before: Collection[str] = ()  # the mistakes that were named in earlier exercises of the sheet
+
+    def reads_data(self, name: str) -> bool:
+        return bool(self.variant.exercise.data_read(name))
+
+    def givens_behind(self, name: str) -> set[str]:
+        """The givens that a part reads, itself or through parts that were left out."""
+        exercise = self.variant.exercise
+        givens = exercise.givens_read(name)
+        for earlier in exercise.inputs(name):
+            if earlier not in self.answers or not self.answers[earlier].given:
+                givens |= self.givens_behind(earlier)
+        return givens
 
     def sources(self, name: str) -> list[Answer]:
         """The typed answers that a part rests on, looking through any that were left out."""
@@ -93,6 +130,14 @@ class Work:
         return list(self.answers.values())[: list(self.answers).index(name)]
 
 
+def worked_out(exercise: Exercise, name: str, earlier: Mapping[str, Any], mistakes: Collection[str] = ()) -> Any:
+    """A part's value for misread givens, or None. No author promised to handle those, so any error is a dead end."""
+    try:
+        return exercise.recomputed(name, earlier, mistakes) if earlier or mistakes else getattr(exercise, name)
+    except Exception:
+        return None
+
+
 def _values(sources: list[Answer], value_of: Callable[[Entry], Any]) -> dict[str, Any]:
     return {source.question.name: source.gathered(list(map(value_of, source.entries))) for source in sources}
 
@@ -106,9 +151,11 @@ def as_typed(sources: list[Answer]) -> dict[str, Any]:
     return _values(sources, lambda entry: entry.typed)
 
 
-def as_meant(sources: list[Answer]) -> dict[str, Any]:
-    """The values of a student who wrote roundings down but kept every digit in the calculator."""
-    return _values(sources, lambda entry: entry.typed if entry.meant is None else entry.meant)
+def own_values(sources: list[Answer]) -> list[dict[str, Any]]:
+    """What a student may have worked on from: every digit, kept in the calculator, or what they wrote down."""
+    meant = _values(sources, lambda entry: entry.typed if entry.meant is None else entry.meant)
+    typed = as_typed(sources)
+    return [meant] if meant == typed else [meant, typed]
 
 
 def holds_roundings(sources: list[Answer]) -> bool:

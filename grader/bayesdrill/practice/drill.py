@@ -60,7 +60,7 @@ class Drill:
         """Mark one part, following through from the student's own answers to the others."""
         typed = {letter: state.mark.typed for letter, state in self.states.items() if state.mark and not state.revealed}
         typed[asked.letter] = text
-        mark = mark_variant(self.variant, typed)[asked.letter]
+        mark = mark_variant(self.variant, typed, trusted=True)[asked.letter]
         state = self.states[asked.letter]
         state.mark = mark
         if mark.verdict == Verdict.NEEDS_REVIEW:

@@ -42,8 +42,8 @@ def _later_texts(variant: Variant) -> dict[str, str]:
         texts[f"the solution of {asked.name}"] = variant.solution(asked)
         for number, hint in enumerate(variant.hints(asked), 1):
             texts[f"hint {number} of {asked.name}"] = hint
-        for name in variant.mistakes(asked):
-            texts[f"the mistake {name}"] = variant.explain(name)
+        for name, value in variant.mistakes(asked).items():
+            texts[f"the mistake {name} of {asked.name}"] = variant.explain(name, value)
         if asked.kind.marked_by == "person":
             texts[f"the rubric of {asked.name}"] = variant.rubric(asked)
     return texts

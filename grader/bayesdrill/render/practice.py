@@ -8,7 +8,7 @@ from bayesdrill.authoring.topics import topics
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.figures.embeds import escape, table
-from bayesdrill.marking.diagnosis import ROUNDED_TOO_EARLY, explain_mistake, mistake_title, title_in
+from bayesdrill.marking.diagnosis import diagnosis_title, explain_mistake, title_in
 from bayesdrill.marking.marker import Mark
 from bayesdrill.practice.progress import Progress, Standing
 from bayesdrill.render.results.feedback import VERDICTS, verdict_name
@@ -35,7 +35,7 @@ class TopicRow(NamedTuple):
     mistake: str
 
 
-def verdict_markdown(variant: Variant, mark: Mark, *, explained: bool) -> str:
+def verdict_markdown(variant: Variant, asked: Question, mark: Mark, *, explained: bool) -> str:
     """A mistake's explanation often gives the answer away, so until `explained` it is only named."""
     lang = variant.lang
     if mark.verdict == Verdict.NEEDS_REVIEW:
@@ -46,14 +46,14 @@ def verdict_markdown(variant: Variant, mark: Mark, *, explained: bool) -> str:
     if len(set(mark.entries)) > 1:
         entries = [f"{place}: {VERDICTS[verdict](lang).lower()}" for place, verdict in enumerate(mark.entries, 1)]
         words.append("; ".join(entries) + ".")
-    elif mark.message:
+    if mark.message:
         words.append(escape(mark.message))
     if mark.verdict == Verdict.FOLLOW_THROUGH:
         words.append(_CHECK_EARLIER(lang, parts=", ".join(mark.follows)))
-    mistakes = [
-        f"**{mistake_title(variant, name)}.** {explain_mistake(variant, name) if explained else ''}".strip()
-        for name in mark.mistakes
-    ]
+    mistakes = []
+    for name in mark.mistakes:
+        explanation = explain_mistake(variant, name, asked=asked) if explained else ""
+        mistakes.append(f"**{diagnosis_title(variant, asked, name)}.** {explanation}".strip())
     return "\n\n".join([" ".join(words), *mistakes])
 
 
@@ -93,8 +93,6 @@ def unsaved_notice(progress: Progress, lang: Lang) -> str:
 
 
 def _commonest_mistake(standing: Standing, lang: Lang) -> str:
-    for (exercise, name), _ in standing.mistakes.most_common():
-        entry = built_in()[exercise]
-        if name == ROUNDED_TOO_EARLY or name in entry.exercise.mistakes:  # an older release may have known others
-            return title_in(entry, name, lang)
+    for (exercise, name), _ in standing.mistakes.most_common(1):
+        return title_in(built_in()[exercise], name, lang)
     return ""

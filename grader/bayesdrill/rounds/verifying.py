@@ -18,10 +18,18 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.coding.defects import program_defects
-from bayesdrill.marking.defects import guessable_keys, marking_defects, share_earned, storing_defects, typed_key
+from bayesdrill.marking.defects import (
+    guessable_keys,
+    marking_defects,
+    misreading_costs,
+    share_earned,
+    storing_defects,
+    typed_key,
+)
 from bayesdrill.render.defects import text_defects
 
 MOST_FOR_A_CLASSMATE = Fraction(1, 4)
+_MOST_MISREAD_TWICE = 0.1
 _NEARLY_ALWAYS = 0.9
 _ENOUGH_TO_JUDGE = 50
 
@@ -35,6 +43,7 @@ class Sweep:
     distinct: int = 0
     refusals: Counter[str] = field(default_factory=Counter)  # the draws that were refused, by reason
     classmate: float | None = None  # the mean share of the points that another variant's key earns
+    misread_twice: float | None = None  # the share of misread givens that cost more than one part
     defects: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -47,6 +56,8 @@ class Sweep:
         summary = f"{self.distinct} distinct of {self.variants} variants, {self.refused:.0%} of draws refused"
         if self.classmate is not None:
             summary += f", a classmate's key earns {self.classmate:.0%}"
+        if self.misread_twice is not None:
+            summary += f", {self.misread_twice:.0%} of misread givens cost twice"
         lines = [f"{'FAIL' if self.defects else 'ok':<4}  {self.exercise:<24}  {summary}"]
         lines += [f"      defect: {defect}" for defect in self.defects]
         lines += [f"      note: {note}" for note in self.notes]
@@ -95,6 +106,7 @@ class _Findings:
         self._key_counts: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by part
         self._last_key: dict[Lang, dict[str, str]] = {}
         self._earned_by_copying: list[Fraction] = []
+        self._misreading_costs: list[int] = []  # in parts
 
     def try_variant(self, seed: int) -> None:
         entry = self._recipe.entry
@@ -106,6 +118,7 @@ class _Findings:
         self.add_defects(storing_defects(variant), seed)
         self.add_defects(marking_defects(variant), seed)
         self.add_defects(text_defects(variant), seed)
+        self._misreading_costs += misreading_costs(variant, Random(seed))
         self._compare_with_others(variant)
 
     def add_defects(self, defects: Iterable[str], seed: int) -> None:
@@ -121,6 +134,7 @@ class _Findings:
             distinct=len(self._distinct_givens),
             refusals=self._refusals,
             classmate=self._classmate(),
+            misread_twice=self._misread_twice(),
             defects=[*defects, *_forgotten_returns(entry.exercise)],
             notes=list(self._notes()) if self._variants >= _ENOUGH_TO_JUDGE else [],
         )
@@ -139,6 +153,10 @@ class _Findings:
         shares = self._earned_by_copying
         return float(sum(shares) / len(shares)) if shares else None
 
+    def _misread_twice(self) -> float | None:
+        costs = self._misreading_costs
+        return sum(cost > 1 for cost in costs) / len(costs) if costs else None
+
     def _notes(self) -> Iterator[str]:
         for name, counts in self._key_counts.items():
             share = max(counts.values()) / counts.total()
@@ -147,6 +165,8 @@ class _Findings:
         classmate = self._classmate()
         if classmate is not None and classmate > MOST_FOR_A_CLASSMATE:
             yield f"a classmate's key earns {classmate:.0%}; aim under {float(MOST_FOR_A_CLASSMATE):.0%}"
+        if (self._misread_twice() or 0) > _MOST_MISREAD_TWICE:
+            yield "misread givens often cost twice: small whole numbers and simple fractions prove too little"
 
 
 def _forgotten_returns(exercise: type[Exercise]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from jinja2 import Template
 from jinja2.environment import TemplateModule
 
 from bayesdrill.authoring.givens import Givens
-from bayesdrill.authoring.steps import Misfit, Shown
+from bayesdrill.authoring.steps import Misfit, Part, Shown
 
 
 class Scope(Mapping[str, Any]):
@@ -38,7 +38,7 @@ class Scope(Mapping[str, Any]):
             return self._helpers[name]
         if isinstance(member, Shown):
             value, reads = member.computed(owner)
-            if not reads <= owner.fields.keys():
+            if any(isinstance(getattr(type(owner), read), Part) for read in reads):
                 raise Misfit(f"{name} is @shown, so it may read no part", member.function)
             return value
         if self.revealed:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from hashlib import sha256
 from html import escape
 from random import Random
+from typing import Any
 
 from bayesdrill.authoring.variant import Question
 from bayesdrill.course.assignment import Assignment
@@ -28,7 +29,8 @@ class ItemMaker:
         self.variant, self.lang = problem.variant, assignment.language
         self.recaster = Recaster(target, assignment.rules.tolerance, self.lang, rng, self._explain)
         self.figures: dict[str, Figure] = {}
-        self.explained: dict[str, str] = {}
+        self.mistakes: dict[str, Any] = {}  # what each gives in the part at hand
+        self.explained: dict[str, str] = {}  # those of them that a box has needed
         self.remarks: list[str] = []
 
     def item(self) -> Item:
@@ -61,7 +63,8 @@ class ItemMaker:
 
     def _recast(self, asked: Question) -> Recast:
         if asked.kind.marked_by != "person":
-            return self.recaster.recast(asked.kind, asked.key, self.variant.mistakes(asked))
+            self.mistakes, self.explained = self.variant.mistakes(asked), {}
+            return self.recaster.recast(asked.kind, asked.key, self.mistakes)
         if len(self.variant.questions) > 1 and not self.target.mixes_essays:
             return Recast()
         rubric = self.variant.rubric(asked)
@@ -69,7 +72,7 @@ class ItemMaker:
 
     def _explain(self, mistake: str) -> str:
         if mistake not in self.explained:
-            title, why = self.variant.mistake_title(mistake), self.variant.explain(mistake)
+            title, why = self.variant.mistake_title(mistake), self.variant.explain(mistake, self.mistakes[mistake])
             if self.target.rich_feedback:
                 self.explained[mistake] = self._html(f"**{title}**", why)
             else:

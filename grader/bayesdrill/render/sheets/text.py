@@ -34,5 +34,5 @@ def _solution(variant: Variant, asked: Question) -> list[str]:
         written = asked.kind.write(value, lang)
         gives = f" ({written})" if written else ""
         heading = f"{_MISTAKE(lang)}{gives}: {variant.mistake_title(name)}."
-        blocks.append(f"{heading}\n{indent(to_text(variant.explain(name)), '  ')}")
+        blocks.append(f"{heading}\n{indent(to_text(variant.explain(name, value)), '  ')}")
     return blocks

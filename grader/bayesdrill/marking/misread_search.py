@@ -1,0 +1,141 @@
+"""Looking for the one misread given that explains a student's wrong answers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+from bayesdrill.answers import Verdict
+from bayesdrill.answers.numerals import as_float
+from bayesdrill.authoring.exercise import Exercise
+from bayesdrill.marking.chance import chance_of_fit
+from bayesdrill.marking.follow_through import can_follow, matches
+from bayesdrill.marking.misreadings import PrintedGivens
+from bayesdrill.marking.work import CREDITED, Answer, Entry, Misread, Work, as_typed, holds_roundings, worked_out
+
+# The most that chance may account for. One answer alone could be any slip, while two slips are rare to begin with.
+_FOR_ONE_PART = 1 / 250
+_FOR_SEVERAL_PARTS = 1 / 50
+_FOR_A_SIGN_OF_OWN_WORK = 1 / 20
+_PER_PART_AGAINST = 5  # each part that does not fit asks for so many times more agreement
+_MOST_STARTS = 2  # the first wrong part may be another slip
+_WITHIN_REACH = 0.06  # rounding to two digits moves a number by less
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """A misreading that fits, and how well."""
+
+    misread: Misread
+    parts: int  # how many wrong answers it explains
+    chance: float  # that unrelated answers would fit some misreading as well
+
+    @property
+    def is_convincing(self) -> bool:
+        return self.chance <= (_FOR_ONE_PART if self.parts == 1 else _FOR_SEVERAL_PARTS)
+
+    @property
+    def is_a_sign_of_own_work(self) -> bool:
+        return self.chance <= _FOR_A_SIGN_OF_OWN_WORK
+
+
+def find_misread(work: Work) -> Finding | None:
+    """The misreading that best explains the answers which follow-through has left wrong."""
+    printed = PrintedGivens(work.variant)
+    findings: list[Finding] = []
+    for answer, givens in _starts(work):
+        findings += _findings_from(work, answer, printed, givens)
+        if any(finding.is_convincing for finding in findings):
+            break
+    return min(findings, key=lambda finding: (not finding.is_convincing, -finding.parts, finding.chance), default=None)
+
+
+def _is_charged(answer: Answer) -> bool:
+    return bool(answer.having(Verdict.WRONG)) and answer.given and not answer.unpaid
+
+
+def _starts(work: Work) -> list[tuple[Answer, set[str]]]:
+    """The unexplained answers on which to try misreadings, each with the givens that are worth trying.
+
+    Where several answers are wrong, those are the givens that two of them read, which spares most of the work.
+    """
+    charged = [answer for answer in work.answers.values() if _is_charged(answer)]
+    reads = [work.givens_behind(answer.question.name) for answer in charged]
+    starts = []
+    for answer, givens in zip(charged, reads, strict=True):
+        if len(charged) > 1:
+            givens = givens & set().union(*(others for others in reads if others is not givens))
+        if givens and answer.entry_kind.numeric and not answer.is_explained:
+            starts.append((answer, givens))
+    return starts[:_MOST_STARTS]
+
+
+def _findings_from(work: Work, start: Answer, printed: PrintedGivens, givens: set[str]) -> Iterator[Finding]:
+    """Each misreading that fits this answer, weighed against all the answers."""
+    place, entry = next((place, entry) for place, entry in enumerate(start.entries) if entry.verdict == Verdict.WRONG)
+    typed = as_float(entry.typed) if entry.slipped else None
+    if not typed:
+        return
+    fitting = []
+    rivals = set()  # the values of this size that misreadings give: the more there are, the less a fit proves
+    for misreading in printed.misreadings(givens):
+        as_read = misreading.applied_to(work.variant.exercise)
+        ratios = [(as_float(values[place]) or 0) / typed for values in _predictions(work, as_read, start)]
+        if ratios and 1 / 2 < ratios[0] < 2:
+            rivals.add(ratios[0])
+        if any(abs(ratio - 1) < _WITHIN_REACH + work.tolerance for ratio in ratios):
+            fitting.append((misreading, as_read))
+    rivals.discard((as_float(entry.key) or 0) / typed)
+
+    for misreading, as_read in fitting:
+        chances, against = _weigh(work, as_read, misreading.givens)
+        if len(chances) > against:
+            yield Finding(
+                misread=Misread(exercise=as_read, message=printed.describe(misreading)),
+                parts=len(chances),
+                chance=max(len(rivals), 1) * prod(chances) * _PER_PART_AGAINST**against,
+            )
+
+
+def _weigh(work: Work, as_read: Exercise, givens: set[str]) -> tuple[list[float], int]:
+    """For each wrong answer that a misreading explains, the chance of that; and how many answers speak against it."""
+    chances = []
+    against = 0
+    counted: set[Any] = set()  # a number that is typed twice agrees only once
+    for name, answer in work.answers.items():
+        if not answer.given or answer.unpaid or answer.question.kind.marked_by != "key":
+            continue
+        is_moved = not givens.isdisjoint(work.givens_behind(name))
+        fits = _best_fits(work, as_read, answer) if is_moved else []
+        explained = [(entry, value) for entry, value in fits if entry.verdict == Verdict.WRONG]
+        if explained and answer.question.kind.entry_kind.in_range(explained[0][1]):
+            news = {entry.typed: chance_of_fit(answer.entry_kind, entry, value) for entry, value in explained}
+            chances.append(prod(chance for typed, chance in news.items() if typed not in counted))
+            counted.update(news)
+        credited = [entry for entry in answer.entries if entry.verdict in CREDITED]
+        is_contradicted = is_moved and len(fits) - len(explained) < len(credited)
+        is_left_wrong = len(explained) < len(answer.having(Verdict.WRONG)) and not answer.is_explained
+        if is_contradicted or is_left_wrong:
+            against += 1
+    return chances, against
+
+
+def _best_fits(work: Work, as_read: Exercise, answer: Answer) -> list[tuple[Entry, Any]]:
+    """The entries that are right for the exercise as it was read, each with its value there."""
+    rounded = holds_roundings(work.sources(answer.question.name))
+    best: list[tuple[Entry, Any]] = []
+    for values in _predictions(work, as_read, answer):
+        pairs = zip(answer.entries, values, strict=True)
+        fits = [(entry, value) for entry, value in pairs if matches(work, answer, entry, value, recomputed=rounded)]
+        best = max(best, fits, key=len)
+    return best
+
+
+def _predictions(work: Work, as_read: Exercise, answer: Answer) -> Iterator[tuple[Any, ...]]:
+    """A part's entries for the exercise as it was read: worked exactly, and from the student's own earlier slips."""
+    sources = work.sources(answer.question.name)
+    slips = [source for source in sources if source.slipped]
+    for earlier in [{}, as_typed(sources)] if slips and can_follow(slips) else [{}]:
+        values = answer.entry_by_entry(worked_out(as_read, answer.question.name, earlier))
+        if values is not None:
+            yield values
