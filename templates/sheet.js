@@ -1,48 +1,60 @@
-// Keeps a draft and writes answers.txt. It judges nothing, and the page holds no key.
+// Keeps a draft and writes the file to hand in. It judges nothing, and the page holds no key.
 const sheet = JSON.parse(document.getElementById("sheet").textContent);
-const boxes = [...document.querySelectorAll("input[name], textarea[name]")];
-const report = document.getElementById("status");
-const isEmpty = (box) => !box.value.trim();
+const drafts = new Drafts("localStorage", sheet.draft);
+const byId = (id) => document.getElementById(id);
+let savedFile = null;
 
-// One entry per box, so that a second tab cannot wipe out what was typed in this one.
-function withDraft(use) {
-  try {
-    use(localStorage);
-    return true;
-  } catch {
-    return false;
-  }
+function filledIn() {
+  const typed = new Map(answers.map((answer) => [answer.name, answer.text.trim().replace(/\r?\n/g, "\n  ")]));
+  return sheet.file.replace(/^(\d+[a-z]): $/gm, (line, name) => line + (typed.get(name) ?? ""));
 }
 
-function showStatus(opening) {
-  const links = boxes.filter(isEmpty).map((box) => {
-    const link = Object.assign(document.createElement("a"), { href: `#label-${box.name}`, textContent: box.name });
+function listParts(id, parts) {
+  const links = parts.map((answer) => {
+    const link = Object.assign(document.createElement("a"), { href: `#label-${answer.name}`, textContent: answer.name });
     link.addEventListener("click", (event) => {
       event.preventDefault();
-      box.focus();
+      answer.focus();
     });
     return link;
   });
-  report.replaceChildren(opening, ...(links.length ? [` ${sheet.empty}`, ...links.flatMap((link) => [" ", link])] : []));
+  byId(id).hidden = !parts.length;
+  byId(id).querySelector("span").replaceChildren(...links.flatMap((link) => [" ", link]));
 }
 
-function filledIn() {
-  const typed = new Map(boxes.map((box) => [box.name, box.value.trim().replace(/\r?\n/g, "\n  ")]));
-  return sheet.file.replace(/^(\d+[a-z]): $/gm, (line, label) => line + (typed.get(label) ?? ""));
+function showChange() {
+  listParts("incomplete", answers.filter((answer) => answer.isIncomplete));
+  for (const answer of answers) if (!answer.isIncomplete) answer.element.classList.remove("incomplete");
+  const isOutdated = savedFile !== null && savedFile !== filledIn();
+  byId("saved").hidden = byId("copy").hidden = savedFile === null || isOutdated;
+  byId("outdated").hidden = !isOutdated;
+  if (isOutdated) listParts("to-mend", []);
+  byId("no-draft").hidden = drafts.works;
 }
 
-const keepsDraft = withDraft((draft) => boxes.forEach((box) => (box.value = draft.getItem(`${sheet.draft} ${box.name}`) ?? box.value)));
-for (const box of boxes) {
-  box.addEventListener("input", () => {
-    box.classList.remove("empty");
-    showStatus(withDraft((draft) => draft.setItem(`${sheet.draft} ${box.name}`, box.value)) ? "" : sheet.no_draft);
-  });
+function save() {
+  drafts.restore(); // another tab may have newer answers
+  savedFile = filledIn();
+  const file = new Blob([savedFile], { type: "text/plain;charset=utf-8" });
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: sheet.name }).click();
+  byId("copy").querySelector("pre").textContent = savedFile;
+  for (const answer of answers) answer.element.classList.toggle("incomplete", answer.isIncomplete);
+  listParts("to-mend", answers.filter((answer) => answer.examine()));
+  showChange();
 }
-document.getElementById("save").addEventListener("click", () => {
-  const file = new Blob([filledIn()], { type: "text/plain;charset=utf-8" });
-  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "answers.txt" }).click();
-  boxes.forEach((box) => box.classList.toggle("empty", isEmpty(box)));
-  showStatus(sheet.saved);
+
+for (const answer of answers) {
+  answer.onChange = () => {
+    drafts.keep(answer);
+    showChange();
+  };
+}
+for (const moment of ["storage", "focus", "pageshow"]) addEventListener(moment, () => drafts.restore() && showChange());
+addEventListener("beforeunload", (event) => {
+  if (!drafts.works && filledIn() !== (savedFile ?? sheet.file)) event.preventDefault();
 });
+byId("save").addEventListener("click", save);
+drafts.restore();
+showChange();
+byId("no-script").hidden = true;
 document.querySelector(".saving").hidden = false;
-showStatus(keepsDraft ? "" : sheet.no_draft);

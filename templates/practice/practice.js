@@ -1,32 +1,54 @@
 // Sends what is typed to the local server and shows its reply.
-const parts = [...document.querySelectorAll("form.part")];
+const GONE = 410;
+const drill = JSON.parse(document.getElementById("drill").textContent);
+const drafts = new Drafts("sessionStorage", drill.url);
+const within = (answer, selector) => answer.element.closest(".part").querySelector(selector);
+const shown = new Map(); // each part's latest reply, so that a screen reader hears only what has changed
 
-async function post(form, action) {
-  const response = await fetch(`${form.dataset.url}/${action}`, { method: "POST", body: new URLSearchParams(new FormData(form)) });
-  if (!response.ok) throw new Error(response.statusText);
-  return response.json();
+// Gives the server's reply, or else the `trouble`.
+async function post(answer, action) {
+  try {
+    const body = new URLSearchParams({ text: answer.text });
+    const response = await fetch(`${drill.url}/${answer.name}/${action}`, { method: "POST", body });
+    if (response.ok) return await response.json();
+    return { trouble: response.status === GONE ? drill.expired : drill.failed };
+  } catch {
+    return { trouble: drill.stopped };
+  }
 }
 
-parts.forEach((form, place) => {
-  const preview = form.querySelector(".preview");
-  const reply = form.querySelector(".reply");
+async function preview(answer) {
+  if (!answer.element.querySelector("[type=text]")) return;
+  const typed = answer.text;
+  const { read_as } = await post(answer, "read");
+  if (typed !== answer.text) return; // a later keystroke has overtaken this one
+  within(answer, ".preview").textContent = read_as ? `${drill.readAs} ${read_as}` : "";
+}
 
-  form.querySelector("input")?.addEventListener("input", async ({ target }) => {
-    const typed = target.value;
-    const reading = await post(form, "read").catch(() => ({}));
-    if (typed !== target.value) return; // a later keystroke has overtaken this one
-    preview.textContent = reading.message || (reading.read_as ? `${preview.dataset.readAs} ${reading.read_as}` : "");
-  });
+async function act(answer, action) {
+  const { replies, solved, trouble } = await post(answer, action);
+  const notice = trouble && Object.assign(document.createElement("p"), { className: "notice", textContent: trouble });
+  within(answer, ".trouble").replaceChildren(notice ?? "");
+  if (trouble) return;
+  for (const each of answers) {
+    if (each === answer || shown.get(each) !== replies[each.name]) within(each, ".reply").innerHTML = replies[each.name];
+    shown.set(each, replies[each.name]);
+  }
+  if (solved && action === "answer") (answers[answers.indexOf(answer) + 1] ?? document.getElementById("next")).focus();
+}
 
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    const action = event.submitter?.value ?? "answer";
-    try {
-      const { html, solved } = await post(form, action);
-      reply.innerHTML = html;
-      if (solved && action === "answer") (parts[place + 1]?.elements.text ?? document.getElementById("next")).focus();
-    } catch {
-      reply.textContent = reply.dataset.lost;
-    }
+answers.forEach((answer, place) => {
+  answer.text = drill.texts[place];
+  answer.onChange = () => {
+    drafts.keep(answer);
+    preview(answer);
+  };
+  answer.element.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.matches("input")) act(answer, "answer");
   });
+  within(answer, ".actions").addEventListener("click", ({ target }) => target.value && act(answer, target.value));
 });
+document.getElementById("translate").addEventListener("formdata", ({ formData }) => {
+  for (const answer of answers) formData.set(answer.name, answer.text);
+});
+drafts.restore();

@@ -49,6 +49,40 @@ def test_a_slip_is_followed_until_its_solution_is_seen(tmp_path):
     assert drill.answer(needed, f"77 * {drill.variant.exercise.wanted}").verdict == "wrong"
 
 
+def test_a_slip_that_is_carried_on_counts_as_weak_and_is_judged_again(tmp_path):
+    drill = Coach(pool("histogram-cells"), "en", Progress(tmp_path / "log")).deal()
+    cells, _, needed = drill.variant.questions[:3]
+    drill.answer(cells, "77")
+    drill.answer(needed, f"77 * {drill.variant.exercise.wanted}")
+    standing = drill.progress.over(["histogram-cells"])
+    assert (standing.tried, standing.right) == (2, 0)
+    drill.answer(cells, str(cells.key))
+    assert drill.states[needed.letter].mark.verdict == "wrong"
+
+
+@pytest.mark.parametrize("exercise", ["posterior-table", "true-false", "d-separation", "gaussian-fit", "laplace"])
+def test_a_translation_keeps_the_problem_and_counts_no_part_twice(tmp_path, exercise):
+    drill = Coach(pool(exercise), "en", Progress(tmp_path / "log"), Random(1)).deal()
+    for asked in drill.variant.questions:
+        drill.answer(asked, asked.kind.write(asked.key, "en"))
+    twin = drill.translated("pt", {})
+    assert twin.variant.freeze().givens == drill.variant.freeze().givens
+    assert {state.mark.verdict for state in twin.states.values()} == {"right"}
+    for asked in twin.variant.questions:
+        assert twin.answer(asked, twin.states[asked.letter].text).verdict == "right"
+    assert twin.progress.over([exercise]).tried == len(twin.states)
+
+
+def test_two_running_copies_share_their_progress(tmp_path):
+    log = tmp_path / "log"
+    log.write_bytes(b'\n{"format":1,"at":"2026-03-01T10:00:00Z","exercise":"laplace","part":"a","right":true}')
+    one, other = Progress(log), Progress(log)
+    assert one.over(["laplace"]).tried == 1
+    other.record("laplace", "b", right=False)
+    one.record("laplace", "c", right=True)
+    assert [(each.over(["laplace"]).tried, each.over(["laplace"]).right) for each in (one, other)] == [(3, 2)] * 2
+
+
 def test_practice_leans_towards_what_went_wrong_and_survives_a_damaged_log(tmp_path):
     log = tmp_path / "log"
     log.write_bytes(b'{"format": 1, "at": "20')

@@ -12,12 +12,13 @@ HEADING = re.compile(r"# ---- \d+\. ")
 
 _LINE_END = re.compile(r"\r\r\n|\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x1a]")
+_MARK = r"->|=>|[:：=)\]→]|\.(?=[\s:)]|$)"
 _LABEL = re.compile(
     r"""(?:[-*•>]\s++)?(?P<bold>\*\*)?
     (?:(?:quest(?:ion|[aã]o)|exerc(?:ise|[ií]cio)|ex|item|parte?|q)\.?\s*+)?
     [(\[]?\s*+(?P<number>\d{1,3})\s*+[.)-]?\s*+\(?(?P<letter>[a-zªａ-ｚ])
-    (?:(?P<mark>(?:\s*+(?:->|=>|[:：=)\]→]|(?(bold)\*\*|(?!))|\.(?=[\s:)]|$)))++|\s++[-–—](?=\s|$))|(?=\s|$))
-    \s*+(?P<rest>.*)""",
+    (?:(?P<mark>(?:\s*+(?:MARK|(?(bold)\*\*|(?!))))++|\s++[-–—](?=\s|$))|(?=\s|$))
+    \s*+(?P<rest>.*)""".replace("MARK", _MARK),
     re.IGNORECASE | re.VERBOSE,
 )
 _LAST_USUAL_LETTER = "l"  # "2x = 6" and "3 x 4" are arithmetic
@@ -37,6 +38,8 @@ _SECOND_THOUGHT = re.compile(
     r"\b(?:or|ou|maybe|perhaps|actually|instead|correction|mean|talvez|verdade|aliás|correção|digo)\b", re.IGNORECASE
 )
 COURTESY = re.compile(r"thank|obrigad|valeu|regards|cheers|att\b|atenciosamente|abraço|sent from|enviado d", re.I)
+
+FOR_PAGES = {"labelMarks": re.compile(rf"^(?:\s*(?:{_MARK}))+"), "comment": _COMMENT, "answerFirst": _LEAD_IN}
 
 
 class LabelLine(NamedTuple):

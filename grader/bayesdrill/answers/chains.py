@@ -6,7 +6,7 @@ from functools import lru_cache
 from bayesdrill.answers.causes import UnreadableError
 from bayesdrill.answers.expressions import Node, holds_decimal
 from bayesdrill.answers.grammar import parse
-from bayesdrill.answers.lexer import Dialect
+from bayesdrill.answers.lexer import Dialect, symbol_patterns
 from bayesdrill.answers.precision import FEWEST_DIGITS, agrees, claim_of
 from bayesdrill.answers.spelling import QUOTES, plain, split_outside_brackets, unbracketed
 from bayesdrill.basics.language import fold
@@ -40,6 +40,37 @@ _CURRENCIES = (
     ("€", "euro", "EUR"),
     ("£", "GBP"),
 )
+
+FOR_PAGES = {
+    "alternative": _OR,
+    "relation": _RELATION,
+    "closingRoughly": _CLOSING_ROUGHLY,
+    "heading": _HEADING,
+    "ellipsis": _ELLIPSIS,
+    "spaceAfterMark": _SPACE_AFTER_MARK,
+    "restatement": _RESTATEMENT,
+    "bracketed": _BRACKETED,
+    "nameCharacters": _NAME_CHARACTERS,
+    "numberBesideWord": _NUMBER_BESIDE_WORD,
+    "denial": _DENIAL,
+    "closingEvent": _PROBABILITY_OF,
+}
+
+
+def any_currency() -> re.Pattern[str]:
+    return _unit_pattern("")
+
+
+def page_check(dialect: Dialect) -> dict[str, object]:
+    """What a page must know of a dialect."""
+    check: dict[str, object] = {"reads": "arithmetic", "marks": dialect.marks.name}
+    if dialect.symbols:
+        check["symbols"] = symbol_patterns(dialect.symbols)
+    if dialect.unit:
+        check["unit"] = _unit_pattern(dialect.unit)
+    elif dialect.money:
+        check["money"] = True
+    return check
 
 
 def read_chains(text: str, dialect: Dialect) -> list[list[Node]]:

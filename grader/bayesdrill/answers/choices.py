@@ -82,6 +82,10 @@ class Choice(Kind, frozen=True):
         words = (re.sub(r" ?\| ?", "|", " ".join(word.split())) for word in self.words or self.options)
         return self.description(lang, words=" | ".join(words))
 
+    def offered(self, lang: Lang) -> dict[str, str]:
+        # In an answer file a bare # opens a comment.
+        return {" ".join(word.split()).replace("#", r"\#"): word for word in self._words.words}
+
     def as_asked(self, key: Any, words: Mapping[str, object], unit: str) -> Self:
         if not words:
             return self
@@ -99,6 +103,7 @@ class Label(Choice, frozen=True, tag="label"):
         "Where options are listed, type one of them in full. Case and accents do not matter.",
         "Quando há opções, escreva uma delas por inteiro. Maiúsculas e acentos não importam.",
     )
+    control = "choice"
     needs_working: ClassVar[bool] = False
 
     def _read(self, text: str, lang: Lang) -> Reading:
@@ -144,12 +149,16 @@ class Selection(Choice, frozen=True):
 
 class SetOf(Selection, frozen=True, tag="set"):
     name: ClassVar[str] = "set"
+    control = "ticks"
     description: ClassVar[Phrase] = Phrase("set, from: {words}", "conjunto, entre: {words}")
     advice: ClassVar[Phrase] = Phrase(
         "List a set's members in any order, separated by commas: `{{X, Y}}`. The empty set is `{{}}` or `none`.",
         "Liste os elementos do conjunto em qualquer ordem, separados por vírgulas: `{{X, Y}}`. "
         "O conjunto vazio é `{{}}` ou `nenhum`.",
     )
+
+    def page_check(self, lang: Lang) -> dict[str, object]:
+        return {"joiner": self._words.joiner}
 
     def coerce(self, value: Any) -> frozenset[str]:
         return frozenset(self._options(value))
@@ -179,6 +188,9 @@ class Order(Selection, frozen=True, tag="order"):
         "Write a sequence from first to last, separated by commas: `Y, Z, X`.",
         "Escreva a sequência do primeiro ao último, separando os itens por vírgulas: `Y, Z, X`.",
     )
+
+    def page_check(self, lang: Lang) -> dict[str, object]:
+        return {"reads": "options"} | self._words.page_check(also=_EMPTY)
 
     def coerce(self, value: Any) -> tuple[str, ...]:
         if isinstance(value, set | frozenset):

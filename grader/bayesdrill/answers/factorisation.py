@@ -105,6 +105,10 @@ class Factorisation(Kind, frozen=True, tag="factorisation"):
     def describe(self, lang: Lang) -> str:
         return self.description(lang, variables=", ".join(self.variables))
 
+    def page_check(self, lang: Lang) -> dict[str, object]:
+        own = {"reads": "factors", "joint": _JOINT, "factor": _FACTOR, "message": self._explain("not_a_product", lang)}
+        return super().page_check(lang) | words_of(self.variables).page_check() | own
+
     def quiz_form(self, key: Any, mistakes: Iterable[Any], lang: Lang, rng: Random) -> QuizForm | None:
         products = lookalikes(key, mistakes, lambda product: len(self.write(product, "en")), rng)
         if len(products) < 2:

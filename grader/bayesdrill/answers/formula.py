@@ -10,7 +10,7 @@ from zlib import crc32
 from bayesdrill.answers import expressions as ex
 from bayesdrill.answers.arithmetic import Amount, measure
 from bayesdrill.answers.causes import UnreadableError
-from bayesdrill.answers.chains import read_chains
+from bayesdrill.answers.chains import page_check, read_chains
 from bayesdrill.answers.grammar import parse
 from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.lexer import Dialect
@@ -148,6 +148,9 @@ class Formula(Kind, frozen=True, tag="formula"):
 
     def describe(self, lang: Lang) -> str:
         return self.description(lang, symbols=", ".join(self.symbols))
+
+    def page_check(self, lang: Lang) -> dict[str, object]:
+        return super().page_check(lang) | page_check(self._dialect(lang))
 
     @property
     def shared_advice(self) -> tuple[Phrase, ...]:

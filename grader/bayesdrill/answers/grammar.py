@@ -1,5 +1,6 @@
 """The one grammar of numbers and formulas. It builds a tree and computes nothing."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -37,6 +38,16 @@ _GRAMMAR = """
 %declare NUMBER NAME FUNCTION CALL _FRAC _PLUS _MINUS _TIMES _OVER _POWER _PERCENT
 %declare _LPAR _RPAR _LSQB _RSQB _LBRACE _RBRACE
 """
+
+
+def _rules() -> dict[str, list[list[str]]]:
+    """For each name of the grammar, the sequences that it stands for."""
+    definitions = re.sub(r"->.*|%declare.*", "", _GRAMMAR).split("?")[1:]
+    named = (definition.split(":") for definition in definitions)
+    return {name: [sequence.split() for sequence in sequences.split("|")] for name, sequences in named}
+
+
+FOR_PAGES = {"grammar": _rules()}
 
 
 def _terms(tree: ex.Node) -> tuple[tuple[str, ex.Node], ...]:

@@ -33,7 +33,9 @@ class Kind(Struct, frozen=True, tag_field="kind"):
     narrower_rule: ClassVar[Phrase | None] = None  # Markdown, where the general tolerance is not the whole rule
     blank_warning: ClassVar[Phrase | None] = None  # what `check` says of a blank that can cost points
     messages: ClassVar[Mapping[str, Phrase]] = {}  # by cause, besides those that all kinds share
-    control: ClassVar[Literal["line", "lines", "none"]] = "line"  # what the answer is written in
+    # What the answer is given in: a box of one line or of several, one choice, ticks, or a choice for each item.
+    control: ClassVar[Literal["line", "lines", "choice", "ticks", "items", "none"]] = "line"
+    items: ClassVar[tuple[str, ...]] = ()  # the numerals by which the statement lists them
     needs_working: ClassVar[bool] = True  # whether paper leaves room to work it out
     most_characters: ClassVar[int] = MOST_CHARACTERS
 
@@ -58,6 +60,11 @@ class Kind(Struct, frozen=True, tag_field="kind"):
     def is_quantity(self) -> bool:
         """Whether answers of this kind are numbers, alone or in a list."""
         return self.entry_kind.numeric
+
+    @property
+    def entry_count(self) -> int:
+        """How many entries are asked for. It is 0 where the student is not told."""
+        return 1
 
     def spread(self, value: Any) -> tuple[Any, ...]:
         """A value, entry by entry."""
@@ -225,6 +232,14 @@ class Kind(Struct, frozen=True, tag_field="kind"):
     def describe(self, lang: Lang) -> str:
         """One short line that tells a student the form of the answer."""
         return self.description(lang)
+
+    def offered(self, lang: Lang) -> dict[str, str]:
+        """What its control offers to choose or tick: the text that each writes in the answer, and what it shows."""
+        return {}
+
+    def page_check(self, lang: Lang) -> dict[str, object]:
+        """What lets a page warn of text that cannot be read; see `page_check.py`. It must tell no key."""
+        return {} if self.most_characters == MOST_CHARACTERS else {"mostCharacters": self.most_characters}
 
     @property
     def shared_advice(self) -> tuple[Phrase, ...]:

@@ -78,6 +78,23 @@ _TWO_PI = re.compile(r"(?P<factor>[0-9]+) ?(?P<pi>pi)(?!\w| ?(?:\^|\*\*))", re.I
 _X_BEFORE_A_NUMBER = re.compile(r"[xX] ?[0-9]")
 _PORTUGUESE_GREEK = {"alpha": "(?:alpha|alfa)", "theta": "(?:theta|teta)", "gamma": "(?:gamma|gama)"}
 
+FOR_PAGES = {
+    "signs": _SIGNS,
+    "words": {word: _WORDS[word][0] for word in sorted(_WORDS, key=len, reverse=True)},
+    "operandEnds": sorted(_OPERAND_ENDS),
+    "word": _WORD,
+    "withBase": _WITH_BASE,
+    "figures": _FIGURES,
+    "exponent": _EXPONENT,
+    "lostSuperscript": _LOST_SUPERSCRIPT,
+    "spacedExponent": _SPACED_EXPONENT,
+    "mantissaOrPercentage": _MANTISSA_OR_PERCENTAGE,
+    "mixed": _MIXED,
+    "dotForTimes": _DOT_FOR_TIMES,
+    "spacedPoint": _SPACED_POINT,
+    "xBeforeANumber": _X_BEFORE_A_NUMBER,
+}
+
 
 class _Vocabulary(NamedTuple):
     words: re.Pattern[str]
@@ -95,6 +112,10 @@ def _vocabulary(symbols: tuple[str, ...]) -> _Vocabulary:
     words = "|".join(map(re.escape, sorted(_WORDS, key=len, reverse=True)))
     patterns = {symbol: re.compile(_symbol_pattern(symbol), re.I) for symbol in symbols}
     return _Vocabulary(words=re.compile(words, re.I | re.A), symbols=patterns)
+
+
+def symbol_patterns(symbols: tuple[str, ...]) -> dict[str, re.Pattern[str]]:
+    return _vocabulary(symbols).symbols
 
 
 class Lexer:

@@ -85,6 +85,10 @@ class ListOf(Kind, frozen=True, tag="list"):
     def entry_kind(self) -> Kind:
         return self.entry
 
+    @property
+    def entry_count(self) -> int:
+        return self.length
+
     def spread(self, value: Any) -> tuple[Any, ...]:
         return tuple(value)
 

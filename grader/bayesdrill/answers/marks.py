@@ -16,6 +16,8 @@ _GROUPED = re.compile(
     r"(?P<whole>[1-9][0-9]{0,2}(?P<mark>[., ])[0-9]{3}(?:(?P=mark)[0-9]{3})*)(?:(?!(?P=mark))[.,](?P<places>[0-9]+))?"
 )
 
+FOR_PAGES = {"numerals": (_ONE_MARK, _GROUPED), "ambiguous": AMBIGUOUS}
+
 
 class Marks(Enum):
     """How to take the one ambiguous shape, d.ddd."""
@@ -50,6 +52,19 @@ def _settled(typed: str, marks: Marks, lang: Lang) -> str:
         return whole + places
     decimal = whole if places == "000" else localise(f"{whole}.{places.rstrip('0')}", lang)
     raise UnreadableError("ambiguous", typed=typed, one=decimal, other=whole + places)
+
+
+def ambiguous_readings(lang: Lang) -> dict[str, dict[str, str]]:
+    """For each sort of `Marks`, how each form of d.ddd is taken: as "decimal", "thousands" or "ambiguous"."""
+
+    def taken(typed: str, marks: Marks) -> str:
+        try:
+            return "decimal" if read_numeral(typed, marks, lang).value < 2 else "thousands"
+        except UnreadableError:
+            return "ambiguous"
+
+    forms = ("1.234", "1,234", "1.000", "1,000")
+    return {marks.name: {typed: taken(typed, marks) for typed in forms} for marks in Marks}
 
 
 def in_scientific_notation(mantissa: Numeral, exponent: int) -> Numeral:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from bayesdrill.answers import expressions as ex
 from bayesdrill.answers.arithmetic import KEPT_DIGITS, Amount
-from bayesdrill.answers.chains import read_chains
+from bayesdrill.answers.chains import page_check, read_chains
 from bayesdrill.answers.digits import round_significant, write_whole
 from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.lexer import Dialect
@@ -237,6 +237,10 @@ class Number(Kind, frozen=True):
     def describe(self, lang: Lang, *, plural: bool = False) -> str:
         kind, unit = (self.plural if plural else self.description)(lang), self._dialect(lang).unit
         return _WITH_UNIT(lang, kind=kind, unit=unit) if unit else kind
+
+    def page_check(self, lang: Lang) -> dict[str, object]:
+        own = {"rounds": not self.whole, "atMost": max(self.certainties, default=0)}
+        return super().page_check(lang) | page_check(self._dialect(lang)) | own
 
     @property
     def shared_advice(self) -> tuple[Phrase, ...]:

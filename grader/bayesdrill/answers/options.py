@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from bayesdrill.answers.causes import UnreadableError
@@ -18,6 +18,8 @@ _NAMED = re.compile(r"([^=:]+?) ?[=:] ?(.+)")
 _NAME = re.compile(r"[^\W\d][\w^*]*(?: ?\([^()]*\))?")
 _SEPARATORS = (",", ";", "[&∩]", "[-=]?>|[<→]", " - ")
 _AND = ("and", "e")
+
+FOR_PAGES = {"or": OR, "named": _NAMED, "and": _AND}
 
 
 def tidy(text: str) -> str:
@@ -88,6 +90,15 @@ class Words:
                 case [one, other, *_]:
                     raise UnreadableError("ambiguous", typed=text, one=self.words[one], other=self.words[other])
         return None
+
+    def page_check(self, also: Iterable[str] = ()) -> dict[str, object]:
+        """For a page: all the letters of an answer must come from the words, or from these others."""
+        spellings = {re.sub(r"[\W_]", "", spell(word)) for word in (*self.words, *also) for spell in (_loose, _respelt)}
+        return {
+            "pieces": sorted({*spellings, *self._places[-1]} - {""}),
+            "signs": "".join(sorted(set("".join(map(_respelt, self.words)) + "".join(self.words)))),
+            "options": " | ".join(self.words),
+        }
 
     def unknown(self, text: str) -> UnreadableError:
         return UnreadableError("unknown_label", name=text, options=" | ".join(self.words))

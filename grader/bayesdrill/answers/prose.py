@@ -4,7 +4,7 @@ Nothing here knows a kind or a key. What may be passed over is listed in `vocabu
 """
 
 import re
-from functools import cache
+from functools import cached_property
 from typing import NamedTuple
 
 from bayesdrill.answers import vocabulary as words
@@ -12,22 +12,60 @@ from bayesdrill.answers import vocabulary as words
 PROBABILITY_OF = re.compile(r"\b[Pp]r? ?\([^()]*\)")
 
 
-@cache
-def pattern(source: str) -> re.Pattern[str]:
-    """Compiled on first use, since most answers are no sentences."""
-    return re.compile(source, re.IGNORECASE)
+class Source:
+    """A regular expression that is compiled on first use, since most answers are no sentences."""
+
+    flags = re.IGNORECASE
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, self.flags)
 
 
-_LEAD_IN = rf"^(?P<subject>.*)(?:{words.IS}|{words.SO}|{words.RESULT})[ ,:]+(?:{words.ROUGHLY} )*(?=\S)"
-_METHOD_FIRST = rf"^(?:{words.BY} (?:{words.METHOD} )*{words.METHOD}[,:] |{words.ROUGHLY} )"
+def _closing(remark: str) -> Source:
+    return Source(rf"(?: ?\((?=[^()]*\)$)|(?:,| [-–—])? (?=[^()]*$)){remark}(?:\.?\))?$")
+
+
 _HARMLESS = "|".join(
     (words.SUBJECT, words.THING, words.SORT_OF_OPTION, words.METHOD, words.ARTICLE, words.BY, words.IS, words.SO)
 )
-_SUBJECT_WORD = rf"{_HARMLESS}|{words.RESULT}|{words.SORT_OF_THING}|(?<!\w)[^\W\d](?:_\w+|[0-9])?(?!\w)|[ ,:]"
-_REMARK = rf"(?:{words.RESPECTIVELY}|{words.BY}(?: {words.METHOD})+)"
-_REASON = rf"(?: ?\({words.BECAUSE} (?P<bracketed>.+)\)|(?:[,.;:]| [-–—])? {words.BECAUSE},? (?P<reason>.+))$"
 _SHARE = rf"{words.AMONG} (?=\w+s\b|chance)"  # 30% of the cases, but not 0.3 of the weight
-_THINGS = rf"(?<=[\w)%}}]) (?:{_SHARE})?(?:{words.SORT_OF_THING} )?{words.THING}(?: {words.SORT_OF_THING})?$"
+
+CHANGE = Source(words.CHANGE)
+_DOUBT = Source(rf"\?|{words.DOUBT}|{words.SCALE}")
+_SO = Source(words.SO)
+_LEAD_IN = Source(rf"^(?P<subject>.*)(?:{words.IS}|{words.SO}|{words.RESULT})[ ,:]+(?:{words.ROUGHLY} )*(?=\S)")
+_METHOD_FIRST = Source(rf"^(?:{words.BY}(?: {words.METHOD})+[,:] |{words.ROUGHLY} )")
+_SUBJECT_WORD = Source(rf"{_HARMLESS}|{words.RESULT}|{words.SORT_OF_THING}|(?<!\w)[^\W\d](?:_\w+|[0-9])?(?!\w)|[ ,:]")
+_CHANCE_OF = Source(words.CHANCE_OF)
+_PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[ ,'-])*")
+_REMARK = _closing(rf"(?:{words.RESPECTIVELY}|{words.BY}(?: {words.METHOD})+)")
+_ASIDE = _closing(words.ASIDE)
+_REASON = Source(
+    rf"(?: ?\({words.BECAUSE} (?P<bracketed>.+)\)|(?:[,.;:]| [-–—])? {words.BECAUSE},? (?P<reason>.+))$",
+)
+_THINGS = Source(rf"(?<=[\w)%}}]) (?:{_SHARE})?(?:{words.SORT_OF_THING} )?{words.THING}(?: {words.SORT_OF_THING})?$")
+_SORT_FIRST = Source(rf"^(?:{words.ARTICLE} )?{words.SORT_OF_OPTION} (.+)$")
+_SORT_LAST = Source(rf"^(?:the )?(?!{words.ARTICLE} )(.+) (?:{words.SORT_OF_OPTION}|one)$")
+_ARTICLE_FIRST = Source(rf"^({words.ARTICLE}) (.+)$")
+
+FOR_PAGES = {
+    "probabilityOf": PROBABILITY_OF,
+    "doubt": _DOUBT,
+    "change": CHANGE,
+    "so": _SO,
+    "leadIn": _LEAD_IN,
+    "methodFirst": _METHOD_FIRST,
+    "subjectWord": _SUBJECT_WORD,
+    "chanceOf": _CHANCE_OF,
+    "remark": _REMARK,
+    "reason": _REASON,
+    "nouns": (_ASIDE, _THINGS),
+    "sorts": Source(f"{words.SORT_OF_OPTION}|{words.ARTICLE}|\\bone$"),
+}
 
 
 class Sentence(NamedTuple):
@@ -41,53 +79,46 @@ class Sentence(NamedTuple):
 def has_doubt(text: str) -> bool:
     """Whether free text may take back, rescale or rival an answer."""
     outside_events = PROBABILITY_OF.sub("", text)
-    return bool(pattern(rf"\?|{words.DOUBT}|{words.SCALE}").search(outside_events))
+    return bool(_DOUBT.regex.search(outside_events))
 
 
 def cut_down(text: str) -> Sentence:
     """The claim of one line, without what leads up to it and without the remarks and the reason that follow it."""
     text = " ".join(text.replace("’", "'").split()).removesuffix(".")
     reason = ""
-    if found := pattern(_REASON).search(text):
+    if found := _REASON.regex.search(text):
         reason = found["bracketed"] or found["reason"]
-        if has_doubt(reason) or pattern(words.SO).search(reason):
+        if has_doubt(reason) or _SO.regex.search(reason):
             return Sentence(text)
         text = text[: found.start()]
-    text = _without_closing(_REMARK, text)
-    lead_in = pattern(_LEAD_IN).match(text)
+    text = _REMARK.regex.sub("", text)
+    lead_in = _LEAD_IN.regex.match(text)
     if lead_in and _only_names(lead_in["subject"]):
         return Sentence(claim=text[lead_in.end() :], subject=lead_in["subject"], reason=reason)
-    return Sentence(claim=pattern(_METHOD_FIRST).sub("", text), reason=reason)
-
-
-def _without_closing(remark: str, text: str) -> str:
-    return pattern(rf"(?: ?\({remark}\.?\)|(?:,| [-–—])? {remark})$").sub("", text)
+    return Sentence(claim=_METHOD_FIRST.regex.sub("", text), reason=reason)
 
 
 def _only_names(subject: str) -> bool:
     """Whether these words only say what was computed, or how. An event may be named freely: "the chance of rain"."""
     subject = PROBABILITY_OF.sub("", subject)
-    opening, *event = pattern(words.CHANCE_OF).split(subject, maxsplit=1)
-    if event and (has_doubt(event[0]) or pattern(rf"[^\w ,'-]|\d|{words.CHANGE}").search(event[0])):
+    opening, *event = _CHANCE_OF.regex.split(subject, maxsplit=1)
+    if event and (has_doubt(event[0]) or CHANGE.regex.search(event[0]) or not _PLAIN_WORDS.fullmatch(event[0])):
         return False
-    return not pattern(_SUBJECT_WORD).sub("", opening)
+    return not _SUBJECT_WORD.regex.sub("", opening)
 
 
 def without_things(text: str) -> str:
     """`38 pairs in total` and `0,43 (arredondado)` without their words."""
-    return pattern(_THINGS).sub("", _without_closing(words.ASIDE, text))
+    return _THINGS.regex.sub("", _ASIDE.regex.sub("", text))
 
 
 def without_sort(text: str) -> str:
     """`the diagonal model` and `a classe B` without the words that only say what sort of thing an option is."""
-    if found := pattern(rf"(?:{words.ARTICLE} )?{words.SORT_OF_OPTION} (.+)").fullmatch(text):
-        return found[1]
-    if found := pattern(rf"(?:the )?(?!{words.ARTICLE} )(.+) (?:{words.SORT_OF_OPTION}|one)").fullmatch(text):
-        return found[1]
-    return text
+    found = _SORT_FIRST.regex.match(text) or _SORT_LAST.regex.match(text)
+    return found[1] if found else text
 
 
 def split_article(text: str) -> tuple[str, str]:
     """`o diagonal` as `o` and `diagonal`. The article is empty where there is none."""
-    found = pattern(rf"({words.ARTICLE}) (.+)").fullmatch(text)
+    found = _ARTICLE_FIRST.regex.match(text)
     return (found[1], found[2]) if found else ("", text)

@@ -23,6 +23,7 @@ _PUNCTUATION = re.compile(r"[-\s,;/|.:=()\[\]{}]+|\b(?:and|e)\b")
 _NUMBERINGS = (("a", "b", "c", "d"), ("1", "2", "3", "4"), ("i", "ii", "iii", "iv"))
 _ITEM_NUMBER = re.compile(r"(?<![a-z])([a-d]|iv|i{1,3})(?![a-z])|([0-9]+)")
 
+_NAMES = {"T": Phrase("True", "Verdadeira"), "F": Phrase("False", "Falsa"), OPEN: Phrase("Leave open", "Em aberto")}
 _PRICE_OF_A_BLANK = Fraction(1, 5)
 _SCORING_NOTES: dict[QuadScoring, Phrase] = {
     "strict": Phrase(
@@ -101,6 +102,8 @@ class Quad(Kind, frozen=True, tag="quad"):
             "Give {wanted} values; this has {found}.", "Escreva {wanted} valores; a resposta tem {found}."
         ),
     }
+    control = "items"
+    items: ClassVar[tuple[str, ...]] = ("I", "II", "III", "IV")
     needs_working: ClassVar[bool] = False
 
     def _read(self, text: str, lang: Lang) -> Reading:
@@ -140,6 +143,9 @@ class Quad(Kind, frozen=True, tag="quad"):
         if wrong or left_open > 1:
             return Fraction(0)
         return 1 - _PRICE_OF_A_BLANK * left_open
+
+    def offered(self, lang: Lang) -> dict[str, str]:
+        return {self.write(value, lang): name(lang) for value, name in _NAMES.items()}
 
     def scoring_note(self, rules: Rules, lang: Lang) -> str:
         return _SCORING_NOTES[rules.quad_scoring](lang)

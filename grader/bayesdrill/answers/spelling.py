@@ -43,7 +43,7 @@ _COMMANDS = {
     **dict.fromkeys(("quad", "qquad", ",", ";", ":", " "), " "),
     **dict.fromkeys(("left", "right", "middle", "big", "Big", "bigg", "Bigg", "bigl", "bigr", "Bigl", "Bigr"), ""),
     **dict.fromkeys(("biggl", "biggr", "displaystyle", "textstyle", "boxed", "mathbf", "textbf", "!", "\\"), ""),
-    **{sign: sign for sign in "%{}$_"},
+    **{sign: sign for sign in "%{}$_#"},
     **{name: f" {name}" for name in ("sqrt", "exp", "ln", "log", "Pr", "infty")},
     **{name: name for name in _GREEK.values()},
     "varepsilon": "epsilon",
@@ -62,6 +62,17 @@ _SET_FRACTION = re.compile(r"([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)")
 _PASTED_EXPONENT = re.compile(r"((?<![0-9.,])[1-9](?:[.,][0-9]+)?\s*(?:[×x]\s*10|[eE]))\s*−\s*(?=[0-9]+\s*(?:$|[=≈;]))")
 _SPACE_IN_SUPERSCRIPT = re.compile(r"(?<=[⁻⁺])\s+")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+FOR_PAGES = {
+    "invisible": "".join(map(chr, INVISIBLE)),
+    "quotes": QUOTES,
+    "respelt": {chr(code): spelling for code, spelling in (DASHES | _SIGNS).items()},
+    "pastedExponent": _PASTED_EXPONENT,
+    "mathMode": _MATH_MODE,
+    "text": _TEXT,
+    "command": _COMMAND,
+    "commands": _COMMANDS,
+}
 
 
 def plain(text: str) -> str:

@@ -6,15 +6,16 @@ table is the source of a regular expression, in the syntax that Python and a bro
 
 from bayesdrill.basics.language import fold
 
-_LETTER = "a-zà-öø-ÿ"
+_LETTER = "a-zà-öø-ü"
+_SPELLINGS = str.maketrans({"_": " "} | {letter: f"[{letter}{fold(letter)}]" for letter in "áâãçéêíóôõú"})
 _OTHER_WORDS_UNACCENTED = ("é", "dá", "nó", "nós")
 
 
 def _any_of(words: str) -> str:
     """One of these whole words, with or without its accents. A `_` stands for a space."""
-    spellings = {word if word in _OTHER_WORDS_UNACCENTED else fold(word) for word in words.split()} | set(words.split())
-    longest_first = sorted(spellings, key=lambda spelling: (-len(spelling), spelling))
-    return f"(?<![{_LETTER}_'])(?:{'|'.join(longest_first).replace('_', ' ')})(?![{_LETTER}0-9_'])"
+    longest_first = sorted(words.split(), key=len, reverse=True)
+    spellings = (word if word in _OTHER_WORDS_UNACCENTED else word.translate(_SPELLINGS) for word in longest_first)
+    return f"(?<![{_LETTER}_'])(?:{'|'.join(spellings)})(?![{_LETTER}0-9_'])"
 
 
 # What is counted or measured. Metres and grams are missing on purpose: their prefixes change the value.

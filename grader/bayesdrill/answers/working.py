@@ -3,7 +3,7 @@
 import re
 
 from bayesdrill.answers import vocabulary as words
-from bayesdrill.answers.prose import PROBABILITY_OF, has_doubt, pattern
+from bayesdrill.answers.prose import CHANGE, PROBABILITY_OF, Source, has_doubt
 
 _EQUALS = re.compile(r"[=≈≅]|\\approx")
 _GOES_ON = re.compile(r"[=≈≅≃~+×·/^;)]|\\approx|(?:or|ou)\b", re.IGNORECASE)
@@ -12,7 +12,14 @@ _BEFORE_AN_EXPONENT = re.compile(r"[0-9]\s*[×x]\s*10$")
 _EXPONENT = re.compile(r"[-−]?[0-9]{1,2}")
 _NUMBER = re.compile(r"(?<![\w.,])[0-9]+(?:[.,/][0-9]+)?")
 _SUM_OF_ALL = re.compile(r"\+.*= ?(?:1(?:[.,]0+)?|100 ?%)\.?$")
-_CONCLUSION = rf"(?:{words.SO}[ ,:]+|(?:=>|->|[⇒→∴]) ?|(?=(?:\w+ )?{words.RESULT}))"
+_CONCLUSION = Source(rf"(?:{words.SO}[ ,:]+|(?:=>|->|[⇒→∴]) ?|(?=(?:\w+ )?{words.RESULT}))")
+_BEFORE_CONCLUSION = Source(rf"(?<=[0-9%)])(?:[,;.]? (?:and |e )?(?={words.SO})|[,;.] (?={words.RESULT}))")
+_METHOD_IN_WORDS = Source(rf"(?:\w+ )?{words.BY} \D+")
+_VALUE_IN_WORDS = Source(rf"\w:? {words.IS} .*[0-9]|[^\W\d]: ?[0-9]")
+_RESULT = Source(words.RESULT)
+_AFTERTHOUGHT = Source(f"{words.CHECK}|^{words.BECAUSE}")
+
+FOR_PAGES = {"beforeConclusion": _BEFORE_CONCLUSION}
 
 
 def goes_on(above: str, line: str) -> bool:
@@ -26,7 +33,7 @@ def goes_on(above: str, line: str) -> bool:
 
 def is_next_step(above: str, line: str) -> bool:
     """Whether two lines are steps of one piece of working. A lone value is an answer, and opens none."""
-    if above.endswith(":") or pattern(rf"(?:\w+ )?{words.BY} \D+").fullmatch(above):
+    if above.endswith(":") or _METHOD_IN_WORDS.regex.fullmatch(above):
         return True
     if not _states_a_value(above):
         return False
@@ -34,11 +41,11 @@ def is_next_step(above: str, line: str) -> bool:
 
 
 def is_conclusion(step: str) -> bool:
-    return pattern(_CONCLUSION).match(step) is not None
+    return _CONCLUSION.regex.match(step) is not None
 
 
 def _states_a_value(line: str) -> bool:
-    return bool(_EQUALS.search(line) or pattern(rf"\w:? (?:{words.IS}) .*[0-9]|[^\W\d]: ?[0-9]").search(line))
+    return bool(_EQUALS.search(line) or _VALUE_IN_WORDS.regex.search(line))
 
 
 def steps_of(text: str) -> list[str]:
@@ -49,8 +56,7 @@ def steps_of(text: str) -> list[str]:
             lines[-1] += f" {line}"
         else:
             lines.append(line)
-    before_conclusion = pattern(rf"(?<=[0-9%)])(?:[,;.]? (?:and |e )?(?={words.SO})|[,;.] (?={words.RESULT}))")
-    return [step for line in lines for step in before_conclusion.split(line)]
+    return [step for line in lines for step in _BEFORE_CONCLUSION.regex.split(line)]
 
 
 def result_of(steps: list[str]) -> str | None:
@@ -58,15 +64,15 @@ def result_of(steps: list[str]) -> str | None:
     *earlier, last = steps
     if not is_next_step(steps[0], steps[1]) or any(map(has_doubt, earlier)):
         return None
-    if any(is_conclusion(step) and pattern(words.RESULT).search(step) for step in earlier):
+    if any(is_conclusion(step) and _RESULT.regex.search(step) for step in earlier):
         return None  # the answer was given further up
-    if any(pattern(words.CHANGE).search(step) for step in earlier if not _states_a_value(step)):
+    if any(CHANGE.regex.search(step) for step in earlier if not _states_a_value(step)):
         return None  # as in "half of this:"
-    if pattern(f"{words.CHECK}|^{words.BECAUSE}").search(last) or _SUM_OF_ALL.search(last):
+    if _AFTERTHOUGHT.regex.search(last) or _SUM_OF_ALL.search(last):
         return None
-    if pattern(words.CHANGE).search(_name_in(last)) or has_doubt(last):
+    if CHANGE.regex.search(_name_in(last)) or has_doubt(last):
         return None
-    conclusion = pattern(_CONCLUSION).match(last)
+    conclusion = _CONCLUSION.regex.match(last)
     result = last[conclusion.end() :] if conclusion else last
     name = _name_in(result)
     same_quantity = [step for step in (*earlier, result) if name and _name_in(step) == name]
@@ -96,4 +102,4 @@ def _builds_on(earlier: list[str], last: str) -> bool:
 
 def is_only_a_remark(step: str) -> bool:
     """Whether a step is words that neither give a number nor change one."""
-    return not (has_doubt(step) or pattern(rf"\d|[=≈]|{words.CHANGE}").search(step))
+    return not (has_doubt(step) or CHANGE.regex.search(step) or re.search(r"[\d=≈]", step))

@@ -18,6 +18,7 @@ _WIDE = (320, 180)
 _SQUARE = (220, 220)
 _LINE = 19
 _SECOND_LINE = 16
+_TITLE_GAP = 10  # keeps an axis's title clear of its ticks in a wide font too
 _MOST_STEPS = 7
 
 
@@ -42,7 +43,7 @@ def plot(
     across = _ticks(x_ticks, x_range, lang)
     up = _ticks(y_ticks, y_range, lang)
     width, height = _SQUARE if square else _WIDE
-    left = round(12 + (_LINE if y_title else 0) + max(map(svg.text_width, up.values()), default=4))
+    left = round(12 + (_LINE + _TITLE_GAP if y_title else 0) + max(map(svg.text_width, up.values()), default=4))
     legend, legend_height = _legend(marks, left, width + 12)
     top = legend_height + 20
     frame = Frame(left=left, top=top, right=left + width, bottom=top + height, x=x_range, y=y_range)
@@ -56,8 +57,8 @@ def plot(
     elements += axes.labels()
     bottom = axes.bottom_of_labels()
     if x_title:
-        elements.append(svg.text(left + width / 2, bottom + 7, x_title))
-        bottom += _LINE
+        elements.append(svg.text(left + width / 2, bottom + 7 + _TITLE_GAP / 2, x_title))
+        bottom += _LINE + _TITLE_GAP / 2
     if y_title:
         elements.append(svg.text(11, top + height / 2, y_title, upright=False))
     return svg.picture(frame.right + 20, bottom, elements, alt)

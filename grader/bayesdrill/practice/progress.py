@@ -45,28 +45,39 @@ class Progress:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.standings: defaultdict[str, Standing] = defaultdict(Standing)
         self.unsaved: str | None = None  # why, when the file cannot be written
-        with suppress(OSError), path.open("rb") as lines:
+        self._standings: defaultdict[str, Standing] = defaultdict(Standing)
+        self._bytes_read = 0
+
+    def standings(self) -> defaultdict[str, Standing]:
+        """By exercise, with all that was logged since the last look, by this session or another."""
+        with suppress(OSError), self.path.open("rb") as lines:
+            if self._bytes_read > os.fstat(lines.fileno()).st_size:  # the student has started afresh
+                self._standings.clear()
+                self._bytes_read = 0
+            lines.seek(self._bytes_read)
             for line in lines:
                 with suppress(msgspec.DecodeError):  # a line that a crash cut short
                     self._count(msgspec.json.decode(line, type=Try))
+            self._bytes_read = lines.tell()
+        return self._standings
 
     def record(self, exercise: str, part: str, right: bool, mistakes: tuple[str, ...] = ()) -> None:
         attempt = Try(
             format=FORMAT_VERSION, at=datetime.now(UTC), exercise=exercise, part=part, right=right, mistakes=mistakes
         )
-        self._count(attempt)
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self.path.open("ab") as file:
                 file.write(b"\n" + msgspec.json.encode(attempt))
         except OSError as error:
             self.unsaved = f"{self.path}: {error.strerror}"
+            self._count(attempt)
 
     def over(self, exercises: Iterable[str]) -> Standing:
         """The standing on several exercises together, such as a topic's."""
-        standings = [self.standings[exercise] for exercise in exercises]
+        by_exercise = self.standings()
+        standings = [by_exercise[exercise] for exercise in exercises]
         tried = sum(standing.tried for standing in standings)
         return Standing(
             tried=tried,
@@ -76,7 +87,7 @@ class Progress:
         )
 
     def _count(self, attempt: Try) -> None:
-        standing = self.standings[attempt.exercise]
+        standing = self._standings[attempt.exercise]
         standing.tried += 1
         standing.right += attempt.right
         standing.mastery += _WEIGHT_OF_THE_LATEST * (attempt.right - standing.mastery)

@@ -35,6 +35,9 @@ jobs:
       - name: Form of the answers / Forma das respostas
         shell: bash
         run: |
+          for saved in my-answers-*.txt minhas-respostas-*.txt; do  # what the sheet saves
+            if [ -f "$saved" ]; then ANSWERS="$saved"; fi
+          done
           bayesdrill check "$ANSWERS" 2>&1 | tee "$RUNNER_TEMP/report" || status=$?
           sed 's/^/    /' "$RUNNER_TEMP/report" >> "$GITHUB_STEP_SUMMARY"
           exit "${status:-0}"

@@ -110,7 +110,7 @@ def test_a_formula_hides_its_signs_from_markdown():
 
 def test_a_table_has_headers_and_scrolls():
     page = to_html(table(["", "$x$"], [["dry", "*0,5*"]], row_headers=True, caption="Days"))
-    assert page.startswith('<div class="table" style="overflow:auto')
+    assert page.startswith('<div class="table" tabindex="0" style="overflow:auto')
     assert "<caption>Days</caption>" in page
     assert '<tr><th scope="row">dry</th><td><em>0,5</em></td></tr>' in page
 

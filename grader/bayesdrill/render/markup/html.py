@@ -14,6 +14,11 @@ _MATH, _CLOSING = "<math>(?:[^<]++|<(?!/math>))*+</math>", r"[.,;:?!)\]”]"
 _FORMULA_AND_SIGN = re.compile(rf"[(\[“]++{_MATH}{_CLOSING}*+|{_MATH}{_CLOSING}++")
 
 
+def _column_heading(cell: str, style: str) -> str:
+    """An empty corner heads nothing, and a screen reader must not announce it."""
+    return f'<th scope="col"{style}>{cell}</th>' if cell else "<td></td>"
+
+
 class HtmlWriter(Writer):
     forms: ClassVar[dict[str, str]] = {
         "paragraph": "<p>{}</p>",
@@ -43,7 +48,7 @@ class HtmlWriter(Writer):
     def table(self, table: Table, alignments: Sequence[str]) -> str:
         styles = [f' style="text-align:{side}"' if side else "" for side in alignments]
         styles = styles or [""] * max(map(len, (table.header, *table.rows)))
-        head = "".join(f'<th scope="col"{style}>{cell}</th>' for style, cell in zip(styles, table.header, strict=False))
+        head = "".join(map(_column_heading, table.header, styles))
         lines = []
         for row in table.rows:
             cells = [f"<td{style}>{cell}</td>" for style, cell in zip(styles, row, strict=False)]
@@ -53,7 +58,7 @@ class HtmlWriter(Writer):
         caption = f"<caption>{table.caption}</caption>" if table.caption else ""
         thead = f"<thead><tr>{head}</tr></thead>" if head else ""
         return (
-            f'<div class="table" style="overflow:auto hidden;padding-bottom:.2em">{self.table_tag}'
+            f'<div class="table" tabindex="0" style="overflow:auto hidden;padding-bottom:.2em">{self.table_tag}'
             f"{caption}{thead}<tbody>{''.join(lines)}</tbody></table></div>"
         )
 

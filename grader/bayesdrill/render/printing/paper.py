@@ -24,6 +24,7 @@ from bayesdrill.course.sheet import Problem, Sheet
 from bayesdrill.render.markup import to_typst
 from bayesdrill.render.markup.tex.as_typst import string
 from bayesdrill.render.pages import write_score
+from bayesdrill.render.points import as_printed
 from bayesdrill.render.printing import pdf
 from bayesdrill.render.printing.typesetting import Document, bound, typeset
 
@@ -104,7 +105,8 @@ def _key_blocks(sheets: Sequence[Sheet]) -> Iterator[str]:
             answer = asked.kind.write(asked.key, lang)
             if "/" in answer and getattr(asked.key, "is_number", False):
                 answer += f" ≈ {write_decimal(asked.key, lang, SHOWN_DIGITS)}"
-        return f'("{problem.label(asked)}", {string(answer)}, "{write_score(problem.points[asked.letter], lang)}"),'
+        points = write_score(as_printed(problem.points)[asked.letter], lang)
+        return f'("{problem.label(asked)}", {string(answer)}, "{points}"),'
 
     yield f"#key-title({string(sheets[0].assignment.title)}, {string(sheets[0].run)})"
     for sheet in sheets:

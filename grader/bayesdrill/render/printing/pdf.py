@@ -10,6 +10,7 @@ from bayesdrill.course.sheet import Problem, Sheet
 from bayesdrill.render.markup import to_inline_typst, to_text, to_typst
 from bayesdrill.render.markup.tex.as_typst import string
 from bayesdrill.render.pages import write_points, write_score
+from bayesdrill.render.points import as_printed
 from bayesdrill.render.printing.typesetting import Document
 from bayesdrill.render.sheets.notes import marking_notes
 
@@ -109,7 +110,7 @@ def _lines(markdown: str) -> int:
 
 def _part(problem: Problem, asked: Question) -> str:
     variant = problem.variant
-    points = write_score(problem.points[asked.letter], variant.lang)
+    points = write_score(as_printed(problem.points)[asked.letter], variant.lang)
     return f'"{problem.label(asked)}", "{points}", [{to_typst(variant.ask(asked))}]'
 
 

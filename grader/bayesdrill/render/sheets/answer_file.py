@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from bayesdrill.answers.registry import token_of
 from bayesdrill.basics.language import Phrase
@@ -12,17 +13,37 @@ from bayesdrill.render.markup import to_text
 ANSWER_FILE = "answers.txt"
 _LINE = re.compile(r"\S.{0,93}(?<=\S)(?!\S)|\S+")  # as many whole words as fit
 _INSTRUCTIONS = Phrase(
-    "Type each answer after its label, save this file and hand it in. Keep the next two lines as they are. "
+    "BLANK FORM, for a text editor. If you answered on the sheet, hand in the file that it saves, not this one.\n"
+    "Otherwise type each answer after its label, save this file and hand it in. Keep the next two lines as they are. "
     "The questions are in full on your sheet.",
-    "Digite cada resposta depois do rótulo, salve este arquivo e entregue-o. Não altere as duas linhas a seguir. "
-    "Os enunciados completos estão na sua lista.",
+    "FORMULÁRIO EM BRANCO, para editor de texto. Se você respondeu na lista, entregue o arquivo que ela salva.\n"
+    "Senão, digite cada resposta depois do rótulo, salve este arquivo e entregue-o. Não altere as duas linhas a "
+    "seguir. Os enunciados completos estão na sua lista.",
 )
+_SAVED = Phrase(
+    "# Your answers, saved from the sheet. Hand in this file.",
+    "# Suas respostas, salvas a partir da lista. Entregue este arquivo.",
+)
+_SAVED_NAME = Phrase("my-answers-{student}.txt", "minhas-respostas-{student}.txt")
 _HEADER = Phrase("run: {run}\nstudent: {student}", "lista: {run}\naluno: {student}")
 _FORM = Phrase("# Answer: {form}", "# Resposta: {form}")
 _PROGRAM = Phrase(
     "Nothing to type here: hand in {files} with this file.",
     "Nada a digitar aqui: entregue {files} junto com este arquivo.",
 )
+
+
+class SavedFile(NamedTuple):
+    """What a sheet saves, before the answers are put in. Its name and its opening tell it from the blank form."""
+
+    name: str
+    text: str
+
+
+def saved_file(sheet: Sheet, blank: str) -> SavedFile:
+    lang = sheet.assignment.language
+    text = blank.replace(_comment(_INSTRUCTIONS(lang)), _SAVED(lang), 1)
+    return SavedFile(name=_SAVED_NAME(lang, student=sheet.student.id), text=text)
 
 
 def answer_file_text(sheet: Sheet, answers: Mapping[str, str] | None = None) -> str:
@@ -61,6 +82,7 @@ def _question(label: str, markdown: str) -> str:
     return _comment(f"{label}. {to_text(markdown)}")
 
 
+@lru_cache(maxsize=64)
 def _comment(text: str, start: str = "# ") -> str:
     """Each line of the text as comment lines, so that a table in a question keeps its rows."""
     return start + "\n#     ".join(piece for line in text.splitlines() for piece in _LINE.findall(line))

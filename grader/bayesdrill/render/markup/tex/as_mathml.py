@@ -29,17 +29,25 @@ _BORDERS = {
 }
 _GAPS = {"binary": (".22em", ".22em"), "relation": (".28em", ".28em"), "comma": ("0", ".17em"), "large": ("0", ".17em")}
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
+_SCROLLING = "display:inline-flex;max-width:100%;overflow:auto hidden;padding:.2em"
 _DISPLAY = (
     "display:flex;flex-wrap:wrap;justify-content:safe center;align-items:baseline;row-gap:.4em;overflow:auto hidden"
 )
 
 
 def write(row: Row, display: bool) -> str:
-    """MathML breaks no lines, so each clause is its own element and a long formula wraps on a phone."""
+    """MathML breaks no lines, so each phrase is its own element and a long formula wraps on a phone."""
+    phrases = [phrase for clause in tree.clauses(row) for phrase in tree.phrases(clause)]
     if not display:
-        return "<wbr>".join(f"<math>{_items(clause)}</math>" for clause in tree.clauses(row))
-    clauses = "".join(f'<math displaystyle="true">{_items(clause)}</math>' for clause in tree.clauses(row))
-    return f'<span class="formula" style="{_DISPLAY};padding:.5em 0">{clauses}</span>'
+        return "<wbr>".join(map(_inline, phrases))
+    elements = "".join(f'<math displaystyle="true">{_items(phrase)}</math>' for phrase in phrases)
+    return f'<span class="formula" style="{_DISPLAY};padding:.5em 0">{elements}</span>'
+
+
+def _inline(phrase: Row) -> str:
+    """One that cannot be cut, such as a long fraction, scrolls where it does not fit."""
+    element = f"<math>{_items(phrase)}</math>"
+    return f'<span class="formula" style="{_SCROLLING}">{element}</span>' if tree.is_long(phrase) else element
 
 
 def _items(row: Row, small: bool = False) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
 # The role decides the spacing, as TeX's atom classes do. A "limit" is a function such as max, with scripts beneath.
@@ -9,6 +10,9 @@ Role = Literal[
     "number", "letter", "text", "function", "limit", "large", "plain", "binary", "relation", "open", "close", "comma"
 ]
 Font = Literal["", "mathrm", "mathit", "mathbf", "boldsymbol", "mathcal", "mathbb", "mathsf", "mathtt"]
+
+_LONGEST_UNBROKEN = 30  # characters, which a phone's line holds with room to spare
+_SHORTEST_PHRASE = 8
 
 
 class Atom(NamedTuple):
@@ -106,3 +110,46 @@ def clauses(row: Row) -> list[Row]:
         if depth == 0 and isinstance(node, Space) and node.em >= 1:
             pieces.append([])
     return [tuple(piece) for piece in pieces if piece]
+
+
+def phrases(clause: Row) -> list[Row]:
+    """A clause too long for a narrow line, cut after each operator, comma and bar, and between bracketed factors."""
+    if not is_long(clause):
+        return [clause]
+    pieces: list[list[Node]] = [[]]
+    for place, node in enumerate(clause):
+        if place and _may_break_between(clause[place - 1], node) and _length(pieces[-1]) >= _SHORTEST_PHRASE:
+            pieces.append([])
+        pieces[-1].append(node)
+    return [tuple(piece) for piece in pieces]
+
+
+def is_long(row: Row) -> bool:
+    return _length(row) > _LONGEST_UNBROKEN
+
+
+def _may_break_between(before: Node, after: Node) -> bool:
+    if isinstance(after, Space) or role_of(after) in ("close", "comma", "binary", "relation"):
+        return False
+    is_bar = isinstance(before, Atom) and before.text == "∣"
+    return is_bar or isinstance(before, Space) or role_of(before) in ("binary", "comma", "close")
+
+
+def _length(row: Iterable[Node]) -> int:
+    """Roughly, in characters. Digits are not counted, since a formula is cut once for all its variants."""
+    return sum(map(_width, row))
+
+
+def _width(node: Node) -> int:
+    match node:
+        case Atom("number", text):
+            return 3 if text.isdigit() else 7
+        case Atom(role, text):
+            return {"binary": 2, "relation": 2}.get(role, len(text))
+        case Group(body) | Root(body, _) | Marked(_, body) | Fenced(_, body, _):
+            return _length(body)
+        case Fraction(top, bottom, _):
+            return max(_length(top), _length(bottom))
+        case Scripts(base, below, above, _):
+            return _width(base) + max(_length(below), _length(above))
+    return 0
