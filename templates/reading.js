@@ -220,6 +220,7 @@ const reading = (() => {
     let text = without(tables.ellipsis, plain(typed.replace(quotes, "")));
     text = text.replace(/\.\.\.$/, "").replace(/[,; ]+$/, "").replace(/\.$/, "").trim();
     if (/^\{.*\}$/.test(text) && /[=≈→,;:.%\p{L}]/u.test(text)) throw new Unsure();
+    text = text.replace(flagged(tables.thatIs, "g"), " = ");
     const spaced = !text.includes("(") && tables.spaceAfterMark.exec(text);
     if (spaced) throw new Fault("bad_number", { number: spaced[0] });
     const notes = [];

@@ -15,6 +15,7 @@ _OR = re.compile(r",? ?(?<![^\W\d])(?:or|ou)(?![^\W\d])|;|, |(?<=[0-9%]) (?:and|
 _ROUGHLY = r"(?<!\w)(?:ap?prox(?:imately|imadamente|\.)?|about|cerca de)(?![^\W\d])"
 _RELATION = re.compile(rf"(?:(?:[=-]>|[=≈→]|{_ROUGHLY}) ?)+", re.I)
 _CLOSING_ROUGHLY = re.compile(rf" (?:{_ROUGHLY}|\({_ROUGHLY}\))$", re.I)
+_THAT_IS = re.compile(r"(?<=[0-9%)]),? (?:ou seja|isto é|que (?:dá|é)|that is|i\.e\.|which (?:is|gives)),? ", re.I)
 _HEADING = re.compile(r"[^\W\d][^:=≈]*: ?")
 _ELLIPSIS = re.compile(r"(?<=[0-9]) ?\.{2,}(?![.,]?[0-9])")
 _SPACE_AFTER_MARK = re.compile(r"(?<![0-9.,/])[0-9]+, [0-9]+(?![0-9]|[.,/][0-9])")
@@ -45,6 +46,7 @@ FOR_PAGES = {
     "alternative": _OR,
     "relation": _RELATION,
     "closingRoughly": _CLOSING_ROUGHLY,
+    "thatIs": _THAT_IS,
     "heading": _HEADING,
     "ellipsis": _ELLIPSIS,
     "spaceAfterMark": _SPACE_AFTER_MARK,
@@ -79,6 +81,8 @@ def read_chains(text: str, dialect: Dialect) -> list[list[Node]]:
     text = text.removesuffix("...").rstrip(",; ").removesuffix(".").rstrip()
     if text.startswith("{"):  # what \boxed leaves
         text = unbracketed(text)
+    if " " in text:
+        text = _THAT_IS.sub(" = ", text)
     if ", " in text and "(" not in text:
         spaced = _SPACE_AFTER_MARK.search(text)
         if spaced:

@@ -86,9 +86,13 @@ class Kind(Struct, frozen=True, tag_field="kind"):
         if len(text) > self.most_characters:
             return self._unreadable(UnreadableError("too_long", limit=self.most_characters), lang)
         reading = self._attempt(text, lang)
-        if reading.content is None and not reading.blank:
-            return self._read_in_words(text, lang) or reading
-        return reading
+        if reading.content is not None or reading.blank:
+            return reading
+        if reading.cause == "hedge" and not self.is_list and len(steps := working.listed_steps(text)) > 1:
+            as_working = self._read_working(steps, lang)
+            if as_working.steps:
+                return as_working
+        return self._read_in_words(text, lang) or reading
 
     def _attempt(self, text: str, lang: Lang) -> Reading:
         try:

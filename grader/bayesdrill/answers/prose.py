@@ -32,7 +32,7 @@ def _closing(remark: str) -> Source:
 _HARMLESS = "|".join(
     (words.SUBJECT, words.THING, words.SORT_OF_OPTION, words.METHOD, words.ARTICLE, words.BY, words.IS, words.SO)
 )
-_SHARE = rf"{words.AMONG} (?=\w+s\b|chance)"  # 30% of the cases, but not 0.3 of the weight
+_SHARE = rf"{words.AMONG} (?=\w+s\b|chance|probabilidade)"  # 30% of the cases, but not 0.3 of the weight
 
 CHANGE = Source(words.CHANGE)
 _DOUBT = Source(rf"\?|{words.DOUBT}|{words.SCALE}")
@@ -42,8 +42,9 @@ _METHOD_FIRST = Source(rf"^(?:{words.BY}(?: {words.METHOD})+[,:] |{words.ROUGHLY
 _SUBJECT_WORD = Source(rf"{_HARMLESS}|{words.RESULT}|{words.SORT_OF_THING}|(?<!\w)[^\W\d](?:_\w+|[0-9])?(?!\w)|[ ,:]")
 _CHANCE_OF = Source(words.CHANCE_OF)
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[ ,'-])*")
-_REMARK = _closing(rf"(?:{words.RESPECTIVELY}|{words.BY}(?: {words.METHOD})+)")
-_ASIDE = _closing(words.ASIDE)
+_RULE = rf"(?:regra de |teorema de )?{words.NAMED_METHOD}(?: rule| theorem)?"
+_REMARK = _closing(rf"(?:{words.RESPECTIVELY}|{words.BY}(?: {words.METHOD})+|{_RULE})")
+_ASIDE = _closing(rf"(?:{words.ASIDE}|(?:{words.TO_SO_MANY} |(?<=\()){words.FEW} {words.DIGITS})")
 _REASON = Source(
     rf"(?: ?\({words.BECAUSE} (?P<bracketed>.+)\)|(?:[,.;:]| [-–—])? {words.BECAUSE},? (?P<reason>.+))$",
 )

@@ -26,7 +26,8 @@ THING = _any_of("""
     students? items? objects? observations? instances? records? combinations? configurations? assignments? states?
     probabilities products? multiplications? additions? operations? occurrences? counts? positives alarms?
     tests? trials? draws? models? networks? trees? dimensions? weights? steps? iterations? folds? units? means
-    variances covariances neighbou?rs? years? months? weeks? days? hours? minutes? seconds chance probability
+    variances covariances neighbou?rs? years?(?:²|\\^2)?
+    months? weeks? days? hours? minutes? seconds chance probability
     par pares células? parâmetros? exemplos? amostras? casos? linhas? colunas? palavras? termos? documentos? mensagem
     mensagens textos? atributos? características? valores entradas? números? nós vértices? arestas? arcos? caminhos?
     pais tabelas? fator fatores variável variáveis faixas? intervalos? pontos? erros? acertos? pessoas? pacientes?
@@ -34,7 +35,7 @@ THING = _any_of("""
     atribuições estados? probabilidades? produtos? multiplicações somas operações ocorrências? contagens positivos
     alarmes? testes? sorteios? modelos? redes? árvores? dimensões pesos? passos? iterações unidades? médias
     variâncias covariâncias vizinhos? (?:falsos|verdadeiros)_negativos (?:false|true)_negatives
-    anos? mês meses semanas? dias? horas? minutos? segundos
+    anos?(?:²|\\^2)? mês meses semanas? dias? horas? minutos? segundos
 """)
 SORT_OF_THING = _any_of("""
     free independent distinct different possible training test accepted rejected ordered empty true false old
@@ -58,6 +59,8 @@ IS = _any_of("""
     comes_(?:out_)?to choose chose pick predicts?
     é eh são foi será seria fica ficou dá dão deu vale valem resulta(?:_em)? resultou(?:_em)? temos tem há existem
     obtemos obtém-se obtive achei encontrei cheguei_(?:a|em) chegamos_(?:a|em) igual_a escolho escolhi precisamos_de
+    são_necessári[oa]s (?:resposta|resultado|probabilidade|valor)_e (?:total|média)_(?:de|of)
+    classified_as classific(?:o|ad[oa])_como
 """)
 SO = _any_of("so thus hence therefore then finally logo portanto então assim daí por_isso finalmente por_fim")
 RESULT = _any_of("answer result ans resposta resultado resp")
@@ -94,7 +97,15 @@ CHANCE_OF = _any_of("(?:probability|chance)_(?:of|that) (?:probabilidade|chance)
 ASIDE = _any_of("""
     rounded exact exactly approx[.]? approximately roughly in_total in_all total altogether on_average
     arredondad[oa] arredondando exat[oa] exatamente aproximadamente aprox[.]? no_total ao_todo em_média
+    (?:are_)?(?:needed|required) necessári[oa]s
 """)
+TO_SO_MANY = _any_of("rounded_to to arredondad[oa]_(?:para|com|a) com")
+FEW = _any_of("[1-9] two three four duas dois três quatro")
+DIGITS = _any_of("""
+    (?:significant_)?(?:digits|figures) decimals decimal_places s[.]?f[.]? d[.]?p[.]? casas(?:_decimais)?
+    (?:algarismos|dígitos)(?:_significativos)?
+""")
+NAMED_METHOD = _any_of("bayes'?s? laplace'?s?")
 RESPECTIVELY = _any_of("respectively respectivamente")
 BECAUSE = _any_of("because since pois porque pq já_que uma_vez_que visto_que")
 
@@ -114,7 +125,9 @@ CHANGE = _any_of("""
     complemento complementar oposto menos mais menor maior mínimo máximo acima abaixo entre limite
 """)
 SCALE = _any_of("hundreds thousands? millions? billions? dozens? centenas mil milhares milhão milhões bilhões dúzias?")
-CHECK = _any_of("check(?:ing)? verify(?:ing)? note sanity conferindo confere verificando verificação prova obs nota")
+CHECK = _any_of("""
+    check(?:ing)? verify(?:ing)? note sanity where conferindo confere verificando verificação prova obs nota onde sendo
+""")
 
 # Options that have other names. They count only where the options are just such a pair.
 PAIRS = (

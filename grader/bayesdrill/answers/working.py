@@ -1,15 +1,20 @@
 """Working that ends in its result, on several lines or on one: `P(B) = 0.12, so P(A|B) = 0.03/0.12 = 0.25`."""
 
 import re
+from fractions import Fraction
+from itertools import permutations
 
 from bayesdrill.answers import vocabulary as words
 from bayesdrill.answers.prose import CHANGE, PROBABILITY_OF, Source, has_doubt
+from bayesdrill.answers.spelling import split_outside_brackets
+from bayesdrill.answers.verdicts import TOLERANCE
 
 _EQUALS = re.compile(r"[=≈≅]|\\approx")
 _GOES_ON = re.compile(r"[=≈≅≃~+×·/^;)]|\\approx|(?:or|ou)\b", re.IGNORECASE)
 _LEFT_OPEN = (*"=≈≅≃+-−*×·/^;,(", " or", " ou")
 _BEFORE_AN_EXPONENT = re.compile(r"[0-9]\s*[×x]\s*10$")
 _EXPONENT = re.compile(r"[-−]?[0-9]{1,2}")
+_BETWEEN_EQUATIONS = re.compile(r"(?:; ?|, )(?=[^;=]*=)")
 _NUMBER = re.compile(r"(?<![\w.,])[0-9]+(?:[.,/][0-9]+)?")
 _SUM_OF_ALL = re.compile(r"\+.*= ?(?:1(?:[.,]0+)?|100 ?%)\.?$")
 _CONCLUSION = Source(rf"(?:{words.SO}[ ,:]+|(?:=>|->|[⇒→∴]) ?|(?=(?:\w+ )?{words.RESULT}))")
@@ -37,7 +42,7 @@ def is_next_step(above: str, line: str) -> bool:
         return True
     if not _states_a_value(above):
         return False
-    return _states_a_value(line) or is_conclusion(line)
+    return _states_a_value(line) or is_conclusion(line) or _builds_on([above], line)
 
 
 def is_conclusion(step: str) -> bool:
@@ -79,7 +84,8 @@ def result_of(steps: list[str]) -> str | None:
     if len(same_quantity) > 1:  # as one chain, which is right only if all its sides agree
         return name + " ".join(step.removeprefix(name) for step in same_quantity)
     has_no_rival = not any(_NUMBER.search(PROBABILITY_OF.sub("", step)) for step in earlier)
-    return result if conclusion or has_no_rival or _builds_on(earlier, last) else None
+    follows = _builds_on(earlier, last) or _combines(earlier, last)
+    return result if conclusion or has_no_rival or follows else None
 
 
 def _name_in(step: str) -> str:
@@ -98,6 +104,28 @@ def _builds_on(earlier: list[str], last: str) -> bool:
     sides = [side.replace(" ", "") for side in _EQUALS.split(PROBABILITY_OF.sub("", last))]
     calculations = [side for side in sides if not re.fullmatch(f"(?:1[-−])?{value}", side)]
     return any(re.search(rf"(?<![0-9.,]){value}(?![.,]?[0-9])", side) for side in calculations)
+
+
+def _combines(earlier: list[str], last: str) -> bool:
+    """Whether the last result is the product of two earlier ones, their quotient, or one's share of both."""
+    result = _result_in(last)
+    results = filter(None, map(_result_in, earlier))
+    combined = (each for a, b in permutations(results, 2) for each in (a * b, a / b, a / (a + b)))
+    return bool(result) and any(abs(each - result) <= TOLERANCE * result for each in combined)
+
+
+def _result_in(step: str) -> Fraction:
+    """The size of the last number in a step, or 0."""
+    numbers = _NUMBER.findall(PROBABILITY_OF.sub("", step))
+    try:
+        return Fraction(numbers[-1].replace(",", "."))
+    except (IndexError, ZeroDivisionError):
+        return Fraction(0)
+
+
+def listed_steps(text: str) -> list[str]:
+    """`P(B) = 0.12; P(A|B) = 0.03/0.12` as two steps."""
+    return split_outside_brackets(text, _BETWEEN_EQUATIONS)
 
 
 def is_only_a_remark(step: str) -> bool:
