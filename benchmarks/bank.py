@@ -13,9 +13,9 @@ from time import process_time
 
 from bayesdrill.authoring.bank import built_in, find
 from bayesdrill.course.assignment_file import read_assignment
-from bayesdrill.course.roster import Student
 from bayesdrill.course.sheet import Plan
 from bayesdrill.course.simulation import simulate
+from bayesdrill.intake.students import Student
 from bayesdrill.marking.marker import mark_variant
 from bayesdrill.render.sheets.preview import preview_page
 from workloads import scratch_folder, write_assignment

@@ -10,17 +10,20 @@ from random import Random
 
 import click
 
-from bayesdrill.answers.answer_file import parse_answer_file
+from bayesdrill.analysis.copying import copy_signals
+from bayesdrill.analysis.extracts import Paper, paper_of
+from bayesdrill.analysis.spares import spare_keys
 from bayesdrill.basics.parallel import in_parallel
-from bayesdrill.course.analysis import paper_of, spare_keys
 from bayesdrill.course.assignment_file import read_assignment
-from bayesdrill.course.copying import Paper, copy_signals
-from bayesdrill.course.intake import Attempt
-from bayesdrill.course.roster import Student
-from bayesdrill.course.scoring import Job, score
+from bayesdrill.course.scoring import Case, Job, score
 from bayesdrill.course.sheet import Plan
 from bayesdrill.course.simulation import simulate
-from bayesdrill.render.sheets.answer_file import answer_file_text
+from bayesdrill.intake.attempts import Attempt
+from bayesdrill.intake.contents import Contents
+from bayesdrill.intake.fold import Contender
+from bayesdrill.intake.hand_ins import ReceivedFile
+from bayesdrill.intake.histories import OwnFile
+from bayesdrill.intake.students import Student
 from workloads import FIVE, write_assignment
 
 HABITS = ("right", "careless", "careless", "late-rounding", "early-rounding", "lost")
@@ -32,8 +35,15 @@ def honest_paper(plan, number):
     student = Student(str(number))
     frozen = tuple(variant.freeze() for variant in plan.draw("benchmark", student.id))
     sheet = plan.sheet(student, frozen)
-    answers = parse_answer_file(answer_file_text(sheet, simulate(sheet, HABITS[number % len(HABITS)], Random(number))))
-    return paper_of(score(plan, Job(student.id, frozen, Attempt(answers)))[0], frozen)
+    typed = simulate(sheet, HABITS[number % len(HABITS)], Random(number))
+    received = ReceivedFile(path="answers.txt", name="answers.txt", sha256="")
+    file = OwnFile(file=received, key="", contents=Contents(kind="answers", answers=typed), since=1)
+    contenders = (Contender(attempt=Attempt(answer_files=(file,))),)
+    case = Case(
+        student=student.id, edition=1, sheet="", contenders=contenders, sheets=("",), doubts=(), unread=(), overrides=()
+    )
+    result, _ = score(plan, Job(case=case, sheets={"": frozen}, program_marks=[{}], comments={}))
+    return paper_of(result, frozen)
 
 
 def copier(own, source, exercises):
@@ -44,7 +54,7 @@ def copier(own, source, exercises):
         copied(*pair) if slot in exercises else own.wrong[slot]
         for slot, pair in enumerate(zip(own.keys, source.keys, strict=True))
     ]
-    return Paper(own.student, own.keys, wrong)
+    return Paper(student=own.student, keys=own.keys, wrong=wrong)
 
 
 def remixed(pool, size, rng):
@@ -54,7 +64,7 @@ def remixed(pool, size, rng):
     for number in range(size):
         picks = [pool[row[number // len(HABITS)] * len(HABITS) + number % len(HABITS)] for row in rows]
         keys, wrong = ([getattr(pick, side)[slot] for slot, pick in enumerate(picks)] for side in ("keys", "wrong"))
-        papers.append(Paper(str(number), keys, wrong))
+        papers.append(Paper(student=str(number), keys=keys, wrong=wrong))
     return papers
 
 

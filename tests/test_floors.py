@@ -16,7 +16,7 @@ FLOORS = (
     {"marking", "coding", "solving", "practice"},
     {"intake", "platforms"},
     {"course", "analysis"},
-    {"render", "exports", "lms"},
+    {"render", "exports"},
     {"rounds"},
     {"cli", "web", "pytest_plugin", "pytest_grading", "__main__", "__init__"},
 )

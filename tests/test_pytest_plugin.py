@@ -24,11 +24,11 @@ def round_(tmp_path_factory):
     return round_
 
 
-def outcomes(round_, *options, folder=None):
+def outcomes(round_, *options):
     report = round_.folder / "junit.xml"
-    command = ["--bayesdrill", round_.run, "--submissions", round_.inbox, f"--junitxml={report}", *options]
+    command = ["--bayesdrill", round_.run, f"--submissions={round_.inbox}", f"--junitxml={report}", *options]
     done = subprocess.run(
-        [sys.executable, "-P", "-m", "pytest", *command], cwd=folder or round_.folder, capture_output=True, text=True
+        [sys.executable, "-P", "-m", "pytest", *command], cwd=round_.folder, capture_output=True, text=True
     )
     cases = ElementTree.parse(report).iter("testcase")
     found = {case.get("name"): [child.tag for child in case if child.tag != "properties"] for case in cases}
@@ -36,7 +36,7 @@ def outcomes(round_, *options, folder=None):
 
 
 def test_one_test_per_student_and_exercise_and_nothing_else_is_imported(round_):
-    done, found = outcomes(round_, folder=round_.inbox)
+    done, found = outcomes(round_)
     assert found == {
         "right[1-loss-threshold]": "passed",
         "right[2-laplace]": "passed",
@@ -84,6 +84,6 @@ def test_settings_that_came_with_a_submission_run_nothing(tmp_path, setting):
         subprocess.run([*command, *option], cwd=tmp_path, capture_output=True, text=True)
         for option in (["--submissions", "inbox"], ["--submissions=inbox"])
     )
-    assert "came with the submissions" in bare.stderr
+    assert "write --submissions=PATH" in bare.stderr
     assert joined.returncode in (0, 1)
     assert not (tmp_path / "imported").exists()

@@ -8,12 +8,11 @@ import pytest
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.course.changes import UnacceptedChanges
-from bayesdrill.course.grading import GradeOptions, grade
+from bayesdrill.course.opening import open_run
 from bayesdrill.course.results import StudentResult, rounded
-from bayesdrill.course.run import open_run
 from bayesdrill.render.results.job_summary import job_summary
-from bayesdrill.render.results.outcome import summary, write_results
 from bayesdrill.render.results.verdicts import Outcome, exercise_outcome
+from bayesdrill.rounds.grading import GradeOptions, grade
 
 
 class Grader:
@@ -32,15 +31,14 @@ class Grader:
         try:
             with open_run(config.option.bayesdrill) as run:
                 graded = grade(run, self.submissions, GradeOptions(times=config.option.submission_times))
-                write_results(run, graded)
-                self.summary = summary(run, graded)
+                self.summary = graded.summary
                 if page := config.option.job_summary:
                     with page.open("a", encoding="utf-8") as file:
-                        file.write(job_summary(run, graded))
+                        file.write(job_summary(run, graded.files))
                 items = [
                     ExerciseItem.of(session, result, number, frozen.exercise, config.option.pass_mark)
                     for result in run.results.values()
-                    for number, frozen in enumerate(run.frozen_sheet(result.student), 1)
+                    for number, frozen in enumerate(run.sheets[result.sheet], 1)
                 ]
         except UnacceptedChanges:
             # Its own message lists keys, which have no place in a log.

@@ -1,4 +1,4 @@
-"""`pytest --bayesdrill RUN --submissions PATH`. Every project's pytest loads this file, so it stays light."""
+"""`pytest --bayesdrill=RUN --submissions=PATH`. Every project's pytest loads this file, so it stays light."""
 
 import os
 from fractions import Fraction
@@ -8,7 +8,10 @@ import pytest
 
 
 def _share(text: str) -> Fraction:
-    number = Fraction(text.strip().removesuffix("%").replace(",", "."))
+    from bayesdrill.basics.numbers import read_number
+
+    numerator, _, denominator = text.strip().removesuffix("%").partition("/")
+    number = read_number(numerator, small=True) / (read_number(denominator or "1", small=True) or -1)
     if not 0 <= number <= 100:
         raise ValueError(text)
     return number / 100 if number > 1 or "%" in text else number
@@ -31,16 +34,25 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
+    """Before any plugin can act, pytest takes its settings from every bare path and from the working folder.
+
+    A pytest.ini among the submissions could thus run their code. So a command that would let it is refused even
+    when the folder is harmless, and no set-up that works is open to it.
+    """
     options = early_config.known_args_namespace
     if not getattr(options, "bayesdrill", None):
         return
     options.noconftest = True  # one among the submissions would run unconfined, with the keys in reach
-    # pytest takes its settings from any bare path on the command line, before it loads us. These two import code.
-    settings = early_config.inipath
-    is_handed_in = settings and any(settings.resolve().is_relative_to(it.resolve()) for it in options.submissions or ())
-    if is_handed_in and (early_config.getini("addopts") or early_config.getini("pythonpath")):
-        raise pytest.UsageError(f"{settings} came with the submissions and can run their code. Add -c {os.devnull}")
+    danger = "pytest would take its settings from the submissions, and a pytest.ini there can run their code"
+    if "--submissions" in args:
+        raise pytest.UsageError(f"write --submissions=PATH, with = and no space. Otherwise {danger}.")
+    for folder in (path.resolve() for path in options.submissions or ()):
+        if early_config.invocation_params.dir.resolve().is_relative_to(folder):
+            raise pytest.UsageError(f"run pytest from outside {folder}. Otherwise {danger}.")
+        for argument in filter(os.path.exists, args):
+            if Path(argument).resolve().is_relative_to(folder):
+                raise pytest.UsageError(f"join {argument} to its option with =. Otherwise {danger}.")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -49,4 +61,4 @@ def pytest_configure(config: pytest.Config) -> None:
 
         config.pluginmanager.register(Grader(config), "bayesdrill-grader")
     elif config.option.submissions:
-        raise pytest.UsageError("--submissions needs --bayesdrill RUN")
+        raise pytest.UsageError("--submissions needs --bayesdrill=RUN")

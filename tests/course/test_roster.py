@@ -2,14 +2,15 @@ import pytest
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.spreadsheets import xlsx_bytes
-from bayesdrill.course.roster import Student, read_roster
+from bayesdrill.course.roster import read_roster
+from bayesdrill.intake.students import Student
 
 
 @pytest.fixture
 def roster_of(tmp_path):
     def read(content, id_column=None):
         (tmp_path / "roster.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_roster(tmp_path / "roster.csv", id_column)
+        return read_roster(tmp_path / "roster.csv", id_column).students
 
     return read
 

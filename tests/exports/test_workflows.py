@@ -16,10 +16,10 @@ import yaml
 from msgspec.structs import replace
 
 import bayesdrill.programs as models
-from bayesdrill.course.grading import grade
-from bayesdrill.course.roster import Student
-from bayesdrill.course.run import open_run
+from bayesdrill.course.opening import open_run
+from bayesdrill.intake.students import Student
 from bayesdrill.render.results.job_summary import job_summary
+from bayesdrill.rounds.grading import grade
 from guides import commands_in, text_of
 from installing import needs_a_shell, offline
 from programs_kit import needs_confinement
@@ -96,7 +96,7 @@ def test_the_instructors_workflow_is_green_whatever_the_marks_and_tells_no_key(r
     key = seal(round_)
     shutil.copy(MODEL, round_.hand_in("right", name="right/answers.txt").parent)
     home = round_.hand_in("wrong", dict.fromkeys(round_.answers("wrong"), "0.001"), name="wrong/answers.txt").parent
-    for folder in (home, round_.inbox):
+    for folder in (round_.inbox / "right", round_.inbox):
         (folder / "pytest.ini").write_text("[pytest]\naddopts = --no-such-option\n", "utf-8")
     (home / "conftest.py").write_text("raise SystemExit('conftest was loaded')", "utf-8")
     assert runner.run(tmp_path, key=key) == [], runner.log
@@ -193,10 +193,10 @@ def test_names_stay_text_in_the_summary_and_it_stays_within_githubs_limit(tmp_pa
 
     with open_run(Round(tmp_path).run) as run:
         run.students["007"] = Student("007", "a|b\n<img src=x> [c](d) *e* \\")
-        page = MarkdownIt().enable("table").render(job_summary(run, grade(run)))
+        page = MarkdownIt().enable("table").render(job_summary(run, grade(run).files))
         assert "<td>a|b &lt;img src=x&gt; [c](d) *e* \\</td>" in page
         run.students["008"] = Student("008", "é" * 2**19)
-        assert job_summary(run, grade(run)).endswith("And 1 more, in grades.csv.\n")
+        assert job_summary(run, grade(run).files).endswith("And 1 more, in grades.csv.\n")
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")

@@ -5,8 +5,8 @@ from pypdf import PdfReader
 
 from bayesdrill.authoring.bank import built_in
 from bayesdrill.course.assignment import Assignment, Choice, Slot
-from bayesdrill.course.roster import Student
 from bayesdrill.course.sheet import Plan
+from bayesdrill.intake.students import Student
 from bayesdrill.render.printing.pdf import Printing, solutions_document
 from bayesdrill.render.printing.typesetting import typeset
 from rounds import Round, bayesdrill

@@ -4,8 +4,7 @@ import io
 import os
 import zipfile
 
-from bayesdrill.course.intake import Expected
-from bayesdrill.course.roster import Student
+from bayesdrill.intake.students import Student
 
 RUN = "3f9a1c2e"
 CLASS = [
@@ -13,7 +12,6 @@ CLASS = [
     Student("008", "Student Eight", "eight@example.edu"),
     Student("ab.cd", "Student Nine"),
 ]
-EXPECTED = Expected(RUN, CLASS, ("1a", "1b"))
 
 
 def answers(student="007", first="1/2", second="0.3", run=RUN):

@@ -1,3 +1,4 @@
+from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
@@ -27,15 +28,19 @@ def command(
     Students are known by the e-mails in the roster. Until grades are published they see only whether their work could
     be read. Export again after each change to the roster, the settings or your decisions.
     """
+    from bayesdrill.course.classwork import Classwork
+    from bayesdrill.course.opening import open_run
     from bayesdrill.course.results import rounded
-    from bayesdrill.course.run import open_run
-    from bayesdrill.lms.gradescope import autograder
+    from bayesdrill.course.sheet import points_by_label
+    from bayesdrill.course.sources import require_adopted
+    from bayesdrill.exports.gradescope.bundle import autograder
+    from bayesdrill.rounds.releasing import save
 
     with open_run(folder) as run:
-        export = autograder(run, marks, accept=accept, progress=progress)
-        path = export.save(run, output)
-        points = rounded(run.sheet(next(run.students.values())).points)
-    click.echo(
-        f"Wrote {path} for {counted(export.written, 'student')}. It holds their keys: give it to Gradescope alone."
-    )
+        require_adopted(run)  # the autograder grades by what the run has stored
+        export = autograder(Classwork.of(run), marks, accept=accept, progress=progress)
+        path = save(run, export, output)
+        points = rounded(sum(points_by_label(run.assignment, next(run.sheets.values())).values(), Fraction(0)))
+    students = counted(export.written, "student")
+    click.echo(f"Wrote {path} for {students}. It holds their keys: give it to Gradescope alone.")
     click.echo(f'Upload it under "Configure Autograder", in a programming assignment with {points} autograder points.')

@@ -1,27 +1,24 @@
 """Grading from the terminal, for `grade` and for the commands that decide something and then grade again."""
 
 import sys
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
+from typing import Any
 
 import click
 
 from bayesdrill.cli.terminal import progress
-from bayesdrill.course.changes import UnacceptedChanges
-from bayesdrill.course.grading import GradeOptions, grade
+from bayesdrill.course.changes import Changes
 from bayesdrill.course.run import Run
-from bayesdrill.render.results.outcome import summary, write_results
+from bayesdrill.rounds.grading import GradeOptions, grade_as_stored
 
 
-def grade_and_report(run: Run, submissions: Sequence[Path] = (), options: GradeOptions | None = None) -> None:
-    options = options or GradeOptions(as_stored=True)
-    try:
-        graded = grade(run, submissions, options, progress)
-    except UnacceptedChanges as stop:
-        if not sys.stdin.isatty():
-            raise
-        click.confirm(f"{stop.changes}\nApply this?", abort=True)
-        graded = grade(run, submissions, replace(options, accept=True), progress)
-    write_results(run, graded, progress)
-    click.echo(summary(run, graded))
+def at_the_terminal(**options: Any) -> GradeOptions:
+    """With a progress bar, and a question before a grade moves."""
+    return GradeOptions(consent=_ask, progress=progress, **options)
+
+
+def apply_decisions(run: Run) -> None:
+    click.echo(grade_as_stored(run, at_the_terminal()).summary)
+
+
+def _ask(changes: Changes) -> bool:
+    return sys.stdin.isatty() and click.confirm(f"{changes}\nApply this?")

@@ -3,12 +3,14 @@
 from datetime import datetime
 from fractions import Fraction
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Meta
 
 from bayesdrill.answers.rules import QuadScoring, Rules
 from bayesdrill.basics.language import Lang
+from bayesdrill.intake.terms import Zones
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 MOST_EXERCISES = 99
@@ -50,15 +52,34 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     quad_scoring: QuadScoring = "strict"
     feedback: Literal["auto", "full", "verdicts"] = "auto"
     time_zone: str | None = None
+    lms_time_zone: str | None = None  # in which the LMS writes its lists, if that is another
     deadline: datetime | None = None
     extensions: dict[str, datetime] = {}
     late_penalty: Share | None = None
     late_days: Annotated[int, Meta(ge=0, le=365)] | None = None
+    attempts: Literal["last", "best"] = "last"
     allow_libraries: tuple[str, ...] = ()
 
     @property
     def rules(self) -> Rules:
-        return Rules(exactly(self.tolerance), exactly(self.follow_through), self.quad_scoring)
+        return Rules(
+            tolerance=exactly(self.tolerance),
+            follow_through=exactly(self.follow_through),
+            quad_scoring=self.quad_scoring,
+        )
+
+    @property
+    def zones(self) -> Zones:
+        return Zones(
+            course=ZoneInfo(self.time_zone) if self.time_zone else None,
+            platform=ZoneInfo(self.lms_time_zone) if self.lms_time_zone else None,
+        )
+
+    def deadline_for(self, student: str) -> datetime | None:
+        return self.extensions.get(student, self.deadline)
+
+    def differing_from(self, other: "Settings") -> list[str]:
+        return [name for name in Settings.__struct_fields__ if getattr(self, name) != getattr(other, name)]
 
 
 class Assignment(Settings, frozen=True, kw_only=True):

@@ -42,26 +42,49 @@ class _File(Settings, frozen=True, kw_only=True):
 def read_assignment(path: Path, *, issued: bool = False) -> Assignment:
     """Unless its sheets are already `issued`, pinned givens are tried."""
     file = TomlFile(path)
-    data = dict(file.data)
-    for name in ("language", "quad_scoring", "feedback"):
-        if isinstance(word := data.get(name), str):
-            data[name] = re.sub(r"^(en|pt)[-_]\w\w$", r"\1", word.strip().lower())
-    if isinstance(title := data.get("title"), str):  # it enters the seeds, so titles that look alike must be alike
-        data["title"] = " ".join(unicodedata.normalize("NFC", title).split())
-    if "deadline" in data:
-        data["deadline"] = _moment(file, data["deadline"], "deadline")
-    if isinstance(extensions := data.get("extensions"), dict):
-        data["extensions"] = {who: _moment(file, when, "extensions", who) for who, when in extensions.items()}
-    settings = msgspec.structs.asdict(file.convert(_File, data))
-    for name in ("extensions", "late_penalty", "late_days"):
-        if name in data and data[name] != {} and "deadline" not in data:
-            raise file.error(f"{name} needs a deadline", name)
-    tables = zip(settings.pop("exercise"), data["exercise"], strict=True)
-    slots = tuple(_slot(file, table, raw, ("exercise", index)) for index, (table, raw) in enumerate(tables))
-    assignment = Assignment(**settings, slots=slots)
+    settings = msgspec.structs.asdict(_read_file(file))
+    slots = []
+    for index, table in enumerate(settings.pop("exercise")):
+        slots.append(_slot(file, table, file.data["exercise"][index], ("exercise", index)))
+    assignment = Assignment(**settings, slots=tuple(slots))
     if not issued:
         _try_pins(file, assignment)
     return assignment
+
+
+def read_settings(path: Path) -> Settings:
+    """What stands above the exercises, whatever has become of those."""
+    return _read_file(TomlFile(path))
+
+
+def _read_file(file: TomlFile) -> _File:
+    data = dict(file.data)
+    for name in ("language", "quad_scoring", "feedback", "attempts"):
+        if isinstance(data.get(name), str):
+            data[name] = re.sub(r"^(en|pt)[-_]\w\w$", r"\1", data[name].strip().lower())
+    if isinstance(data.get("title"), str):  # it enters the seeds, so titles that look alike must be alike
+        data["title"] = " ".join(unicodedata.normalize("NFC", data["title"]).split())
+    for name in ("time_zone", "lms_time_zone"):
+        if isinstance(data.get(name), str):
+            _zone(file, name)
+    if "deadline" in data:
+        data["deadline"] = _moment(file, data["deadline"], "deadline")
+    if isinstance(data.get("extensions"), dict):
+        data["extensions"] = {who: _moment(file, when, "extensions", who) for who, when in data["extensions"].items()}
+
+    converted = file.convert(_File, data)
+    for name in ("extensions", "late_penalty", "late_days"):
+        if data.get(name, {}) != {} and "deadline" not in data:
+            raise file.error(f"{name} needs a deadline", name)
+    return converted
+
+
+def _zone(file: TomlFile, setting: str) -> ZoneInfo:
+    name = file.data[setting]
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise file.error(f"unknown time zone {name!r}.{suggest(name, available_timezones())}", setting) from None
 
 
 def _try_pins(file: TomlFile, assignment: Assignment) -> None:
@@ -88,12 +111,9 @@ def _moment(file: TomlFile, written: object, *place: str) -> datetime:
     moment = written if isinstance(written, datetime) else datetime.combine(written, time(23, 59))
     if moment.tzinfo and "time_zone" not in file.data:
         return moment
-    if not isinstance(name := file.data.get("time_zone"), str):
+    if not isinstance(file.data.get("time_zone"), str):
         raise file.error('a deadline needs the course\'s zone, as in time_zone = "America/Sao_Paulo"', *place)
-    try:
-        return moment.replace(tzinfo=moment.tzinfo or ZoneInfo(name))
-    except (KeyError, ValueError, OSError):
-        raise file.error(f"unknown time zone {name!r}.{suggest(name, available_timezones())}", "time_zone") from None
+    return moment.replace(tzinfo=moment.tzinfo or _zone(file, "time_zone"))
 
 
 def _slot(file: TomlFile, table: _Table, raw: dict[str, Any], place: Place) -> Slot:
@@ -107,18 +127,25 @@ def _slot(file: TomlFile, table: _Table, raw: dict[str, Any], place: Place) -> S
     choices = tuple(_choice(file, choice, place) for choice in written)
     if len({choice.id for choice in choices}) < len({(choice.id, choice.path) for choice in choices}):
         raise file.error("two different exercises here have the same name: rename one", *place, "one_of")
-    each = [find(choice.path or choice.id, file.path.parent).exercise.parts.keys() for choice in choices]
-    parts = [name for own in each for name in own]
-    letters = [letter(place) for place in range(len(parts))]
-    for name in set(table.drop) - {*parts, *letters}:
+    slot = Slot(choices=choices, points=table.points, drop=table.drop)
+    _check_dropped_parts(file, slot, place)
+    return slot
+
+
+def _check_dropped_parts(file: TomlFile, slot: Slot, place: Place) -> None:
+    dropped = set(slot.drop)
+    parts_of_each = [find(choice.path or choice.id, file.path.parent).exercise.parts.keys() for choice in slot.choices]
+    parts = [name for own in parts_of_each for name in own]
+    letters = [letter(index) for index in range(len(parts))]
+    for name in dropped - {*parts, *letters}:
         raise file.error(f"this exercise has no part {name!r}.{suggest(name, letters)}", *place, "drop")
-    if table.drop and len({choice.id for choice in choices}) > 1:
-        if set(table.drop) & set(letters):
-            message = f"a letter is another part for each student: beside one_of, drop by name.{suggest('', parts)}"
-            raise file.error(message, *place, "drop")
-        if any(own <= set(table.drop) for own in each):
-            raise file.error("this would leave some students nothing to earn: set points = 0 instead", *place, "drop")
-    return Slot(choices, table.points, table.drop)
+    if not dropped or len({choice.id for choice in slot.choices}) == 1:
+        return
+    if dropped.intersection(letters):
+        message = f"a letter is another part for each student: beside one_of, drop by name.{suggest('', parts)}"
+        raise file.error(message, *place, "drop")
+    if any(own <= dropped for own in parts_of_each):
+        raise file.error("this would leave some students nothing to earn: set points = 0 instead", *place, "drop")
 
 
 def _choice(file: TomlFile, raw: dict[str, Any], place: Place) -> Choice:
@@ -138,7 +165,9 @@ def _choice(file: TomlFile, raw: dict[str, Any], place: Place) -> Choice:
         if name in Settings.__struct_fields__:
             hint = " It is a setting of the whole assignment: move it above the first [[exercise]]."
         raise file.error(f"{entry.id} has no setting or option {name!r}.{hint}", *place, name)
-    choice = Choice(entry.id, "" if entry.built_in else reference, table.options | loose, table.givens)
+    choice = Choice(
+        id=entry.id, path="" if entry.built_in else reference, options=table.options | loose, givens=table.givens
+    )
     try:
         Recipe(entry, choice.options, choice.givens)
     except UserError as error:

@@ -1,58 +1,85 @@
-"""What has changed since the sheets were issued, and who would gain or lose by it."""
+"""Rule 2: no final grade moves in silence."""
 
 from dataclasses import dataclass, field
-from operator import eq, gt, lt
-from pathlib import Path
-from typing import NamedTuple
+from fractions import Fraction
 
 from msgspec.structs import replace
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.listing import abridged
-from bayesdrill.course.assignment import Assignment, Settings
-from bayesdrill.course.assignment_file import read_assignment
-from bayesdrill.course.issuing import require_known_extensions
-from bayesdrill.course.results import StudentResult, rounded
+from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.results import Grade, rounded
 from bayesdrill.course.run import Run
-from bayesdrill.course.scoring import Drift
-from bayesdrill.course.sheet import Plan
+from bayesdrill.course.scoring import Drift, drifts_in
+from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
 
 _MOST_DRIFTS_SHOWN = 10
+_NO_LONGER_FINAL = {"needs_review": "waits for review", "missing": "missing", "error": "a fault of the grader"}
 
 
-class Move(NamedTuple):
-    """A change to a grade already given. Shares are of the most that could be scored."""
+@dataclass(frozen=True, kw_only=True)
+class Move:
+    """A change to a grade already given."""
 
-    student: str
-    old_share: float
-    new_share: float
-    written: str
+    before: Grade
+    after: Grade
+
+    @property
+    def heading(self) -> str:
+        if self.before.status == "graded" and self.after.status != "graded":
+            return "No longer final"
+        old, new = _share(self.before), _share(self.after)
+        return "Gain" if new > old else "Lose" if new < old else "Keep the same share"
+
+    def __str__(self) -> str:
+        if self.heading == "No longer final":
+            cause = next(iter(self.after.errors or self.after.concerns), "")
+            outcome = ": ".join(filter(None, (_NO_LONGER_FINAL[self.after.status], cause)))
+        else:
+            outcome = _out_of(self.after)
+        return f"{self.after.student}  {_out_of(self.before)} -> {outcome}"
 
 
-@dataclass
+def final_move(before: Grade | None, after: Grade) -> Move | None:
+    """How a final grade has moved, be it by way of a review."""
+    if before is None:
+        return None
+    if before.status != "graded":
+        if before.last_final is None or after.status != "graded":
+            return None
+        before = replace(before, status="graded", score=before.last_final)
+    is_the_same = (before.score, before.max_score) == (after.final_score, after.max_score)
+    return None if is_the_same else Move(before=before, after=after)
+
+
+def needs_consent(before: Grade, after: Grade, *, times_were_told: bool) -> bool:
+    """`after` is what the student's earlier hand-ins now come to. A list of times may hold a student, under rule 5."""
+    if before.status == "graded" and after.status != "graded":
+        return not times_were_told
+    if before.status == "graded":
+        return (before.score, before.max_score) != (after.score, after.max_score)
+    return bool(before.used) and before.max_score != after.max_score
+
+
+def moves_text(moves: list[Move]) -> str:
+    lines = []
+    for heading in ("Gain", "Lose", "Keep the same share", "No longer final"):
+        under = [move for move in moves if move.heading == heading]
+        if under:
+            lines += [f"{heading} ({len(under)}):", *(f"  {move}" for move in under)]
+    return "\n".join(lines)
+
+
+@dataclass(kw_only=True)
 class Changes:
     """True when something needs the instructor's consent: a key has moved, or a grade already given would."""
 
     drifts: list[Drift] = field(default_factory=list)
-    settings: list[str] = field(default_factory=list)
+    causes: list[str] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return bool(self.drifts or self.moves)
-
-    def compare(self, before: StudentResult | None, after: StudentResult) -> None:
-        if before is None or before.score is None or after.score is None or before.attempt != after.attempt:
-            return
-        if (before.score, before.max_score) != (after.score, after.max_score):
-            shares = [float(result.score or 0) / float(result.max_score or 1) for result in (before, after)]
-            written = " -> ".join(f"{rounded(r.score, 2)} of {rounded(r.max_score, 2)}" for r in (before, after))
-            self.moves.append(Move(after.student, shares[0], shares[1], written))
-
-    def settings_between(self, old: Assignment, new: Assignment) -> None:
-        self.settings = [name for name in Settings.__struct_fields__ if getattr(old, name) != getattr(new, name)]
-        for number, (before, after) in enumerate(zip(old.slots, new.slots, strict=True), 1):
-            changed = [name for name in ("points", "drop") if getattr(before, name) != getattr(after, name)]
-            self.settings += [f"{name} of exercise {number}" for name in changed]
 
     def __str__(self) -> str:
         lines = []
@@ -63,13 +90,7 @@ class Changes:
                 for drift in self.drifts
             ]
             lines += abridged(drifts, _MOST_DRIFTS_SHOWN, "  ...")
-        if self.settings:
-            lines.append(f"The assignment has changed: {', '.join(self.settings)}.")
-        for heading, holds in (("Gain", gt), ("Lose", lt), ("Keep the same share", eq)):
-            moved = [move for move in self.moves if holds(move.new_share, move.old_share)]
-            if moved:
-                lines += [f"{heading} ({len(moved)}):", *(f"  {move.student}  {move.written}" for move in moved)]
-        return "\n".join(lines)
+        return "\n".join(filter(None, [*lines, *self.causes, moves_text(self.moves)]))
 
 
 class UnacceptedChanges(UserError):
@@ -79,33 +100,40 @@ class UnacceptedChanges(UserError):
         self.changes = changes
 
 
-def todays_plan(run: Run, named: Path | None, notices: list[str]) -> tuple[Plan, Path | None]:
-    """The assignment as its file now has it, or as the run stored it when that file is gone or serves another run."""
-    if (source := named or run.source()) is None:
-        gone = "is gone, so the run's stored settings were used. If it has moved, name it with --assignment."
-        notices += [f"{name} {gone}" for name in run.header.sources[-1:]]
-        return run.plan, None
-    try:
-        assignment = read_assignment(source, issued=True)
-    except UserError as error:
-        if named or "no exercise at" not in error.message:
-            raise
-        notices.append(f"{error}. The run's stored settings and exercises were used.")
-        return run.plan, None
-    if assignment.identity == run.assignment.identity:
-        require_known_extensions(run, assignment, source)
-        return Plan(assignment, source.parent, run=run.header.id), source
-    reason = "has another title, language or list of exercises than this run"
-    if named:
-        raise UserError(f"this assignment {reason}", source)
-    notices.append(f"{source} now {reason}, so the run's stored settings were used.")
-    return run.plan, None
+def settings_between(old: Assignment, new: Assignment) -> list[str]:
+    changed = old.differing_from(new)
+    for number, (before, after) in enumerate(zip(old.slots, new.slots, strict=True), 1):
+        for name in ("points", "drop"):
+            if getattr(before, name) != getattr(after, name):
+                changed.append(f"{name} of exercise {number}")
+    return changed
+
+
+def drifts_of(sheet: Sheet, frozen: FrozenSheet) -> list[Drift]:
+    pairs = zip(sheet.problems, frozen, strict=True)
+    return [drift for problem, stored in pairs for drift in drifts_in(sheet.student.id, problem, stored)]
+
+
+def as_issued(sheet: Sheet, frozen: FrozenSheet) -> Sheet:
+    """The restored sheet, provided that its keys are those that were issued."""
+    if drifts := drifts_of(sheet, frozen):
+        advice = "Run `bayesdrill grade` to see who gains or loses, and to accept it."
+        raise UserError(f"{Changes(drifts=drifts)}\n{advice}")
+    return sheet
 
 
 def refreeze(run: Run, plan: Plan) -> None:
     """Store today's keys for every sheet, with the givens and questions as they were issued."""
-    for owner in run.sheets.keys():  # noqa: SIM118
-        run.sheets[owner] = tuple(
+    for name in run.sheets:
+        run.sheets[name] = tuple(
             replace(frozen, questions=plan.problem(number, frozen).variant.freeze().questions)
-            for number, frozen in enumerate(run.sheets[owner], 1)
+            for number, frozen in enumerate(run.sheets[name], 1)
         )
+
+
+def _share(grade: Grade) -> Fraction:
+    return (grade.score or Fraction(0)) / (grade.max_score or 1)
+
+
+def _out_of(grade: Grade) -> str:
+    return f"{rounded(grade.score or Fraction(0), 2)} of {rounded(grade.max_score, 2)}"

@@ -1,74 +1,38 @@
-"""Issuing a run: a frozen sheet for every student who has none yet."""
+"""Issuing a run: a frozen sheet for every student who has none yet, and new numbers for one who needs them."""
 
 import secrets
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from bayesdrill.basics.errors import UserError, suggest
+from bayesdrill.authoring.variant import FrozenVariant
+from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.roster import Student
 from bayesdrill.course.run import Header, Run
-from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet, keyed_hash
+from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet, keyed_hash, sheet_name
+from bayesdrill.intake.events import Reissued
+from bayesdrill.intake.students import Student
+
+Present = Callable[[Sheet], object]  # gets each sheet in the process that drew it, which spares restoring it
 
 _RUN_ID_BYTES = 4
+_SECRET_BYTES = 32
+_TRIES_FOR_OTHER_NUMBERS = 20
 
 
-def issue(
-    run: Run,
-    assignment: Assignment,
-    source: Path,
-    students: Sequence[Student],
-    seed: str | None = None,
-    progress: Progress = silently,
-    present: Callable[[Sheet], object] | None = None,
-) -> list[Student]:
-    """Start the run or add to it, all or nothing. Returns the students who are new.
-
-    `present` gets each sheet in the process that drew it, before it is stored, which spares restoring it.
-    """
-    with run.transaction():
-        if run.exists:
-            _require_same_run(run, assignment, source, seed)
-        else:
-            secret = secrets.token_hex(32) if seed is None else seed
-            run_id = keyed_hash(secret, "run", assignment.identity.decode())[:_RUN_ID_BYTES].hex()
-            run.create(Header(run_id, secret, assignment, ()))
-            run.adopt(Plan(assignment, source.parent), source)
-        newcomers = _enrol(run, students)
-        require_known_extensions(run, assignment, source)
-        draw_sheets(run, newcomers, progress, present)
-    return newcomers
+def new_header(assignment: Assignment, seed: str | None) -> Header:
+    secret = secrets.token_hex(_SECRET_BYTES) if seed is None else seed
+    return Header(
+        id=keyed_hash(secret, "run", assignment.identity.decode())[:_RUN_ID_BYTES].hex(),
+        secret=secret,
+        link_secret=secrets.token_hex(_SECRET_BYTES),
+        assignment=assignment,
+    )
 
 
-def draw_sheets(
-    run: Run, owners: Sequence[Student], progress: Progress = silently, present: Callable[[Sheet], object] | None = None
-) -> None:
-    """Draw and store a sheet for each student. A spare sheet's owner has its code as id."""
-    # Until it is accepted, a change to an exercise reaches no new student either: all get the run's own copy.
-    draw = partial(_draw, run.plan, run.header.secret, present)
-    sheets = in_parallel(draw, owners, len(owners), per_worker=run.plan.sheets_per_worker)
-    run.sheets.add(progress(sheets, len(owners), "Drawing sheets"))
-
-
-def require_known_extensions(run: Run, assignment: Assignment, source: Path | None) -> None:
-    for student in assignment.extensions:
-        if run.students.get(student) is None:
-            hint = suggest(student, run.students.keys())
-            raise UserError(f"there is an extension for {student!r}, who is not on the roster.{hint}", source)
-
-
-def _draw(
-    plan: Plan, secret: str, present: Callable[[Sheet], object] | None, owner: Student
-) -> tuple[str, FrozenSheet]:
-    variants = plan.draw(secret, owner.id)
-    if present:
-        present(plan.sheet_of(owner, variants))
-    return owner.id, tuple(variant.freeze() for variant in variants)
-
-
-def _require_same_run(run: Run, assignment: Assignment, source: Path, seed: str | None) -> None:
+def require_same_run(run: Run, assignment: Assignment, source: Path, seed: str | None) -> None:
     if assignment.identity != run.assignment.identity:
         raise UserError(
             f"the sheets in {run.folder} were issued with another title, language or list of exercises, and an issued "
@@ -77,13 +41,12 @@ def _require_same_run(run: Run, assignment: Assignment, source: Path, seed: str 
         )
     if seed is not None and seed != run.header.secret:
         raise UserError("this run was issued with another seed. Leave --seed out, or choose a new folder.", run.folder)
-    run.adopt(run.plan, source)  # changed settings wait for `grade`, which shows who gains and who loses
 
 
-def _enrol(run: Run, students: Sequence[Student]) -> list[Student]:
-    """Add new students and refresh the others' details. Nobody is ever removed."""
+def enrol(run: Run, students: Sequence[Student]) -> list[Student]:
+    """Add new students and refresh the others' details. Nobody is ever removed. Returns those who are new."""
     known = {student.id.casefold(): student for student in run.students.values()}
-    taken = {code.casefold() for code in run.sheets.keys()}  # noqa: SIM118
+    taken = {name.casefold() for name in run.sheets}
     newcomers, refreshed = [], []
     for student in students:
         old = known.get(student.id.casefold())
@@ -92,7 +55,43 @@ def _enrol(run: Run, students: Sequence[Student]) -> list[Student]:
         elif old is None or old.id != student.id:
             raise UserError(f"the id {student.id!r} is, but for letter case, that of an issued sheet", run.folder)
         else:
-            details = (student.name or old.name, student.email or old.email, student.lms_id or old.lms_id)
-            refreshed.append(Student(student.id, *details))
+            name, email, lms_id = student.name or old.name, student.email or old.email, student.lms_id or old.lms_id
+            refreshed.append(Student(id=student.id, name=name, email=email, lms_id=lms_id))
     run.students.update((student.id, student) for student in (*refreshed, *newcomers))
     return newcomers
+
+
+def draw_sheets(
+    run: Run, owners: Sequence[Student], progress: Progress = silently, present: Present | None = None
+) -> None:
+    """Draw and store a sheet for each student. A spare sheet's owner has its code as id."""
+    # Until it is accepted, a change to an exercise reaches no new student either: all get the run's own copy.
+    draw = partial(_draw, run.plan, run.header.secret, present)
+    sheets = in_parallel(draw, owners, len(owners), per_worker=run.plan.sheets_per_worker)
+    run.sheets.update(progress(sheets, len(owners), "Drawing sheets"))
+
+
+def draw_again(run: Run, student: str, reason: str, now: datetime) -> None:
+    """Store a student's next sheet, with numbers that they have not had wherever an exercise has such."""
+    edition = run.edition_of(student) + 1
+    earlier = [run.sheets[sheet_name(student, each)] for each in range(1, edition)]
+    had = [(variant.exercise, variant.givens) for sheet in earlier for variant in sheet]
+
+    drawn: dict[int, FrozenVariant] = {}
+    repeated = list(range(1, len(run.assignment.slots) + 1))
+    for attempt in range(_TRIES_FOR_OTHER_NUMBERS):
+        variants = run.plan.draw(run.header.secret, f"{sheet_name(student, edition)}/{attempt}")
+        drawn |= {number: variants[number - 1].freeze() for number in repeated}
+        repeated = [number for number in repeated if (drawn[number].exercise, drawn[number].givens) in had]
+        if not repeated:
+            break
+    with run.transaction():
+        run.sheets[sheet_name(student, edition)] = tuple(drawn.values())
+        run.log.append([Reissued(student=student, edition=edition, reason=reason, at=now)])
+
+
+def _draw(plan: Plan, secret: str, present: Present | None, owner: Student) -> tuple[str, FrozenSheet]:
+    variants = plan.draw(secret, owner.id)
+    if present:
+        present(plan.sheet_of(owner, variants))
+    return owner.id, tuple(variant.freeze() for variant in variants)

@@ -1,67 +1,109 @@
 """Marking a class's programs. Marks are kept under a hash of all that they depend on, so nothing runs twice."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
 
-import msgspec
-
-from bayesdrill.basics.parallel import Progress, silently
-from bayesdrill.coding.batch import ProgramRules, Work, mark_work
-from bayesdrill.course.intake import Attempt
-from bayesdrill.course.run import Run
+from bayesdrill.answers import Verdict
+from bayesdrill.basics.parallel import Progress
+from bayesdrill.course.assignment import letter
+from bayesdrill.course.classwork import DAMAGED, IssuedClass
+from bayesdrill.course.scoring import Case, ProgramMarks
 from bayesdrill.course.sheet import Plan
+from bayesdrill.course.store import decoder, encode
+from bayesdrill.intake.attempts import Attempt
 from bayesdrill.marking.marker import Mark
 
-Marks = dict[str, Mark]  # by the part's letter
+if TYPE_CHECKING:
+    from bayesdrill.coding.batch import Work
+
 _SAVED_AT_ONCE = 100
-_KEPT = msgspec.json.Decoder(Marks, dec_hook=lambda _, text: Fraction(text))
 
 
-def mark_programs(
-    run: Run,
-    plan: Plan,
-    attempts: Mapping[str, Attempt],
-    *,
-    unconfined: bool = False,
-    scheduler: str | None = None,
-    progress: Progress = silently,
-) -> dict[str, dict[int, Marks]]:
-    """By student, then by the number of the exercise. A fault of ours is an `error` for that work alone."""
-    rules = ProgramRules(
-        lang=plan.assignment.language,
-        allowed=plan.assignment.allow_libraries,
-        follow_through=plan.assignment.rules.follow_through,
-    )
-    marks: dict[str, dict[int, Marks]] = {student: {} for student in attempts}
-    waiting = []
-    fingerprints = {}
-    for work in _all_work(run, plan, attempts):
-        student, number = work.id
-        fingerprints[work.id] = work.fingerprint(rules)
-        if kept := run.program_runs.get(fingerprints[work.id]):
-            marks[student][number] = _KEPT.decode(kept)
-        else:
-            waiting.append(work)
-
-    results = mark_work(waiting, rules, unconfined=unconfined, scheduler=scheduler)
-    unsaved: dict[str, bytes] = {}
-    try:
-        for marked in progress(results, len(waiting), "Running programs"):
-            student, number = marked.id
-            marks[student][number] = marked.marks
-            if marked.lasting:
-                unsaved[fingerprints[marked.id]] = msgspec.json.encode(marked.marks, enc_hook=str)
-            if len(unsaved) >= _SAVED_AT_ONCE:
-                run.program_runs.update(unsaved)
-                unsaved.clear()
-    finally:
-        run.program_runs.update(unsaved)
-    return marks
+@dataclass(frozen=True, kw_only=True)
+class Sandboxing:
+    unconfined: bool = False  # run programs even where they cannot be confined
+    scheduler: str | None = None  # the address of a Dask cluster
 
 
-def _all_work(run: Run, plan: Plan, attempts: Mapping[str, Attempt]) -> Iterator[Work[tuple[str, int]]]:
-    for student, attempt in attempts.items():
-        for number, frozen in enumerate(run.frozen_sheet(student), 1):
-            if frozen.questions[0].kind.marked_by == "tests":
-                entry = plan.entry(number, frozen.exercise)
-                yield Work(id=(student, number), entry=entry, variant=frozen, files=attempt.programs)
+class _Place(NamedTuple):
+    student: str
+    contender: int
+    number: int  # of the exercise
+
+
+class ClassPrograms:
+    def __init__(self, issued: IssuedClass, plan: Plan) -> None:
+        self._issued = issued
+        self._run = issued.run
+        self._plan = plan
+        self._marks: dict[tuple[str, int], dict[int, dict[str, Mark]]] = {}
+        self._to_try_again: set[str] = set()
+
+    def marks_of(self, case: Case) -> list[ProgramMarks]:
+        return [self._marks.get((case.student, place), {}) for place in range(len(case.contenders))]
+
+    def are_lasting(self, case: Case) -> bool:
+        return case.student not in self._to_try_again
+
+    def mark(self, cases: Sequence[Case], sandboxing: Sandboxing, progress: Progress) -> None:
+        """A fault of ours is an `error` for that work alone."""
+        if not cases or not self._plan.has_programs:
+            return
+        from bayesdrill.coding.batch import ProgramRules, mark_work
+
+        assignment = self._plan.assignment
+        rules = ProgramRules(
+            lang=assignment.language, allowed=assignment.allow_libraries, follow_through=assignment.rules.follow_through
+        )
+        to_run = {}
+        for work in self._all_work(cases):
+            inputs = work.fingerprint(rules)
+            if kept := self._run.program_runs.get(inputs):
+                self._take(work.id, decoder(dict[str, Mark]).decode(kept))
+            else:
+                to_run[work.id] = work, inputs
+
+        works = [work for work, _ in to_run.values()]
+        results = mark_work(works, rules, unconfined=sandboxing.unconfined, scheduler=sandboxing.scheduler)
+        unsaved: dict[str, bytes] = {}
+        try:
+            for marked in progress(results, len(works), "Running programs"):
+                self._take(marked.id, marked.marks)
+                if marked.lasting:
+                    unsaved[to_run[marked.id][1]] = encode(marked.marks)
+                else:
+                    self._to_try_again.add(marked.id.student)
+                if len(unsaved) >= _SAVED_AT_ONCE:
+                    self._run.program_runs.update(unsaved)
+                    unsaved.clear()
+        finally:
+            self._run.program_runs.update(unsaved)
+
+    def _take(self, place: _Place, marks: dict[str, Mark]) -> None:
+        self._marks.setdefault((place.student, place.contender), {})[place.number] = marks
+
+    def _all_work(self, cases: Sequence[Case]) -> Iterator["Work[_Place]"]:
+        from bayesdrill.coding.batch import Work
+
+        for case in cases:
+            for index, contender in enumerate(case.contenders):
+                files = program_files(self._issued, contender.attempt)
+                for number, frozen in enumerate(self._run.sheets[case.sheets[index]], 1):
+                    if frozen.questions[0].kind.marked_by != "tests":
+                        continue
+                    place = _Place(student=case.student, contender=index, number=number)
+                    if len(files) == len(contender.attempt.programs_by_name()):
+                        yield Work(
+                            id=place, entry=self._plan.entry(number, frozen.exercise), variant=frozen, files=files
+                        )
+                    else:
+                        fault = Mark(verdict=Verdict.ERROR, credit=Fraction(0), message=f"a program {DAMAGED}")
+                        self._take(place, {letter(part): fault for part in range(len(frozen.questions))})
+
+
+def program_files(issued: IssuedClass, attempt: Attempt) -> dict[str, bytes]:
+    """By the names under which they are run. A damaged one is left out."""
+    contents = {name: issued.run.files.get(program.sha256) for name, program in attempt.programs_by_name().items()}
+    return {name: content for name, content in contents.items() if content is not None}

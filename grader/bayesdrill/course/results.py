@@ -1,39 +1,31 @@
 """The one result model. Grades, feedback, the report and every file for an LMS are made from it."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
 import msgspec
 
+from bayesdrill.intake.events import Override
 from bayesdrill.marking.marker import Mark
 
 Status = Literal["graded", "missing", "needs_review", "error"]
 
 
-class Override(msgspec.Struct, frozen=True):
-    """A person's decision on one part: its credit, or else how its text should be read."""
+class Unread(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Something that the student sent and the grader could not use: a line of their answer file, or a whole file."""
 
-    student: str
-    label: str
-    answer: str  # what the student had handed in for the part when it was decided
-    reason: str
-    at: datetime
-    credit: Fraction | None = None
-    read_as: str | None = None
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return self.credit is None and self.read_as is None
+    text: str  # the line, or the file's path and what it is
+    sha256: str = ""  # of a whole file
 
 
-class PartResult(msgspec.Struct, frozen=True, omit_defaults=True):
+class PartResult(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     label: str
     name: str
     mark: Mark
     max_points: Fraction
     override: Override | None = None
+    beside: tuple[Unread, ...] = ()  # what may hold this part's answer
 
     @property
     def points(self) -> Fraction:
@@ -44,7 +36,7 @@ class PartResult(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.mark.waits and self.max_points > 0
 
 
-class ExerciseResult(msgspec.Struct, frozen=True):
+class ExerciseResult(msgspec.Struct, frozen=True, kw_only=True):
     number: int
     exercise: str
     parts: tuple[PartResult, ...]
@@ -58,26 +50,37 @@ class ExerciseResult(msgspec.Struct, frozen=True):
         return sum((part.max_points for part in self.parts), Fraction(0))
 
 
-class StudentResult(msgspec.Struct, frozen=True, omit_defaults=True):
+class Grade(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A student's result without its parts."""
+
     student: str
     status: Status
     max_score: Fraction
     score: Fraction | None = None  # after any penalty; the points so far when a review is due
-    exercises: tuple[ExerciseResult, ...] = ()  # empty when there was nothing to mark
     days_late: int = 0
     penalty: Fraction = Fraction(0)  # the points that lateness cost
     concerns: tuple[str, ...] = ()  # for the instructor alone, since they may name classmates' files
     errors: tuple[str, ...] = ()
-    attempt: str = ""  # a hash of the work that was marked
-
-    @property
-    def parts(self) -> Iterator[PartResult]:
-        return (part for exercise in self.exercises for part in exercise.parts)
+    waiting: tuple[str, ...] = ()  # the labels of the parts that a person must mark
+    sheet: str = ""  # the name of the one that was marked against
+    edition: int = 1
+    used: tuple[str, ...] = ()  # the hashes of the files that were marked
+    to_see: tuple[str, ...] = ()  # and of those that wait for a person
+    last_final: Fraction | None = None  # the score that it had before it came to wait
+    inputs: str = ""  # a hash of all that it was worked out from; empty if another try may give other marks
 
     @property
     def final_score(self) -> Fraction | None:
         """The score that may go to an LMS."""
         return self.score if self.status == "graded" else None
+
+
+class StudentResult(Grade, frozen=True, kw_only=True):
+    exercises: tuple[ExerciseResult, ...] = ()  # empty when there was nothing to mark
+
+    @property
+    def parts(self) -> Iterator[PartResult]:
+        return (part for exercise in self.exercises for part in exercise.parts)
 
 
 def rounded(points: Fraction | None, places: int = 4) -> int | float | None:

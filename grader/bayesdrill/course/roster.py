@@ -1,14 +1,15 @@
-"""Who is in the class, from a spreadsheet, Moodle's worksheet or participants list, or Canvas's gradebook."""
+"""Who is in the class, from a spreadsheet or an LMS's own list."""
 
 import re
-import unicodedata
 from pathlib import Path
 
 import msgspec
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.spreadsheets import Row, Table, read_table
-from bayesdrill.course.columns import Columns, names_a_column
+from bayesdrill.basics.spreadsheets import Table, read_table
+from bayesdrill.intake.students import Student, clean_id
+from bayesdrill.platforms.class_lists import ClassList, names_a_column
+from bayesdrill.platforms.registry import class_list
 
 LONGEST_ID = 100
 
@@ -17,62 +18,42 @@ _RESERVED_BY_WINDOWS = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 
 
-class Student(msgspec.Struct, frozen=True):
-    id: str
-    name: str = ""
-    email: str = ""
-    lms_id: str = ""  # Canvas's user id, or the participant number on a Moodle worksheet
-
-
 class Roster(msgspec.Struct, frozen=True):
     students: list[Student]
     id_column: str
 
 
-def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
-    """The students in a roster file, in its order."""
-    return open_roster(path, id_column).students
-
-
-def open_roster(path: Path, id_column: str | None = None) -> Roster:
-    """The students in a roster file, and which column gave their ids."""
+def read_roster(path: Path, id_column: str | None = None) -> Roster:
+    """The students in a roster file, in its order, and which column gave their ids."""
     table = read_table(path, lambda cells: names_a_column(cells, id_column))
     if table.dialect:
         table.refuse_long_rows()
-    columns = Columns(table)
-    rows = columns.student_rows()
-    place = table.column(id_column) if id_column else _id_place(columns, rows)
+    listed = class_list(table)
+    place = table.column(id_column) if id_column else _id_place(listed)
     title = table.header.cells[place]
-    if place == columns.participant:
-        message = (
-            f"{title!r} is Moodle's participant number, which changes with each assignment. Choose another column."
-        )
-        raise UserError(message, path, table.header.line)
-    if not rows:
+    if reason := listed.why_no_id(place):
+        raise UserError(f"{title!r} is no id. {reason} Choose another column.", path, table.header.line)
+    if not listed.student_rows:
         raise UserError("this roster has a header and no students", path, table.header.line)
-    students, lines = [], dict[str, int]()
-    for row in rows:
-        student = Student(clean_id(row.cells[place]), columns.name(row), columns.email(row), columns.lms_id(row))
-        if fault := _fault(student.id, title) or _swallowed_rows(table, columns.raw_name(row)):
+
+    students = []
+    lines: dict[str, int] = {}
+    for row in listed.student_rows:
+        student = Student(
+            id=clean_id(row.cells[place]), name=listed.name(row), email=listed.email(row), lms_id=listed.account(row)
+        )
+        if fault := _fault(student.id, title) or _swallowed_rows(table, listed.raw_name(row)):
             raise UserError(fault, path, row.line)
         first = lines.setdefault(student.id.casefold(), row.line)
         if first != row.line:
             raise UserError(f"duplicate id {student.id!r}: line {first} has it too (case aside)", path, row.line)
         students.append(student)
-    return Roster(students, title)
+    return Roster(students=students, id_column=title)
 
 
-def clean_id(cell: str) -> str:
-    """An id without the invisible marks of copying and pasting, or the ".0" of a column once read as numbers."""
-    if not cell.isascii():
-        visible = "".join(letter for letter in cell if unicodedata.category(letter) != "Cf")
-        cell = unicodedata.normalize("NFC", visible).replace("\xa0", " ").strip()
-    return cell[:-2] if re.fullmatch(r"\d+\.0", cell) else cell
-
-
-def _id_place(columns: Columns, rows: list[Row]) -> int:
-    table = columns.table
-    for places in columns.id_candidates():
+def _id_place(listed: ClassList) -> int:
+    table, rows = listed.table, listed.student_rows
+    for places in listed.id_candidates():
         by_content = {tuple(row.cells[place] for row in rows): place for place in reversed(places)}
         usable = sorted(place for cells, place in by_content.items() if any(cells) or not rows)
         if len(usable) == 1:
@@ -83,9 +64,7 @@ def _id_place(columns: Columns, rows: list[Row]) -> int:
             raise UserError(message, table.path, table.header.line)
     found = ", ".join(repr(title[:40]) for title in table.header.cells[:20])
     message = f"no column holds the students' ids (found {found}). Head one 'id', or name it with --id-column."
-    if columns.participant is not None:
-        message += " Moodle's participant number changes with each assignment, so it cannot serve."
-    raise UserError(message, table.path, table.header.line)
+    raise UserError(f"{message} {listed.why_no_id(None)}".rstrip(), table.path, table.header.line)
 
 
 def _fault(student_id: str, title: str) -> str | None:

@@ -1,74 +1,105 @@
 """A run: the folder that holds one assignment's handouts, secrets, submissions and results."""
 
 import os
-import shutil
 import sqlite3
-import sys
-from collections.abc import Iterable, Iterator, Mapping, Sized
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
+from bayesdrill.basics.archives import files_in
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import relative_path, write_whole
 from bayesdrill.course import store
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.entries import Workbook
-from bayesdrill.course.intake import Fate, Parcel, Ruling, Stamp
-from bayesdrill.course.results import Override, StudentResult
-from bayesdrill.course.roster import Student
-from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
-from bayesdrill.course.store import Shelf
+from bayesdrill.course.log import Log, ReceivedBytes
+from bayesdrill.course.results import Grade, StudentResult
+from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet, sheet_name
+from bayesdrill.course.store import Records
+from bayesdrill.intake.contents import Contents
+from bayesdrill.intake.events import KeysReleased, TimeTold
+from bayesdrill.intake.students import Student
+from bayesdrill.platforms.paper.entries import Workbook
 
 
-class Header(msgspec.Struct, frozen=True):
+class Header(msgspec.Struct, frozen=True, kw_only=True):
     id: str  # public: answer files name it
-    secret: str
+    secret: str  # gives every student's numbers; the instructor may have chosen it
+    link_secret: str  # gives the published links and signs the entry workbook; always random
     assignment: Assignment
-    sources: tuple[str, ...]  # where the assignment's file was: from the run's folder, and from the root
+    sources: tuple[str, ...] = ()  # where the assignment's file was: from the run's folder, and from the root
+
+
+class Handout(msgspec.Struct, frozen=True, kw_only=True):
+    """What a student has been given."""
+
+    terms: str = ""  # a hash of the settings that their sheet prints
+    files: frozenset[str] = frozenset()  # the hash of every file, in every version
+    comments: frozenset[int] = frozenset()  # a hash of each comment in their answer file
+
+
+class LastGrading(msgspec.Struct, frozen=True, kw_only=True):
+    serial: int  # of the last event that it went by
+    students: int
+    code: str  # a hash of bayesdrill itself
+    grounds: str  # and of the settings, exercises and roster
 
 
 class Run:
-    """Open one with `open_run`. Each shelf is a table of the run's file, keyed by student unless it says otherwise."""
+    """Open one with `open_run`. Each table is keyed by student, unless it says otherwise."""
 
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         self.folder = folder
-        self.handouts, self.private, self.results_folder = folder / "handouts", folder / "private", folder / "results"
+        self.handouts_folder = folder / "handouts"
+        self.private = folder / "private"
+        self.results_folder = folder / "results"
         self._connection = connection
-        self._header: Shelf[Header] = Shelf(connection, "header", Header)
-        self.students: Shelf[Student] = Shelf(connection, "students", Student)
-        self.sheets: Shelf[FrozenSheet] = Shelf(connection, "sheets", FrozenSheet)  # by student, or by spare's code
-        self.seats: Shelf[str] = Shelf(connection, "seats", str)  # the code of the spare sheet that a student took
-        self.parcels: Shelf[Parcel] = Shelf(connection, "parcels", Parcel)  # by fingerprint
-        self.stamps: Shelf[tuple[Stamp, ...]] = Shelf(connection, "stamps", tuple[Stamp, ...])
-        self._vouched: Shelf[int] = Shelf(connection, "vouched", int)
-        self.rulings: Shelf[Ruling] = Shelf(connection, "rulings", Ruling)  # by serial number: a history
-        self.overrides: Shelf[Override] = Shelf(connection, "overrides", Override)  # by serial number: a history
-        self.workbooks: Shelf[Workbook] = Shelf(connection, "workbooks", Workbook)  # by serial number: a history
-        self._graded: Shelf[int] = Shelf(connection, "graded", int)  # how much the last grading had to go by
-        self.results: Shelf[StudentResult] = Shelf(connection, "results", StudentResult)
-        self.ledger: Shelf[Fate] = Shelf(connection, "ledger", Fate)  # by serial number
-        self.program_runs: Shelf[bytes] = Shelf(connection, "program_runs", bytes)  # a cache, by a hash of all inputs
-        self.spare_keys: Shelf[list[Mapping[tuple[str, str, int], float]]] = Shelf(  # a cache, by exercise number
-            connection, "spare_keys", list[dict[tuple[str, str, int], float]]
+
+        # What was issued, and what came back.
+        self._header: Records[Header] = Records(connection, "header", Header)
+        self.students: Records[Student] = Records(connection, "students", Student)
+        self.sheets: Records[FrozenSheet] = Records(connection, "sheets", FrozenSheet)  # by `sheet_name`
+        self.handouts: Records[Handout] = Records(connection, "handouts", Handout)
+        self.log = Log(connection)
+        self.files = ReceivedBytes(connection)
+        self.workbooks: Records[Workbook] = Records(connection, "workbooks", Workbook)  # by number: a history
+        self.seats: Records[str] = Records(connection, "seats", str)  # the code of the paper that a student took
+
+        # The grades as they were last accepted.
+        self.results: Records[StudentResult] = Records(connection, "results", StudentResult)
+        self._last_grading: Records[LastGrading] = Records(connection, "last_grading", LastGrading)
+        self.unaccepted_times: Records[TimeTold] = Records(connection, "unaccepted_times", TimeTold)  # by number
+
+        # What can be worked out again. Each is described where it is filled.
+        self.contents: Records[Contents] = Records(connection, "contents", Contents, is_a_cache=True)
+        self.program_runs: Records[bytes] = Records(connection, "program_runs", bytes, is_a_cache=True)
+        self.extracts: Records[bytes] = Records(connection, "extracts", bytes, is_a_cache=True)
+        self.pages: Records[str] = Records(connection, "pages", str, is_a_cache=True)
+        self.spare_keys: Records[list[dict[tuple[str, str, int], float]]] = Records(
+            connection, "spare_keys", list[dict[tuple[str, str, int], float]], is_a_cache=True
         )
 
-    def transaction(self) -> AbstractContextManager[None]:
-        return store.transaction(self._connection)
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        try:
+            with store.transaction(self._connection):
+                yield
+        except BaseException:
+            self.log.forget_what_was_read()
+            raise
 
     @property
     def exists(self) -> bool:
-        return store.holds_a_run(self._connection, database_of(self.folder))
+        return bool(store.format_of(self._connection, database_of(self.folder)))
 
     def create(self, header: Header) -> None:
         with self.transaction():
-            for shelf in vars(self).values():
-                if isinstance(shelf, Shelf):
-                    shelf.create()
-            store.stamp(self._connection)
+            for table in (*vars(self).values(), self.log.records, self.files.records):
+                if isinstance(table, Records):
+                    table.create()
+            store.set_format(self._connection)
             self._header["run"] = header
 
     @cached_property
@@ -82,146 +113,90 @@ class Run:
     @cached_property
     def plan(self) -> Plan:
         """The stored assignment, with the run's own copies of the instructor's exercises."""
-        return Plan(self.assignment, self.folder, self.private / "exercises", self.header.id)
+        return self.plan_with(self.assignment)
+
+    def plan_with(self, assignment: Assignment) -> Plan:
+        return Plan(assignment=assignment, folder=self.folder, copies=self.private / "exercises", run=self.header.id)
 
     def source(self) -> Path | None:
         """The assignment's file, if it is still where it was."""
-        return next((path for name in self.header.sources if (path := self.folder / name).is_file()), None)
+        paths = (self.folder / name for name in self.header.sources)
+        return next((path for path in paths if path.is_file()), None)
 
     def adopt(self, plan: Plan, source: Path | None) -> None:
         """Take these settings, and this state of the instructor's own exercises, as the run's."""
         sources = self.header.sources if source is None else _ways_to(source, self.folder)
-        self._header["run"] = self.header = msgspec.structs.replace(
-            self.header, assignment=plan.assignment, sources=sources
-        )
+        self.header = msgspec.structs.replace(self.header, assignment=plan.assignment, sources=sources)
+        self._header["run"] = self.header
         vars(self).pop("plan", None)
-        if plan.copies is None:
-            for copy, content in self._copies_for(plan):
-                write_whole(copy, content)
+        for original, copy in self._stale_copies(plan):
+            write_whole(copy, original.read_bytes())
 
-    def has_adopted(self, plan: Plan) -> bool:
-        """Whether the last grading went by these settings and this state of the instructor's own exercises."""
-        copied = (copy.is_file() and copy.read_bytes() == content for copy, content in self._copies_for(plan))
-        return plan.assignment == self.assignment and (plan.copies is not None or all(copied))
+    def edited_files(self, plan: Plan) -> Iterator[Path]:
+        """The files of the instructor's own exercises that differ from the run's copies."""
+        return (original for original, _ in self._stale_copies(plan))
 
-    def _copies_for(self, plan: Plan) -> Iterator[tuple[Path, bytes]]:
+    def _stale_copies(self, plan: Plan) -> Iterator[tuple[Path, Path]]:
+        for original, copy in self.copies_for(plan):
+            if not copy.is_file() or copy.read_bytes() != original.read_bytes():
+                yield original, copy
+
+    def copies_for(self, plan: Plan) -> Iterator[tuple[Path, Path]]:
+        """Each file of the instructor's own exercises, and where the run keeps its copy."""
         for number, entry in plan.own_entries():
             folder = self.private / "exercises" / str(number)
             if entry.path.is_file():
-                yield folder / f"{entry.id}.toml", entry.path.read_bytes()
+                yield entry.path, folder / f"{entry.id}.toml"
             for file in _files_of(entry.path):
-                yield folder / entry.id / file.relative_to(entry.path), file.read_bytes()
+                yield file, folder / entry.id / file.relative_to(entry.path)
+
+    def own_exercises(self) -> dict[str, bytes]:
+        """The run's copies of the instructor's exercises, by their places in its private folder."""
+        return files_in(self.private / "exercises", "exercises")
 
     def student(self, wanted: str) -> Student:
         """A student by id, or an error that suggests the nearest."""
-        if (student := self.students.get(wanted)) is None:
-            raise UserError(f"no student has the id {wanted!r}.{suggest(wanted, self.students.keys())}")
+        student = self.students.get(wanted)
+        if student is None:
+            raise UserError(f"no student has the id {wanted!r}.{suggest(wanted, self.students)}")
         return student
 
-    def frozen_sheet(self, student: str) -> FrozenSheet:
-        """The sheet that a student answered: their own, or the spare that they took."""
-        return self.sheets[self.seats.get(student) or student]
+    def edition_of(self, student: str) -> int:
+        edition = 1
+        while sheet_name(student, edition + 1) in self.sheets:
+            edition += 1
+        return edition
 
-    def sheet(self, student: Student) -> Sheet:
-        return self.plan.sheet(student, self.frozen_sheet(student.id))
+    def own_sheet(self, student: str) -> tuple[FrozenSheet, int]:
+        """The sheet that a student now holds, and its edition."""
+        edition = self.edition_of(student)
+        return self.sheets[sheet_name(student, edition)], edition
 
-    def note_graded(self) -> None:
-        self._graded["records"] = self._records()
+    def marked_sheet(self, grade: Grade) -> Sheet:
+        """The sheet that a result is about: the student's own, an earlier edition, or a paper that they took."""
+        return self.plan.sheet(self.students[grade.student], self.sheets[grade.sheet], grade.edition)
+
+    def grades(self) -> dict[str, Grade]:
+        return dict(self.results.read_as(Grade).items())
+
+    @property
+    def last_grading(self) -> LastGrading | None:
+        return self._last_grading.get("run")
+
+    @last_grading.setter
+    def last_grading(self, grading: LastGrading) -> None:
+        self._last_grading["run"] = grading
 
     def require_graded(self) -> None:
         """Refuse to pass on results that are older than something the run has received or been told."""
-        if self._graded.get("records") != self._records():
+        last = self.last_grading
+        news = self.log.events[last.serial :] if last else []
+        if not last or last.students != len(self.students) or not all(isinstance(it, KeysReleased) for it in news):
             raise UserError(f"the results are not up to date: run `bayesdrill grade {self.folder}` first")
-
-    def _records(self) -> int:
-        # Each of these only grows, so their sum tells whether any did.
-        shelves: list[Sized] = [self.students, self.parcels, self.workbooks, self.rulings, self.overrides]
-        return sum(map(len, shelves))
-
-    def rule(self, key: str, student: str, reason: str) -> None:
-        self.rulings[str(len(self.rulings))] = Ruling(key, student, reason, datetime.now(UTC), len(self.parcels))
-
-    def receive(self, parcels: Iterable[Parcel]) -> dict[str, str]:
-        """Store those that are new. Returns the origins of all, by fingerprint."""
-        batch, now, origins = len(self.parcels) + 1, datetime.now(UTC), {}
-        with self.transaction():
-            for parcel in parcels:
-                origins[parcel.fingerprint] = parcel.origin
-                self.parcels.add({parcel.fingerprint: msgspec.structs.replace(parcel, batch=batch, received_at=now)})
-        return origins
-
-    def vouch(self) -> None:
-        """Take all that has come so far as on time, where nothing gives its hour."""
-        self._vouched["batch"] = len(self.parcels)
-
-    @property
-    def last_vouched_batch(self) -> int:
-        return self._vouched.get("batch") or -1
-
-    def override(self, decisions: Iterable[Override]) -> None:
-        first = len(self.overrides)
-        self.overrides.add((str(serial), decision) for serial, decision in enumerate(decisions, first))
-
-    def standing_overrides(self) -> dict[str, dict[str, Override]]:
-        """The last decision on each part, by student and label."""
-        standing: dict[str, dict[str, Override]] = {}
-        for decision in self.overrides.values():
-            standing.setdefault(decision.student, {})[decision.label] = decision
-            if decision.is_withdrawal:
-                del standing[decision.student][decision.label]
-        return standing
 
 
 def database_of(folder: Path) -> Path:
     return folder / "private" / "run.sqlite"
-
-
-@contextmanager
-def open_run(folder: Path, *, create: bool = False) -> Iterator[Run]:
-    """The run in `folder`, to this process alone. With `create`, it may be one that does not exist yet."""
-    database = database_of(folder)
-    fresh = [path for path in (folder, database.parent, database) if not path.exists()]
-    if fresh and not create:
-        raise UserError("this is no run: give the folder that `bayesdrill generate -o` made", folder)
-    try:
-        make_private(database.parent)
-        database.touch(mode=0o600)
-        with _alone_in(database.parent), closing(store.connect(database)) as connection:
-            run = Run(folder, connection)
-            if not create and not run.exists:
-                raise UserError("`bayesdrill generate` did not finish here: run it again", folder)
-            try:
-                yield run
-            except BaseException:
-                if database.parent in fresh and not run.exists:
-                    shutil.rmtree(database.parent, ignore_errors=True)
-                    with suppress(OSError):
-                        folder.rmdir()
-                raise
-    except sqlite3.Error as error:
-        raise UserError(f"{error}. What was stored before is unchanged.", database) from error
-
-
-@contextmanager
-def _alone_in(private: Path) -> Iterator[None]:
-    """SQLite's own lock works on every system, and ends with the process however that ends."""
-    with closing(store.connect(private / "lock")) as lock:
-        lock.execute("PRAGMA busy_timeout = 0")
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            print("Waiting for another bayesdrill command to finish with this run...", file=sys.stderr)
-            lock.execute("PRAGMA busy_timeout = 3600000").execute("BEGIN EXCLUSIVE")
-        yield
-
-
-def make_private(folder: Path) -> None:
-    """Make a folder that only its owner can read and that git ignores."""
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    if folder.stat().st_mode & 0o077:  # as after unpacking a zip
-        folder.chmod(0o700)
-    if not (folder / ".gitignore").exists():
-        write_whole(folder / ".gitignore", "*\n")
 
 
 def _ways_to(source: Path, folder: Path) -> tuple[str, ...]:
@@ -233,7 +208,7 @@ def _ways_to(source: Path, folder: Path) -> tuple[str, ...]:
 def _files_of(exercise: Path) -> Iterator[Path]:
     for folder, subfolders, names in os.walk(exercise):
         # A run or an environment that is kept inside the exercise's folder is no part of it.
-        subfolders[:] = [
+        subfolders[:] = sorted(
             name for name in subfolders if name[0] not in "._" and not database_of(Path(folder, name)).exists()
-        ]
-        yield from (Path(folder, name) for name in names if not name.startswith("."))
+        )
+        yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))

@@ -1,33 +1,52 @@
-"""One student's result, from their attempt, the instructor's overrides and the late policy."""
+"""One student's result, from their attempts, the instructor's decisions and the late policy."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from hashlib import sha256
 from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from bayesdrill.answers import Function, Verdict
+from bayesdrill.answers import Kind, Verdict
 from bayesdrill.authoring.variant import FrozenVariant
+from bayesdrill.basics.listing import listed
 from bayesdrill.course.assignment import letter
-from bayesdrill.course.intake import Attempt
-from bayesdrill.course.policy import lateness
-from bayesdrill.course.results import ExerciseResult, Override, PartResult, Status, StudentResult
-from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, points_by_letter
+from bayesdrill.course.policy import penalty
+from bayesdrill.course.results import ExerciseResult, PartResult, Status, StudentResult
+from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, points_by_label
+from bayesdrill.course.unread import Sighting, UnreadWork
+from bayesdrill.intake.attempts import hashes_of
+from bayesdrill.intake.events import Override
+from bayesdrill.intake.fold import Contender
+from bayesdrill.intake.histories import Doubt, OwnFile
 from bayesdrill.marking.marker import Mark, mark_variant
 
+ProgramMarks = Mapping[int, Mapping[str, Mark]]  # by the exercise's number, then the part's letter
 
-class Job(msgspec.Struct, frozen=True):
-    """All that marking one student needs."""
+_MOST_NAMED = 5
+
+
+class Case(msgspec.Struct, frozen=True, kw_only=True):
+    """All that a student's result depends on, besides the settings and the sheets."""
 
     student: str
-    sheet: FrozenSheet
-    attempt: Attempt | None
-    concerns: tuple[str, ...] = ()
-    overrides: Mapping[str, Override] = {}
-    vouched: bool = False
-    program_marks: Mapping[int, Mapping[str, Mark]] = {}  # by the exercise's number, then the part's letter
+    edition: int
+    sheet: str  # the name of the one that they hold
+    contenders: tuple[Contender, ...]
+    sheets: tuple[str, ...]  # and of the one that each contender answers
+    doubts: tuple[Doubt, ...]
+    unread: tuple[OwnFile, ...]
+    overrides: tuple[Override, ...]
+
+
+class Job(msgspec.Struct, frozen=True, kw_only=True):
+    """A case, with what was fetched or run for it."""
+
+    case: Case
+    sheets: Mapping[str, FrozenSheet]  # by name
+    program_marks: Sequence[ProgramMarks]  # for each contender
+    comments: Mapping[str, list[str]]  # the student's own, by the hash of their answer file
 
 
 class Drift(NamedTuple):
@@ -40,112 +59,228 @@ class Drift(NamedTuple):
     today: str
 
 
-def fingerprint(student: str, attempt: Attempt | None) -> str:
-    if attempt is None:
-        return ""
-    work = (student, attempt.answer_path if attempt.answers is None else attempt.answer_text, attempt.programs)
-    return sha256(msgspec.msgpack.encode(work, order="sorted")).hexdigest()
-
-
-def drifts_in(student: str, problem: Problem, frozen: FrozenVariant) -> list[Drift]:
-    variant = problem.variant
-    stored = {asked.name: asked.key for asked in frozen.questions}
-    return [
-        Drift(
-            student,
-            problem.label(asked),
-            frozen.exercise,
-            *(asked.kind.write(key, "en") or key for key in (old, asked.key)),
+def drifts_in(student: str, problem: Problem, frozen: FrozenVariant) -> Iterator[Drift]:
+    for asked, stored in zip(problem.variant.questions, frozen.questions, strict=True):
+        kind = asked.kind
+        if kind.dump(asked.key) == stored.key or kind.same(kind.load(stored.key), asked.key):
+            continue
+        issued = kind.load(stored.key)
+        yield Drift(
+            student=student,
+            label=problem.label(asked),
+            exercise=frozen.exercise,
+            stored=kind.write(issued, "en") or issued,
+            today=kind.write(asked.key, "en") or asked.key,
         )
-        for asked in variant.questions
-        if asked.kind.dump(asked.key) != stored[asked.name]
-        and not asked.kind.same(old := asked.kind.load(stored[asked.name]), asked.key)
-    ]
 
 
 def score(plan: Plan, job: Job) -> tuple[StudentResult, list[Drift]]:
-    points = [
-        points_by_letter(slot, frozen.questions) for slot, frozen in zip(plan.assignment.slots, job.sheet, strict=True)
-    ]
-    max_score = sum((share for shares in points for share in shares.values()), Fraction(0))
-    if job.attempt is None and not job.overrides:
-        if job.concerns:
-            return StudentResult(job.student, "needs_review", max_score, Fraction(0), concerns=job.concerns), []
-        return StudentResult(job.student, "missing", max_score), []
-    exercises, drifts, errors = [], [], []
-    for number, (frozen, shares) in enumerate(zip(job.sheet, points, strict=True), 1):
-        try:
-            problem = plan.problem(number, frozen)
-            drifts += drifts_in(job.student, problem, frozen)
-            marks = _marks(plan, problem, job)
-        except Exception as error:  # a fault of ours is no zero, and stops nobody else
-            marks = {part: Mark(Verdict.ERROR, Fraction(0), _typed(job, f"{number}{part}")) for part in shares}
-            errors.append(f"exercise {number}: {error or type(error).__name__}")
-        parts = tuple(
-            _part(f"{number}{letter(place)}", asked.name, marks[letter(place)], shares[letter(place)], job)
-            for place, asked in enumerate(frozen.questions)
-        )
-        exercises.append(ExerciseResult(number, frozen.exercise, parts))
-    return _total(plan, job, tuple(exercises), max_score, errors), drifts
+    case = job.case
+    if not case.contenders:
+        return _unmarked(plan, job), []
+    markings = [_Marking(plan, job, place) for place in range(len(case.contenders))]
+    typed = {(label, mark.typed) for marking in markings for label, mark in marking.marks.items()}
+    outcomes = [marking.outcome(typed) for marking in markings]
+    # Rule 3. An attempt with parts still to be marked is taken at its best, so it is marked before it can lose.
+    best = max(outcomes, key=lambda outcome: outcome.at_best)
+    drifts = dict.fromkeys(drift for marking in markings for drift in marking.drifts)
+    return best.result, list(drifts)
 
 
-def _typed(job: Job, label: str) -> str:
-    answers = job.attempt.answers.answers if job.attempt and job.attempt.answers else {}
-    return answers[label].text if label in answers else ""
-
-
-def _marks(plan: Plan, problem: Problem, job: Job) -> dict[str, Mark]:
-    if job.attempt and job.attempt.answers is None and not job.attempt.programs:  # a PDF or a photo
-        return dict.fromkeys(problem.points, Mark(Verdict.NEEDS_REVIEW, Fraction(0), waits=True))
-    handed_in = {asked.letter: _typed(job, problem.label(asked)) for asked in problem.typed_questions}
-    texts = dict(handed_in)
-    for part, text in handed_in.items():
-        decision = job.overrides.get(f"{problem.number}{part}")
-        if decision and decision.read_as is not None and decision.answer == text:
-            texts[part] = decision.read_as
-    marks = mark_variant(problem.variant, texts, plan.assignment.rules)
-    conflicts = job.attempt.answers.conflicts if job.attempt and job.attempt.answers else ()
-    for part, text in handed_in.items():
-        if texts[part] != text:
-            marks[part] = replace(marks[part], typed=text)
-        elif any(conflict.label == f"{problem.number}{part}" for conflict in conflicts):
-            marks[part] = Mark(Verdict.NEEDS_REVIEW, Fraction(0), text, waits=True)
-    functions = {asked.letter for asked in problem.variant.questions if isinstance(asked.kind, Function)}
-    return marks | {part: mark for part, mark in job.program_marks.get(problem.number, {}).items() if part in functions}
-
-
-def _part(label: str, name: str, mark: Mark, max_points: Fraction, job: Job) -> PartResult:
-    decision = job.overrides.get(label)
-    if decision and decision.answer != mark.typed:
-        # It was made for an answer that has since been replaced: neither apply it nor forget it.
-        return PartResult(label, name, replace(mark, waits=True), max_points, decision)
-    if decision and decision.credit is not None:
-        verdict = Verdict.RIGHT if decision.credit == 1 else Verdict.PARTIAL if decision.credit > 0 else Verdict.WRONG
-        mistakes = mark.mistakes if decision.credit < 1 else ()
-        mark = replace(
-            mark, verdict=verdict, credit=decision.credit, waits=False, message="", mistakes=mistakes, entries=()
-        )
-    return PartResult(label, name, mark, max_points, decision)
-
-
-def _total(
-    plan: Plan, job: Job, exercises: tuple[ExerciseResult, ...], max_score: Fraction, errors: list[str]
-) -> StudentResult:
-    parts = [part for exercise in exercises for part in exercise.parts]
-    earned = max(sum((part.points for part in parts), Fraction(0)), Fraction(0))
-    late = lateness(plan.assignment, job.student, job.attempt or Attempt(None), vouched=job.vouched or not job.attempt)
-    concerns = [*job.concerns, *([late.doubt] if late.doubt else [])]
-    faults = [part for part in parts if part.mark.verdict == Verdict.ERROR and part.max_points]
-    status: Status = "error" if faults else "needs_review" if concerns or any(p.waits for p in parts) else "graded"
+def _unmarked(plan: Plan, job: Job) -> StudentResult:
+    case = job.case
     return StudentResult(
-        job.student,
-        status,
-        max_score,
-        None if faults else earned * (1 - late.penalty),
-        exercises,
-        late.days,
-        earned * late.penalty,
-        tuple(concerns),
-        tuple(errors or (f"part {part.label}: {part.mark.message}" for part in faults)) if faults else (),
-        fingerprint(job.student, job.attempt),
+        student=case.student,
+        status="needs_review" if case.doubts else "missing",
+        max_score=sum(points_by_label(plan.assignment, job.sheets[case.sheet]).values(), Fraction(0)),
+        score=Fraction(0) if case.doubts else None,
+        concerns=tuple(doubt.message for doubt in case.doubts),
+        sheet=case.sheet,
+        edition=case.edition,
+        to_see=tuple(digest for doubt in case.doubts for digest in doubt.files),
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Outcome:
+    result: StudentResult
+    at_best: Fraction
+
+
+class _Marking:
+    """One attempt against its sheet."""
+
+    def __init__(self, plan: Plan, job: Job, place: int) -> None:
+        self._plan = plan
+        self._case = job.case
+        self._contender = job.case.contenders[place]
+        self._attempt = self._contender.attempt
+        self._answers = self._attempt.answers
+        self._sheet_name = job.case.sheets[place]
+        self._sheet = job.sheets[self._sheet_name]
+        self._points = points_by_label(plan.assignment, self._sheet)
+        self._unread = UnreadWork(self._attempt, job.case.unread, self._points, job.comments)
+        self._decisions = _standing_decisions(job.case.overrides)
+
+        self.marks: dict[str, Mark] = {}  # by label, before any points that a person gave
+        self.drifts: list[Drift] = []
+        self._beside: dict[str, list[Sighting]] = {}
+        self._errors: list[str] = []
+        self._mark(job.program_marks[place])
+
+    def outcome(self, typed_in_any: set[tuple[str, str]]) -> _Outcome:
+        """`typed_in_any` has the labels and answers of all of this student's contenders."""
+        exercises = []
+        for number, frozen in enumerate(self._sheet, 1):
+            labels = [f"{number}{letter(place)}" for place in range(len(frozen.questions))]
+            names = [asked.name for asked in frozen.questions]
+            parts = tuple(self._part(label, name, typed_in_any) for label, name in zip(labels, names, strict=True))
+            exercises.append(ExerciseResult(number=number, exercise=frozen.exercise, parts=parts))
+        return self._total(tuple(exercises))
+
+    def _mark(self, program_marks: ProgramMarks) -> None:
+        for number, frozen in enumerate(self._sheet, 1):
+            try:
+                problem = self._plan.problem(number, frozen)
+                self.drifts += drifts_in(self._case.student, problem, frozen)
+                self._mark_problem(problem, program_marks.get(number, {}))
+            except Exception as error:  # a fault of ours is no zero, and stops nobody else
+                self._errors.append(f"exercise {number}: {error or type(error).__name__}")
+                for place in range(len(frozen.questions)):
+                    label = f"{number}{letter(place)}"
+                    typed = self._answers.get(label, "")
+                    self.marks[label] = Mark(verdict=Verdict.ERROR, credit=Fraction(0), typed=typed)
+
+    def _mark_problem(self, problem: Problem, program_marks: Mapping[str, Mark]) -> None:
+        variant, rules = problem.variant, self._plan.assignment.rules
+        typed = {asked.letter: self._answers.get(problem.label(asked), "") for asked in problem.typed_questions}
+        marks = mark_variant(variant, typed, rules) | dict(program_marks)
+
+        read_as = {}
+        for asked in variant.questions:
+            label, mark = problem.label(asked), marks[asked.letter]
+            self._beside[label] = self._sightings(label, asked.kind, mark)
+            decision = self._decision_on(label, mark.typed)
+            if decision and decision.read_as is not None:
+                read_as[asked.letter] = decision.read_as
+        if read_as:
+            marks = mark_variant(variant, typed | read_as, rules) | dict(program_marks)
+            marks |= {part: replace(marks[part], typed=typed[part]) for part in read_as}
+        self.marks |= {problem.label(asked): marks[asked.letter] for asked in variant.questions}
+
+    def _sightings(self, label: str, kind: Kind, mark: Mark) -> list[Sighting]:
+        return self._unread.beside(label, kind, is_open=mark.verdict in (Verdict.BLANK, Verdict.UNREADABLE))
+
+    def _decision_on(self, label: str, typed: str) -> Override | None:
+        """A decision holds for the answer that it was made on, and for what then stood beside it."""
+        newest = max((sighting.since for sighting in self._beside.get(label, ())), default=0)
+        for decision in reversed(self._decisions.get(label, ())):
+            if decision.answer == typed:
+                return decision if decision.serial > newest else None
+        return None
+
+    def _part(self, label: str, name: str, typed_in_any: set[tuple[str, str]]) -> PartResult:
+        mark, sightings = self.marks[label], self._beside.get(label, [])
+        decision = self._decision_on(label, mark.typed)
+        last = self._decisions[label][-1] if label in self._decisions else None
+        if decision and decision.credit is not None:
+            mark = _with_credit(mark, decision.credit)
+        elif not decision:
+            # One made on an answer that has since been replaced is neither applied nor forgotten.
+            is_outdated = last and (last.answer == mark.typed or (label, last.answer) not in typed_in_any)
+            decision = last if is_outdated else None
+            if mark.verdict == Verdict.ERROR:
+                pass
+            elif label in self._attempt.rivals or (sightings and mark.verdict == Verdict.BLANK):
+                mark = Mark(verdict=Verdict.NEEDS_REVIEW, credit=Fraction(0), typed=mark.typed, waits=True)
+            elif sightings or is_outdated or self._may_answer_other_numbers(mark):
+                mark = replace(mark, waits=True)
+        beside = tuple(sighting.unread for sighting in sightings)
+        return PartResult(
+            label=label, name=name, mark=mark, max_points=self._points[label], override=decision, beside=beside
+        )
+
+    def _may_answer_other_numbers(self, mark: Mark) -> bool:
+        """A file for another run may be counted, but only its right answers show that it is for this sheet."""
+        return not self._attempt.fits_the_sheet and mark.verdict not in (Verdict.RIGHT, Verdict.BLANK)
+
+    def _total(self, exercises: tuple[ExerciseResult, ...]) -> _Outcome:
+        parts = [part for exercise in exercises for part in exercise.parts if part.max_points]
+        faults = [part for part in parts if part.mark.verdict == Verdict.ERROR]
+        waiting = [part for part in parts if part.waits]
+        doubts = list(self._doubts(parts))
+        status: Status = "error" if faults else "needs_review" if doubts or waiting else "graded"
+
+        points = sum((part.points for part in parts), Fraction(0))
+        still_open = sum((part.max_points - part.points for part in (*waiting, *faults)), Fraction(0))
+        earned = max(points, Fraction(0))
+        lost = penalty(self._plan.assignment, self._contender.days_late) or Fraction(0)
+        errors = self._errors or [f"part {part.label}: {part.mark.message}" for part in faults]
+        to_see = [digest for doubt in doubts for digest in doubt.files]
+        to_see += [unread.sha256 for part in waiting for unread in part.beside if unread.sha256]
+        attempt = self._attempt
+        result = StudentResult(
+            student=self._case.student,
+            status=status,
+            max_score=sum(self._points.values(), Fraction(0)),
+            score=None if faults else earned * (1 - lost),
+            exercises=exercises,
+            days_late=self._contender.days_late,
+            penalty=earned * lost,
+            concerns=(*(doubt.message for doubt in doubts), *_where_answers_may_be(waiting)),
+            errors=tuple(errors) if faults else (),
+            waiting=tuple(part.label for part in waiting),
+            sheet=self._sheet_name,
+            edition=self._case.edition if attempt.is_on_paper else attempt.edition,
+            used=hashes_of((*attempt.answer_files, *attempt.programs) or attempt.files),
+            to_see=tuple(dict.fromkeys(to_see)),
+        )
+        return _Outcome(result=result, at_best=max(points + still_open, Fraction(0)) * (1 - lost))
+
+    def _doubts(self, parts: list[PartResult]) -> Iterator[Doubt]:
+        undecided = [part.label for part in parts if part.override is None]
+        shown = {unread.sha256 for part in parts for unread in part.beside}
+        for doubt in self._case.doubts:
+            # A person who marks the parts sees what these doubts are about.
+            is_marked_by_hand = doubt.code == "nothing_filled_in" and not undecided
+            is_shown = doubt.code == "came_later" and shown.issuperset(doubt.files)
+            if not is_marked_by_hand and not is_shown:
+                yield doubt
+        days = self._contender.days_late
+        if penalty(self._plan.assignment, days) is None:
+            message = f"{days} day(s) late: set late_penalty (0 is allowed) or give an extension"
+            yield Doubt(code="no_late_policy", message=message)
+        for file in self._attempt.answer_files:
+            transcript = file.contents.transcript
+            missing = [label for label in undecided if transcript and label not in transcript.answers]
+            if missing:
+                message = f"the workbook has no answer or mark for {', '.join(missing)}: type - for a blank part"
+                yield Doubt(code="paper_incomplete", message=message)
+
+
+def _standing_decisions(overrides: Sequence[Override]) -> dict[str, list[Override]]:
+    """By label: those since the last withdrawal. Each attempt's answer may have its own."""
+    standing: dict[str, list[Override]] = {}
+    for decision in overrides:
+        if decision.is_withdrawal:
+            standing.pop(decision.label, None)
+        else:
+            standing.setdefault(decision.label, []).append(decision)
+    return standing
+
+
+def _with_credit(mark: Mark, credit: Fraction) -> Mark:
+    verdict = Verdict.RIGHT if credit == 1 else Verdict.PARTIAL if credit > 0 else Verdict.WRONG
+    mistakes = mark.mistakes if credit < 1 else ()
+    return replace(mark, verdict=verdict, credit=credit, waits=False, message="", mistakes=mistakes, entries=())
+
+
+def _where_answers_may_be(waiting: list[PartResult]) -> Iterator[str]:
+    """A sentence for each group of parts that have the same things beside them."""
+    groups: dict[str, list[str]] = {}
+    for part in waiting:
+        if part.beside:
+            places = [unread.text if unread.sha256 else f"the line {unread.text[:60]!r}" for unread in part.beside]
+            groups.setdefault(listed(places, _MOST_NAMED), []).append(part.label)
+    for where, labels in groups.items():
+        yield f"what answers {listed(labels, _MOST_NAMED)}? See {where}"

@@ -12,31 +12,60 @@ from random import Random
 
 import msgspec
 
-from bayesdrill.answers import Essay, Function
+from bayesdrill.answers import AnyKind
 from bayesdrill.authoring.bank import Entry, find
 from bayesdrill.authoring.variant import FrozenQuestion, FrozenVariant, Question, Recipe, Variant
 from bayesdrill.course.assignment import Assignment, Choice, Slot, exactly, letter
-from bayesdrill.course.roster import Student
+from bayesdrill.intake.students import Student
+from bayesdrill.intake.terms import edition_code
 
 _EXERCISES_PER_WORKER = 200
 FrozenSheet = tuple[FrozenVariant, ...]
 
 
+class PartOutline(msgspec.Struct, frozen=True):
+    name: str
+    kind: AnyKind
+    key: msgspec.Raw
+
+
+class VariantOutline(msgspec.Struct, frozen=True):
+    """A stored variant with its numbers left unread, which is enough to tell what it asks and whose it equals."""
+
+    exercise: str
+    givens: msgspec.Raw
+    questions: tuple[PartOutline, ...]
+
+
+SheetOutline = tuple[VariantOutline, ...]
+
+
+def sheet_name(owner: str, edition: int) -> str:
+    """What a sheet is stored under. No id has a slash."""
+    return owner if edition == 1 else f"{owner}/{edition}"
+
+
 def points_by_letter(slot: Slot, questions: Sequence[Question | FrozenQuestion]) -> dict[str, Fraction]:
     """A slot's points, spread by weight over the parts that were not dropped."""
-    weights = {
-        letter(place): 0 if {letter(place), asked.name} & set(slot.drop) else asked.weight
-        for place, asked in enumerate(questions)
-    }
+    weights = {}
+    for place, asked in enumerate(questions):
+        is_dropped = letter(place) in slot.drop or asked.name in slot.drop
+        weights[letter(place)] = 0 if is_dropped else asked.weight
     each = exactly(slot.points) / (sum(weights.values()) or 1)
     return {part: weight * each for part, weight in weights.items()}
 
 
-def stored_parts(frozen: FrozenSheet) -> Iterator[tuple[str, FrozenQuestion]]:
-    """Each part of a stored sheet, with its label."""
-    for number, variant in enumerate(frozen, 1):
+def points_by_label(assignment: Assignment, sheet: FrozenSheet) -> dict[str, Fraction]:
+    points: dict[str, Fraction] = {}
+    for number, (slot, variant) in enumerate(zip(assignment.slots, sheet, strict=True), 1):
+        points |= {f"{number}{part}": share for part, share in points_by_letter(slot, variant.questions).items()}
+    return points
+
+
+def labelled_parts(sheet: SheetOutline) -> Iterator[tuple[str, VariantOutline, PartOutline]]:
+    for number, variant in enumerate(sheet, 1):
         for place, asked in enumerate(variant.questions):
-            yield f"{number}{letter(place)}", asked
+            yield f"{number}{letter(place)}", variant, asked
 
 
 @dataclass(frozen=True)
@@ -57,17 +86,17 @@ class Problem:
     @property
     def typed_questions(self) -> list[Question]:
         """The parts that are answered in the answer file, as against by a program."""
-        return [asked for asked in self.variant.questions if not isinstance(asked.kind, Function)]
+        return [asked for asked in self.variant.questions if asked.kind.marked_by != "tests"]
 
     @property
     def keyed_questions(self) -> list[Question]:
-        return [asked for asked in self.typed_questions if not isinstance(asked.kind, Essay)]
+        return [asked for asked in self.variant.questions if asked.kind.marked_by == "key"]
 
 
 @dataclass(frozen=True)
 class Sheet:
     assignment: Assignment
-    run: str
+    run: str  # as the answer file names it
     student: Student
     problems: tuple[Problem, ...]
 
@@ -92,6 +121,10 @@ class Plan:
     def entry(self, number: int, exercise: str) -> Entry:
         choice = next(choice for choice in self.assignment.slots[number - 1].choices if choice.id == exercise)
         return self._entry(number, choice)
+
+    def entries(self) -> Iterator[Entry]:
+        for number, slot in enumerate(self.assignment.slots, 1):
+            yield from (self._entry(number, choice) for choice in slot.choices)
 
     def own_entries(self) -> Iterator[tuple[int, Entry]]:
         for number, slot in enumerate(self.assignment.slots, 1):
@@ -122,12 +155,18 @@ class Plan:
         variant = Variant.thaw(frozen, self.entry(number, frozen.exercise), self.assignment.language)
         return Problem(number, variant, self.assignment.slots[number - 1])
 
-    def sheet(self, student: Student, frozen: FrozenSheet) -> Sheet:
-        return self.sheet_of(student, [self.problem(number, stored).variant for number, stored in enumerate(frozen, 1)])
+    def sheet(self, student: Student, frozen: FrozenSheet, edition: int = 1) -> Sheet:
+        variants = [self.problem(number, stored).variant for number, stored in enumerate(frozen, 1)]
+        return self.sheet_of(student, variants, edition)
 
-    def sheet_of(self, student: Student, variants: Sequence[Variant]) -> Sheet:
+    def sheet_of(self, student: Student, variants: Sequence[Variant], edition: int = 1) -> Sheet:
         problems = tuple(map(Problem, count(1), variants, self.assignment.slots))
-        return Sheet(self.assignment, self.run, student, problems)
+        run = edition_code(self.run, edition)
+        return Sheet(assignment=self.assignment, run=run, student=student, problems=problems)
+
+    @cached_property
+    def has_programs(self) -> bool:
+        return any(entry.exercise.kind == "program" for entry in self.entries())
 
     @property
     def sheets_per_worker(self) -> int:

@@ -53,3 +53,7 @@ class Scope(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return len(self._helpers)
+
+    def copy(self) -> dict[str, Any]:
+        """Jinja takes the scope for a dict, and copies it to report an error in a template."""
+        return dict(self)

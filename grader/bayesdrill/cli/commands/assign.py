@@ -11,19 +11,22 @@ from bayesdrill.cli.terminal import RUN
 @click.argument("student")
 @click.option("--reason", required=True, help="Kept with the decision.")
 def command(folder: Path, file: str, student: str, reason: str) -> None:
-    """Say whose attempt a received file is, or set it aside with - for STUDENT.
+    """Say whose a received file is, or set it aside with - for STUDENT.
 
-    FILE is the end of its path or the start of its hash, as results/files.csv lists them. A file that is set aside
-    stays stored.
+    FILE is the end of its path or the start of its hash, as results/files.csv lists them. Naming an answer file that
+    is the student's already chooses that attempt. A program joins their answers. A file that is set aside stays stored.
 
     \b
     bayesdrill assign hw1 "respostas (1).txt" 007 --reason "Confirmed by e-mail."
     """
-    from bayesdrill.cli.regrading import grade_and_report
-    from bayesdrill.course.review import find_file, rule_on
-    from bayesdrill.course.run import open_run
+    from bayesdrill.cli.regrading import apply_decisions, at_the_terminal
+    from bayesdrill.course.classwork import Classwork
+    from bayesdrill.course.opening import open_run
+    from bayesdrill.rounds.grading import require_up_to_date
+    from bayesdrill.rounds.reviewing import assign, find_file
 
     with open_run(folder) as run:
-        run.require_graded()
-        rule_on(run, find_file(run, file).key, student, reason)
-        grade_and_report(run)
+        require_up_to_date(run, at_the_terminal())
+        classwork = Classwork.of(run)
+        assign(classwork, find_file(classwork, file), student, reason)
+        apply_decisions(run)

@@ -15,6 +15,6 @@ def command(folder: Path, lang: Lang, students: int) -> None:
 
     It issues sheets, simulates right, careless, late-rounding and absent students, and grades them.
     """
-    from bayesdrill.render.demo import run_demo
+    from bayesdrill.rounds.demo import run_demo
 
     click.echo(run_demo(folder, lang, students, progress))

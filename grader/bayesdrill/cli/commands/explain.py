@@ -14,8 +14,8 @@ def command(folder: Path, student: str, label: str | None) -> None:
 
     With a LABEL such as 2b, that part alone, with its statement and worked solution.
     """
-    from bayesdrill.course.run import open_run
-    from bayesdrill.render.results.explain import explanation
+    from bayesdrill.course.opening import open_run
+    from bayesdrill.rounds.reviewing import explain
 
     with open_run(folder) as run:
-        click.echo(explanation(run, student, label))
+        click.echo(explain(run, student, label))

@@ -78,6 +78,7 @@ def _export(
 ) -> "Quiz":
     from bayesdrill.basics.files import write_whole
     from bayesdrill.course.assignment_file import read_assignment
+    from bayesdrill.course.privacy import keep_out_of_git
     from bayesdrill.exports.quizzes.drawing import draw_quiz
 
     if seed is not None and not seed.strip():
@@ -86,6 +87,7 @@ def _export(
         raise click.BadParameter("this is the assignment itself", param_hint="-o")
     quiz = draw_quiz(read_assignment(assignment), assignment, target, variants, seed, progress)
     write_whole(output, write(quiz))
+    keep_out_of_git(output)
     for remark in quiz.remarks:
         click.echo(remark, err=True)
     click.echo(f"Wrote {counted(variants, 'variant')} of {counted(len(quiz.pools), 'exercise')} to {output}.")

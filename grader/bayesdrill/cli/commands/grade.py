@@ -8,12 +8,12 @@ from bayesdrill.cli.terminal import FILE, RUN
 @click.command("grade")
 @click.argument("folder", metavar="RUN", type=RUN)
 @click.argument("submissions", nargs=-1, type=click.Path(exists=True, path_type=Path))
-@click.option("--accept", is_flag=True, help="Apply changed keys or settings, although they move grades.")
+@click.option("--accept", is_flag=True, help="Apply changed keys, settings or times, although they move grades.")
 @click.option("--assignment", type=FILE, help="The assignment's file, if it has moved.")
 @click.option(
     "--times", type=FILE, help="When each student handed in: a table of ids and times, or Moodle's worksheet."
 )
-@click.option("--on-time", is_flag=True, help="Take all work received so far that carries no time as on time.")
+@click.option("--on-time", is_flag=True, help="Take work received so far as on time, where nothing says otherwise.")
 @click.option("--unconfined", is_flag=True, help="Run students' programs even where they cannot be confined.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run students' programs on this Dask cluster.")
 def command(
@@ -35,9 +35,12 @@ def command(
     \b
     bayesdrill grade hw1 submissions.zip
     """
-    from bayesdrill.cli.regrading import grade_and_report
-    from bayesdrill.course.grading import GradeOptions
-    from bayesdrill.course.run import open_run
+    from bayesdrill.cli.regrading import at_the_terminal
+    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.programs import Sandboxing
+    from bayesdrill.rounds.grading import grade
 
+    sandboxing = Sandboxing(unconfined=unconfined, scheduler=scheduler)
+    options = at_the_terminal(assignment=assignment, times=times, on_time=on_time, accept=accept, sandboxing=sandboxing)
     with open_run(folder) as run:
-        grade_and_report(run, submissions, GradeOptions(assignment, times, on_time, accept, unconfined, scheduler))
+        click.echo(grade(run, submissions, options).summary)

@@ -5,12 +5,6 @@ import click
 
 from bayesdrill.cli.terminal import FILE, RUN, counted
 
-_NEXT = {
-    "grades.xlsx": "Open {path}",
-    "moodle-grades.csv": 'In Moodle, choose "Upload grading worksheet" and give it {path}',
-    "canvas-grades.csv": 'In Canvas\'s gradebook, choose "Import" and give it {path}',
-}
-
 
 @click.command("grades")
 @click.argument("folder", metavar="RUN", type=RUN)
@@ -45,18 +39,16 @@ def command(
     \b
     bayesdrill grades hw1 --into Grades.csv
     """
-    from bayesdrill.course.run import open_run
-    from bayesdrill.lms.gradebooks import fill_in, workbook
+    from bayesdrill.course.opening import open_run
+    from bayesdrill.exports.gradebooks import Scaling
+    from bayesdrill.rounds.releasing import export_grades, save
 
     if out_of and isnan(out_of):
         raise click.BadParameter("nan is not a number", param_hint="--out-of")
     if not into and (column or (output and output.suffix.lower() != ".xlsx")):
         raise click.UsageError("without --into this writes an .xlsx file, and takes no --column")
     with open_run(folder) as run:
-        if into:
-            export = fill_in(run, into, column=column, out_of=out_of, missing_as_zero=missing_as_zero)
-        else:
-            export = workbook(run, out_of=out_of, missing_as_zero=missing_as_zero)
-        path = export.save(run, output)
+        export = export_grades(run, into, column, Scaling(out_of=out_of, missing_as_zero=missing_as_zero))
+        path = save(run, export, output)
     click.echo(f"Wrote {counted(export.written, 'grade')}.\n{export.omissions()}", nl=False)
-    click.echo(_NEXT[export.name].format(path=path))
+    click.echo(export.next_step.format(path=path))

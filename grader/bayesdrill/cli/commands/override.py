@@ -21,17 +21,17 @@ def command(folder: Path, student: str, label: str, points: str, read_as: str, w
     \b
     bayesdrill override hw1 007 2b --points 50% --reason "Right method, copied the wrong count."
     """
-    from bayesdrill.cli.regrading import grade_and_report
-    from bayesdrill.course.review import case_of, find_part, withdrawal
-    from bayesdrill.course.run import open_run
+    from bayesdrill.cli.regrading import apply_decisions, at_the_terminal
+    from bayesdrill.course.opening import open_run
+    from bayesdrill.rounds import reviewing
+    from bayesdrill.rounds.grading import require_up_to_date
 
     if sum(map(bool, (points, read_as, withdraw))) != 1:
         raise click.UsageError("give one of --points, --read-as and --withdraw")
     with open_run(folder) as run:
-        run.require_graded()
-        result, part = find_part(run, student, label)
+        require_up_to_date(run, at_the_terminal())
         if withdraw:
-            run.override([withdrawal(student, part, reason)])
+            reviewing.withdraw(run, student, label, reason)
         else:
-            run.override(case_of(run, result, part).decide(reason, points=points, read_as=read_as))
-        grade_and_report(run)
+            reviewing.override(run, student, label, reason, points=points, read_as=read_as)
+        apply_decisions(run)

@@ -5,12 +5,6 @@ import click
 
 from bayesdrill.cli.terminal import FILE, RUN, counted, progress
 
-_NEXT = {
-    "moodle": 'In Moodle, choose "Upload multiple feedback files in a zip" and give it {path}',
-    "canvas": 'In Canvas, choose "Re-Upload Submissions" and give it {path}',
-    "students": "Send each student their own zip from {path}",
-}
-
 
 @click.command("pack")
 @click.argument("folder", metavar="RUN", type=RUN)
@@ -18,7 +12,7 @@ _NEXT = {
 @click.option(
     "--for",
     "target",
-    type=click.Choice(list(_NEXT), case_sensitive=False),
+    type=click.Choice(["moodle", "canvas", "students"], case_sensitive=False),
     default="students",
     show_default=True,
     help="Who takes the zip.",
@@ -51,19 +45,23 @@ def command(
     bayesdrill pack hw1 sheets --for moodle --worksheet Grades.csv
     bayesdrill pack hw1 feedback --for canvas
     """
-    from bayesdrill.course.run import make_private, open_run
-    from bayesdrill.lms import packs
+    from bayesdrill.course.opening import open_run
+    from bayesdrill.exports.packs import CanvasPack, MoodlePack
+    from bayesdrill.rounds.releasing import Outbox, hand_ins_in, pack, pack_for_students, save
 
     if (worksheet and target != "moodle") or (download and target != "canvas"):
         raise click.UsageError("--worksheet goes with --for moodle, and --download with --for canvas")
     with open_run(folder) as run:
         if target == "students":
-            make_private(run.results_folder)
             path = output or run.results_folder / f"{what}-zips"
-            export = packs.for_students(run, what, path, progress)
+            export = pack_for_students(run, what, path, progress)
         else:
-            pack = packs.for_moodle if target == "moodle" else packs.for_canvas
-            export = pack(run, what, worksheet or download, progress)
-            path = export.save(run, output)
+            outbox = Outbox(run, what, listed_in=worksheet, progress=progress)
+            if target == "moodle":
+                export = pack(outbox, MoodlePack(what, outbox.classwork, outbox.listing))
+            else:
+                earlier = hand_ins_in(download, outbox.classwork) if download else None
+                export = pack(outbox, CanvasPack(what, outbox.classwork, outbox.grades, earlier))
+            path = save(run, export, output)
     click.echo(f"Packed {what} for {counted(export.written, 'student')}.\n{export.omissions()}", nl=False)
-    click.echo(_NEXT[target].format(path=path))
+    click.echo(export.next_step.format(path=path))

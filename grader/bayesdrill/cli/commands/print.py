@@ -30,9 +30,9 @@ def command(folder: Path, spares: int, versions: int | None, solutions: bool, pa
     bayesdrill print exam1 --spares 5
     bayesdrill print exam1 --versions 4
     """
-    from bayesdrill.course.run import open_run
-    from bayesdrill.render.printing.paper import print_exam
+    from bayesdrill.course.opening import open_run
     from bayesdrill.render.printing.pdf import Printing
+    from bayesdrill.rounds.printing import print_exam
 
     with open_run(folder) as run:
         printed = print_exam(

@@ -16,7 +16,11 @@ from bayesdrill.cli.terminal import RUN, counted, progress
     help="The site's folder.  [default: RUN/results/site]",
 )
 @click.option("--url", metavar="URL", default="", help="Where the site will be served, to make the links whole.")
-@click.option("--feedback", is_flag=True, help="Add the feedback of students whose grade is final.")
+@click.option(
+    "--feedback",
+    is_flag=True,
+    help="Add the feedback of students whose grade is final. Without it, any that is there stays.",
+)
 def command(folder: Path, site: Path | None, url: str, feedback: bool) -> None:
     """Write a static site with a secret address per student.
 
@@ -26,14 +30,13 @@ def command(folder: Path, site: Path | None, url: str, feedback: bool) -> None:
     \b
     bayesdrill publish hw1 --url https://example.edu/hw1
     """
-    from bayesdrill.course.run import make_private, open_run
-    from bayesdrill.lms.site import publish
+    from bayesdrill.course.opening import open_run
+    from bayesdrill.rounds.releasing import publish, save
 
     with open_run(folder) as run:
-        make_private(run.results_folder)
         site = site or run.results_folder / "site"
         export = publish(run, site, url, feedback=feedback, progress=progress)
-        links = export.save(run)
+        links = save(run, export)
     click.echo(f"Wrote pages for {counted(export.written, 'student')}.\n{export.omissions()}", nl=False)
     click.echo(f"Copy {site} to a web server, and to no public repository: its folders' names are the secret.")
     click.echo(f"Send each student their own link from {links}")

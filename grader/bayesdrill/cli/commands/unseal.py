@@ -16,7 +16,7 @@ from bayesdrill.cli.terminal import FILE
 @click.option("--key-file", type=FILE, help="A file with the key.  [default: the variable BAYESDRILL_KEY]")
 def command(sealed: Path, output: Path, key_file: Path | None) -> None:
     """Open a copy of a run that `seal` wrote."""
-    from bayesdrill.course.sealing import unseal
+    from bayesdrill.rounds.sealing import unseal
 
     if not (key := read_text(key_file) if key_file else os.environ.get("BAYESDRILL_KEY")):
         raise UserError("there is no key: set BAYESDRILL_KEY (on GitHub, the Actions secret), or give --key-file")

@@ -1,52 +1,113 @@
 """Why a student got each mark, from what the run stored. For the instructor: it shows keys."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from textwrap import indent
 
-from bayesdrill.answers import Essay, Function
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.files import printable
-from bayesdrill.course.results import Override, PartResult, rounded
-from bayesdrill.course.review import find_part
-from bayesdrill.course.run import Run
+from bayesdrill.course.classwork import DAMAGED
+from bayesdrill.course.ledger import LedgerLine
+from bayesdrill.course.results import PartResult, StudentResult, rounded
+from bayesdrill.course.sheet import Sheet
+from bayesdrill.intake.attempts import paths_of
+from bayesdrill.intake.events import Assigned, Chosen, KeysReleased, Override, Reissued, TimeTold, Vouched, Waived
+from bayesdrill.intake.hand_ins import Late, OnTime, SentAt
+from bayesdrill.intake.histories import Arrival, History, Mention
+from bayesdrill.intake.terms import Zones
 from bayesdrill.marking.diagnosis import explain_mistake, mistake_title
 from bayesdrill.render.markup import to_text
-from bayesdrill.render.results.review import unpack
+from bayesdrill.render.results.review import Copies
 
 
-def explanation(run: Run, student_id: str, label: str | None = None) -> str:
-    run.require_graded()
-    student = run.student(student_id)
-    result = run.results[student.id]
-    wanted = label and find_part(run, student.id, label)[1].label
+def explanation(
+    sheet: Sheet,
+    result: StudentResult,
+    *,
+    history: History,
+    assignments: Sequence[Assigned],
+    files: Sequence[LedgerLine],
+    copies: Copies,
+    label: str | None,
+) -> str:
+    """With a `label`, that part alone, with its statement and worked solution."""
+    student = sheet.student
     score = "no score" if result.score is None else f"{rounded(result.score, 2)} of {rounded(result.max_score, 2)}"
     lines = [f"{student.id} {student.name}".strip() + f": {result.status.replace('_', ' ')}, {score}"]
     if result.days_late:
         lines.append(f"{result.days_late} day(s) late, which cost {rounded(result.penalty, 2)}")
-    lines += [*result.errors, *result.concerns, *_files(run, student.id)]
-    history = [decision for decision in run.overrides.values() if decision.student == student.id]
-    for problem, outcome in zip(run.sheet(student).problems, result.exercises, strict=False):
+    lines += [*result.errors, *result.concerns, *_files(files, assignments, copies)]
+    lines += _history(history, sheet.assignment.zones)
+
+    overrides = [event for event in history if isinstance(event, Override)]
+    for problem, outcome in zip(sheet.problems, result.exercises, strict=False):
         for asked, part in zip(problem.variant.questions, outcome.parts, strict=True):
-            if wanted in (None, part.label):
-                heading = f"{part.label}  {part.mark.verdict.replace('_', ' ')}"
-                lines.append(f"\n{heading}, {rounded(part.points, 2)} of {rounded(part.max_points, 2)}")
-                details = [*_part(problem.variant, asked, part, in_full=bool(wanted))]
-                details += [_decision(decision) for decision in history if decision.label == part.label]
-                lines += [indent(detail, "    ") for detail in details]
+            if label not in (None, part.label):
+                continue
+            verdict = part.mark.verdict.replace("_", " ")
+            lines.append(f"\n{part.label}  {verdict}, {rounded(part.points, 2)} of {rounded(part.max_points, 2)}")
+            details = list(_part(problem.variant, asked, part, in_full=bool(label)))
+            details += [_override(decision) for decision in overrides if decision.label == part.label]
+            lines += [indent(detail, "    ") for detail in details]
     return printable("\n".join(lines))
 
 
-def _files(run: Run, student: str) -> Iterator[str]:
-    fates = [fate for fate in run.ledger.values() if fate.student == student]
-    copies = unpack(run, fates)
-    rulings = {ruling.file: ruling for ruling in run.rulings.values()}
-    for fate in fates:
-        yield f"{fate.outcome.replace('_', ' ')}: {fate.path} {fate.note}".rstrip()
-        yield f"    sha256 {fate.sha256}" + (
-            f"\n    as received: {copies[fate.sha256]}" if fate.sha256 in copies else ""
-        )
-        if ruling := rulings.get(fate.key):
-            yield f"    ruled on {ruling.at:%Y-%m-%d}: {ruling.reason}"
+def _files(files: Sequence[LedgerLine], assignments: Sequence[Assigned], copies: Copies) -> Iterator[str]:
+    for line in files:
+        yield f"{line.outcome.replace('_', ' ')}: {line.path} {line.note}".rstrip()
+        yield f"    sha256 {line.sha256}"
+        if line.sha256 in copies:
+            yield f"    as received: {copies[line.sha256]}"
+        elif line.outcome in ("used", "superseded"):
+            yield f"    it {DAMAGED}"
+        for decision in assignments:
+            if decision.file in (line.key, line.sha256):
+                yield f"    ruled on {decision.at:%Y-%m-%d}: {decision.reason}"
+
+
+def _history(history: History, zones: Zones) -> Iterator[str]:
+    yield "history:"
+    for event in history:
+        if isinstance(event, Arrival):
+            yield f"    {zones.written(event.received.at)}  received {paths_of(event.files)}{_postmark(event, zones)}"
+        elif not isinstance(event, Mention | Override):
+            yield f"    {zones.written(event.at)}  {_happened(event, zones)}".rstrip(": ")
+
+
+def _postmark(arrival: Arrival, zones: Zones) -> str:
+    match arrival.received.hand_in.timing:
+        case SentAt(time):
+            return f", sent {zones.written(time)}"
+        case Late():
+            return ", which the LMS calls late"
+        case OnTime():
+            return ", which the LMS does not call late"
+    return ""
+
+
+def _happened(event: TimeTold | KeysReleased | Reissued | Chosen | Vouched | Waived, zones: Zones) -> str:
+    match event:
+        case TimeTold():
+            return f"{'the LMS' if event.by_platform else 'your list'} says: {', '.join(_told(event, zones))}"
+        case KeysReleased():
+            return f"keys went into {event.into}"
+        case Reissued():
+            return f"reissued with new numbers: {event.reason}"
+        case Chosen():
+            return f"chosen {', '.join(digest[:8] for digest in event.files)}: {event.reason}"
+        case Vouched():
+            return f"work with no time was taken as on time: {event.reason}"
+        case Waived():
+            return f"not waiting for work that the LMS lists: {event.reason}"
+
+
+def _told(event: TimeTold, zones: Zones) -> Iterator[str]:
+    if event.time is None:
+        yield "nothing sent"
+    else:
+        time = zones.instant(event.time, by_platform=event.by_platform)
+        yield f"{'a draft saved' if event.draft else 'sent'} {zones.written(time)}"
+    if event.extension:
+        yield f"due {zones.written(zones.instant(event.extension, by_platform=True))}"
 
 
 def _part(variant: Variant, asked: Question, part: PartResult, *, in_full: bool) -> Iterator[str]:
@@ -54,11 +115,12 @@ def _part(variant: Variant, asked: Question, part: PartResult, *, in_full: bool)
     if in_full:
         yield to_text(variant.statement())
     yield f"asked:    {to_text(variant.ask(asked))}"
-    if not isinstance(asked.kind, Function):
+    if asked.kind.marked_by != "tests":
         yield f"typed:    {mark.typed}"
+    yield from (f"beside:   {unread.text}" for unread in part.beside)
     if mark.read_as:
         yield f"read as:  {mark.read_as}"
-    if not isinstance(asked.kind, Essay | Function):
+    if asked.kind.marked_by == "key":
         yield f"key:      {variant.written_key(asked)}"
     if mark.follows:
         yield f"built on: the student's own {', '.join(part.label[:-1] + letter for letter in mark.follows)}"
@@ -70,11 +132,9 @@ def _part(variant: Variant, asked: Question, part: PartResult, *, in_full: bool)
         yield from filter(None, (to_text(mark.detail), to_text(variant.solution(asked))))
 
 
-def _decision(decision: Override) -> str:
-    if decision.is_withdrawal:
-        what = "withdrawn"
+def _override(decision: Override) -> str:
+    if decision.credit is not None:
+        what = f"{float(decision.credit):.0%} of the points"
     else:
-        what = (
-            f"read as {decision.read_as}" if decision.credit is None else f"{float(decision.credit):.0%} of the points"
-        )
+        what = "withdrawn" if decision.is_withdrawal else f"read as {decision.read_as}"
     return f"override: {what}, on {decision.at:%Y-%m-%d}: {decision.reason}"

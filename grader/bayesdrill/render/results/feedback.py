@@ -1,26 +1,25 @@
 """A student's feedback page: per part what was typed, how it was read, the verdict, the mistake and the solution."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from functools import partial
-from pathlib import Path
 
-from bayesdrill.answers import Essay, Function, Verdict
+from bayesdrill.answers import Verdict
 from bayesdrill.authoring.variant import Question, Variant
-from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.basics.parallel import Progress, in_parallel, silently
-from bayesdrill.course.policy import keys_are_held
-from bayesdrill.course.results import PartResult, StudentResult
-from bayesdrill.course.roster import Student
-from bayesdrill.course.run import Run
+from bayesdrill.course.results import ExerciseResult, PartResult, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
+from bayesdrill.intake.students import Student
 from bayesdrill.marking.diagnosis import explain_mistake, mistake_title
 from bayesdrill.marking.marker import Mark
 from bayesdrill.render.pages import render_page
 
+_ALL_HELD = Phrase(
+    "Answers and worked solutions are held back for now.", "O gabarito e as resoluções ainda não foram liberados."
+)
+_SOME_HELD = Phrase(
+    "The answers to {labels} are held back for now, since classmates who may still hand in have the same.",
+    "O gabarito de {labels} ainda não foi liberado, pois é o mesmo de colegas que ainda podem entregar.",
+)
 VERDICTS = {
     Verdict.RIGHT: Phrase("Right", "Certo"),
     Verdict.FOLLOW_THROUGH: Phrase("Right from your own numbers", "Certo a partir dos seus números"),
@@ -42,13 +41,27 @@ def verdict_name(mark: Mark, lang: Lang) -> str:
     return VERDICTS[shown_verdict(mark)](lang)
 
 
-@dataclass
+@dataclass(frozen=True, kw_only=True)
+class FeedbackJob:
+    """All that one student's feedback is made from, in a form that travels to another process."""
+
+    student: Student
+    sheet: FrozenSheet
+    result: StudentResult
+    held: frozenset[str]
+
+    def restored(self, plan: Plan) -> Sheet:
+        return plan.sheet(self.student, self.sheet, self.result.edition)
+
+
+@dataclass(kw_only=True)
 class PartFeedback:
     """All that the page may print of one part. While keys are held back, they never enter it."""
 
     result: PartResult
     ask: str
     is_typed: bool
+    held: bool
     mistakes: list[tuple[str, str]] = field(default_factory=list)  # a title and an explanation
     key: str = ""
     solution: str = ""
@@ -56,65 +69,40 @@ class PartFeedback:
     detail: str = ""
 
 
-def feedback_page(sheet: Sheet, result: StudentResult, *, held: bool) -> str:
-    """With `held`, the page names verdicts and mistakes but shows no key, explanation or solution."""
+def feedback_page(sheet: Sheet, result: StudentResult, held: Collection[str]) -> str:
+    """For the parts whose labels are `held`, it names verdicts and mistakes but no key, explanation or solution."""
     exercises = [
-        (
-            problem,
-            outcome,
-            [
-                part_feedback(problem.variant, *pair, held)
-                for pair in zip(problem.variant.questions, outcome.parts, strict=True)
-            ],
-        )
+        (problem, outcome, exercise_feedback(problem.variant, outcome, held))
         for problem, outcome in zip(sheet.problems, result.exercises, strict=False)
     ]
-    lang = sheet.assignment.language
-    context = {"sheet": sheet, "result": result, "exercises": exercises, "held": held}
-    return render_page("feedback.html.j2", lang, verdicts=VERDICTS, shown_verdict=shown_verdict, **context)
-
-
-def is_held(plan: Plan, result: StudentResult, now: datetime) -> bool:
-    """Keys also wait while it is in doubt which work counts, since the student may be asked to send it again."""
-    if keys_are_held(plan.assignment, result.student, now):
-        return True
-    return plan.assignment.feedback == "auto" and (bool(result.concerns) or not result.exercises)
-
-
-def write_feedback(run: Run, progress: Progress = silently) -> list[str]:
-    """A page for everyone who handed something in. Returns what went wrong, for the students whose page failed."""
-    folder = run.results_folder / "feedback"
-    statuses = {result.student: result.status for result in run.results.values()}
-    present = [student for student in run.students.values() if statuses.get(student.id, "missing") != "missing"]
-    for stale in set(folder.glob("*.html")) - {folder / f"{student.id}.html" for student in present}:
-        stale.unlink()
-
-    def jobs() -> Iterator[tuple[Student, FrozenSheet, StudentResult]]:
-        return ((student, run.frozen_sheet(student.id), run.results[student.id]) for student in present)
-
-    faults = in_parallel(
-        partial(_write, run.plan, folder, datetime.now(UTC)),
-        jobs(),
-        len(present),
-        per_worker=run.plan.sheets_per_worker,
+    return render_page(
+        "feedback.html.j2",
+        sheet.assignment.language,
+        sheet=sheet,
+        result=result,
+        exercises=exercises,
+        held_note=held_note(result, held, sheet.assignment.language),
+        verdicts=VERDICTS,
+        shown_verdict=shown_verdict,
     )
-    return [fault for fault in progress(faults, len(present), "Writing feedback") if fault]
 
 
-def _write(plan: Plan, folder: Path, now: datetime, job: tuple[Student, FrozenSheet, StudentResult]) -> str | None:
-    student, frozen, result = job
-    path = folder / f"{student.id}.html"
-    try:
-        write_whole(path, feedback_page(plan.sheet(student, frozen), result, held=is_held(plan, result, now)))
-    except UserError as error:
-        path.unlink(missing_ok=True)
-        return f"no feedback for {student.id}: {error}"
-    return None
+def held_note(result: StudentResult, held: Collection[str], lang: Lang) -> str:
+    labels = [part.label for part in result.parts]
+    kept_back = [label for label in labels if label in held]
+    if not kept_back:
+        return ""
+    return _ALL_HELD(lang) if kept_back == labels else _SOME_HELD(lang, labels=", ".join(kept_back))
 
 
-def part_feedback(variant: Variant, asked: Question, result: PartResult, held: bool) -> PartFeedback:
+def exercise_feedback(variant: Variant, outcome: ExerciseResult, held: Collection[str]) -> list[PartFeedback]:
+    parts = zip(variant.questions, outcome.parts, strict=True)
+    return [_part_feedback(variant, asked, part, held=part.label in held) for asked, part in parts]
+
+
+def _part_feedback(variant: Variant, asked: Question, result: PartResult, *, held: bool) -> PartFeedback:
     mark = result.mark
-    feedback = PartFeedback(result, variant.ask(asked), is_typed=not isinstance(asked.kind, Function))
+    feedback = PartFeedback(result=result, ask=variant.ask(asked), is_typed=asked.kind.marked_by != "tests", held=held)
     if held or mark.verdict == Verdict.ERROR:
         feedback.mistakes = [(mistake_title(variant, name), "") for name in mark.mistakes]
         return feedback
@@ -123,6 +111,6 @@ def part_feedback(variant: Variant, asked: Question, result: PartResult, held: b
         (mistake_title(variant, name), explain_mistake(variant, name, own_value)) for name in mark.mistakes
     ]
     feedback.solution, feedback.rubric, feedback.detail = variant.solution(asked), variant.rubric(asked), mark.detail
-    if not isinstance(asked.kind, Essay | Function) and mark.verdict != Verdict.RIGHT:
+    if asked.kind.marked_by == "key" and mark.verdict != Verdict.RIGHT:
         feedback.key = variant.written_key(asked)
     return feedback

@@ -1,57 +1,58 @@
-"""grades.csv and results.json."""
+"""grades.csv, results.json and files.csv."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import msgspec
 
-from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.spreadsheets import Cell, csv_text
-from bayesdrill.course.results import PartResult, StudentResult, rounded
-from bayesdrill.course.run import Run
+from bayesdrill.course.ledger import LedgerLine
+from bayesdrill.course.results import Grade, PartResult, StudentResult, rounded
+from bayesdrill.intake.students import Student
 
 RESULTS_FORMAT = 1
 
 
-def grade_rows(run: Run) -> Iterator[list[Cell]]:
-    """A header, then a row per student in the roster's order."""
-    numbers = range(1, len(run.assignment.slots) + 1)
-    yield ["id", "name", "score", "max_score", "status", *(f"exercise_{n}" for n in numbers), "days_late", "note"]
-    for student in run.students.values():
-        if (result := run.results.get(student.id)) is None:
-            continue
-        marked = [rounded(exercise.points) for exercise in result.exercises if result.score is not None]
-        waiting = [part.label for part in result.parts if part.waits]
-        notes = [*result.errors, *result.concerns, *([f"to review: {', '.join(waiting)}"] if waiting else [])]
-        summary: list[Cell] = [
-            student.id,
-            student.name,
-            rounded(result.score),
-            rounded(result.max_score),
-            result.status,
-        ]
-        yield [*summary, *(marked or [None] * len(numbers)), result.days_late or None, "; ".join(notes)]
+def exercise_points(result: StudentResult) -> list[int | float | None]:
+    return [] if result.score is None else [rounded(exercise.points) for exercise in result.exercises]
 
 
-def write_grades(run: Run) -> None:
-    write_whole(run.results_folder / "grades.csv", csv_text(grade_rows(run)))
-    students = {result.student: msgspec.Raw(msgspec.json.encode(_student(result))) for result in run.results.values()}
-    document = {"format": RESULTS_FORMAT, "run": run.header.id, "title": run.assignment.title, "students": students}
-    write_whole(run.results_folder / "results.json", msgspec.json.encode(document))
-    files = ([fate.path, fate.student, fate.outcome, fate.note, fate.sha256] for fate in run.ledger.values())
-    write_whole(run.results_folder / "files.csv", csv_text([["file", "student", "outcome", "note", "sha256"], *files]))
+def grades_csv(rows: Iterable[tuple[Student, Grade, Sequence[int | float | None]]], exercises: int) -> str:
+    """Each row has a student, their grade and their `exercise_points`."""
+    columns = [f"exercise_{number}" for number in range(1, exercises + 1)]
+    table: list[list[Cell]] = [["id", "name", "score", "max_score", "status", *columns, "days_late", "note"]]
+    for student, grade, points in rows:
+        notes = [*grade.errors, *grade.concerns]
+        if grade.waiting:
+            notes.append(f"to review: {', '.join(grade.waiting)}")
+        row: list[Cell] = [student.id, student.name, rounded(grade.score), rounded(grade.max_score), grade.status]
+        table.append([*row, *(points or [None] * exercises), grade.days_late or None, "; ".join(notes)])
+    return csv_text(table)
 
 
-def _student(result: StudentResult) -> dict[str, Any]:
-    return {
-        "score": rounded(result.score),
-        "max_score": rounded(result.max_score),
-        "status": result.status,
-        "days_late": result.days_late,
-        "late_penalty": rounded(result.penalty),
-        "concerns": [*result.errors, *result.concerns],
-        "parts": {part.label: _part(part) for part in result.parts},
-    }
+def files_csv(lines: Iterable[LedgerLine]) -> str:
+    rows = ([line.path, line.student, line.outcome, line.note, line.sha256] for line in lines)
+    return csv_text([["file", "student", "outcome", "note", "sha256"], *rows])
+
+
+def results_json(run: str, title: str, students: Mapping[str, bytes]) -> bytes:
+    """`students` has each one's `student_json`."""
+    inserted = {student: msgspec.Raw(encoded) for student, encoded in students.items()}
+    return msgspec.json.encode({"format": RESULTS_FORMAT, "run": run, "title": title, "students": inserted})
+
+
+def student_json(result: StudentResult) -> bytes:
+    return msgspec.json.encode(
+        {
+            "score": rounded(result.score),
+            "max_score": rounded(result.max_score),
+            "status": result.status,
+            "days_late": result.days_late,
+            "late_penalty": rounded(result.penalty),
+            "concerns": [*result.errors, *result.concerns],
+            "parts": {part.label: _part(part) for part in result.parts},
+        }
+    )
 
 
 def _part(part: PartResult) -> dict[str, Any]:

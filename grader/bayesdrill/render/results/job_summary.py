@@ -2,32 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bayesdrill.basics.files import printable
-from bayesdrill.course.grading import Graded
+from bayesdrill.course.ledger import LedgerLine
 from bayesdrill.course.results import Status, StudentResult, rounded
-from bayesdrill.course.roster import Student
 from bayesdrill.course.run import Run
+from bayesdrill.intake.students import Student
 
 _MOST_BYTES = 900_000  # GitHub drops a summary of over 1 MiB
 _STATUSES: tuple[Status, ...] = ("error", "needs_review", "missing", "graded")
 
 
-def job_summary(run: Run, graded: Graded) -> str:
+def job_summary(run: Run, files: Sequence[LedgerLine]) -> str:
     """Those who need the instructor come first."""
-    counts = ", ".join(f"{graded.statuses[status]} {_words(status)}" for status in _STATUSES if graded.statuses[status])
+    results = sorted(run.results.values(), key=lambda result: _STATUSES.index(result.status))
+    statuses = Counter(result.status for result in results)
+    counts = ", ".join(f"{count} {_words(status)}" for status, count in statuses.items())
     lines = [f"## {_text(run.assignment.title)}", "", f"Students: {counts}.", ""]
-    if unmatched := Counter(fate.outcome for fate in graded.ledger)["unmatched"]:
+    if unmatched := Counter(line.outcome for line in files)["unmatched"]:
         lines += [f"**{unmatched} file(s) fit nobody.** The log names them.", ""]
     numbers = range(1, len(run.assignment.slots) + 1)
     heading = ["id", "name", "status", "score", *map(str, numbers), "note"]
     lines += [_line(heading), _line(["---"] * len(heading))]
-    results = sorted(run.results.values(), key=lambda result: _STATUSES.index(result.status))
     room = _MOST_BYTES
     for shown, result in enumerate(results):
         row = _row(run.students[result.student], result, len(numbers))
-        if (room := room - len(row.encode()) - 1) < 0:
+        room -= len(row.encode()) + 1
+        if room < 0:
             lines += ["", f"And {len(results) - shown} more, in grades.csv."]
             break
         lines.append(row)
@@ -41,7 +43,7 @@ def _row(student: Student, result: StudentResult, exercises: int) -> str:
         if result.status != "graded":
             score += " so far"
         points = [str(rounded(exercise.points, 2)) for exercise in result.exercises]
-    waiting = ", ".join(part.label for part in result.parts if part.waits)
+    waiting = ", ".join(result.waiting)
     notes = {
         "a fault of the grader: see the log": result.errors,
         "the files or their time are in doubt: see grades.csv": result.concerns,

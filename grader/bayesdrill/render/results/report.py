@@ -1,16 +1,18 @@
 """The instructor's report: one page that needs no network."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from statistics import fmean, median
 
 from bayesdrill import figures
-from bayesdrill.basics.files import write_whole
+from bayesdrill.analysis.copying import FALSE_ALARMS, Signal
+from bayesdrill.analysis.extracts import Paper
+from bayesdrill.analysis.items import PartStatistics, part_statistics
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.course.analysis import Analysis, PartStatistics, analyse
-from bayesdrill.course.copying import FALSE_ALARMS
-from bayesdrill.course.grading import Graded
-from bayesdrill.course.run import Run
+from bayesdrill.basics.numbers import with_mark
+from bayesdrill.course.results import Grade
+from bayesdrill.course.sheet import Plan
+from bayesdrill.intake.students import Student
 from bayesdrill.marking.diagnosis import title_in
 from bayesdrill.render.pages import render_page
 
@@ -26,32 +28,41 @@ _SCATTER = Phrase(
 )
 
 
-def write_report(run: Run, graded: Graded) -> int:
-    """Returns the number of copy signals."""
-    analysis, lang = analyse(run), run.assignment.language
-    model_copies = list(_model_copies(run, graded))
-    page = render_page(
+def report_page(
+    plan: Plan,
+    students: Mapping[str, Student],
+    grades: Mapping[str, Grade],
+    papers: Sequence[Paper],
+    *,
+    signals: Sequence[Signal],
+    model_copies: Sequence[tuple[str, str]],
+) -> str:
+    """`model_copies` are the students whose program is the public model solution, each with the exercise."""
+    lang = plan.assignment.language
+    parts = part_statistics(papers)
+    shares = [paper.share for paper in papers if paper.share is not None]
+    return render_page(
         "report.html.j2",
         lang,
-        assignment=run.assignment,
-        statuses=graded.statuses,
-        analysis=analysis,
-        centre=analysis.shares and (fmean(analysis.shares), median(analysis.shares)),
-        histogram=_histogram(analysis, lang),
-        scatter=_scatter(analysis, lang),
-        mistakes=_commonest_mistakes(run, analysis),
+        assignment=plan.assignment,
+        statuses=Counter(grade.status for grade in grades.values()),
+        parts=parts,
+        centre=shares and (fmean(shares), median(shares)),
+        histogram=_histogram(shares, lang),
+        scatter=_scatter(parts, lang),
+        mistakes=_commonest_mistakes(plan, parts),
+        signals=signals,
         model_copies=model_copies,
-        name_of=lambda student: run.students[student].name,
+        name_of=lambda student: students[student].name,
         false_alarms=FALSE_ALARMS,
+        with_mark=with_mark,
     )
-    write_whole(run.results_folder / "report.html", page)
-    return len(analysis.signals) + len(model_copies)
 
 
-def _histogram(analysis: Analysis, lang: Lang) -> str:
-    if not analysis.shares:
+def _histogram(shares: Sequence[float], lang: Lang) -> str:
+    if not shares:
         return ""
-    counts = Counter(min(int(share * _BINS + 1e-9), _BINS - 1) for share in analysis.shares)
+    counts = Counter(min(int(share * _BINS + 1e-9), _BINS - 1) for share in shares)
     width = 100 // _BINS
     bars = figures.Bars([((place + 0.5) * width, counts[place]) for place in range(_BINS)], width=width * 0.9)
     alt = "; ".join(f"{place * width}–{(place + 1) * width}%: {counts[place]}" for place in range(_BINS))
@@ -63,8 +74,8 @@ def _histogram(analysis: Analysis, lang: Lang) -> str:
     )
 
 
-def _scatter(analysis: Analysis, lang: Lang) -> str:
-    points = [(part.mean, value) for part in analysis.parts if (value := part.discrimination) is not None]
+def _scatter(parts: Sequence[PartStatistics], lang: Lang) -> str:
+    points = [(part.mean, part.discrimination) for part in parts if part.discrimination is not None]
     if not points:
         return ""
     marks, y = [figures.Markers(points)], (min(0, *(value for _, value in points)), 1)
@@ -72,20 +83,11 @@ def _scatter(analysis: Analysis, lang: Lang) -> str:
     return str(figures.plot(marks, x=(0, 1), y=y, x_title=across, y_title=up, alt=_SCATTER(lang), lang=lang))
 
 
-def _commonest_mistakes(run: Run, analysis: Analysis) -> list[tuple[PartStatistics, str, int]]:
-    made = [(part, name, count) for part in analysis.parts for name, count in part.mistakes.items()]
+def _commonest_mistakes(plan: Plan, parts: Sequence[PartStatistics]) -> list[tuple[PartStatistics, str, int]]:
+    made = [(part, name, count) for part in parts for name, count in part.mistakes.items()]
     made.sort(key=lambda it: -it[2])
-    return [
-        (part, title_in(run.plan.entry(int(part.label[:-1]), part.exercise), name, run.assignment.language), count)
-        for part, name, count in made[:_MOST_MISTAKES]
-    ]
-
-
-def _model_copies(run: Run, graded: Graded) -> Iterator[tuple[str, str]]:
-    """Students whose program is the public model solution, and the exercise."""
-    for student, attempt in graded.attempts.items():
-        for number, frozen in enumerate(run.frozen_sheet(student), 1) if attempt.programs else ():
-            from bayesdrill.coding.trial import matches_model_solution
-
-            if matches_model_solution(run.plan.entry(number, frozen.exercise), attempt.programs):
-                yield student, f"{number}. {frozen.exercise}"
+    titled = []
+    for part, name, count in made[:_MOST_MISTAKES]:
+        entry = plan.entry(int(part.label[:-1]), part.exercise)
+        titled.append((part, title_in(entry, name, plan.assignment.language), count))
+    return titled

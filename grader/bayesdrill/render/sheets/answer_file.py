@@ -10,7 +10,6 @@ from bayesdrill.basics.language import Phrase
 from bayesdrill.course.sheet import Sheet
 from bayesdrill.render.markup import to_text
 
-ANSWER_FILE = "answers.txt"
 _LINE = re.compile(r"\S.{0,93}(?<=\S)(?!\S)|\S+")  # as many whole words as fit
 _INSTRUCTIONS = Phrase(
     "BLANK FORM, for a text editor. If you answered on the sheet, hand in the file that it saves, not this one.\n"

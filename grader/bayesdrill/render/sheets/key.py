@@ -4,13 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import in_parallel
-from bayesdrill.course.changes import Changes
-from bayesdrill.course.roster import Student
+from bayesdrill.course.changes import as_issued
 from bayesdrill.course.run import Run
-from bayesdrill.course.scoring import drifts_in
 from bayesdrill.course.sheet import FrozenSheet, Plan
+from bayesdrill.intake.students import Student
 
 Key = dict[str, dict[str, Any]]
 
@@ -18,10 +16,9 @@ Key = dict[str, dict[str, Any]]
 def keys(run: Run, ids: Sequence[str] = ()) -> Iterator[tuple[str, Key]]:
     """Each student's key by label: the kind, the answer, and what each known mistake gives."""
     students = [run.student(wanted) for wanted in ids] or list(run.students.values())
-    jobs = ((student, run.frozen_sheet(student.id)) for student in students)
-    return zip(
-        (student.id for student in students), in_parallel(partial(_key, run.plan), jobs, len(students)), strict=True
-    )
+    jobs = ((student, run.own_sheet(run.seats.get(student.id) or student.id)[0]) for student in students)
+    found = in_parallel(partial(_key, run.plan), jobs, len(students))
+    return zip((student.id for student in students), found, strict=True)
 
 
 def key_text(student: str, key: Key) -> str:
@@ -32,11 +29,9 @@ def _key(plan: Plan, job: tuple[Student, FrozenSheet]) -> Key:
     student, frozen = job
     lang = plan.assignment.language
     key: Key = {}
-    for problem, stored in zip(plan.sheet(student, frozen).problems, frozen, strict=True):
-        if drifts := drifts_in(student.id, problem, stored):
-            raise UserError(f"{Changes(drifts)}\nRun `bayesdrill grade` to see who gains or loses, and to accept it.")
+    for problem in as_issued(plan.sheet(student, frozen), frozen).problems:
         for asked in problem.variant.questions:
-            keyed = asked in problem.keyed_questions
+            keyed = asked.kind.marked_by == "key"
             mistakes = problem.variant.mistakes(asked) if keyed else {}
             key[problem.label(asked)] = {
                 "kind": asked.kind.name,

@@ -36,7 +36,7 @@ def marking_notes(sheet: Sheet) -> list[str]:
             share = _ALL(lang) if rules.follow_through == 1 else _SOME(lang, percent=percent)
             notes.append(_FOLLOW_THROUGH(lang, share=share))
     notes += dict.fromkeys(filter(None, (kind.scoring_note(rules, lang) for kind in kinds)))
-    if deadline := assignment.extensions.get(sheet.student.id, assignment.deadline):
+    if deadline := assignment.deadline_for(sheet.student.id):
         notes.append(_deadline_note(assignment, deadline))
     return notes
 
@@ -53,6 +53,7 @@ def write_moment(moment: datetime, lang: Lang) -> str:
 def _deadline_note(assignment: Assignment, deadline: datetime) -> str:
     lang = assignment.language
     notation = Notation(lang)
+    deadline = deadline.astimezone(assignment.zones.course or deadline.tzinfo)  # a run stores it in UTC
     zone = (assignment.time_zone or f"UTC{deadline:%z}").replace("_", " ")
     note = _DUE(lang, moment=f"{write_moment(deadline, lang)} ({notation.literal(zone)})")
     if assignment.late_penalty:

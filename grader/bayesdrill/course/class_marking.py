@@ -1,0 +1,111 @@
+"""Marking the students whose work, decisions or sheet have changed, and only those."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+from msgspec.structs import replace
+
+from bayesdrill.basics.parallel import Progress, in_parallel
+from bayesdrill.course.classwork import Classwork, IssuedClass
+from bayesdrill.course.fingerprints import fingerprint, marking_fingerprint
+from bayesdrill.course.programs import ClassPrograms, Sandboxing
+from bayesdrill.course.results import Grade
+from bayesdrill.course.scoring import Case, Drift, Job, score
+from bayesdrill.course.sheet import FrozenSheet, Plan
+from bayesdrill.course.store import decoder, encode
+from bayesdrill.course.unread import own_comments
+from bayesdrill.intake.contents import text_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marked:
+    grade: Grade
+    encoded: bytes  # the whole result, as the run stores it
+    drifts: list[Drift]
+
+
+class ClassMarker:
+    def __init__(self, issued: IssuedClass, plan: Plan, sandboxing: Sandboxing, progress: Progress) -> None:
+        self._issued = issued
+        self._plan = plan
+        self._sandboxing = sandboxing
+        self._progress = progress
+        self.grounds = marking_fingerprint(issued.run, plan)
+
+    def mark(self, classwork: Classwork, students: Sequence[str], before: Mapping[str, Grade]) -> dict[str, Marked]:
+        """The results of those students whose grade in `before` was worked out from anything else."""
+        cases = {}
+        for student in students:
+            case = self._case(classwork, student)
+            sheets = [self._issued.encoded_sheets[name] for name in (case.sheet, *case.sheets)]
+            inputs = fingerprint(self.grounds, case, sheets)
+            if student not in before or before[student].inputs != inputs:
+                cases[inputs] = case
+
+        programs = ClassPrograms(self._issued, self._plan)
+        programs.mark(list(cases.values()), self._sandboxing, self._progress)
+        jobs = self._jobs(cases, programs, before)
+        marked = in_parallel(partial(_mark, self._plan), jobs, len(cases), per_worker=self._plan.sheets_per_worker)
+        return {each.grade.student: each for each in self._progress(marked, len(cases), "Marking")}
+
+    def _case(self, classwork: Classwork, student: str) -> Case:
+        standing = classwork.standing(student)
+        return Case(
+            student=student,
+            edition=standing.edition,
+            sheet=self._issued.sheet_for(student),
+            contenders=standing.contenders,
+            sheets=tuple(self._issued.sheet_for(student, contender.attempt) for contender in standing.contenders),
+            doubts=standing.doubts,
+            unread=standing.unread,
+            overrides=standing.overrides,
+        )
+
+    def _jobs(
+        self, cases: Mapping[str, Case], programs: ClassPrograms, before: Mapping[str, Grade]
+    ) -> Iterator[tuple[Job, str, Fraction | None]]:
+        for inputs, case in cases.items():
+            encoded = self._issued.encoded_sheets
+            job = Job(
+                case=case,
+                sheets={name: decoder(FrozenSheet).decode(encoded[name]) for name in {case.sheet, *case.sheets}},
+                program_marks=programs.marks_of(case),
+                comments=self._comments(case),
+            )
+            yield job, inputs if programs.are_lasting(case) else "", _last_final(before.get(case.student))
+
+    def _comments(self, case: Case) -> dict[str, list[str]]:
+        """They can matter only in a file that leaves a part blank."""
+        handout = self._issued.handouts.get(case.student)
+        comments = {}
+        for contender, sheet in zip(case.contenders, case.sheets, strict=True):
+            if (
+                not handout
+                or not handout.comments
+                or self._issued.asked_by(sheet).labels <= contender.attempt.answers.keys()
+            ):
+                continue
+            for file in contender.attempt.answer_files:
+                text = text_of(file.file, self._issued.run.files.get(file.sha256) or b"")
+                comments[file.sha256] = own_comments(text or "", handout.comments)
+        return comments
+
+
+def _last_final(grade: Grade | None) -> Fraction | None:
+    if grade is None:
+        return None
+    return grade.score if grade.status == "graded" else grade.last_final
+
+
+def _mark(plan: Plan, task: tuple[Job, str, Fraction | None]) -> Marked:
+    job, inputs, last_final = task
+    result, drifts = score(plan, job)
+    result = replace(
+        result,
+        inputs="" if result.status == "error" else inputs,
+        last_final=None if result.status == "graded" else last_final,
+    )
+    encoded = encode(result)
+    return Marked(grade=decoder(Grade).decode(encoded), encoded=encoded, drifts=drifts)

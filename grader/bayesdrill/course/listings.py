@@ -1,0 +1,189 @@
+"""An LMS's list of students or of times, set against a run: whom each row is about, and what it tells."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.spreadsheets import Row, read_table
+from bayesdrill.course.classwork import Classwork
+from bayesdrill.intake.events import Event, Received, TimeTold
+from bayesdrill.intake.hand_ins import Sender
+from bayesdrill.intake.histories import Arrival
+from bayesdrill.platforms.class_lists import ClassList, GradeList, ListedTime, heads_a_list_of_times
+from bayesdrill.platforms.registry import class_list, read_grade_list
+
+NO_ROW = "No row of their own in the LMS's file"
+
+_NEWS = "This file has news of them, so give it to `grade` with --times, and a new download, first"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing:
+    """A worksheet or gradebook that grades or files are to go back through."""
+
+    table: GradeList
+    rows: dict[str, Row]  # by student
+    classwork: Classwork  # as it would be with what the list tells
+    contradicted: dict[str, str]  # the students whose results it puts in doubt, and what to do
+
+
+def read_times(
+    path: Path, classwork: Classwork, given: Collection[int], download: str, now: datetime
+) -> list[TimeTold]:
+    """What a list of times adds to the log. `given` are the serials of the hand-ins that came with it."""
+    table = class_list(read_table(path, heads_a_list_of_times))
+    return _news_in(table, classwork, given, download, now)
+
+
+def read_listing(path: Path, classwork: Classwork, now: datetime) -> Listing:
+    table = read_grade_list(path)
+    table.require_individual_work()
+    _require_this_assignments(table, classwork.log)
+    told = _news_in(table, classwork, (), "", now) if table.has_times() else []
+    informed = classwork
+    if told:
+        log = [*classwork.log, *classwork.issued.run.log.numbered(told)]
+        informed = Classwork(classwork.issued, classwork.assignment, log)
+
+    rows = _rows_by_student(table, informed)
+    contradicted = {}
+    for student in rows:
+        before, after = classwork.standing(student), informed.standing(student)
+        if before.contenders != after.contenders or not set(after.doubts) <= set(before.doubts):
+            contradicted[student] = _NEWS
+    return Listing(table=table, rows=rows, classwork=informed, contradicted=contradicted)
+
+
+def own_arrivals(classwork: Classwork, platform: str) -> dict[str, list[Arrival]]:
+    """What each student sent through a platform, if all of it came from one account and that is theirs."""
+    found = {}
+    for student, history in classwork.routing.histories.items():
+        accounts: dict[str, list[Arrival]] = {}
+        for arrival in history:
+            if not isinstance(arrival, Arrival) or all(file.set_aside for file in arrival.files):
+                continue
+            sender = arrival.received.hand_in.sender
+            if sender and sender.platform == platform and classwork.routing.student_of(sender).students == (student,):
+                accounts.setdefault(sender.account, []).append(arrival)
+        if len(accounts) == 1:
+            (found[student],) = accounts.values()
+    return found
+
+
+def _rows_by_student(table: GradeList, classwork: Classwork) -> dict[str, Row]:
+    """A student whom two rows fit equally well gets neither, so that no grade or sheet goes to a namesake."""
+    claims: dict[str, list[tuple[tuple[bool, bool], Row]]] = {}
+    for row in table.student_rows:
+        who = table.who(row)
+        match = classwork.routing.student_of(who)
+        if len(match.students) == 1:
+            strength = (match.by_id, classwork.routing.has_sent_work(who))
+            claims.setdefault(match.students[0], []).append((strength, row))
+
+    rows = {}
+    for student, own in claims.items():
+        strongest = max(strength for strength, _ in own)
+        best = [row for strength, row in own if strength == strongest]
+        if len(best) == 1:
+            rows[student] = best[0]
+    if not rows and not any(classwork.issued.directory.with_name(table.name(row)) for row in table.student_rows):
+        message = "no row here has the id, e-mail address or name of a student of this run. Is it another course's?"
+        raise UserError(message, table.table.path)
+    return rows
+
+
+def _news_in(
+    table: ClassList, classwork: Classwork, given: Collection[int], download: str, now: datetime
+) -> list[TimeTold]:
+    assignment, path = classwork.assignment, table.table.path
+    if isinstance(table, GradeList):
+        _require_this_assignments(table, [event for event in classwork.log if event.serial in given] or classwork.log)
+    listed = table.times(assignment.zones, assignment.deadline)
+    if not isinstance(table, GradeList):
+        listed = list(_each_students_own(listed, classwork, path))
+
+    hand_ins = _HandIns(classwork)
+    last_told = {event.who: event for event in classwork.log if isinstance(event, TimeTold)}
+    news = []
+    for row in listed:
+        _require_past(row, classwork, now, path)
+        held = hand_ins.of(row.who)
+        came_with_it = tuple(serial for serial in held if serial in given)
+        event = TimeTold(
+            who=row.who,
+            time=row.time,
+            about=came_with_it or _lacking_a_time(held, row.who, classwork) or held,
+            download=download if came_with_it and row.who.platform else "",
+            draft=row.draft,
+            extension=row.extension,
+            at=now,
+        )
+        if row.who not in last_told or _substance(last_told[row.who]) != _substance(event):
+            news.append(event)
+    return news
+
+
+def _lacking_a_time(serials: tuple[int, ...], who: Sender, classwork: Classwork) -> tuple[int, ...]:
+    """Given by itself, the instructor's own list fills a gap before it corrects anything."""
+    sendings = () if who.platform else classwork.standing(who.student_id).sendings
+    return tuple(it.serial for it in sendings if it.days_late is None and it.serial in serials)
+
+
+def _substance(event: TimeTold) -> tuple[object, ...]:
+    return event.time, event.about, event.download, event.draft, event.extension
+
+
+class _HandIns:
+    """The serials of the hand-ins that a row may be about."""
+
+    def __init__(self, classwork: Classwork) -> None:
+        self._routing = classwork.routing
+        self._by_account: dict[tuple[str, str], list[int]] = {}
+        self._by_owner: dict[str, list[int]] = {}
+        for event in classwork.log:
+            if isinstance(event, Received):
+                if sender := event.hand_in.sender:
+                    self._by_account.setdefault((sender.platform, sender.account), []).append(event.serial)
+                for owner in self._routing.owners.get(event.serial, ()):
+                    self._by_owner.setdefault(owner, []).append(event.serial)
+        self._platforms = {platform for platform, _ in self._by_account}
+
+    def of(self, who: Sender) -> tuple[int, ...]:
+        # A platform's time is not that of a file which came by e-mail, unless its whole download was renamed.
+        if who.platform in self._platforms:
+            return tuple(self._by_account.get((who.platform, who.account), ()))
+        students = self._routing.student_of(who).students
+        return tuple(self._by_owner.get(students[0], ())) if len(students) == 1 else ()
+
+
+def _each_students_own(listed: Iterable[ListedTime], classwork: Classwork, path: Path) -> Iterator[ListedTime]:
+    """An LMS lists everyone in the course. In the instructor's own list, a row that fits nobody is a slip."""
+    times: dict[str, datetime | None] = {}
+    for row in listed:
+        students = classwork.issued.directory.sent_by(row.who).students
+        if len(students) != 1:
+            who = f"could be about {' or '.join(students)}" if students else "is about nobody on the roster"
+            raise UserError(f"this row {who}. Give the student's id in a column 'id'.", path, row.line)
+        if times.setdefault(students[0], row.time) != row.time:
+            raise UserError(f"{students[0]} has two different times. Keep the one that counts.", path, row.line)
+        yield ListedTime(who=Sender(student_id=students[0]), line=row.line, time=row.time)
+
+
+def _require_past(row: ListedTime, classwork: Classwork, now: datetime, path: Path) -> None:
+    zones, by_platform = classwork.assignment.zones, bool(row.who.platform)
+    if row.time and zones.instant(row.time, by_platform=by_platform) - zones.slack > now:
+        cause = "If the LMS writes its times in another zone, name that in the assignment's lms_time_zone."
+        advice = cause if by_platform else "Is the year right, and the assignment's time_zone?"
+        raise UserError(f"{row.time:%Y-%m-%d %H:%M} is in the future. {advice}", path, row.line)
+
+
+def _require_this_assignments(table: GradeList, log: Sequence[Event]) -> None:
+    """Rule 5. Where an LMS numbers its students anew for each assignment, the numbers tell."""
+    senders = [event.hand_in.sender for event in log if isinstance(event, Received) and event.hand_in.sender]
+    accounts = {sender.account for sender in senders if sender.platform == table.platform}
+    if accounts and not table.accounts_are_for_life and accounts.isdisjoint(map(table.account, table.student_rows)):
+        table.require_individual_work()
+        message = "this worksheet is another assignment's: none of its participant numbers is in the download"
+        raise UserError(message, table.table.path)

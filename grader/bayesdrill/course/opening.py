@@ -1,0 +1,70 @@
+"""Opening a run: to one process at a time, in today's format."""
+
+import shutil
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from bayesdrill.basics.errors import UserError
+from bayesdrill.course import store
+from bayesdrill.course.privacy import make_private
+from bayesdrill.course.run import Run, database_of
+
+RESTORE = "Restore private/ from a backup, or from a sealed copy with `bayesdrill unseal`."
+
+
+@contextmanager
+def open_run(folder: Path, *, create: bool = False) -> Iterator[Run]:
+    """The run in `folder`. With `create`, it may be one that does not exist yet."""
+    database = database_of(folder)
+    is_new = not database.parent.exists()
+    if not create and not database.exists():
+        raise _no_run(folder, "this is no run: give the folder that `bayesdrill generate -o` made")
+    try:
+        make_private(database.parent)
+        database.touch(mode=0o600)
+        with _alone_in(database.parent), closing(store.connect(database)) as connection:
+            if store.format_of(connection, database) == 1:
+                from bayesdrill.course.format_1 import migrate
+
+                migrate(folder, connection)
+            run = Run(folder, connection)
+            if not create and not run.exists:
+                raise _no_run(folder, "`bayesdrill generate` did not finish here: run it again")
+            try:
+                yield run
+            except BaseException:
+                if is_new and not run.exists:
+                    _remove(folder)
+                raise
+    except sqlite3.OperationalError as error:
+        raise UserError(f"{error}. What was stored before is unchanged.", database) from error
+    except sqlite3.Error as error:
+        raise UserError(f"the run's file is damaged: {error}. No grade was changed. {RESTORE}", database) from error
+
+
+def _no_run(folder: Path, message: str) -> UserError:
+    if any((folder / "handouts").glob("*/answers.txt")):
+        message = f"these handouts have lost the store that holds their keys. {RESTORE}"
+    return UserError(message, folder)
+
+
+def _remove(folder: Path) -> None:
+    shutil.rmtree(database_of(folder).parent, ignore_errors=True)
+    with suppress(OSError):
+        folder.rmdir()
+
+
+@contextmanager
+def _alone_in(private: Path) -> Iterator[None]:
+    """SQLite's own lock works on every system, and ends with the process however that ends."""
+    with closing(store.connect(private / "lock")) as lock:
+        lock.execute("PRAGMA busy_timeout = 0")
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            print("Waiting for another bayesdrill command to finish with this run...", file=sys.stderr)
+            lock.execute("PRAGMA busy_timeout = 3600000").execute("BEGIN EXCLUSIVE")
+        yield

@@ -1,0 +1,82 @@
+"""Rule 1: what a student sent and the grader could not use, set beside each part that it may answer."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple
+from zlib import crc32
+
+from bayesdrill.answers import Kind
+from bayesdrill.answers.answer_lines import FORM, split_lines
+from bayesdrill.course.results import Unread
+from bayesdrill.intake.attempts import Attempt
+from bayesdrill.intake.histories import OwnFile
+
+# On a line of its own, or where an answer should be. `# |` and `# {` begin lines that a program wrote.
+_COMMENT = re.compile(r"\s*(?:\d+[a-z]\W*?)?#(?! [|{])(?P<text>.*)")
+_LONGEST_LINE_SHOWN = 300
+
+
+class Sighting(NamedTuple):
+    unread: Unread
+    since: int  # a decision settles it only if it comes later in the log
+
+
+class UnreadWork:
+    def __init__(
+        self, attempt: Attempt, files: Iterable[OwnFile], labels: Collection[str], comments: Mapping[str, list[str]]
+    ) -> None:
+        """`labels` are those of the sheet. `comments` are the student's own, by the hash of their answer file."""
+        self._attempt = attempt
+        self._rivals = attempt.rivals
+        self._files = [_whole(file, file.contents.description or "has another student's header") for file in files]
+        self._lines = []
+        for file in attempt.answer_files:
+            unknown = [f"{label}: {text}" for label, text in file.contents.answers.items() if label not in labels]
+            lines = [*unknown, *file.contents.strays, *comments.get(file.sha256, ())]
+            self._lines += [_line(file, line) for line in lines]
+
+    def beside(self, label: str, kind: Kind, *, is_open: bool) -> list[Sighting]:
+        """`is_open` says that the part is blank or unreadable. What is answered and read needs nothing else."""
+        found = [_line(self._attempt.answer_files[-1], line) for line in self._rivals.get(label, ())]
+        if is_open or kind.marked_by == "person":
+            found += self._files
+        if is_open and kind.marked_by != "tests":
+            found += self._lines
+            found += [_whole(it, "is a program") for it in self._attempt.programs if self._may_answer(it, kind)]
+        return found
+
+    def _may_answer(self, program: OwnFile, kind: Kind) -> bool:
+        """Whether a program may hold a typed answer: when no other came, or for an essay, when it is not all code."""
+        has_prose = program.file.name.lower().endswith(".ipynb") or not program.contents.functions
+        return not self._attempt.answers or (kind.marked_by == "person" and has_prose)
+
+
+def comment_hashes(answer_file: str) -> frozenset[int]:
+    """Of an answer file as it is handed out."""
+    return frozenset(_hash(text) for _, text in _comments(answer_file))
+
+
+def own_comments(answer_file: str, issued: Collection[int]) -> list[str]:
+    """The comments that the student wrote or changed, where they may hold an answer."""
+    changed = (line for line, text in _comments(answer_file) if _hash(text) not in issued)
+    return [line for line in changed if FORM.match(line) or re.search(r"#.*\d", line)]
+
+
+def _comments(answer_file: str) -> Iterator[tuple[str, str]]:
+    for line in split_lines(answer_file):
+        if comment := _COMMENT.match(line):
+            yield line.strip(), comment["text"]
+
+
+def _hash(comment: str) -> int:
+    """Blind to what an editor or another encoding does to a line."""
+    return crc32(re.sub("[^a-z0-9]", "", unicodedata.normalize("NFC", comment).lower()).encode())
+
+
+def _line(file: OwnFile, line: str) -> Sighting:
+    return Sighting(Unread(text=line[:_LONGEST_LINE_SHOWN]), since=file.since)
+
+
+def _whole(file: OwnFile, description: str) -> Sighting:
+    return Sighting(Unread(text=f"{file.path} {description}", sha256=file.sha256), since=file.since)

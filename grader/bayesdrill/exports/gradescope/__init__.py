@@ -1,0 +1,1 @@
+"""Gradescope: the autograder that we export, and the results that it shows."""

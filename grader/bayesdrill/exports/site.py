@@ -1,0 +1,37 @@
+"""A static site with an unguessable folder per student, and the list of links for a mail merge."""
+
+from collections.abc import Iterable
+
+from bayesdrill.basics.spreadsheets import csv_text
+from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.run import Header
+from bayesdrill.course.sheet import keyed_hash
+from bayesdrill.intake.students import Student
+from bayesdrill.render.pages import render_page
+
+FEEDBACK_PAGE = "feedback.html"
+FRONT_PAGE = "<!doctype html><title>.</title>\n"  # without one, a server may list the folders
+
+_TOKEN_BYTES = 16
+
+
+def folder_of(header: Header, student: str) -> str:
+    """A student's link is the same every time."""
+    return keyed_hash(header.link_secret, "site", header.id, student)[:_TOKEN_BYTES].hex()
+
+
+def index_page(assignment: Assignment, student: Student, names: Iterable[str], *, has_feedback: bool) -> str:
+    return render_page(
+        "published.html.j2",
+        assignment.language,
+        title=assignment.title,
+        student=student,
+        names=list(names),
+        feedback=has_feedback,
+    )
+
+
+def links_csv(header: Header, students: Iterable[Student], url: str) -> bytes:
+    base = url.rstrip("/") + "/" if url else ""
+    links = ([it.id, it.name, it.email, f"{base}{folder_of(header, it.id)}/"] for it in students)
+    return csv_text([["id", "name", "email", "link"], *links]).encode()

@@ -1,0 +1,158 @@
+"""What a received file is, told from its content."""
+
+import re
+from collections.abc import Collection
+from typing import Literal
+
+import msgspec
+
+from bayesdrill.answers.answer_file import AnswerFile, Stray, parse_answer_file
+from bayesdrill.answers.answer_lines import COURTESY
+from bayesdrill.basics.files import MEGABYTE, decode
+from bayesdrill.intake.hand_ins import ReceivedFile, Transcript
+from bayesdrill.intake.text_boxes import text_in
+
+LARGEST_TEXT = MEGABYTE
+
+_SIGNATURES = {
+    b"%PDF": "a PDF",
+    b"{\\rtf": "a rich-text document",
+    b"PK\x03\x04": "a Word file, a workbook or a renamed zip",
+    b"\xd0\xcf\x11\xe0": "a Word file or a workbook",
+    b"\xff\xd8\xff": "a photo",
+    b"\x89PNG": "a picture",
+    b"Rar!": "a RAR archive",
+    b"7z\xbc\xaf": "a 7z archive",
+    b"\x1f\x8b": "a gzip archive",
+}
+_WEB_PAGE = re.compile(r"\s*<(?:!doctype|html|\?xml)", re.IGNORECASE)
+_BARE_TEXT = re.compile(r"\.txt$|^[^.]+$", re.IGNORECASE)
+_PYTHON = re.compile(r"^(?:def|class|import|from) ", re.MULTILINE)
+_RETURN = re.compile(rb'^[ \t"]*return\b', re.MULTILINE)  # in a file of code, or in a notebook's JSON
+_COPY_NUMBER = re.compile(r"(?: ?\(\d+\)|-\d{1,2})+(?=\.(?:py|ipynb)$)", re.IGNORECASE)
+_PERSONAL = re.compile(r"(?:name|nome|ra|id|matr[ií]cula|turma|class|date|data|e-?mail)\b[^:=]{0,20}[:=]", re.I)
+
+
+class Contents(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """All that choosing an attempt needs to know of a file.
+
+    An `unread` file may hold work that only a person can read. An `empty` one cannot, nor can a `starter`: a program
+    as it was handed out, or its public examples.
+    """
+
+    kind: Literal["answers", "program", "starter", "unread", "empty"]
+    description: str = ""  # of an unread file; it completes "The file ..."
+    runs: tuple[str, ...] = ()  # what its header lines say
+    students: tuple[str, ...] = ()
+    answers: dict[str, str] = {}  # those that are not blank, by label
+    rivals: dict[str, tuple[str, ...]] = {}  # by label: all the lines that may be the answer, if there are several
+    strays: tuple[str, ...] = ()  # lines under no label, which may answer any part
+    functions: tuple[str, ...] = ()  # those that are more than stubs
+    transcript: Transcript | None = None
+
+
+def examine(file: ReceivedFile, content: bytes, essays: Collection[str], functions: Collection[str]) -> Contents:
+    """`essays` are the labels of the open questions, and `functions` those that programs are asked to define."""
+    if file.problem:
+        return _unread(file.problem)
+    if file.form == "transcript":
+        return _typed_in(msgspec.json.decode(content, type=Transcript))
+    for signature, what in _SIGNATURES.items():
+        if content.startswith(signature):
+            return _unread(f"is {what}")
+    if file.name.lower().endswith(".ipynb"):  # its plots often take it past the limit for text
+        return _program(file, content, functions)
+    if len(content) > LARGEST_TEXT:
+        return _unread(f"is over the limit of {LARGEST_TEXT // MEGABYTE} MB for answers and programs")
+
+    text = text_of(file, content)
+    if text is None:
+        return _unread("is not a text file")
+    if not text.strip():
+        return Contents(kind="empty", description="is empty")
+    if _WEB_PAGE.match(text):
+        return _unread("is a web page")
+
+    parsed = parse_answer_file(text, essays)
+    if file.name.lower().endswith(".py"):
+        is_misnamed = parsed.student and parsed.answers and not _PYTHON.search(text)
+        return _answers(parsed) if is_misnamed else _program(file, content, functions)
+    if parsed.answers or (parsed.run and parsed.student):
+        return _answers(parsed)
+    # Notepad adds .txt to any name.
+    defined = re.findall(r"(?m)^def +(\w+) *\(", text)
+    if _BARE_TEXT.search(file.name) and any(name in functions for name in defined):
+        return _program(file, content, functions)
+    return _unread("is text with no line such as '1a: ...'")
+
+
+def text_of(file: ReceivedFile, content: bytes) -> str | None:
+    """A file's text as its student saw it, or None if it is no text."""
+    text = decode(content) if content else ""
+    if text and file.form in ("text box", "titled text box"):
+        return text_in(text, titled=file.form == "titled text box")
+    return text
+
+
+def program_name(name: str) -> str:
+    """The name under which a program is run, whatever an editor or a browser made of its ending."""
+    if name.lower().endswith((".py", ".ipynb")):
+        return name
+    return re.sub(r"(?i)(?:\.py)?(?:\.txt)?$", ".py", name, count=1)
+
+
+def unnumbered(name: str) -> str:
+    """A program's name before an LMS or a browser numbered its copies, as in nb (2).py."""
+    return _COPY_NUMBER.sub("", program_name(name))
+
+
+def _unread(description: str) -> Contents:
+    return Contents(kind="unread", description=description)
+
+
+def _program(file: ReceivedFile, content: bytes, functions: Collection[str]) -> Contents:
+    if not functions:
+        return _unread("is a program, and this assignment takes none")
+    from bayesdrill.coding.handout import EXAMPLES_MARK
+    from bayesdrill.coding.sources import Sources
+
+    written = Sources({program_name(file.name): content}).written()
+    is_examples = f"\n{EXAMPLES_MARK} = ".encode() in content
+    is_untouched = b"NotImplementedError" in content and not written and not _RETURN.search(content)
+    if is_examples or is_untouched:
+        return Contents(kind="starter")
+    return Contents(kind="program", functions=tuple(sorted(written)))
+
+
+def _typed_in(transcript: Transcript) -> Contents:
+    answers = {label: text for label, text in transcript.answers.items() if text}
+    return Contents(kind="answers", answers=answers, transcript=transcript)
+
+
+def _answers(parsed: AnswerFile) -> Contents:
+    repeated = {label: tuple(typed.text for typed in given) for label, given in parsed.conflicts}
+    runs = repeated.pop("run", (parsed.run,) if parsed.run else ())
+    students = repeated.pop("student", (parsed.student,) if parsed.student else ())
+    answers = {label: typed.text for label, typed in parsed.answers.items() if typed.text}
+
+    rivals = {label: list(texts) for label, texts in repeated.items()}
+    strays = []
+    for stray in parsed.strays:
+        if stray.rival and stray.under:
+            rivals.setdefault(stray.under, [answers.get(stray.under, "")]).append(stray.text)
+        elif _may_be_an_answer(stray):
+            strays.append(stray.text)
+    return Contents(
+        kind="answers",
+        runs=runs,
+        students=students,
+        answers=answers,
+        rivals={label: tuple(lines) for label, lines in rivals.items()},
+        strays=tuple(strays),
+    )
+
+
+def _may_be_an_answer(stray: Stray) -> bool:
+    if _PERSONAL.match(stray.text) or COURTESY.match(stray.text):
+        return False
+    return any(map(str.isalnum, stray.text))

@@ -1,0 +1,101 @@
+"""The run's log: all that came and all that was decided, in one order. Every grade is worked out from it."""
+
+from datetime import datetime
+from fractions import Fraction
+
+from msgspec import Struct
+
+from bayesdrill.intake.hand_ins import HandIn, Sender
+
+
+class Logged(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
+    at: datetime
+    serial: int = 0  # its place in the log, from 1
+
+
+class Received(Logged, frozen=True, kw_only=True):
+    hand_in: HandIn
+    delivery: int  # equal for the hand-ins that one command took in, and higher for later ones
+    download: str = ""  # a hash of all that this command was given
+
+
+class TimeTold(Logged, frozen=True, kw_only=True):
+    """One row of a list of times. A time without a zone is read in the assignment's, at every grading."""
+
+    who: Sender
+    time: datetime | None  # None where the platform says that nothing was sent
+    about: tuple[int, ...] = ()  # the serials of the hand-ins that it may be the time of
+    download: str = ""  # in which those came with the list; empty when the list came without them
+    draft: bool = False
+    extension: datetime | None = None  # the student's own due date on the platform
+
+    @property
+    def by_platform(self) -> bool:
+        """A platform's list tells of each new sending. The instructor's own corrects what was told before."""
+        return bool(self.who.platform)
+
+
+class KeysReleased(Logged, frozen=True, kw_only=True):
+    """A student's keys were written into something that is meant for them."""
+
+    student: str
+    edition: int
+    into: str
+
+
+class Reissued(Logged, frozen=True, kw_only=True):
+    """A student was given new numbers. Their first sheet is edition 1."""
+
+    student: str
+    edition: int
+    reason: str
+
+
+class Decided(Logged, frozen=True, kw_only=True):
+    """A person's decision. It settles nothing about what comes after it."""
+
+    reason: str = ""
+
+
+class Assigned(Decided, frozen=True, kw_only=True):
+    """Whose a file is. No student means that it is set aside."""
+
+    file: str  # its key, or its bare hash, which holds for every sender
+    student: str
+
+
+class Chosen(Decided, frozen=True, kw_only=True):
+    """Which files are a student's attempt. Of several answer files, the later one's answers go over the earlier's."""
+
+    student: str
+    files: tuple[str, ...]  # by hash
+    passed_over: tuple[str, ...] = ()
+
+
+class Vouched(Decided, frozen=True, kw_only=True):
+    """What has come with no time is on time: one student's work, or everyone's."""
+
+    student: str = ""
+
+
+class Waived(Decided, frozen=True, kw_only=True):
+    """A student's grade need not wait for work that the platform lists and the run does not have."""
+
+    student: str
+
+
+class Override(Decided, frozen=True, kw_only=True):
+    """A decision on one part: its credit, or else how its text should be read. With neither it is a withdrawal."""
+
+    student: str
+    label: str
+    answer: str  # what the student had handed in for the part when it was decided
+    credit: Fraction | None = None
+    read_as: str | None = None
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return self.credit is None and self.read_as is None
+
+
+Event = Received | TimeTold | KeysReleased | Reissued | Assigned | Chosen | Vouched | Waived | Override

@@ -1,0 +1,423 @@
+"""A student's attempt, as a pure fold over their history. Rules 1, 3 and 4 begin here.
+
+Where the fold would have to guess, it gives a doubt. What needs marks to decide, it leaves to scoring: which of the
+contenders earns most, and whether an unread file can matter.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from msgspec import Struct
+
+from bayesdrill.basics.listing import listed
+from bayesdrill.intake.attempts import Attempt, attempt_of, hashes_of, paths_of, unread_among
+from bayesdrill.intake.events import Chosen, KeysReleased, Override, Reissued, TimeTold, Vouched, Waived
+from bayesdrill.intake.hand_ins import InClass
+from bayesdrill.intake.histories import Arrival, Doubt, DoubtCode, History, Mention, OwnFile
+from bayesdrill.intake.terms import Terms
+from bayesdrill.intake.timeline import Sending, Timeline
+
+_MOST_PARTS_NAMED = 8
+_MOST_ATTEMPTS = 50  # comparing each pair of more would be slow, and a person has to look anyway
+
+
+class Contender(Struct, frozen=True, kw_only=True):
+    """An attempt that counts if it earns most after its penalty."""
+
+    attempt: Attempt
+    days_late: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    """Where a student stands before anything is marked."""
+
+    contenders: tuple[Contender, ...] = ()  # of two that earn the same, the first counts
+    doubts: tuple[Doubt, ...] = ()
+    unread: tuple[OwnFile, ...] = ()  # each must be seen beside every part that is blank or unreadable
+    overrides: tuple[Override, ...] = ()
+    files: tuple[OwnFile, ...] = ()  # all that ever came
+    sendings: tuple[Sending, ...] = ()
+    choice: Chosen | None = None
+    edition: int = 1
+    extension: datetime | None = None  # on the platform
+    due: datetime | None = None
+    keys_out: datetime | None = None  # when those of the present sheet first went out
+
+
+@dataclass(kw_only=True)
+class _Facts:
+    """A history, sorted by kind."""
+
+    timeline: Timeline
+    files: list[OwnFile] = field(default_factory=list)
+    paper: OwnFile | None = None  # a later transcript corrects the earlier one
+    mentions: list[Mention] = field(default_factory=list)
+    overrides: list[Override] = field(default_factory=list)
+    choice: Chosen | None = None
+    edition: int = 1
+    reissued: int = 0  # the serial of the last reissue
+    keys_out: dict[int, datetime] = field(default_factory=dict)  # by edition
+
+
+def fold(history: History, terms: Terms) -> Standing:
+    extension = _extension_in(history, terms)
+    due = terms.deadline and max(terms.deadline, extension or terms.deadline)
+    facts = _facts_of(history, terms, due)
+    sendings = facts.timeline.sendings()
+
+    weighing = _Weighing(sendings, facts, terms)
+    contenders, doubts = _with_paper(weighing.contenders, facts.paper, terms)
+    doubts += weighing.doubts
+    unread = _unread(facts, contenders, terms)
+    doubts += _attachments_that_came_later(unread, contenders, facts, doubts)
+    doubts += _contradictions(facts.timeline, terms)
+    doubts += _mentions_that_matter(facts.mentions, contenders)
+
+    on_this_sheet = all(contender.attempt.edition == facts.edition for contender in contenders)
+    overrides = [decision for decision in facts.overrides if decision.serial > facts.reissued or not on_this_sheet]
+    return Standing(
+        contenders=tuple(contenders),
+        doubts=tuple(dict.fromkeys(doubts)),
+        unread=tuple(unread),
+        overrides=tuple(overrides),
+        files=tuple(facts.files),
+        sendings=tuple(sendings),
+        choice=facts.choice,
+        edition=facts.edition,
+        extension=extension,
+        due=due,
+        keys_out=facts.keys_out.get(facts.edition),
+    )
+
+
+def _extension_in(history: History, terms: Terms) -> datetime | None:
+    """The latest that any list has given, so that a stale one takes none away."""
+    told = [event.extension for event in history if isinstance(event, TimeTold) and event.extension]
+    return max((terms.zones.instant(time, by_platform=True) for time in told), default=None)
+
+
+def _facts_of(history: History, terms: Terms, due: datetime | None) -> _Facts:
+    newest_edition = max((event.edition for event in history if isinstance(event, Reissued)), default=1)
+    facts = _Facts(timeline=Timeline(terms, due, newest_edition))
+    for event in history:
+        match event:
+            case Arrival() if isinstance(event.received.hand_in.timing, InClass):
+                facts.paper = event.files[0]
+            case Arrival():
+                facts.files += event.files
+                facts.timeline.add(event, facts.edition)
+            case TimeTold():
+                facts.timeline.tell(event)
+            case Vouched():
+                facts.timeline.vouch()
+            case Waived():
+                facts.timeline.last_listed = None
+                facts.timeline.unlisted.clear()
+            case Chosen():
+                facts.choice = event
+            case Override():
+                facts.overrides.append(event)
+            case Mention():
+                facts.mentions.append(event)
+            case KeysReleased():
+                facts.keys_out.setdefault(event.edition, event.at)
+            case Reissued():
+                facts.edition, facts.reissued, facts.choice = event.edition, event.serial, None
+    return facts
+
+
+class _Weighing:
+    """Which of the attempts that were sent may count, and what is in doubt about them."""
+
+    def __init__(self, sendings: list[Sending], facts: _Facts, terms: Terms) -> None:
+        self._sendings = sendings
+        self._facts = facts
+        self._terms = terms
+        self.doubts: list[Doubt] = []
+        self.contenders: list[Contender] = []
+
+        self._chosen = _chosen_among(sendings, facts, terms)
+        if self._chosen and facts.choice:
+            self._doubt_what_was_not_weighed(facts.choice)
+            sendings = [self._chosen, *_news_since(facts.choice, sendings)]
+        objections = [(sending, self._objection_to(sending)) for sending in sendings]
+        counting = self._counting([sending for sending, objection in objections if objection is None])
+
+        if len({sending.work for sending in counting}) > _MOST_ATTEMPTS:
+            self._doubt("several_attempts", f"there are over {_MOST_ATTEMPTS} different attempts", counting)
+            return
+        finalists = self._finalists(counting)
+        self.contenders = [Contender(attempt=it.attempt, days_late=it.days_late or 0) for it in finalists]
+        self._doubt_the_senders(counting)
+        self._doubt_the_times(counting, finalists)
+        self._doubt_what_was_left_blank(counting, finalists)
+        for sending, objection in objections:
+            if sending not in counting:
+                self._doubt_unless_outdone(sending, objection or self._holds_no_work(sending), counting, finalists)
+        for sending in finalists:
+            if sending is not self._chosen and not unread_among(sending.attempt.others, terms):
+                self._doubt_if_blank(sending)
+
+    def _objection_to(self, sending: Sending) -> Doubt | None:
+        """Why a sending may not count until a person says so."""
+        attempt = sending.attempt
+        if sending is self._chosen:
+            return attempt.doubt_on_programs()
+        if sending.set_aside:
+            return _about("several_attempts", "this was set aside, and has come again after other work", [sending])
+        if attempt.edition != self._facts.edition:
+            return _about("old_sheet", "this is work on the sheet from before the reissue", [sending])
+        for file in attempt.answer_files:
+            if file.doubt:
+                return file.doubt
+        if not attempt.fits_the_sheet:
+            runs = [run[:100] for file in attempt.answer_files for run in file.contents.runs]
+            cause = f"this is for run {' and '.join(map(repr, runs))}" if runs else "this has no 'run:' line"
+            return _about("other_run", f"{cause}, so it may answer other numbers", [sending])
+        keys_out = self._facts.keys_out.get(attempt.edition)
+        if keys_out and sending.latest > keys_out and not self._was_all_there_by(keys_out):
+            when = self._terms.zones.written(keys_out)
+            return _about("keys_were_out", f"this may have been sent after its keys went out on {when}", [sending])
+        if sending.draft:
+            return _about("draft", "this is a draft that was never submitted", [sending])
+        return attempt.doubt_on_programs()
+
+    def _was_all_there_by(self, moment: datetime) -> bool:
+        """Whether the student has only ever sent one attempt, and had sent it by then."""
+        is_one = len({sending.work for sending in self._sendings}) == 1
+        return is_one and any(sending.latest <= moment for sending in self._sendings)
+
+    def _counting(self, sendings: list[Sending]) -> list[Sending]:
+        """Work that we can read; failing that, work that a person can; failing that, what is blank."""
+        readable = [it for it in sendings if it.attempt.is_readable or it is self._chosen]
+        unread = [it for it in sendings if unread_among(it.attempt.others, self._terms)]
+        return readable or unread or sendings
+
+    def _finalists(self, counting: list[Sending]) -> list[Sending]:
+        """Rule 3: the last attempt on time, and each late one that could still earn more."""
+        on_time = [sending for sending in counting if sending.days_late == 0]
+        late = sorted((sending for sending in counting if sending.days_late), key=lambda it: it.days_late or 0)
+        last = _one_of_each(reversed(on_time) if self._terms.best_counts else _last_of(on_time))
+        everyone = _one_of_each([*last, *late]) or _one_of_each(counting)
+
+        is_undated = not on_time and not late
+        are_unordered = len(last) > 1 and not self._terms.best_counts
+        if are_unordered or (len(everyone) > 1 and (is_undated or not everyone[0].attempt.is_readable)):
+            self._doubt("several_attempts", "there are different attempts, and no times to choose by", everyone)
+            return []
+        return [sending for sending in everyone if self._can_earn(sending)] or everyone[:1]
+
+    def _can_earn(self, sending: Sending) -> bool:
+        limit = self._terms.most_days_late
+        return limit is None or (sending.days_late or 0) <= limit
+
+    def _doubt_the_senders(self, counting: list[Sending]) -> None:
+        if len({sending.guessed_account for sending in counting} - {""}) > 1:
+            self._doubt("several_senders", "these came from different accounts", counting)
+
+    def _doubt_the_times(self, counting: list[Sending], finalists: list[Sending]) -> None:
+        for sending in counting:
+            if sending.days_late is None and not _is_dated_elsewhere(sending, counting, finalists):
+                if sending.flagged_late:
+                    cause = "the LMS says it is late, but not by how much: grade with --times FILE"
+                else:
+                    cause = "the download gives no time: grade with --times FILE, or with --on-time"
+                self._doubt("no_time", cause, [sending])
+        for finalist in finalists:
+            twins = [it for it in counting if it.time and it.time == finalist.time and it.work != finalist.work]
+            if any(twin.delivery != finalist.delivery for twin in twins):
+                cause = "different work has the same time, so one list of times is stale"
+                self._doubt("several_attempts", cause, [finalist, *twins])
+
+    def _doubt_what_was_left_blank(self, counting: list[Sending], finalists: list[Sending]) -> None:
+        """Rule 3: such an attempt may be meant as an addition."""
+        for finalist in finalists:
+            for other in _one_of_each(it for it in counting if not finalist.is_before(it)):
+                lost = other.attempt.answered(self._terms) - finalist.attempt.answered(self._terms)
+                is_rival = any(other.work == it.work for it in finalists)
+                if lost and not (is_rival and _adds_nothing(finalist.attempt, to=other.attempt)):
+                    parts = listed(sorted(lost), _MOST_PARTS_NAMED)
+                    cause = f"an attempt leaves {parts} blank, which an earlier one answered"
+                    self._doubt("left_blank", cause, [finalist, other])
+
+    def _doubt_what_was_not_weighed(self, choice: Chosen) -> None:
+        weighed = {*choice.files, *choice.passed_over}
+        left = [
+            file
+            for file in self._facts.files
+            if file.since < choice.serial and holds_work(file) and not file.set_aside and file.sha256 not in weighed
+        ]
+        if left:
+            message = f"the chosen attempt lacks this work. Assign it or set it aside: {paths_of(left)}"
+            self.doubts.append(Doubt(code="left_blank", message=message, files=hashes_of(left)))
+
+    def _holds_no_work(self, sending: Sending) -> Doubt:
+        unread = unread_among(sending.attempt.others, self._terms)
+        if unread:
+            return _about("unread", f"a hand-in that may be the last {unread[0].contents.description}", [sending])
+        return _about("nothing_filled_in", "a hand-in that may be the last has nothing filled in", [sending])
+
+    def _doubt_unless_outdone(
+        self, sending: Sending, doubt: Doubt, counting: list[Sending], finalists: list[Sending]
+    ) -> None:
+        """What may not count needs nobody if it says what counts anyway, or was plainly replaced."""
+        for finalist in finalists:
+            would_cost_less = sending.days_late is not None and sending.days_late < (finalist.days_late or 0)
+            if sending.work == finalist.work and (sending.draft or not would_cost_less):
+                return
+        if doubt.code == "old_sheet" and counting and sending.serial < self._facts.reissued:
+            return
+        for other in counting:
+            came_first = sending.delivery < other.delivery and not other.is_before(sending)
+            if sending.is_before(other) or (came_first and doubt.code != "keys_were_out"):
+                return
+        self.doubts.append(doubt)
+
+    def _doubt_if_blank(self, sending: Sending) -> None:
+        """Rule 1: it may well be the wrong file."""
+        if not sending.attempt.is_readable:
+            self._doubt("nothing_filled_in", "nothing is filled in", [sending])
+
+    def _doubt(self, code: DoubtCode, cause: str, sendings: list[Sending]) -> None:
+        self.doubts.append(_about(code, cause, sendings))
+
+
+def holds_work(file: OwnFile) -> bool:
+    return file.contents.kind == "program" or bool(file.contents.answers)
+
+
+def _about(code: DoubtCode, cause: str, sendings: list[Sending]) -> Doubt:
+    files: list[OwnFile] = []
+    for sending in sendings:
+        attempt = sending.attempt
+        files += (*attempt.answer_files, *attempt.programs) if attempt.is_readable else attempt.files
+    return Doubt(code=code, message=f"{cause}: {paths_of(files)}", files=hashes_of(files))
+
+
+def _one_of_each(sendings: Iterable[Sending]) -> list[Sending]:
+    first: dict[Hashable, Sending] = {}
+    for sending in sendings:
+        first.setdefault(sending.work, sending)
+    return list(first.values())
+
+
+def _last_of(sendings: list[Sending]) -> Iterator[Sending]:
+    """Those that no other work is known to have replaced."""
+    for sending in sendings:
+        others = [other for other in sendings if other.work != sending.work]
+        if not any(sending.is_before(other) or _is_completed_by(sending, other) for other in others):
+            yield sending
+
+
+def _is_completed_by(sending: Sending, other: Sending) -> bool:
+    """Whether the other has the same answers, and a program that was missing."""
+    same_answers = sending.attempt.answers == other.attempt.answers
+    return same_answers and sending.attempt.code < other.attempt.code and not other.is_before(sending)
+
+
+def _adds_nothing(attempt: Attempt, *, to: Attempt) -> bool:
+    return attempt.answers.items() <= to.answers.items() and attempt.code <= to.code
+
+
+def _is_dated_elsewhere(sending: Sending, counting: list[Sending], finalists: list[Sending]) -> bool:
+    """Whether a copy with no time can make no difference, since its work counts in any case."""
+    if finalists and finalists[0].work == sending.work and finalists[0].days_late == 0:
+        return True
+    is_alone = all(other.work == sending.work for other in counting)
+    return is_alone and any(other.time and other.time <= sending.latest for other in counting)
+
+
+def _chosen_among(sendings: list[Sending], facts: _Facts, terms: Terms) -> Sending | None:
+    """The attempt that a person chose. It is as late as its last part."""
+    if facts.choice is None:
+        return None
+    parts: list[Sending] = []
+    files: list[OwnFile] = []
+    for digest in facts.choice.files:
+        carriers = [it for it in sendings if digest in hashes_of(it.attempt.files) and not it.set_aside]
+        if carriers:
+            earliest = min(carriers, key=lambda it: (it.draft, it.days_late is None, it.days_late, it.time is None))
+            parts.append(earliest)
+            files.append(next(file for file in earliest.attempt.files if file.sha256 == digest))
+    if not parts:
+        return None
+    last = max(parts, key=lambda it: (it.days_late is None, it.days_late, it.latest))
+    answer_files = [file for file in files if file.contents.kind == "answers"]
+    rest = [file for file in files if file.contents.kind != "answers"]
+    attempt = attempt_of(answer_files, rest, terms, edition=last.attempt.edition, newest_edition=facts.edition)
+    return replace(last, attempt=attempt, work=attempt.work(terms), draft=False, guessed_account="")
+
+
+def _news_since(choice: Chosen, sendings: list[Sending]) -> list[Sending]:
+    """A choice settles nothing about what is sent after it, be it work that was passed over."""
+    weighed = {sending.work for sending in sendings if sending.serial < choice.serial}
+    later = [sending for sending in sendings if sending.serial > choice.serial]
+    return [sending for sending in later if sending.work not in weighed or not sending.repeats]
+
+
+def _with_paper(
+    contenders: list[Contender], paper: OwnFile | None, terms: Terms
+) -> tuple[list[Contender], list[Doubt]]:
+    transcript = paper and paper.contents.transcript
+    if not paper or not transcript or not (transcript.answers or transcript.marked):
+        return contenders, []
+    if contenders:
+        # Marks for a file's open questions are no second attempt. Any other may have been typed on the wrong row.
+        typed = {label for contender in contenders for label in contender.attempt.answers} - terms.essays
+        if paper.contents.answers or typed.intersection(transcript.marked):
+            message = "there is work both in a file and on paper: set the file aside, or empty the workbook's row"
+            return contenders, [Doubt(code="paper_and_file", message=message)]
+        return contenders, []
+    return [Contender(attempt=Attempt(answer_files=(paper,)))], []
+
+
+def _attachments_that_came_later(
+    unread: list[OwnFile], contenders: list[Contender], facts: _Facts, raised: list[Doubt]
+) -> list[Doubt]:
+    """Such a file may be meant to replace answers that we can read."""
+    work = [file for it in contenders for file in (*it.attempt.answer_files, *it.attempt.programs) if holds_work(file)]
+    if not work:
+        return []
+    settled = max(*(file.since for file in work), facts.choice.serial if facts.choice else 0)
+    in_doubt = {digest for doubt in raised for digest in doubt.files}
+    later = [file for file in unread if file.since > settled and file.sha256 not in in_doubt]
+    message = f"this came after the work that is marked, and may correct it: {paths_of(later)}"
+    return [Doubt(code="came_later", message=message, files=hashes_of(later))] if later else []
+
+
+def _contradictions(timeline: Timeline, terms: Terms) -> Iterator[Doubt]:
+    """Rule 5: the platform's list and its download must tell the same story."""
+    advice = "Download both again, and give them together"
+    if timeline.last_listed and timeline.lacks_listed_work():
+        when = terms.zones.written(timeline.last_listed)
+        message = f"the LMS's list shows work sent on {when}, which no download has brought. {advice}"
+        yield Doubt(code="not_in_the_download", message=message)
+    if timeline.unlisted:
+        files = [file for arrival in timeline.unlisted for file in arrival.files if not file.set_aside]
+        if files:
+            message = f"the LMS's list shows no submission, but the download has {paths_of(files)}. {advice}"
+            yield Doubt(code="not_in_the_download", message=message, files=hashes_of(files))
+
+
+def _mentions_that_matter(mentions: list[Mention], contenders: list[Contender]) -> Iterator[Doubt]:
+    lacks = {
+        "always": True,
+        "without work": not contenders,
+        "without programs": not any(contender.attempt.programs for contender in contenders),
+    }
+    return (mention.doubt for mention in mentions if lacks[mention.matters])
+
+
+def _unread(facts: _Facts, contenders: list[Contender], terms: Terms) -> list[OwnFile]:
+    """All that came for the sheet that is marked, and that neither we nor a person has dealt with."""
+    on_this_sheet = all(contender.attempt.edition == facts.edition for contender in contenders)
+    seen = {*facts.choice.passed_over} if facts.choice else set()
+    seen.update(file.sha256 for contender in contenders for file in contender.attempt.answer_files)
+    files = [file for file in facts.files if not file.set_aside and (file.since > facts.reissued or not on_this_sheet)]
+    first: dict[str, OwnFile] = {}
+    for file in (*unread_among(files, terms), *(file for file in files if file.doubt)):
+        if file.sha256 not in seen:
+            first.setdefault(file.sha256, file)
+    return list(first.values())

@@ -1,0 +1,75 @@
+"""One student's history: their own events, with each file examined."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bayesdrill.intake.contents import Contents
+from bayesdrill.intake.events import Chosen, KeysReleased, Override, Received, Reissued, TimeTold, Vouched, Waived
+from bayesdrill.intake.hand_ins import ReceivedFile
+
+DoubtCode = Literal[
+    "unclear_owner",
+    "wrong_header",
+    "other_run",
+    "old_sheet",
+    "several_senders",
+    "several_programs",
+    "several_attempts",
+    "left_blank",
+    "nothing_filled_in",
+    "unread",
+    "came_later",
+    "draft",
+    "no_time",
+    "no_late_policy",
+    "not_in_the_download",
+    "keys_were_out",
+    "paper_and_file",
+    "paper_incomplete",
+]
+
+
+class Doubt(Struct, frozen=True, kw_only=True):
+    """Why a person must look before a student's grade is final."""
+
+    code: DoubtCode
+    message: str
+    files: tuple[str, ...] = ()  # by hash
+
+
+class OwnFile(Struct, frozen=True, kw_only=True):
+    """A received file that is one student's."""
+
+    file: ReceivedFile
+    key: str  # what a decision on these bytes from this sender is filed under
+    contents: Contents
+    since: int  # the serial from which it has been this student's
+    set_aside: bool = False
+    doubt: Doubt | None = None  # why it may not be marked until a person says so
+
+    @property
+    def sha256(self) -> str:
+        return self.file.sha256
+
+    @property
+    def path(self) -> str:
+        return self.file.path
+
+
+class Arrival(Struct, frozen=True, kw_only=True):
+    """A hand-in, or those of its files that are this student's."""
+
+    received: Received
+    files: tuple[OwnFile, ...]
+    guessed_account: str = ""  # the sender's, if no id or address shows that it is this student's
+
+
+class Mention(Struct, frozen=True, kw_only=True):
+    """A file that is not this student's, and yet points to them."""
+
+    doubt: Doubt
+    matters: Literal["always", "without work", "without programs"]
+
+
+History = list[Arrival | Mention | TimeTold | KeysReleased | Reissued | Chosen | Vouched | Waived | Override]

@@ -1,1 +1,0 @@
-"""Files for a learning management system: handouts and grades out, and question banks."""

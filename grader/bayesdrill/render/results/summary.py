@@ -1,0 +1,51 @@
+"""What a grading tells the instructor on the terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from bayesdrill.basics.files import printable
+from bayesdrill.basics.listing import abridged
+from bayesdrill.course.changes import moves_text
+from bayesdrill.course.grading import Grading
+from bayesdrill.course.ledger import LedgerLine
+from bayesdrill.course.run import Run
+
+_MOST_LISTED = 15
+
+
+def summary(run: Run, grading: Grading, files: Sequence[LedgerLine]) -> str:
+    lines = [f"Applied:\n{grading.accepted}"] if grading.accepted else []
+    lines += _listed("Note", grading.notices)
+    if grading.moves:
+        lines.append(f"Final grades that new work or a decision has moved:\n{moves_text(grading.moves)}")
+
+    outcomes = Counter(line.outcome for line in files)
+    lines.append(f"Files received: {len(files)}{_counts(outcomes)}")
+    lines += _listed("Fits nobody", [f"{line.path} {line.note}" for line in files if line.outcome == "unmatched"])
+
+    errors, reviews = [], []
+    for student, grade in grading.grades.items():
+        errors += [f"{student}: {error}" for error in grade.errors]
+        reviews += [f"{student}: {concern}" for concern in grade.concerns]
+        if grade.waiting:
+            reviews.append(f"{student}: {', '.join(grade.waiting)} to be marked by you")
+    lines += _listed("Error", errors) + _listed("For review", reviews)
+    statuses = Counter(grade.status for grade in grading.grades.values())
+    lines.append(f"Students: {statuses.total()}{_counts(statuses)}")
+
+    if reviews or outcomes["unmatched"]:
+        lines.append(f"Settle what waits with: bayesdrill review {run.folder}")
+    results = run.results_folder
+    lines.append(f"Open {results / 'grades.csv'} and {results / 'report.html'}. Feedback is in {results / 'feedback'}.")
+    return printable("\n".join(lines))
+
+
+def _counts(counts: Counter[Any]) -> str:
+    each = [f"{count} {name.replace('_', ' ')}" for name, count in counts.most_common()]
+    return f" ({', '.join(each)})" if each else ""
+
+
+def _listed(heading: str, items: list[str]) -> list[str]:
+    shown = abridged(items, _MOST_LISTED, "and {} more, listed in grades.csv and files.csv")
+    return [f"{heading}:", *(f"  {item}" for item in shown)] if items else []

@@ -1,0 +1,126 @@
+"""`grade`: take in what came, mark what changed, and write the results."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bayesdrill.basics.listing import listed
+from bayesdrill.basics.parallel import Progress, silently
+from bayesdrill.course.changes import Changes, UnacceptedChanges
+from bayesdrill.course.classwork import Classwork, IssuedClass
+from bayesdrill.course.fingerprints import code_fingerprint
+from bayesdrill.course.grading import Grading, grade_class
+from bayesdrill.course.handouts import outdated_by
+from bayesdrill.course.ledger import LedgerLine, ledger
+from bayesdrill.course.listings import read_times
+from bayesdrill.course.programs import Sandboxing
+from bayesdrill.course.run import Run
+from bayesdrill.course.sources import Source, todays_source
+from bayesdrill.intake.events import TimeTold, Vouched
+from bayesdrill.render.results.summary import summary
+from bayesdrill.rounds.handouts import rewrite_solutions
+from bayesdrill.rounds.receiving import Delivery, take_in
+from bayesdrill.rounds.results import write_results
+
+Consent = Callable[[Changes], bool]  # asked before a grade moves
+
+_MOST_NAMED = 20
+
+
+def refuse(changes: Changes) -> bool:
+    return False
+
+
+@dataclass(frozen=True, kw_only=True)
+class GradeOptions:
+    assignment: Path | None = None  # its file, when that has moved
+    times: Path | None = None
+    on_time: bool = False
+    accept: bool = False
+    consent: Consent = refuse
+    sandboxing: Sandboxing = Sandboxing()  # noqa: RUF009
+    progress: Progress = silently
+
+
+@dataclass(frozen=True, kw_only=True)
+class Graded:
+    grading: Grading
+    files: list[LedgerLine]
+    summary: str
+
+
+def grade(run: Run, submissions: Sequence[Path] = (), options: GradeOptions = GradeOptions()) -> Graded:
+    """Raises `UnacceptedChanges`, with the submissions safely stored, when anything else would move a grade."""
+    now = datetime.now(UTC)
+    issued = IssuedClass(run)
+    delivery = take_in(issued, submissions, now, skip=[options.times] if options.times else [])
+    source = todays_source(run, options.assignment)
+    times = _times(issued, source, delivery, options, now)
+    vouched = [Vouched(at=now)] if options.on_time else []
+    try:
+        return regrade(issued, source, options, [*times, *vouched], delivery.notices)
+    except UnacceptedChanges:
+        # `grade --accept` is to apply what was listed, and no times that were left over from an earlier stop.
+        with run.transaction():
+            run.unaccepted_times.clear()
+            run.unaccepted_times.update((str(place), event) for place, event in enumerate(times))
+        raise
+
+
+def grade_as_stored(run: Run, options: GradeOptions = GradeOptions()) -> Graded:
+    """The assignment's file is left unread, so that a decision applies itself and nothing else."""
+    return regrade(IssuedClass(run), Source(plan=run.plan), options)
+
+
+def regrade(
+    issued: IssuedClass,
+    source: Source,
+    options: GradeOptions,
+    told: Sequence[TimeTold | Vouched] = (),
+    notices: Sequence[str] = (),
+) -> Graded:
+    run, progress = issued.run, options.progress
+    outdated = outdated_by(run.assignment, source.plan.assignment, issued.directory.students)
+    grading = grade_class(
+        issued,
+        source,
+        told,
+        consent=lambda changes: options.accept or options.consent(changes),
+        sandboxing=options.sandboxing,
+        progress=progress,
+    )
+    if options.accept or options.times:
+        run.unaccepted_times.clear()
+    grading.notices += notices
+    if outdated:
+        grading.notices.append(
+            f"{len(outdated)} sheet(s) are out of date: {listed(outdated, _MOST_NAMED)}. "
+            "Run `bayesdrill generate` again to write them, with the same numbers, and hand them out."
+        )
+    if grading.accepted.drifts:
+        rewrite_solutions(run, progress)
+    files = ledger(grading.classwork, grading.grades)
+    write_results(run, grading, files, progress)
+    return Graded(grading=grading, files=files, summary=summary(run, grading, files))
+
+
+def require_up_to_date(run: Run, options: GradeOptions = GradeOptions()) -> None:
+    """For a command that acts on the results: they must be those of today's log and today's bayesdrill."""
+    run.require_graded()
+    if run.last_grading and run.last_grading.code != code_fingerprint():
+        grade_as_stored(run, options)
+
+
+def _times(
+    issued: IssuedClass, source: Source, delivery: Delivery, options: GradeOptions, now: datetime
+) -> list[TimeTold]:
+    run = issued.run
+    if options.times:
+        classwork = Classwork(issued, source.plan.assignment, run.log.events)
+        return read_times(options.times, classwork, delivery.serials, delivery.download, now)
+    unaccepted = list(run.unaccepted_times.values())
+    if unaccepted and not options.accept:
+        delivery.notices.append("the last list of times was not accepted, and is left out. --accept applies it.")
+        return []
+    return unaccepted

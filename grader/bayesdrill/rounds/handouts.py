@@ -1,0 +1,174 @@
+"""Writing each student's folder of handouts, and the instructor's solutions."""
+
+import shutil
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.files import write_whole
+from bayesdrill.basics.parallel import Progress, in_parallel, in_threads, silently
+from bayesdrill.course.handouts import ANSWER_FILE, files_in_handout, printed_terms, with_files_on_disk
+from bayesdrill.course.issuing import draw_sheets
+from bayesdrill.course.run import Run
+from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
+from bayesdrill.intake.students import Student
+from bayesdrill.render.printing.pdf import sheet_document
+from bayesdrill.render.printing.typesetting import Document, write_pdfs
+from bayesdrill.render.sheets.answer_file import answer_file_text
+from bayesdrill.render.sheets.sheet import sheet_page, solutions_page
+
+FORMATS = ("html", "pdf")
+
+
+@dataclass(frozen=True)
+class _Places:
+    """Where a student's files lie under a run's folder."""
+
+    folder: Path
+
+    def handout(self, student: str) -> Path:
+        return self.folder.joinpath("handouts", student)
+
+    def solutions(self, student: str) -> Path:
+        return self.folder.joinpath("private", "solutions", f"{student}.html")
+
+    def is_complete(self, student: str, formats: Collection[str]) -> bool:
+        names = (ANSWER_FILE, *(f"sheet.{form}" for form in formats))
+        return self.solutions(student).exists() and all((self.handout(student) / name).exists() for name in names)
+
+
+class NewPages:
+    """New students' pages. They wait out of sight until their variants are stored."""
+
+    def __init__(self, run: Run, formats: Collection[str]) -> None:
+        self._run = run
+        self._waiting = _Places(run.private / "unissued")
+        self._are_written_early = set(formats) == {"html"}
+        self._students: Sequence[Student] = ()
+
+    def __enter__(self) -> "NewPages":
+        shutil.rmtree(self._waiting.folder, ignore_errors=True)
+        return self
+
+    def draw(self, students: Sequence[Student], progress: Progress) -> None:
+        present = partial(_write_new, self._waiting) if self._are_written_early else None
+        draw_sheets(self._run, students, progress, present)
+        self._students = students if present else ()
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        issued = _Places(self._run.folder)
+        for student in () if failure else self._students:
+            for place in (_Places.handout, _Places.solutions):
+                place(issued, student.id).parent.mkdir(exist_ok=True)
+                with suppress(OSError):  # something is in the way: what is missing is then written beside it
+                    place(self._waiting, student.id).rename(place(issued, student.id))
+        shutil.rmtree(self._waiting.folder, ignore_errors=True)
+
+
+def write_handouts(
+    run: Run, formats: Collection[str] = (), progress: Progress = silently, *, students: Iterable[str] = ()
+) -> list[str]:
+    """Write what is missing, and again what is out of date, in its formats and these. Returns the latter's students.
+
+    It covers the whole class, unless `students` are named.
+    """
+    places, records = _Places(run.folder), dict(run.handouts.items())
+    terms = {
+        student: printed_terms(run.assignment, student, run.edition_of(student)) for student in students or run.students
+    }
+    outdated = [student for student in terms if student in records and records[student].terms != terms[student]]
+
+    due: dict[str, set[str]] = {}
+    for student in outdated:
+        due[student] = {*formats, *formats_of(run, student)}
+        places.solutions(student).unlink(missing_ok=True)
+        for path in files_in_handout(run, student):
+            if sha256(path.read_bytes()).hexdigest() in records[student].files:  # anything else is the instructor's
+                path.unlink()
+    due |= {it: set(formats) for it in terms if it not in due and not places.is_complete(it, formats)}
+    _write_missing(run, due, progress)
+
+    to_record = [student for student in terms if student in due or student not in records]
+    run.handouts.update([(student, with_files_on_disk(run, student, terms[student])) for student in to_record])
+    return outdated
+
+
+def formats_of(run: Run, student: str) -> set[str]:
+    return {form for form in FORMATS if (run.handouts_folder / student / f"sheet.{form}").exists()}
+
+
+def put_away_handout(run: Run, student: str, edition: int) -> None:
+    """Before a reissue: keep the old sheet and its solutions, out of the way of the new."""
+    places, folder = _Places(run.folder), run.private / "earlier-sheets" / student / str(edition)
+    if places.handout(student).exists():
+        shutil.copytree(places.handout(student), folder, dirs_exist_ok=True)
+        shutil.rmtree(places.handout(student))
+    if places.solutions(student).exists():
+        write_whole(folder / "solutions.html", places.solutions(student).read_bytes())
+        places.solutions(student).unlink()
+
+
+def rewrite_solutions(run: Run, progress: Progress = silently) -> None:
+    """After a key was mended. `print` writes a paper exam's key again on request."""
+    paper = run.private / "paper"
+    for path in (*(run.private / "solutions").glob("*.html"), paper / "key.pdf", paper / "solutions.pdf"):
+        path.unlink(missing_ok=True)
+    _write_missing(run, {student: set() for student in run.students}, progress)
+
+
+def _write_missing(run: Run, formats_by_student: dict[str, set[str]], progress: Progress) -> None:
+    jobs = ((run.students[it], *run.own_sheet(it), formats) for it, formats in formats_by_student.items())
+    write, total = partial(_write_texts, run.plan, _Places(run.folder)), len(formats_by_student)
+    written: Iterable[object]
+    if any("pdf" in formats for formats in formats_by_student.values()):
+        written = in_threads(write_pdfs, map(write, jobs))
+    else:
+        written = in_parallel(write, jobs, total, per_worker=run.plan.sheets_per_worker)
+    for _ in progress(written, total, "Writing sheets"):
+        pass
+
+
+def _texts(sheet: Sheet, places: _Places, formats: Collection[str]) -> dict[Path, Callable[[], str]]:
+    answer_file, folder = answer_file_text(sheet), places.handout(sheet.student.id)
+    texts: dict[Path, Callable[[], str]] = {}
+    for name, text in _starter_files(sheet).items():
+        texts[folder / name] = partial(str, text)
+    if "html" in formats:
+        texts[folder / "sheet.html"] = partial(sheet_page, sheet, answer_file)
+    texts[places.solutions(sheet.student.id)] = partial(solutions_page, sheet)
+    # Last, so that its presence says that the starter files are there too.
+    texts[folder / ANSWER_FILE] = partial(str, answer_file)
+    return texts
+
+
+def _starter_files(sheet: Sheet) -> dict[str, str]:
+    assignment = sheet.assignment
+    files: dict[str, str] = {}
+    for problem in sheet.problems:
+        own = problem.variant.exercise.handout_files(assignment.language, assignment.allow_libraries)
+        for name, text in own.items():
+            if files.setdefault(name, text) != text:
+                raise UserError(f"two exercises hand out a file named {name}: change `file` in one")
+    return files
+
+
+def _write_new(places: _Places, sheet: Sheet) -> None:
+    places.handout(sheet.student.id).mkdir(parents=True)
+    places.solutions(sheet.student.id).parent.mkdir(parents=True, exist_ok=True)
+    for path, make in _texts(sheet, places, ("html",)).items():
+        path.write_bytes(make().encode())
+
+
+def _write_texts(plan: Plan, places: _Places, job: tuple[Student, FrozenSheet, int, set[str]]) -> dict[Path, Document]:
+    """Write a student's text files, and return the PDF if it is still to be typeset."""
+    student, frozen, edition, formats = job
+    sheet = plan.sheet(student, frozen, edition)
+    for path, make in _texts(sheet, places, formats).items():
+        if not path.exists():
+            write_whole(path, make())
+    pdf = places.handout(student.id) / "sheet.pdf"
+    return {pdf: sheet_document(sheet)} if "pdf" in formats and not pdf.exists() else {}

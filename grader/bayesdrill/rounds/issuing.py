@@ -1,0 +1,124 @@
+"""`generate` and `reissue`."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bayesdrill.answers.answer_file import parse_answer_file
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.files import decode
+from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.changes import moves_text
+from bayesdrill.course.classwork import Classwork, IssuedClass
+from bayesdrill.course.handouts import ANSWER_FILE
+from bayesdrill.course.issuing import draw_again, enrol, new_header, require_same_run
+from bayesdrill.course.opening import RESTORE
+from bayesdrill.course.run import Header, Run
+from bayesdrill.course.sheet import Plan, labelled_parts, sheet_name
+from bayesdrill.course.sources import Source, require_adopted, require_known_extensions, todays_source
+from bayesdrill.intake.students import Student
+from bayesdrill.rounds.grading import GradeOptions, grade_as_stored, regrade
+from bayesdrill.rounds.handouts import NewPages, formats_of, put_away_handout, write_handouts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generated:
+    newcomers: list[Student]
+    rewritten: list[str]  # the students whose sheets were out of date
+    notices: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reissue:
+    folder: Path  # of the new handout
+    notices: list[str]
+
+
+def generate(
+    run: Run,
+    assignment: Assignment,
+    path: Path,
+    students: Sequence[Student],
+    *,
+    seed: str | None = None,
+    formats: Collection[str] = ("html",),
+    options: GradeOptions,
+) -> Generated:
+    """Start the run or add to it, and bring every sheet up to date with the assignment in the file at `path`."""
+    has_grades = run.exists and run.last_grading is not None
+    with NewPages(run, formats) as pages, run.transaction():
+        if run.exists:
+            require_same_run(run, assignment, path, seed)
+        else:
+            _start(run, new_header(assignment, seed), path)
+        # Where grades have been given, changed settings must first pass rule 2.
+        run.adopt(run.plan if has_grades else run.plan_with(assignment), path)
+        newcomers = enrol(run, students)
+        require_known_extensions(run, assignment, path)
+        pages.draw(newcomers, options.progress)
+    rewritten = write_handouts(run, formats, options.progress)
+
+    notices = []
+    if run.assignment != assignment:
+        source = Source(plan=run.plan_with(assignment), path=path)
+        grading = regrade(IssuedClass(run), source, options).grading
+        notices = [f"Applied:\n{grading.accepted}"] if grading.accepted else []
+        notices += [moves_text(grading.moves)] if grading.moves else []
+        notices += [notice for notice in grading.notices if "bayesdrill reissue" in notice]
+        rewritten += write_handouts(run, formats, options.progress)
+    new = {student.id for student in newcomers}
+    return Generated(
+        newcomers=newcomers, rewritten=[it for it in dict.fromkeys(rewritten) if it not in new], notices=notices
+    )
+
+
+def reissue(run: Run, student: str, reason: str, options: GradeOptions) -> Reissue:
+    """New numbers for one student. Their old sheet stays in the run, so work on it is recognised."""
+    student, now = run.student(student).id, datetime.now(UTC)
+    if not reason.strip():
+        raise UserError("a reissue needs a reason")
+    if run.seats.get(student):
+        raise UserError(f"{student} sat this exam on paper. Empty their row of the workbook first.")
+    summaries = []
+    if run.last_grading:
+        summaries.append(regrade(IssuedClass(run), todays_source(run), options).grading)
+    else:
+        require_adopted(run)
+
+    edition, formats = run.edition_of(student), formats_of(run, student) or {"html"}
+    put_away_handout(run, student, edition)
+    draw_again(run, student, reason.strip(), now)
+    write_handouts(run, formats, options.progress, students=[student])
+    if summaries:
+        summaries.append(grade_as_stored(run, options).grading)
+
+    notices = [f"Applied:\n{grading.accepted}" for grading in summaries if grading.accepted]
+    notices += [moves_text(grading.moves) for grading in summaries if grading.moves]
+    return Reissue(folder=run.handouts_folder / student, notices=notices + _cautions(run, student, edition, now))
+
+
+def _start(run: Run, header: Header, path: Path) -> None:
+    """Old handouts under new keys would have right answers marked wrong."""
+    for answer_file in run.handouts_folder.glob(f"*/{ANSWER_FILE}"):
+        named = parse_answer_file(decode(answer_file.read_bytes()) or "").run
+        if named != header.id:
+            message = f"these handouts were issued by a run whose store is gone, and with it their keys. {RESTORE}"
+            raise UserError(f"{message} To issue new sheets, choose another folder with -o.", run.handouts_folder)
+    run.create(header)
+    run.adopt(Plan(assignment=header.assignment, folder=path.parent), path)
+
+
+def _cautions(run: Run, student: str, old_edition: int, now: datetime) -> list[str]:
+    classwork = Classwork.of(run)
+    old, new = (classwork.issued.outlines[sheet_name(student, each)] for each in (old_edition, old_edition + 1))
+    known = {(variant.exercise, part.name, bytes(part.key)) for _, variant, part in labelled_parts(old)}
+    same = [
+        label for label, variant, part in labelled_parts(new) if (variant.exercise, part.name, bytes(part.key)) in known
+    ]
+
+    cautions = [f"The new sheet has the same key as the old one for {', '.join(same)}."] if same else []
+    due = classwork.standing(student).due
+    if due and due < now:
+        cautions.append(f"The deadline of {student} has passed: give them an extension, and run `generate` again.")
+    return cautions

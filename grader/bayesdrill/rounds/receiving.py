@@ -1,0 +1,125 @@
+"""Taking in what the instructor gives. It is stored first of all, so that nothing that goes wrong later loses it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from bayesdrill.basics.files import read_bytes, relative_path
+from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.spreadsheets import LARGEST_TABLE
+from bayesdrill.course.classwork import IssuedClass
+from bayesdrill.course.exams import exam_of
+from bayesdrill.course.fingerprints import fingerprint
+from bayesdrill.course.run import Run
+from bayesdrill.intake.events import Override, Received
+from bayesdrill.intake.hand_ins import HandIn
+from bayesdrill.platforms.collecting import collect
+from bayesdrill.platforms.paper import entries as paper
+from bayesdrill.platforms.paper.entries import Entries, Entry, Workbook
+from bayesdrill.platforms.paper.workbook import OtherRunsWorkbook, OtherWorkbook, read_entries, require_sound_codes
+
+_ON_PAPER = Phrase("Marked on paper.", "Corrigido no papel.")
+_TABLES = (".xlsx", ".xls", ".ods", ".csv")
+
+
+@dataclass(kw_only=True)
+class Delivery:
+    """What one command was given."""
+
+    serials: set[int] = field(default_factory=set)  # of its hand-ins, also those that the run had before
+    download: str = ""  # the same only for the same files in the same place
+    notices: list[str] = field(default_factory=list)
+
+
+def take_in(issued: IssuedClass, paths: Sequence[Path], now: datetime, *, skip: Collection[Path] = ()) -> Delivery:
+    run = issued.run
+    workbooks = dict(_workbooks_among(run, paths))
+    others = [path for path in paths if path.resolve() not in workbooks]
+    skipped = (run.handouts_folder, run.private, run.results_folder, *workbooks, *skip)
+    with run.transaction():
+        hand_ins = collect(others, issued.directory, run.files.keep, issued.examine, skipped)
+        hashes = [file.sha256 for hand_in in hand_ins for file in hand_in.files if not file.litter]
+        download = fingerprint([bytes(path.resolve()) for path in others], hashes)
+        delivery = Delivery(serials=log_hand_ins(run, hand_ins, download, now), download=download)
+    if workbooks:
+        with run.transaction():
+            delivery.notices += _take_workbooks(run, workbooks, now)
+        issued.read_seats()
+    return delivery
+
+
+def log_hand_ins(run: Run, hand_ins: Sequence[HandIn], download: str, now: datetime) -> set[int]:
+    """Log those that are not what already lay in their place. Returns the serials of all."""
+    received = [event for event in run.log.events if isinstance(event, Received)]
+    last_in_place = {event.hand_in.place: event for event in received if event.hand_in.place}
+    number = max((event.delivery for event in received), default=0) + 1
+    serials, news = set(), []
+    for hand_in in hand_ins:
+        last = last_in_place.get(hand_in.place)
+        if last and last.hand_in == hand_in:
+            serials.add(last.serial)
+        else:
+            news.append(Received(hand_in=hand_in, delivery=number, download=download, at=now))
+    serials.update(event.serial for event in run.log.numbered(news))
+    run.log.append(news)
+    return serials
+
+
+def _workbooks_among(run: Run, paths: Sequence[Path]) -> Iterator[tuple[Path, dict[str, Entry]]]:
+    """The entry workbooks among the given files, and directly in the given folders."""
+    tables = []
+    for given in paths:
+        candidates = sorted(given.glob("*.xlsx")) if given.is_dir() else [given]
+        tables += [path for path in candidates if path.suffix.lower() in _TABLES and path.is_file()]
+    if not tables:
+        return
+    exam = exam_of(run)
+    for path in tables:
+        try:
+            yield path.resolve(), read_entries(exam, path)
+        except OtherWorkbook as other:
+            # In a folder it may be any student's file, which must not stop the class from being graded.
+            if isinstance(other, OtherRunsWorkbook) and path in paths:
+                raise
+
+
+def _take_workbooks(run: Run, given: dict[Path, dict[str, Entry]], now: datetime) -> list[str]:
+    stored = list(run.workbooks.values())
+    latest = {workbook.source: workbook.content for workbook in stored}
+    fresh = {}
+    for path, entries in given.items():
+        source, content = relative_path(path, run.folder) or path.as_posix(), read_bytes(path, LARGEST_TABLE)
+        if latest.get(source) != content:
+            fresh[str(path)] = Workbook(source=source, content=content, at=now, entries=entries)
+    paper.require_agreement(fresh)
+
+    before, after = paper.merged(stored), paper.merged([*stored, *fresh.values()])
+    if fresh:
+        require_sound_codes(exam_of(run), after)
+    run.workbooks.update((str(number), workbook) for number, workbook in enumerate(fresh.values(), len(stored)))
+    run.seats.update(dict.fromkeys(before, "") | {student: entry.code for student, entry in after.items()})
+    log_hand_ins(run, list(paper.hand_ins(before, after, run.files.keep)), "", now)
+    run.log.append(list(_marks_as_overrides(run, before, after, now)))
+    return paper.corrections(before, after)
+
+
+def _marks_as_overrides(run: Run, before: Entries, after: Entries, now: datetime) -> Iterator[Override]:
+    """An override for each mark that is new, and a withdrawal for each that is gone. Later decisions stand."""
+    reason = _ON_PAPER(run.assignment.language)
+    last = {(event.student, event.label): event for event in run.log.events if isinstance(event, Override)}
+    for student in {**before, **after}:
+        old, new = before.get(student, Entry()), after.get(student, Entry())
+        if old == new:
+            continue
+        result = run.results.get(student)
+        marked = {part.label: part.mark.typed for part in result.parts} if result else {}
+        in_a_file = {label: typed for label, typed in marked.items() if typed != old.answers.get(label)}
+        for label in {**old.credits, **new.credits}:
+            current, credit = last.get((student, label)), new.credits.get(label)
+            is_ours = current is not None and current.reason == reason
+            answer = new.answers.get(label, in_a_file.get(label, ""))
+            has_changed = credit != old.credits.get(label) or old.answers.get(label) != new.answers.get(label)
+            is_a_new_mark = credit is not None and credit != old.credits.get(label)
+            if is_a_new_mark or (is_ours and has_changed):
+                yield Override(student=student, label=label, answer=answer, credit=credit, reason=reason, at=now)

@@ -1,0 +1,154 @@
+"""Writing RUN/results after a grading. What belongs to a student whose result has not changed is not made again."""
+
+import os
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from bayesdrill.analysis.copying import copy_signals
+from bayesdrill.analysis.extracts import Numbers, Paper, paper_of
+from bayesdrill.analysis.spares import spare_keys
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.files import write_whole
+from bayesdrill.basics.listing import listed
+from bayesdrill.basics.parallel import Progress, in_parallel
+from bayesdrill.course.classwork import Classwork
+from bayesdrill.course.fingerprints import fingerprint
+from bayesdrill.course.grading import Grading
+from bayesdrill.course.keys import KeyPolicy
+from bayesdrill.course.ledger import LedgerLine
+from bayesdrill.course.privacy import make_private
+from bayesdrill.course.programs import program_files
+from bayesdrill.course.results import StudentResult
+from bayesdrill.course.run import Run
+from bayesdrill.course.sheet import Plan
+from bayesdrill.course.store import decoder, encode
+from bayesdrill.render.results.feedback import FeedbackJob, feedback_page
+from bayesdrill.render.results.grades import exercise_points, files_csv, grades_csv, results_json, student_json
+from bayesdrill.render.results.report import report_page
+
+_MOST_NAMED = 20
+
+
+class _Extract(msgspec.Struct, frozen=True, kw_only=True):
+    """What the class's files need of one result. The run keeps it until that student is marked again."""
+
+    json: bytes
+    points: list[int | float | None]
+    paper: Paper
+    model_copies: list[str]  # the exercises for which their program is the public model solution
+
+
+def write_results(run: Run, grading: Grading, files: Sequence[LedgerLine], progress: Progress) -> None:
+    """Adds to the grading's notices."""
+    folder, students, grades = run.results_folder, grading.classwork.issued.directory.students, grading.grades
+    make_private(folder)
+    extracts = _extracts(run, grading.classwork)
+    rows = ((students[student], grade, extracts[student].points) for student, grade in grades.items())
+    write_whole(folder / "grades.csv", grades_csv(rows, len(run.assignment.slots)))
+    each = {student: extract.json for student, extract in extracts.items()}
+    write_whole(folder / "results.json", results_json(run.header.id, run.assignment.title, each))
+    write_whole(folder / "files.csv", files_csv(files))
+
+    policy = KeyPolicy(grading.classwork, grades, datetime.now(UTC))
+    grading.notices += _write_feedback(run, grading, policy, progress)
+    grading.notices += _about_keys(run, grading, policy)
+
+    papers = [extract.paper for extract in extracts.values()]
+    signals = copy_signals(papers, partial(_spare_keys, run))
+    copies = [(student, exercise) for student, extract in extracts.items() for exercise in extract.model_copies]
+    write_whole(
+        folder / "report.html", report_page(run.plan, students, grades, papers, signals=signals, model_copies=copies)
+    )
+    if signals or copies:
+        grading.notices.append(f"the report lists {len(signals) + len(copies)} copy signal(s)")
+
+
+def feedback_job(run: Run, student: str, held: frozenset[str]) -> FeedbackJob:
+    result = run.results[student]
+    return FeedbackJob(student=run.students[student], sheet=run.sheets[result.sheet], result=result, held=held)
+
+
+def _extracts(run: Run, classwork: Classwork) -> dict[str, _Extract]:
+    kept = dict(run.extracts.encoded_items())
+    fresh = {}
+    for student in classwork.issued.directory.students:
+        if student not in kept:
+            result = run.results[student]
+            extract = _Extract(
+                json=student_json(result),
+                points=exercise_points(result),
+                paper=paper_of(result, run.sheets[result.sheet]),
+                model_copies=list(_model_copies(run, classwork, result)),
+            )
+            fresh[student] = kept[student] = encode(extract)
+    run.extracts.update_encoded(fresh.items())
+    return {student: decoder(_Extract).decode(kept[student]) for student in classwork.issued.directory.students}
+
+
+def _model_copies(run: Run, classwork: Classwork, result: StudentResult) -> Iterator[str]:
+    attempts = [contender.attempt for contender in classwork.standing(result.student).contenders]
+    marked = next((attempt for attempt in attempts if attempt.programs and attempt.code <= set(result.used)), None)
+    if marked is None:
+        return
+    from bayesdrill.coding.trial import matches_model_solution
+
+    files = program_files(classwork.issued, marked)
+    for exercise in result.exercises:
+        if matches_model_solution(run.plan.entry(exercise.number, exercise.exercise), files):
+            yield f"{exercise.number}. {exercise.exercise}"
+
+
+def _spare_keys(run: Run, number: int, count: int) -> list[Numbers]:
+    """They are dear to draw, so the run keeps them, by the exercise's number."""
+    kept = run.spare_keys.get(str(number)) or []
+    if len(kept) < count:
+        kept += spare_keys(run.plan, number, count, len(kept))
+        run.spare_keys[str(number)] = kept
+    return kept[:count]
+
+
+def _write_feedback(run: Run, grading: Grading, policy: KeyPolicy, progress: Progress) -> list[str]:
+    """A page for everyone who handed something in. Returns what went wrong, for the students whose page failed."""
+    folder, students = run.results_folder / "feedback", grading.classwork.issued.directory.students
+    present = [student for student, grade in grading.grades.items() if grade.status != "missing"]
+    on_disk = set(os.listdir(folder)) if folder.is_dir() else set()  # noqa: PTH208
+    for name in on_disk - {f"{student}.html" for student in present}:
+        if name.endswith(".html"):
+            (folder / name).unlink()
+
+    # The run notes what each page was made from, until that student is marked again.
+    written = dict(run.pages.items())
+    made_from = {student: fingerprint(policy.held(student), students[student]) for student in present}
+    due = [it for it in present if written.get(it) != made_from[it] or f"{it}.html" not in on_disk]
+    run.log.append(policy.releases(due, "results/feedback"))
+
+    jobs = (feedback_job(run, student, policy.held(student)) for student in due)
+    write = partial(_write_page, run.plan, folder)
+    outcomes = in_parallel(write, jobs, len(due), per_worker=run.plan.sheets_per_worker)
+    faults = dict(zip(due, progress(outcomes, len(due), "Writing feedback"), strict=True))
+    run.pages.update((student, made_from[student]) for student, fault in faults.items() if not fault)
+    return [f"no feedback for {student}: {fault}" for student, fault in faults.items() if fault]
+
+
+def _write_page(plan: Plan, folder: Path, job: FeedbackJob) -> str:
+    path = folder / f"{job.student.id}.html"
+    try:
+        write_whole(path, feedback_page(job.restored(plan), job.result, job.held))
+    except UserError as error:
+        path.unlink(missing_ok=True)
+        return str(error)
+    return ""
+
+
+def _about_keys(run: Run, grading: Grading, policy: KeyPolicy) -> Iterator[str]:
+    if too_soon := policy.with_keys_out_too_soon():
+        yield (
+            f"the keys of {listed(too_soon, _MOST_NAMED)} have gone out, so new work on those numbers will wait. "
+            f"Give each new numbers with: bayesdrill reissue {run.folder} {too_soon[0]} --reason TEXT"
+        )
+    if any(policy.held(student) and not policy.holds_all(student) for student in grading.grades):
+        yield f"keys that students share stay back for the sake of {listed(policy.awaited, _MOST_NAMED)}"

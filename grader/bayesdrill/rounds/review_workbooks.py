@@ -1,0 +1,119 @@
+"""Workbooks in which assistants share the marking, and reading their decisions back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.files import printable, write_whole
+from bayesdrill.basics.language import fold
+from bayesdrill.basics.spreadsheets import Cell, read_table, xlsx_bytes
+from bayesdrill.course.classwork import Classwork
+from bayesdrill.course.privacy import make_private
+from bayesdrill.course.questions import AnswerQuestion, answer_questions
+from bayesdrill.course.results import rounded
+from bayesdrill.course.run import Run
+from bayesdrill.intake.events import Override
+from bayesdrill.render.results.review import asked_text, guidance_text, handed_in_text, students_text
+from bayesdrill.rounds.reviewing import copies_for
+
+_DECISION = ("points", "read as", "comment")
+_HEADER = ("part", "students", "question", "key or rubric", "answer", "out of", *_DECISION, "case")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _FilledRow:
+    path: Path
+    line: int
+    question: str  # its id
+    points: str
+    read_as: str
+    comment: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+def write_workbooks(classwork: Classwork, markers: int) -> list[Path]:
+    """Split what waits into runs of neighbouring answers, so that each marker meets few questions."""
+    run = classwork.issued.run
+    questions = answer_questions(run)
+    folder = run.private / "review"
+    make_private(folder)
+    earlier = len(list(folder.glob("marker-*.xlsx")))  # one of them may be half filled in
+    paths: list[Path] = []
+    for marker in range(markers):
+        share = questions[marker * len(questions) // markers : (marker + 1) * len(questions) // markers]
+        if not share:
+            continue
+        path = folder / f"marker-{earlier + len(paths) + 1}.xlsx"
+        while path.exists():
+            path = path.with_stem(f"{path.stem}-new")
+        write_whole(path, xlsx_bytes({"review": [_HEADER, *(_row(it, classwork) for it in share)]}, wrap=True))
+        paths.append(path)
+    return paths
+
+
+def take_in_workbooks(run: Run, paths: Sequence[Path]) -> tuple[int, list[str]]:
+    """Log the decisions that these workbooks add. Returns their number, and notices. One bad row refuses them all."""
+    questions = {question.id: question for question in answer_questions(run, settled_too=True)}
+    decided: dict[tuple[str, str], tuple[Override, _FilledRow]] = {}
+    notices = []
+    for row in _filled_rows(paths):
+        if row.question not in questions:
+            notices.append(f"{row}: skipped, since this answer is no longer in the run as it was written out")
+            continue
+        for decision in _decisions(questions[row.question], row):
+            first, where = decided.setdefault((decision.student, decision.label), (decision, row))
+            if (first.credit, first.read_as) != (decision.credit, decision.read_as):
+                message = f"{where} decides {decision.label} of {decision.student} differently"
+                raise UserError(message, row.path, row.line)
+
+    last = {(event.student, event.label): event for event in run.log.events if isinstance(event, Override)}
+    news = []
+    for (student, label), (decision, row) in decided.items():
+        old = last.get((student, label))
+        if old and _substance(old) == _substance(decision) and questions[row.question].settled:
+            continue
+        news.append(decision)
+        if old and not old.is_withdrawal:
+            notices.append(f"{row}: replaces the earlier decision on {label} of {student}")
+    run.log.append(news)
+    return len(news), notices
+
+
+def _row(question: AnswerQuestion, classwork: Classwork) -> list[Cell]:
+    copies = copies_for(classwork, question.typed) if question.part.beside else {}
+    texts = (
+        question.part.label,
+        students_text(question),
+        asked_text(question),
+        guidance_text(question),
+        handed_in_text(question, copies),
+    )
+    return [*map(printable, texts), rounded(question.part.max_points), *[""] * len(_DECISION), question.id]
+
+
+def _filled_rows(paths: Sequence[Path]) -> Iterator[_FilledRow]:
+    for path in paths:
+        table = read_table(path, lambda cells: "case" in map(fold, cells))
+        places = [table.column(name) for name in ("case", *_DECISION)]
+        for line, cells in table.rows:
+            question, points, read_as, comment = (cells[place] for place in places)
+            if points or read_as or comment:
+                yield _FilledRow(
+                    path=path, line=line, question=question, points=points, read_as=read_as, comment=comment
+                )
+
+
+def _decisions(question: AnswerQuestion, row: _FilledRow) -> list[Override]:
+    reason = row.comment or "Marked on review."
+    try:
+        return question.decide(reason, datetime.now(UTC), points=row.points, read_as=row.read_as)
+    except UserError as error:
+        raise UserError(error.message, row.path, row.line) from None
+
+
+def _substance(decision: Override) -> tuple[object, ...]:
+    return decision.credit, decision.read_as, decision.reason, decision.answer
