@@ -46,6 +46,16 @@ document.addEventListener("pointerdown", () => {
   });
 });
 
+// Each message once, with its sort. In a list it opens with the numbers of the boxes that it is about.
+function linesOn(findings) {
+  const about = new Map();
+  findings.forEach((finding, place) => {
+    const [sort, message] = Object.entries(finding)[0] ?? [];
+    if (message) about.set(message, { sort, places: [...(about.get(message)?.places ?? []), place + 1] });
+  });
+  return [...about].map(([message, { sort, places }]) => [sort, findings.length > 1 ? `(${places.join(", ")}) ${message}` : message]);
+}
+
 class Answer {
   #text = "";
   #pause;
@@ -90,13 +100,10 @@ class Answer {
   examine() {
     clearTimeout(this.#pause);
     const findings = this.fields.map((field, place) => this.#examineField(field, place));
-    if (!this.#isShown) findings.push({ warning: `${document.getElementById("kept").content.textContent} ${this.#text}` });
-    const lines = findings.flatMap((finding, place) => {
-      const opening = this.fields.length > 1 && place < this.fields.length ? `(${place + 1}) ` : "";
-      return Object.entries(finding).filter(([, message]) => message).map(([sort, message]) => [sort, opening + message]);
-    });
+    const lines = linesOn(findings);
+    if (!this.#isShown) lines.push(["warning", `${document.getElementById("kept").content.textContent} ${this.#text}`]);
     pressing.then(() => this.#say(lines));
-    return findings.some((finding) => finding.fault || finding.warning);
+    return lines.some(([sort]) => sort !== "note");
   }
 
   #examineField({ control, inputs }, place) {

@@ -10,6 +10,7 @@ from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.figures.embeds import escape, table
 from bayesdrill.marking.diagnosis import diagnosis_title, explain_mistake, title_in
 from bayesdrill.marking.marker import Mark
+from bayesdrill.marking.work import CREDITED
 from bayesdrill.practice.progress import Progress, Standing
 from bayesdrill.render.results.feedback import VERDICTS, verdict_name
 
@@ -43,7 +44,7 @@ def verdict_markdown(variant: Variant, asked: Question, mark: Mark, *, explained
     words = [f"**{verdict_name(mark, lang)}.**"]
     if mark.read_as:
         words.append(_READ_AS(lang, value=escape(mark.read_as)))
-    if len(set(mark.entries)) > 1:
+    if len(set(mark.entries)) > 1 and set(mark.entries) & set(CREDITED):  # the message speaks only of the others
         entries = [f"{place}: {VERDICTS[verdict](lang).lower()}" for place, verdict in enumerate(mark.entries, 1)]
         words.append("; ".join(entries) + ".")
     if mark.message:
