@@ -18,7 +18,7 @@ from bayesdrill.authoring.bank import built_in, find
 from bayesdrill.authoring.variant import Recipe
 from bayesdrill.marking.defects import typed_key
 from bayesdrill.marking.marker import mark_variant
-from bayesdrill.marking.one_error import misreadings_of, with_each_misconception, with_misreading
+from bayesdrill.marking.one_error import some_misreadings, with_each_misconception, with_misreading
 
 MISREADINGS = 4  # tried in each variant
 FIGURES = {
@@ -49,8 +49,7 @@ def guessed(asked, rng):
 def cases(variant, classmate, rng):
     """Each is a figure, and what its student types."""
     key = typed_key(variant, 3)
-    misreadings = misreadings_of(variant)
-    for misreading in rng.sample(misreadings, min(MISREADINGS, len(misreadings))):
+    for misreading in some_misreadings(variant, rng, MISREADINGS):
         yield "misread", with_misreading(variant, misreading)
     for _, typed in with_each_misconception(variant):
         yield "misconception", typed

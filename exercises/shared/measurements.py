@@ -69,13 +69,17 @@ class GaussianColumn(Exercise):
     def densities(self) -> Numbers:
         return self.heights(self.variances)
 
-    @mistake(variances)
+    @mistake(variances, formerly=["densities_wrong_divisor"])
     def wrong_divisor(self) -> Numbers:
         return self.spreads(other_divisor(self.divisor))
 
     @mistake(variances)
     def pooled(self) -> Numbers:
         return (eb.variance(sum(self.samples, ()), self.divisor),) * 2
+
+    @mistake(means, same_as=pooled, must_show_in=())
+    def means_pooled(self) -> Numbers:
+        return (eb.mean(sum(self.samples, ())),) * 2
 
     @mistake(densities)
     def variance_as_deviation(self) -> Numbers:

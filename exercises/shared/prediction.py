@@ -1,14 +1,36 @@
-"""The last step of any two-class prediction. What is said of it is in prediction.md.j2."""
+"""The last steps of any prediction. What is said of them is in prediction.md.j2."""
+
+from collections.abc import Iterable
 
 from sympy import Expr, S
 
-from bayesdrill.authoring import largest
+import exactbayes as eb
+from bayesdrill.authoring import Exercise, largest, mistake
 
 CLASSES = ("first", "second")
-
 Numbers = tuple[Expr, ...]
 
 
 def likelier(posterior: Expr) -> str:
     """The class to predict, from the posterior of the first."""
     return largest({"first": posterior, "second": S.Half})
+
+
+def commoner(prior: Expr) -> str | None:
+    """The class with the greater prior, from that of the first. None if they are equally common."""
+    return None if prior == S.Half else likelier(prior)
+
+
+class WithPriors(Exercise):
+    """An exercise that weighs likelihoods by priors, and so one in which a student may leave the priors out."""
+
+    def weighed(self, priors: Iterable[Expr], likelihoods: Iterable[Expr]) -> Numbers:
+        """Each class's score."""
+        return tuple(eb.class_scores(tuple(priors), tuple(likelihoods)))
+
+    def first_posterior(self, priors: Iterable[Expr], likelihoods: Iterable[Expr]) -> Expr:
+        return eb.share(*self.weighed(priors, likelihoods))
+
+    @mistake(weighed, formerly=("scores_without_prior", "gaussian_no_prior"))
+    def no_prior(self, priors: Iterable[Expr], likelihoods: Iterable[Expr]) -> Numbers:
+        return tuple(likelihoods)

@@ -141,7 +141,7 @@ def test_a_classmates_numbers_earn_no_follow_through(table):
         ("0.8811", "prior_twice"),
         ("0.9774", "counts_over_all_rows"),
         ("0.6453", "product_of_marginals"),
-        ("0.7678", "posterior_other_smoothing"),
+        ("0.7678", "other_smoothing"),
         ("0.0282", "unnormalised"),
         ("0.0439", "likelihood"),
         ("0.1955", "other_class"),

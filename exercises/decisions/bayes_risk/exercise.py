@@ -135,17 +135,17 @@ class BayesRisk(Exercise):
     def same_prior(self) -> Numbers:
         return tuple(self.prior * likelihood for likelihood in self.if_negative)
 
-    @mistake(rule)
-    def costs_ignored(self) -> set[str]:
-        return {grade for grade, (positive, negative) in zip(GRADES, self.joint, strict=True) if positive > negative}
+    @mistake(acted_on)
+    def costs_ignored(self, joint: Joint) -> set[str]:
+        return {grade for grade, (positive, negative) in zip(GRADES, joint, strict=True) if positive > negative}
 
-    @mistake(least)
-    def grades_unweighted(self) -> Expr:
-        return self.risk_of(self.rule, [eb.normalise(row) for row in self.joint])
+    @mistake(risk_of, must_show_in=[least])
+    def grades_unweighted(self, rule: Set[str], joint: Joint) -> Expr:
+        return self.risk_of(rule, [eb.normalise(row) for row in joint])
 
-    @mistake(least)
-    def greater_losses(self) -> Expr:
-        return self.risk_of(set(GRADES) - self.rule, self.joint)
+    @mistake(risk_of, must_show_in=[least])
+    def greater_losses(self, rule: Set[str], joint: Joint) -> Expr:
+        return self.risk_of(set(GRADES) - rule, joint)
 
     @mistake(actual)
     def judged_by_itself(self) -> Expr:

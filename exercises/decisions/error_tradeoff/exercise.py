@@ -87,16 +87,22 @@ class ErrorTradeoff(Exercise):
             return eb.ErrorRates(below, 1 - others_below)
         return eb.error_rates(cut, positive=self.classes[0], negative=self.classes[1])
 
+    def misses_at(self, cut: Rational) -> Expr:
+        return self.rates(cut).miss
+
+    def false_alarms_at(self, cut: Rational) -> Expr:
+        return self.rates(cut).false_alarm
+
     def priced(self, *rates: Expr) -> Expr:
         return eb.expected_cost(self.prior, rates[0], rates[1], self.miss, self.false_alarm)
 
     @part(Probability, weight=2)
     def miss_rate(self) -> Expr:
-        return self.rates(self.cuts[0]).miss
+        return self.misses_at(self.cuts[0])
 
     @part(Probability, weight=2)
     def false_alarm_rate(self) -> Expr:
-        return self.rates(self.cuts[0]).false_alarm
+        return self.false_alarms_at(self.cuts[0])
 
     @part(Real, weight=3)
     def cost(self) -> Expr:
@@ -104,7 +110,7 @@ class ErrorTradeoff(Exercise):
 
     @part(ListOf(Probability()), weight=2)
     def moved_rates(self) -> Numbers:
-        return self.rates(self.cuts[1])
+        return self.misses_at(self.cuts[1]), self.false_alarms_at(self.cuts[1])
 
     @part(Real, weight=2)
     def moved_cost(self) -> Expr:
@@ -114,34 +120,38 @@ class ErrorTradeoff(Exercise):
     def choice(self) -> str:
         return smallest({"keep": self.cost, "move": self.moved_cost})
 
-    @mistake(miss_rate)
-    def hit_rate(self) -> Expr:
-        return 1 - self.miss_rate
+    @mistake(misses_at, must_show_in=[miss_rate])
+    def hit_rate(self, cut: Rational) -> Expr:
+        return 1 - self.misses_at(cut)
 
-    @mistake(miss_rate)
-    def density_for_area(self) -> Expr:
-        return self.classes[0].density(self.cuts[0])
+    @mistake(misses_at, must_show_in=[miss_rate])
+    def density_for_area(self, cut: Rational) -> Expr:
+        return self.classes[0].density(cut)
 
-    @mistake(miss_rate)
-    def joint_for_rate(self) -> Expr:
-        return self.prior * self.miss_rate
+    @mistake(misses_at, must_show_in=[miss_rate])
+    def joint_for_rate(self, cut: Rational) -> Expr:
+        return self.prior * self.misses_at(cut)
 
-    @mistake(false_alarm_rate)
-    def specificity(self) -> Expr:
-        return 1 - self.false_alarm_rate
+    @mistake(false_alarms_at, same_as=hit_rate, must_show_in=[false_alarm_rate])
+    def specificity(self, cut: Rational) -> Expr:
+        return 1 - self.false_alarms_at(cut)
 
-    @mistake(false_alarm_rate)
-    def complement_of_misses(self) -> Expr:
-        return 1 - self.miss_rate
+    @mistake(false_alarms_at, must_show_in=[false_alarm_rate])
+    def complement_of_misses(self, cut: Rational) -> Expr:
+        return 1 - self.misses_at(cut)
 
-    @mistake(cost)
-    def priors_left_out(self) -> Expr:
-        return eb.risk((self.miss, self.false_alarm), (self.miss_rate, self.false_alarm_rate))
+    @mistake(priced, must_show_in=[cost])
+    def priors_left_out(self, *rates: Expr) -> Expr:
+        return eb.risk((self.miss, self.false_alarm), rates)
 
-    @mistake(cost)
-    def costs_swapped(self) -> Expr:
-        return eb.expected_cost(self.prior, self.miss_rate, self.false_alarm_rate, self.false_alarm, self.miss)
+    @mistake(priced, must_show_in=[cost])
+    def costs_swapped(self, *rates: Expr) -> Expr:
+        return eb.expected_cost(self.prior, rates[0], rates[1], self.false_alarm, self.miss)
 
-    @mistake(moved_rates)
+    @mistake(moved_rates, same_as=hit_rate)
     def other_tails(self) -> Numbers:
         return tuple(1 - rate for rate in self.moved_rates)
+
+    @mistake(choice)
+    def fewer_misses(self) -> str:
+        return smallest({"keep": self.miss_rate, "move": self.moved_rates[0]})

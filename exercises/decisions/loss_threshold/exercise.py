@@ -8,7 +8,6 @@ from sympy import Expr, symbols
 import exactbayes as eb
 from bayesdrill.authoring import (
     Chance,
-    Exercise,
     Formula,
     Label,
     Probability,
@@ -22,11 +21,12 @@ from bayesdrill.authoring import (
 )
 
 from ...shared.losses import LOSS_STORIES
+from ...shared.prediction import WithPriors
 
 MISS, FALSE_ALARM = symbols("c_m c_f", positive=True)
 
 
-class LossThreshold(Exercise):
+class LossThreshold(WithPriors):
     level = "intermediate"
     minutes = 10
 
@@ -61,7 +61,7 @@ class LossThreshold(Exercise):
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
-        return eb.bayes_rule((self.prior, 1 - self.prior), self.likelihoods)[0]
+        return self.first_posterior((self.prior, 1 - self.prior), self.likelihoods)
 
     @part(Label(("act", "pass")))
     def action(self) -> str:
@@ -83,7 +83,7 @@ class LossThreshold(Exercise):
     def one_half(self) -> Expr:
         return eb.threshold(1, 1)
 
-    @mistake(ratio_threshold)
+    @mistake(ratio_threshold, same_as=WithPriors.no_prior)
     def priors_left_out(self) -> Expr:
         return eb.odds(self.threshold)
 
@@ -96,10 +96,6 @@ class LossThreshold(Exercise):
         return eb.to_likelihood_ratio(self.threshold, 1 - self.prior)
 
     @mistake(posterior)
-    def no_prior(self) -> Expr:
-        return eb.share(*self.likelihoods)
-
-    @mistake(posterior)
     def unnormalised(self) -> Expr:
         return eb.score(self.prior, self.likelihoods[:1])
 
@@ -107,10 +103,10 @@ class LossThreshold(Exercise):
     def costs_ignored(self) -> str:
         return "act" if 2 * self.posterior > 1 else "pass"
 
-    @mistake(formula)
+    @mistake(formula, same_as=costs_swapped)
     def formula_swapped(self) -> Expr:
         return eb.threshold(FALSE_ALARM, MISS)
 
-    @mistake(formula)
+    @mistake(formula, same_as=raw_ratio)
     def formula_as_odds(self) -> Expr:
         return eb.cost_ratio(MISS, FALSE_ALARM)

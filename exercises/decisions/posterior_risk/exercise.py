@@ -10,7 +10,6 @@ import exactbayes as eb
 from bayesdrill.authoring import (
     Chance,
     Chances,
-    Exercise,
     Label,
     ListOf,
     Probability,
@@ -26,12 +25,12 @@ from bayesdrill.authoring import (
 )
 
 from ...shared.classifiers import THREE_CLASSES
-from ...shared.prediction import Numbers
+from ...shared.prediction import Numbers, WithPriors
 
 ACTIONS = ("for_first", "for_second", "for_third")
 
 
-class PosteriorRisk(Exercise):
+class PosteriorRisk(WithPriors):
     level = "intermediate"
     minutes = 10
 
@@ -58,7 +57,7 @@ class PosteriorRisk(Exercise):
 
     @cached_property
     def scores(self) -> Numbers:
-        return tuple(eb.class_scores(self.priors, self.likelihoods))
+        return self.weighed(self.priors, self.likelihoods)
 
     @part(ListOf(Probability()), weight=3)
     def posterior(self) -> Numbers:
@@ -80,13 +79,14 @@ class PosteriorRisk(Exercise):
     def saving(self) -> Expr:
         return self.risks[THREE_CLASSES.index(self.likeliest)] - self.risks[ACTIONS.index(self.action)]
 
-    @mistake(posterior)
-    def no_prior(self) -> Numbers:
-        return tuple(eb.normalise(self.likelihoods))
-
-    @mistake(posterior)
+    @mistake(posterior, must_show_in=[posterior, risks], formerly=["scores_for_posterior"])
     def unnormalised(self) -> Numbers:
         return self.scores
+
+    @mistake(likeliest)
+    def greatest_likelihood(self) -> str | None:
+        first, *tied = eb.maximisers(self.likelihoods)
+        return None if tied else THREE_CLASSES[first]
 
     @mistake(risks)
     def transposed(self) -> Numbers:
@@ -95,10 +95,6 @@ class PosteriorRisk(Exercise):
     @mistake(risks)
     def prior_for_posterior(self) -> Numbers:
         return tuple(eb.risks(self.losses, self.priors))
-
-    @mistake(risks)
-    def scores_for_posterior(self) -> Numbers:
-        return tuple(eb.risks(self.losses, self.scores))
 
     @mistake(action)
     def greatest_risk(self) -> str:

@@ -35,13 +35,16 @@ class GaussianModelSize(Exercise):
             with_priors=priors,
         )
 
+    def classifier(self, per_class: int) -> Expr:
+        return eb.classifier_parameters(self.classes, per_class, priors=self.with_priors)
+
     @part(Count, weight=2)
     def matrix(self) -> Expr:
         return eb.covariance_parameters(self.dimensions)
 
     @part(Count, weight=2)
     def common(self) -> Expr:
-        return eb.classifier_parameters(self.classes, self.dimensions, priors=self.with_priors)
+        return self.classifier(self.dimensions)
 
     @part(Count, weight=2)
     def full(self) -> Expr:
@@ -58,12 +61,15 @@ class GaussianModelSize(Exercise):
     @part(Count, weight=2)
     def affordable(self) -> int:
         # The greatest d with d (d + 3) / 2 parameters per class within the budget.
-        per_class = (self.budget - self.size(0)) // self.classes
-        return (isqrt(9 + 8 * per_class) - 3) // 2
+        return (isqrt(9 + 8 * self.budget_per_class) - 3) // 2
 
     @part(Formula(("d",)))
     def formula(self) -> Expr:
         return eb.gaussian_parameters(D)
+
+    @property
+    def budget_per_class(self) -> int:
+        return int(self.budget - self.classifier(0)) // self.classes
 
     def size(self, dimensions: int) -> int:
         return int(eb.gaussian_model_parameters(self.classes, dimensions, priors=self.with_priors))
@@ -76,17 +82,21 @@ class GaussianModelSize(Exercise):
     def variances_left_out(self) -> Expr:
         return self.matrix - self.dimensions
 
-    @mistake(common)
-    def other_priors(self) -> Expr:
-        return eb.classifier_parameters(self.classes, self.dimensions, priors=not self.with_priors)
+    @mistake(classifier, must_show_in=[common])
+    def other_priors(self, per_class: int) -> Expr:
+        return eb.classifier_parameters(self.classes, per_class, priors=not self.with_priors)
 
-    @mistake(common)
-    def priors_not_reduced(self) -> Expr | None:
-        return self.common + 1 if self.with_priors else None
+    @mistake(classifier, must_show_in=[common])
+    def priors_not_reduced(self, per_class: int) -> Expr | None:
+        return self.classifier(per_class) + 1 if self.with_priors else None
 
     @mistake(full)
     def one_matrix(self) -> Expr:
         return self.common + self.matrix
+
+    @mistake(shared, must_show_in=())
+    def matrix_per_class(self) -> Expr:
+        return self.common + self.classes * self.matrix
 
     @mistake(diagonal)
     def variances_shared(self) -> Expr:
@@ -99,3 +109,19 @@ class GaussianModelSize(Exercise):
     @mistake(formula)
     def mean_left_out(self) -> Expr:
         return eb.covariance_parameters(D)
+
+    @mistake(affordable, same_as=symmetry_ignored, must_show_in=())
+    def affordable_without_symmetry(self) -> int:
+        return (isqrt(1 + 4 * self.budget_per_class) - 1) // 2
+
+    @mistake(formula, same_as=symmetry_ignored)
+    def formula_without_symmetry(self) -> Expr:
+        return D + D**2
+
+    @mistake(affordable, same_as=variances_left_out, must_show_in=())
+    def affordable_without_variances(self) -> int:
+        return (isqrt(1 + 8 * self.budget_per_class) - 1) // 2
+
+    @mistake(formula, same_as=variances_left_out)
+    def formula_without_variances(self) -> Expr:
+        return eb.gaussian_parameters(D) - D

@@ -66,7 +66,7 @@ class HistogramCells(Exercise):
     def cells_per_point(self) -> Expr:
         return self.cells / self.points
 
-    @mistake(needed)
+    @mistake(needed, same_as=bins_times_axes)
     def needed_per_bin(self) -> Expr:
         return eb.points_needed(self.wanted, eb.marginal_cells(self.bins, self.dimensions))
 
@@ -74,10 +74,10 @@ class HistogramCells(Exercise):
     def joint_again(self) -> Expr:
         return self.cells
 
-    @mistake(formula)
+    @mistake(formula, same_as=bins_times_axes)
     def formula_as_product(self) -> Expr:
         return eb.marginal_cells(M, D)
 
-    @mistake(formula)
+    @mistake(formula, same_as=power_swapped)
     def formula_swapped(self) -> Expr:
         return eb.histogram_cells(D, M)

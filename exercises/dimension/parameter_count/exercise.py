@@ -34,8 +34,12 @@ class ParameterCount(Exercise):
             with_priors=priors,
         )
 
-    def classifier(self, per_class: Expr | int) -> Expr:
-        return eb.classifier_parameters(self.classes, per_class, priors=self.with_priors)
+    def classifier(self, classes: Expr | int, per_class: Expr | int) -> Expr:
+        return eb.classifier_parameters(classes, per_class, priors=self.with_priors)
+
+    def naive_class(self, features: Expr | int) -> Expr | int:
+        """The free parameters of one class with so many binary features."""
+        return features
 
     @part(Count, weight=2)
     def one_table(self) -> Expr:
@@ -43,11 +47,11 @@ class ParameterCount(Exercise):
 
     @part(Count, weight=2)
     def full(self) -> Expr:
-        return self.classifier(self.one_table)
+        return self.classifier(self.classes, self.one_table)
 
     @part(Count, weight=2)
     def naive(self) -> Expr:
-        return self.classifier(self.binary)
+        return self.classifier(self.classes, self.naive_class(self.binary))
 
     @part(Count, weight=3)
     def added(self) -> Expr:
@@ -59,7 +63,7 @@ class ParameterCount(Exercise):
 
     @part(Formula(("K", "d")))
     def formula(self) -> Expr:
-        return eb.classifier_parameters(K, D, priors=self.with_priors)
+        return self.classifier(K, self.naive_class(D))
 
     @mistake(one_table)
     def every_cell(self) -> Expr:
@@ -69,27 +73,19 @@ class ParameterCount(Exercise):
     def features_added(self) -> int:
         return 2 * self.binary - 1
 
-    @mistake(full)
-    def full_other_priors(self) -> Expr:
-        return eb.classifier_parameters(self.classes, self.one_table, priors=not self.with_priors)
+    @mistake(classifier, formerly=("full_other_priors", "naive_other_priors"))
+    def other_priors(self, classes: Expr | int, per_class: Expr | int) -> Expr:
+        return eb.classifier_parameters(classes, per_class, priors=not self.with_priors)
 
-    @mistake(naive)
-    def naive_other_priors(self) -> Expr:
-        return eb.classifier_parameters(self.classes, self.binary, priors=not self.with_priors)
+    @mistake(classifier, same_as=every_cell, formerly=["full_priors_not_reduced"])
+    def priors_not_reduced(self, classes: Expr | int, per_class: Expr | int) -> Expr | None:
+        return self.classifier(classes, per_class) + 1 if self.with_priors else None
 
-    @mistake(full)
-    def full_priors_not_reduced(self) -> Expr | None:
-        return self.full + 1 if self.with_priors else None
+    @mistake(naive_class, same_as=every_cell)
+    def both_values(self, features: Expr | int) -> Expr | int:
+        return 2 * features
 
-    @mistake(naive)
-    def priors_not_reduced(self) -> Expr | None:
-        return self.naive + 1 if self.with_priors else None
-
-    @mistake(naive)
-    def both_values(self) -> Expr:
-        return self.classifier(2 * self.binary)
-
-    @mistake(added)
+    @mistake(added, same_as=every_cell)
     def every_value(self) -> Expr:
         return self.added + len(self.sizes)
 

@@ -82,7 +82,7 @@ class ConfusionMatrix(Exercise):
     def recall_for_precision(self) -> Expr:
         return eb.recall(self.tp, self.fn)
 
-    @mistake(recall)
+    @mistake(recall, same_as=recall_for_precision)
     def precision_for_recall(self) -> Expr:
         return eb.precision(self.tp, self.fp)
 
@@ -109,3 +109,7 @@ class ConfusionMatrix(Exercise):
     @mistake(baseline)
     def coin(self) -> Expr:
         return eb.majority_baseline((1, 1))
+
+    @mistake(winner)
+    def classifier_assumed(self) -> str:
+        return "classifier"

@@ -93,13 +93,13 @@ class LogLossBrier(Exercise):
     def better(self) -> str:
         return smallest(dict(zip("AB", self.log_losses, strict=True)))
 
-    @mistake(first)
-    def first_confidences(self) -> Numbers:
-        return tuple(max(p, 1 - p) for p in self.forecasts[0])
+    @mistake(accuracy, must_show_in=())
+    def error_rate(self) -> Expr:
+        return 1 - self.accuracy
 
-    @mistake(second)
-    def second_confidences(self) -> Numbers:
-        return tuple(max(p, 1 - p) for p in self.forecasts[1])
+    @mistake(to_the_truth, formerly=("first_confidences", "second_confidences"))
+    def confidences(self, model: int) -> Numbers:
+        return tuple(max(p, 1 - p) for p in self.forecasts[model])
 
     @mistake(log_losses)
     def in_nats(self) -> Numbers | None:
@@ -125,7 +125,7 @@ class LogLossBrier(Exercise):
     def other_form(self) -> Numbers:
         return self.squares("summed" if self.brier_form == "positive" else "positive")
 
-    @mistake(briers)
+    @mistake(briers, same_as=losses_summed)
     def squares_summed(self) -> Numbers:
         return tuple(CASES * score for score in self.briers)
 

@@ -47,6 +47,9 @@ class MacroAverage(Exercise):
     def outcomes(self) -> list[eb.Outcomes]:
         return [self.matrix.outcomes(label) for label in range(3)]
 
+    def f1(self, precision: Expr, recall: Expr) -> Expr:
+        return eb.f1(precision, recall)
+
     @part(ListOf(Probability()), weight=3)
     def precisions(self) -> Numbers:
         return tuple(outcome.precision for outcome in self.outcomes)
@@ -57,13 +60,13 @@ class MacroAverage(Exercise):
 
     @part(ListOf(Probability()), weight=3)
     def f1s(self) -> Numbers:
-        return tuple(map(eb.f1, self.precisions, self.recalls))
+        return tuple(map(self.f1, self.precisions, self.recalls))
 
     @part(Probability, weight=2)
     def macro_f1(self) -> Expr:
         if self.macro_form == "mean":
             return eb.macro_average(self.f1s)
-        return eb.f1(eb.macro_average(self.precisions), eb.macro_average(self.recalls))
+        return self.f1(eb.macro_average(self.precisions), eb.macro_average(self.recalls))
 
     @part(Probability, weight=2)
     def micro_f1(self) -> Expr:
@@ -77,17 +80,17 @@ class MacroAverage(Exercise):
     def recalls_for_precisions(self) -> Numbers:
         return tuple(outcome.recall for outcome in self.outcomes)
 
-    @mistake(recalls)
+    @mistake(recalls, same_as=recalls_for_precisions)
     def precisions_for_recalls(self) -> Numbers:
         return tuple(outcome.precision for outcome in self.outcomes)
 
-    @mistake(f1s)
-    def arithmetic_mean(self) -> Numbers:
-        return tuple(map(eb.mean, zip(self.precisions, self.recalls, strict=True)))
+    @mistake(f1, must_show_in=[f1s])
+    def arithmetic_mean(self, precision: Expr, recall: Expr) -> Expr:
+        return eb.mean((precision, recall))
 
-    @mistake(f1s)
-    def two_lost(self) -> Numbers:
-        return tuple(f1 / 2 for f1 in self.f1s)
+    @mistake(f1, must_show_in=[f1s])
+    def two_lost(self, precision: Expr, recall: Expr) -> Expr:
+        return self.f1(precision, recall) / 2
 
     @mistake(macro_f1)
     def micro_for_macro(self) -> Expr:
@@ -97,10 +100,14 @@ class MacroAverage(Exercise):
     def weighted_by_size(self) -> Expr:
         return eb.weighted_average(self.f1s, self.matrix.support)
 
-    @mistake(micro_f1)
+    @mistake(micro_f1, same_as=micro_for_macro)
     def macro_for_micro(self) -> Expr:
         return self.macro_f1
 
     @mistake(micro_f1)
     def true_negatives_pooled(self) -> Expr:
         return self.matrix.pooled.accuracy
+
+    @mistake(weakest)
+    def highest_f1(self) -> str:
+        return THREE_CLASSES[eb.maximisers(self.f1s)[0]]

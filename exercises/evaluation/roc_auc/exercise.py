@@ -62,12 +62,12 @@ class RocAuc(Exercise):
         classes = (self.negatives, self.positives)
         return tuple(sum(eb.compare(score, cut) >= (0 if inclusive else 1) for score in own) for own in classes)
 
+    def false_positive_rate(self, fp: int) -> Expr:
+        return eb.false_positive_rate(fp, len(self.negatives) - fp)
+
     def point(self, cut: Rational, inclusive: bool) -> Numbers:
         fp, tp = self.alarms(cut, inclusive)
-        return eb.false_positive_rate(fp, len(self.negatives) - fp), eb.recall(tp, len(self.positives) - tp)
-
-    def over_all_cases(self, cut: Rational) -> Numbers:
-        return eb.ratio(self.alarms(cut, self.inclusive)[0], CASES), self.point(cut, self.inclusive)[1]
+        return self.false_positive_rate(fp), eb.recall(tp, len(self.positives) - tp)
 
     @part(ListOf(Probability()), weight=3)
     def high_point(self) -> Numbers:
@@ -99,31 +99,23 @@ class RocAuc(Exercise):
 
     @part(Probability)
     def full_recall(self) -> Expr:
-        return self.point(self.positives[-1], inclusive=True)[0]
+        return self.false_positive_rate(self.alarms(self.positives[-1], inclusive=True)[0])
 
-    @mistake(high_point)
-    def high_over_all_cases(self) -> Numbers:
-        return self.over_all_cases(self.cuts[0])
+    @mistake(
+        false_positive_rate,
+        must_show_in=[high_point, low_point],
+        formerly=("high_over_all_cases", "low_over_all_cases"),
+    )
+    def over_all_cases(self, fp: int) -> Expr:
+        return eb.ratio(fp, CASES)
 
-    @mistake(low_point)
-    def low_over_all_cases(self) -> Numbers:
-        return self.over_all_cases(self.cuts[1])
+    @mistake(point, formerly=("high_other_edge", "low_other_edge"))
+    def other_edge(self, cut: Rational, inclusive: bool) -> Numbers:
+        return self.point(cut, not inclusive)
 
-    @mistake(high_point)
-    def high_other_edge(self) -> Numbers:
-        return self.point(self.cuts[0], not self.inclusive)
-
-    @mistake(low_point)
-    def low_other_edge(self) -> Numbers:
-        return self.point(self.cuts[1], not self.inclusive)
-
-    @mistake(high_point)
-    def high_swapped(self) -> Numbers:
-        return self.high_point[::-1]
-
-    @mistake(low_point)
-    def low_swapped(self) -> Numbers:
-        return self.low_point[::-1]
+    @mistake(point, formerly=("high_swapped", "low_swapped"))
+    def rates_swapped(self, cut: Rational, inclusive: bool) -> Numbers:
+        return self.point(cut, inclusive)[::-1]
 
     @mistake(ordered)
     def wrong_order(self) -> int:

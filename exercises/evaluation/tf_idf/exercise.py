@@ -1,6 +1,6 @@
 """One document as counts, presence and TF-IDF, and what changes when the IDF sees the test set."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from random import Random
 from typing import Annotated, Literal, Self
 
@@ -51,19 +51,19 @@ class TfIdf(Exercise):
             relative=relative,
         )
 
-    def held_by(self, documents: Iterable[Document]) -> Counts:
+    def held_by(self, documents: Sequence[Document]) -> Counts:
         written = [list(map(str, document)) for document in documents]
         return tuple(eb.document_frequency(str(term), written) for term in self.terms)
 
-    def idf(self, documents: int, holding: int, base: str) -> Expr:
+    def idf(self, documents: int, holding: int, base: str | None = None) -> Expr:
         added = int(self.form == "smooth")
-        return (eb.idf(documents, holding, self.form) - added) / nats_per_unit(base) + added
+        return (eb.idf(documents, holding, self.form) - added) / nats_per_unit(base or self.base) + added
 
     def weight(self, count: int, idf: Expr) -> Expr:
         return eb.tf_idf(eb.ratio(count, len(self.test[0]) if self.relative else 1), idf)
 
     def leaked(self, documents: int) -> Expr:
-        return self.weight(self.counts[self.watched], self.idf(documents, self.leaked_holding, self.base))
+        return self.weight(self.counts[self.watched], self.idf(documents, self.leaked_holding))
 
     @part(ListOf(Count()))
     def counts(self) -> Counts:
@@ -71,7 +71,7 @@ class TfIdf(Exercise):
 
     @part(ListOf(Count()))
     def presence(self) -> Counts:
-        return self.held_by(self.test[:1])
+        return tuple(int(term in self.test[0]) for term in self.terms)
 
     @part(ListOf(Count()), weight=3)
     def holding(self) -> Counts:
@@ -79,7 +79,7 @@ class TfIdf(Exercise):
 
     @part(ListOf(Real()), weight=5)
     def idfs(self) -> Numbers:
-        return tuple(self.idf(len(self.training), holding, self.base) for holding in self.holding)
+        return tuple(self.idf(len(self.training), holding) for holding in self.holding)
 
     @part(ListOf(Real()), weight=4)
     def weights(self) -> Numbers:
@@ -97,25 +97,29 @@ class TfIdf(Exercise):
     def counts_for_presence(self) -> Counts:
         return self.counts
 
-    @mistake(holding)
-    def occurrences(self) -> Counts:
-        return tuple(sum(document.count(term) for document in self.training) for term in self.terms)
+    @mistake(held_by, same_as=counts_for_presence, must_show_in=[holding])
+    def occurrences(self, documents: Sequence[Document]) -> Counts:
+        return tuple(sum(document.count(term) for document in documents) for term in self.terms)
 
     @mistake(holding)
     def test_included(self) -> Counts:
         return self.held_by(self.training + self.test)
 
-    @mistake(idfs)
-    def other_base(self) -> Numbers:
-        return tuple(self.idf(len(self.training), n, "e" if self.base == "10" else "10") for n in self.holding)
+    @mistake(idf, must_show_in=[idfs])
+    def other_base(self, documents: int, holding: int) -> Expr:
+        return self.idf(documents, holding, "e" if self.base == "10" else "10")
 
-    @mistake(idfs)
-    def upside_down(self) -> Numbers:
-        return tuple(self.idf(holding, len(self.training), self.base) for holding in self.holding)
+    @mistake(idf, must_show_in=[idfs])
+    def upside_down(self, documents: int, holding: int) -> Expr:
+        return self.idf(holding, documents)
 
-    @mistake(weights)
-    def repeats_ignored(self) -> Numbers:
-        return tuple(map(self.weight, self.presence, self.idfs))
+    @mistake(weight, must_show_in=[weights])
+    def repeats_ignored(self, count: int, idf: Expr) -> Expr:
+        return self.weight(min(count, 1), idf)
+
+    @mistake(counts, same_as=repeats_ignored, must_show_in=())
+    def presence_for_counts(self) -> Counts:
+        return tuple(min(count, 1) for count in self.counts)
 
     @mistake(leaked_weight)
     def old_total(self) -> Expr:

@@ -24,7 +24,7 @@ from bayesdrill.authoring import (
 
 from ...shared import planes
 from ...shared.planes import Covariance, Point
-from ...shared.prediction import CLASSES, Numbers, likelier
+from ...shared.prediction import CLASSES, Numbers, commoner, likelier
 
 MATRICES = planes.covariances(range(2, 21))
 
@@ -119,6 +119,10 @@ class FullVsDiagonal(Exercise):
         )
         return largest({"full": full, "diagonal": diagonal})
 
+    @mistake(determinants, must_show_in=())
+    def cross_product_added(self) -> list[int]:
+        return [a * c + b * b for (a, b), (_, c) in self.covariances]
+
     @mistake(distances)
     def cross_term_sign(self) -> Numbers:
         mirrored = [(u, -v) for u, v in self.gaps]
@@ -128,16 +132,32 @@ class FullVsDiagonal(Exercise):
     def euclidean(self) -> Numbers:
         return tuple(eb.dot(gap, gap) for gap in self.gaps)
 
-    @mistake(posterior)
-    def determinants_left_out(self) -> Expr | None:
-        first, second = self.determinants
-        return None if first == second else self.chance(self.distances, (1, 1))
+    @mistake(chance, must_show_in=[posterior])
+    def determinants_left_out(self, distances: Numbers, determinants: Numbers) -> Expr | None:
+        return None if determinants[0] == determinants[1] else self.chance(distances, (1, 1))
 
-    @mistake(posterior)
-    def half_lost(self) -> Expr:
-        return self.chance(tuple(2 * distance for distance in self.distances), self.determinants)
+    @mistake(chance, must_show_in=[posterior])
+    def half_lost(self, distances: Numbers, determinants: Numbers) -> Expr:
+        return self.chance(tuple(2 * distance for distance in distances), determinants)
 
     @mistake(naive_distances)
     def variances_squared(self) -> Numbers:
         squared = [((a * a, 0), (0, c * c)) for (a, _), (_, c) in self.covariances]
         return tuple(map(eb.mahalanobis_squared, [self.x] * 2, self.means, squared))
+
+    @mistake(naive_distances, same_as=euclidean, must_show_in=())
+    def naive_euclidean(self) -> Numbers:
+        return tuple(self.euclidean)
+
+    @mistake(naive_determinants, must_show_in=())
+    def variances_added(self) -> list[int]:
+        return [a + c for (a, _), (_, c) in self.covariances]
+
+    @mistake(bolder)
+    def naive_always_bolder(self) -> str:
+        return "diagonal"
+
+    @mistake(decisions)
+    def prior_decides(self) -> tuple[str, str] | None:
+        chosen = commoner(self.prior)
+        return (chosen, chosen) if chosen else None

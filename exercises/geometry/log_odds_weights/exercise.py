@@ -21,7 +21,7 @@ from bayesdrill.authoring import (
 
 from ...shared.logarithms import LogBase, radix
 from ...shared.planes import require_no_cancelling
-from ...shared.prediction import CLASSES, Numbers, likelier
+from ...shared.prediction import CLASSES, Numbers, commoner, likelier
 
 # Two features that speak for the first class, and one against.
 COMMON, RARE = ("0.45", "0.85"), ("0.1", "0.35")
@@ -53,9 +53,12 @@ class LogOddsWeights(Exercise):
         require_no_cancelling(self.bias, self.radix)
         require_apart(self.posterior, S.Half)
 
+    def base_used(self) -> str:
+        return self.base
+
     @property
     def radix(self) -> int | None:
-        return radix(self.base)
+        return radix(self.base_used())
 
     @property
     def pairs(self) -> list[tuple[Rational, Rational]]:
@@ -85,11 +88,11 @@ class LogOddsWeights(Exercise):
     def presence_only(self) -> Numbers:
         return tuple(eb.log(eb.likelihood_ratio(p, q), self.radix) for p, q in self.pairs)
 
-    @mistake(weights)
-    def other_base(self) -> Numbers:
-        return tuple(eb.bernoulli_weight(p, q, None if self.radix else 10) for p, q in self.pairs)
+    @mistake(base_used, must_show_in=[weights])
+    def other_base(self) -> str:
+        return "10" if self.base == "e" else "e"
 
-    @mistake(bias)
+    @mistake(bias, same_as=presence_only)
     def absences_left_out(self) -> Expr:
         return eb.log_odds(self.prior, self.radix)
 
@@ -108,3 +111,7 @@ class LogOddsWeights(Exercise):
     @mistake(posterior)
     def sign_lost(self) -> Expr:
         return 1 - self.posterior
+
+    @mistake(decision)
+    def prior_decides(self) -> str | None:
+        return commoner(self.prior)

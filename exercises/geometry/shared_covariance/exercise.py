@@ -112,6 +112,18 @@ class SharedCovariance(Exercise):
     def means_left_out(self) -> Expr:
         return eb.log_odds(self.prior)
 
+    @mistake(score, must_show_in=())
+    def bias_left_out(self) -> Expr:
+        return eb.dot(self.weights, self.x)
+
+    @mistake(decision)
+    def sign_reversed(self) -> str:
+        return "second" if self.decision == "first" else "first"
+
+    @mistake(shape)
+    def any_change_bends(self) -> str:
+        return "quadratic"
+
     @mistake(curvature)
     def half_lost(self) -> Expr:
         return 2 * self.curvature

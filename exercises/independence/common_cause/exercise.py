@@ -67,9 +67,13 @@ class CommonCause(Exercise):
     def class_known(self) -> Expr:
         return self.second_word[0]
 
-    @mistake(marginals)
-    def plain_average(self) -> Numbers:
-        return eb.total(self.first_word) / 2, eb.total(self.second_word) / 2
+    @mistake(mixed, must_show_in=[marginals])
+    def plain_average(self, in_each_class: Numbers) -> Expr:
+        return eb.mean(in_each_class)
+
+    @mistake(within, must_show_in=())
+    def words_added(self) -> Numbers:
+        return tuple(map(eb.total, zip(self.first_word, self.second_word, strict=True)))
 
     @mistake(both)
     def product_of_marginals(self) -> Expr:

@@ -5,7 +5,7 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
-from sympy import Rational
+from sympy import Expr, Rational
 
 import exactbayes as eb
 from bayesdrill.authoring import Exercise, Label, ListOf, Probability, mistake, part
@@ -49,7 +49,7 @@ def cells(size: int, a: int, b: int, both: int) -> tuple[int, ...]:
     return both, a - both, b - both, size - a - b + both
 
 
-def factorises(a: Rational, b: Rational, both: Rational) -> bool:
+def factorises(a: Expr, b: Expr, both: Expr) -> bool:
     return bool(abs(both - a * b) <= ROUNDING * both)
 
 
@@ -70,9 +70,13 @@ class IndependenceCheck(Exercise):
     def joint(self) -> eb.JointTable:
         return eb.JointTable.from_entries(dict.fromkeys("CAB", (1, 0)), (*self.counts[0], *self.counts[1]))
 
+    def among(self, condition: dict[str, int]) -> Numbers:
+        """P(A), P(B) and P(A, B), among the cases that meet a condition."""
+        return tuple(self.joint.probability(event, condition) for event in EVENTS)
+
     @part(ListOf(Probability()), weight=3)
     def overall(self) -> Numbers:
-        return tuple(self.joint.probability(event) for event in EVENTS)
+        return self.among({})
 
     @part(YES_OR_NO)
     def independent(self) -> str:
@@ -80,28 +84,28 @@ class IndependenceCheck(Exercise):
 
     @part(ListOf(Probability()), weight=3)
     def first_group(self) -> Numbers:
-        return tuple(self.joint.probability(event, {"C": 1}) for event in EVENTS)
+        return self.among({"C": 1})
 
     @part(ListOf(Probability()), weight=3)
     def second_group(self) -> Numbers:
-        return tuple(self.joint.probability(event, {"C": 0}) for event in EVENTS)
+        return self.among({"C": 0})
 
     @part(YES_OR_NO)
     def conditionally_independent(self) -> str:
         return "yes" if factorises(*self.first_group) and factorises(*self.second_group) else "no"
 
-    @mistake(overall)
-    def product_assumed(self) -> Numbers | None:
-        a, b, _ = self.overall
-        return None if self.independent == "yes" else (a, b, a * b)
+    @mistake(among, must_show_in=[overall])
+    def product_assumed(self, condition: dict[str, int]) -> Numbers | None:
+        a, b, both = self.among(condition)
+        return None if factorises(a, b, both) else (a, b, a * b)
 
-    @mistake(first_group)
-    def first_over_all_cases(self) -> Numbers:
-        return tuple(self.joint.probability(event | {"C": 1}) for event in EVENTS)
+    @mistake(independent)
+    def taken_for_exclusive(self) -> str:
+        return "no"
 
-    @mistake(second_group)
-    def second_over_all_cases(self) -> Numbers:
-        return tuple(self.joint.probability(event | {"C": 0}) for event in EVENTS)
+    @mistake(among, formerly=("first_over_all_cases", "second_over_all_cases"))
+    def over_all_cases(self, condition: dict[str, int]) -> Numbers | None:
+        return tuple(self.joint.probability(event | condition) for event in EVENTS) if condition else None
 
     @mistake(conditionally_independent)
     def one_group_suffices(self) -> str:

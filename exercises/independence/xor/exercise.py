@@ -6,15 +6,15 @@ from typing import Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Chance, Exercise, ListOf, Probability, decimal, mistake, part
+from bayesdrill.authoring import Chance, ListOf, Probability, decimal, mistake, part
 
-from ...shared.prediction import Numbers
+from ...shared.prediction import Numbers, WithPriors
 
 # Near one half, a cause would hide the other so well that the output told nothing about it.
 TWENTIETHS = (2, 3, 4, 5, 6, 7, 13, 14, 15, 16, 17, 18)
 
 
-class Xor(Exercise):
+class Xor(WithPriors):
     level = "intermediate"
     minutes = 12
 
@@ -30,12 +30,20 @@ class Xor(Exercise):
         story = rng.choice(("stairs", "parity", "wiring", "ledger"))
         return cls(story=story, a=a, b=b, noise=decimal(rng, "0.06", "0.25"), other=rng.randrange(2))
 
+    def gate(self, a: Expr | int, b: Expr | int) -> Expr:
+        """P(C = 1), from P(A = 1) and P(B = 1)."""
+        return eb.total_probability((a, 1 - a), (1 - b, b))
+
     def through_noise(self, output: Expr | int) -> Expr:
         """P(R = 1), from P(C = 1)."""
         return eb.total_probability((output, 1 - output), (1 - self.noise, self.noise))
 
+    def clues(self, b: Expr | int) -> Numbers:
+        """P(R = 1 | A = 1) and P(R = 1 | A = 0), from P(B = 1)."""
+        return self.through_noise(self.gate(1, b)), self.through_noise(self.gate(0, b))
+
     def updated(self, likelihoods: Numbers) -> Expr:
-        return eb.bayes_rule((self.a, 1 - self.a), likelihoods)[0]
+        return self.first_posterior((self.a, 1 - self.a), likelihoods)
 
     @part(Probability)
     def given_other(self) -> Expr:
@@ -43,19 +51,19 @@ class Xor(Exercise):
 
     @part(Probability, weight=3)
     def output(self) -> Expr:
-        return eb.total_probability((self.a, 1 - self.a), (1 - self.b, self.b))
+        return self.gate(self.a, self.b)
 
     @part(Probability, weight=3)
     def given_output(self) -> Expr:
-        return eb.conditional(self.a * (1 - self.b), self.output)
+        return eb.conditional(self.a * self.gate(1, self.b), self.output)
 
     @part(Probability)
-    def given_output_and_other(self) -> int:
-        return 1 ^ self.other
+    def given_output_and_other(self) -> Expr:
+        return self.updated((self.gate(1, self.other), self.gate(0, self.other)))
 
     @part(ListOf(Probability()), weight=3)
     def clue_likelihoods(self) -> Numbers:
-        return self.through_noise(1 - self.b), self.through_noise(self.b)
+        return self.clues(self.b)
 
     @part(Probability, weight=3)
     def given_clue(self) -> Expr:
@@ -63,15 +71,19 @@ class Xor(Exercise):
 
     @part(Probability, weight=3)
     def given_clue_and_other(self) -> Expr:
-        return self.updated((self.through_noise(1 ^ self.other), self.through_noise(self.other)))
+        return self.updated(self.clues(self.other))
 
-    @mistake(output)
-    def inclusive_or(self) -> Expr:
-        return 1 - (1 - self.a) * (1 - self.b)
+    @mistake(gate, must_show_in=[output])
+    def inclusive_or(self, a: Expr | int, b: Expr | int) -> Expr:
+        return 1 - eb.product((1 - a, 1 - b))
 
     @mistake(given_output)
     def not_divided(self) -> Expr:
         return self.a * (1 - self.b)
+
+    @mistake(given_other, same_as=not_divided, must_show_in=())
+    def joint_with_other(self) -> Expr:
+        return self.a * (self.b if self.other else 1 - self.b)
 
     @mistake(given_output_and_other)
     def still_independent(self) -> Expr:
@@ -81,14 +93,12 @@ class Xor(Exercise):
     def noise_left_out(self) -> Numbers:
         return 1 - self.b, self.b
 
-    @mistake(given_clue)
-    def no_prior(self) -> Expr:
-        return eb.share(*self.clue_likelihoods)
+    no_prior = WithPriors.no_prior.must_show_in(given_clue)
 
-    @mistake(given_clue_and_other)
+    @mistake(given_clue_and_other, same_as=still_independent)
     def other_ignored(self) -> Expr:
         return self.given_clue
 
-    @mistake(given_clue_and_other)
+    @mistake(given_clue_and_other, same_as=noise_left_out)
     def clue_trusted(self) -> Expr:
         return self.given_output_and_other

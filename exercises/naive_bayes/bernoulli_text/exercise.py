@@ -9,13 +9,13 @@ from sympy import Expr, S
 import exactbayes as eb
 from bayesdrill.authoring import Label, ListOf, Probability, mistake, part, require, require_apart
 
-from ...shared.prediction import CLASSES, Numbers, likelier
+from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier
 from ...shared.texts import TEXT_STORIES, Alpha, SmoothPriors, TextExercise, draw_corpus, words_in
 
 VOCABULARY = 4
 
 
-class BernoulliText(TextExercise):
+class BernoulliText(TextExercise, WithPriors):
     family = "bernoulli"
     minutes = 14
 
@@ -32,13 +32,16 @@ class BernoulliText(TextExercise):
         require(all(self.scores), "a score would be 0")
         require_apart(*self.scores)
 
+    def word_chances(self, label: int) -> Numbers:
+        return tuple(estimate.value for estimate in self.estimates(self.vocabulary, label))
+
     @part(ListOf(Probability()), weight=3)
     def first_words(self) -> Numbers:
-        return tuple(estimate.value for estimate in self.estimates(self.vocabulary, 0))
+        return self.word_chances(0)
 
     @part(ListOf(Probability()), weight=3)
     def second_words(self) -> Numbers:
-        return tuple(estimate.value for estimate in self.estimates(self.vocabulary, 1))
+        return self.word_chances(1)
 
     @cached_property
     def factors(self) -> list[Numbers]:
@@ -47,7 +50,7 @@ class BernoulliText(TextExercise):
 
     @part(ListOf(Probability()), weight=4)
     def scores(self) -> Numbers:
-        return tuple(map(eb.score, self.priors, self.factors))
+        return self.weighed(self.priors, map(eb.likelihood, self.factors))
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
@@ -57,46 +60,24 @@ class BernoulliText(TextExercise):
     def decision(self) -> str:
         return likelier(self.posterior)
 
+    @mistake(word_chances, formerly=("first_over_vocabulary", "second_over_vocabulary"))
     def over_vocabulary(self, label: int) -> Numbers | None:
         counted = self.estimates(self.vocabulary, label)
         return tuple(eb.lidstone(e.count, e.total, VOCABULARY, self.alpha) for e in counted) if self.alpha else None
 
+    @mistake(word_chances, formerly=("first_other_smoothing", "second_other_smoothing"))
     def other_smoothing(self, label: int) -> Numbers:
         alpha = 0 if self.alpha else 1
         return tuple(eb.lidstone(e.count, e.total, 2, alpha) for e in self.estimates(self.vocabulary, label))
 
-    @mistake(first_words)
-    def first_over_vocabulary(self) -> Numbers | None:
-        return self.over_vocabulary(0)
-
-    @mistake(second_words)
-    def second_over_vocabulary(self) -> Numbers | None:
-        return self.over_vocabulary(1)
-
-    @mistake(first_words)
-    def first_other_smoothing(self) -> Numbers:
-        return self.other_smoothing(0)
-
-    @mistake(second_words)
-    def second_other_smoothing(self) -> Numbers:
-        return self.other_smoothing(1)
-
-    @mistake(scores)
-    def scores_present_only(self) -> Numbers:
+    @mistake(scores, must_show_in=[scores, posterior], formerly=["scores_present_only"])
+    def present_only(self) -> Numbers:
         kept = ([p for word, p in zip(self.vocabulary, own, strict=True) if word in self.query] for own in self.factors)
         return tuple(map(eb.score, self.priors, kept))
 
     @mistake(scores)
     def no_complement(self) -> Numbers:
         return tuple(map(eb.score, self.priors, (self.first_words, self.second_words)))
-
-    @mistake(scores)
-    def scores_without_prior(self) -> Numbers:
-        return tuple(map(eb.likelihood, self.factors))
-
-    @mistake(posterior)
-    def present_only(self) -> Expr:
-        return eb.share(*self.scores_present_only)
 
     @mistake(posterior)
     def multinomial(self) -> Expr:
@@ -107,6 +88,8 @@ class BernoulliText(TextExercise):
         alike = [label for document, label in self.corpus if set(document) == set(self.query)]
         return eb.frequency(alike.count(0), len(alike)) if alike else None
 
-    @mistake(posterior)
-    def no_prior(self) -> Expr:
-        return eb.share(*self.scores_without_prior)
+    no_prior = WithPriors.no_prior.must_show_in(scores, posterior)
+
+    @mistake(decision)
+    def prior_decides(self) -> str | None:
+        return commoner(self.priors[0])

@@ -78,7 +78,7 @@ class ChooseFamily(Exercise):
     def multiplied(self) -> Expr:
         return eb.product(self.parameters)
 
-    @mistake(total)
+    @mistake(total, same_as=not_reduced)
     def priors_not_reduced(self) -> Expr | None:
         return self.total + 1 if self.with_priors else None
 

@@ -9,7 +9,6 @@ import exactbayes as eb
 from bayesdrill.authoring import (
     Chance,
     Count,
-    Exercise,
     Label,
     ListOf,
     Probability,
@@ -23,7 +22,7 @@ from bayesdrill.authoring import (
 )
 
 from ...shared.measurements import Sample, draw_sample
-from ...shared.prediction import CLASSES, Numbers, likelier
+from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier
 
 LOW, HIGH = 20, 80
 Method = Literal["bins", "kernel"]
@@ -36,7 +35,7 @@ def interval_of(x: int, width: int, method: Method) -> tuple[int, int]:
     return low, low + width
 
 
-class Discretise(Exercise):
+class Discretise(WithPriors):
     level = "intermediate"
     minutes = 14
 
@@ -138,7 +137,7 @@ class Discretise(Exercise):
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
-        return eb.bayes_rule(self.priors, self.factors)[0]
+        return self.first_posterior(self.priors, self.factors)
 
     @part(ListOf(Real()), weight=3)
     def densities(self) -> Numbers:
@@ -146,7 +145,7 @@ class Discretise(Exercise):
 
     @part(Probability, weight=2)
     def gaussian_posterior(self) -> Expr:
-        return eb.share(*eb.class_scores(self.priors, self.densities))
+        return self.first_posterior(self.priors, self.densities)
 
     @part(ListOf(Label(CLASSES)))
     def decisions(self) -> tuple[str, str]:
@@ -168,14 +167,11 @@ class Discretise(Exercise):
     def half_window(self) -> Numbers | None:
         return self.over(self.width // 2) if self.method == "kernel" else None
 
-    @mistake(posterior)
-    def no_prior(self) -> Expr:
-        return eb.share(*self.factors)
-
     @mistake(densities)
     def variance_as_deviation(self) -> Numbers:
         return tuple(eb.normal_density(self.x, mean, variance**2) for mean, variance in self.fits)
 
-    @mistake(gaussian_posterior)
-    def gaussian_no_prior(self) -> Expr:
-        return eb.share(*self.densities)
+    @mistake(decisions)
+    def prior_decides(self) -> tuple[str, str] | None:
+        chosen = commoner(self.prior)
+        return (chosen, chosen) if chosen else None

@@ -8,7 +8,6 @@ from sympy import Expr, Rational, S
 import exactbayes as eb
 from bayesdrill.authoring import (
     Chance,
-    Exercise,
     Label,
     ListOf,
     Probability,
@@ -19,11 +18,11 @@ from bayesdrill.authoring import (
     require_apart,
 )
 
-from ...shared.prediction import Numbers, likelier
+from ...shared.prediction import Numbers, WithPriors, likelier
 from ...shared.signs import SIGN_STORIES, Rates, draw_rates
 
 
-class DuplicatedFeature(Exercise):
+class DuplicatedFeature(WithPriors):
     level = "intermediate"
     minutes = 10
 
@@ -60,7 +59,7 @@ class DuplicatedFeature(Exercise):
 
     @part(Probability, weight=3)
     def posterior(self) -> Expr:
-        return self.after(self.prior, *self.ratios)
+        return self.first_posterior((self.prior, 1 - self.prior), (eb.product(self.ratios), S.One))
 
     @part(Probability, weight=3)
     def doubled(self) -> Expr:
@@ -87,10 +86,6 @@ class DuplicatedFeature(Exercise):
         return tuple(1 / ratio for ratio in self.ratios)
 
     @mistake(posterior)
-    def no_prior(self) -> Expr:
-        return self.after(S.Half, *self.ratios)
-
-    @mistake(posterior)
     def odds_given(self) -> Expr:
         return eb.odds(self.posterior)
 
@@ -105,6 +100,10 @@ class DuplicatedFeature(Exercise):
     @mistake(truth)
     def counted_twice(self) -> Expr:
         return self.doubled
+
+    @mistake(changes)
+    def copy_harmless(self) -> str:
+        return "no"
 
     @mistake(with_irrelevant)
     def one_class_only(self) -> Expr:

@@ -51,9 +51,7 @@ class GaussianFit(GaussianColumn):
     def deviations(self) -> Numbers:
         return tuple(map(root, self.variances))
 
-    @mistake(GaussianColumn.densities)
-    def densities_wrong_divisor(self) -> Numbers:
-        return self.heights(self.wrong_divisor)
+    wrong_divisor = GaussianColumn.wrong_divisor.must_show_in(GaussianColumn.variances, GaussianColumn.densities)
 
     @mistake(GaussianColumn.densities)
     def deviation_as_variance(self) -> Numbers:

@@ -7,17 +7,17 @@ from typing import Annotated, Self
 from sympy import Expr, Rational, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Count, Exercise, ListOf, Probability, Real, mistake, part, require, split
+from bayesdrill.authoring import Count, ListOf, Probability, Real, mistake, part, require, split
 
 from ...shared.measurements import Sample, Variance, draw_sample, other_divisor
-from ...shared.prediction import Numbers
+from ...shared.prediction import Numbers, WithPriors
 from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
 VALUES = LEVELS[0]
 Counts = tuple[Expr | int, ...]
 
 
-class IncrementalFit(Exercise):
+class IncrementalFit(WithPriors):
     level = "intermediate"
     minutes = 14
 
@@ -79,7 +79,7 @@ class IncrementalFit(Exercise):
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
-        return eb.bayes_rule(self.priors, self.factors)[0]
+        return self.first_posterior(self.priors, self.factors)
 
     @part(ListOf(Count()), weight=2)
     def sums(self) -> Counts:
@@ -102,12 +102,16 @@ class IncrementalFit(Exercise):
         counted = zip(self.old, self.new, sizes, strict=True)
         return tuple(eb.lidstone(old.count + new.count, size, VALUES, alpha) for old, new, size in counted)
 
+    @mistake(sizes, must_show_in=())
+    def batch_only(self) -> Counts:
+        return tuple(new.total for new in self.new)
+
     @mistake(priors)
     def priors_averaged(self) -> Numbers:
         before, batch = (eb.frequencies([each.total for each in own]) for own in (self.old, self.new))
         return tuple(map(eb.mean, zip(before, batch, strict=True)))
 
-    @mistake(factors)
+    @mistake(factors, same_as=priors_averaged)
     def factors_averaged(self) -> Numbers:
         return tuple(eb.mean((old.value, new.value)) for old, new in zip(self.old, self.new, strict=True))
 
@@ -119,15 +123,11 @@ class IncrementalFit(Exercise):
     def old_denominators(self) -> Numbers:
         return self.smoothed(tuple(old.total for old in self.old), self.alpha)
 
-    @mistake(posterior)
-    def no_prior(self) -> Expr:
-        return eb.share(*self.factors)
-
     @mistake(sums)
     def square_of_sum(self) -> Counts:
         return self.sums[0], self.old_sums[0][1] + sum(self.samples[0]) ** 2
 
-    @mistake(mean)
+    @mistake(mean, same_as=priors_averaged)
     def means_averaged(self) -> Expr:
         return eb.mean((Rational(self.old_sums[0][0], self.old[0].total), eb.mean(self.samples[0])))
 

@@ -55,9 +55,12 @@ class LogScores(Exercise):
     def check(self) -> None:
         require(0.1 < eb.approximate(self.crossing) % 1 < 0.9, "the length would hang on a rounded logarithm")
 
+    def base_used(self) -> str:
+        return self.base
+
     @property
     def radix(self) -> int | None:
-        return radix(self.base)
+        return radix(self.base_used())
 
     @property
     def logs(self) -> Numbers:
@@ -99,9 +102,9 @@ class LogScores(Exercise):
     def no_prior(self) -> Expr:
         return eb.total(self.logs[1:])
 
-    @mistake(short)
-    def other_base(self) -> Expr:
-        return eb.log(eb.score(self.prior, self.factors), None if self.radix else 10)
+    @mistake(base_used, must_show_in=[short])
+    def other_base(self) -> str:
+        return "10" if self.base == "e" else "e"
 
     @mistake(length)
     def bases_mixed(self) -> int:

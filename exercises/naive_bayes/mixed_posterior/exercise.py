@@ -11,14 +11,14 @@ import exactbayes as eb
 from bayesdrill.authoring import Label, ListOf, Probability, Real, mistake, part, require, require_apart
 
 from ...shared.measurements import GaussianColumn, Variance, draw_column
-from ...shared.prediction import CLASSES, Numbers, likelier
+from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier
 from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
 FEATURES = 2
 Guess = Literal["uniform", "prior"]
 
 
-class MixedPosterior(GaussianColumn):
+class MixedPosterior(GaussianColumn, WithPriors):
     level = "intermediate"
     minutes = 20
 
@@ -78,9 +78,14 @@ class MixedPosterior(GaussianColumn):
     def factors(self) -> Numbers:
         return self.estimated(self.m_estimate)
 
+    @property
+    def categorical(self) -> Numbers:
+        """Each class's likelihood of the categorical features."""
+        return eb.likelihood(self.factors[:FEATURES]), eb.likelihood(self.factors[FEATURES:])
+
     @part(ListOf(Real()), weight=3)
     def scores(self) -> Numbers:
-        return tuple(eb.class_scores(self.categorical_only, self.densities))
+        return self.weighed(self.priors, eb.class_scores(self.categorical, self.densities))
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
@@ -116,16 +121,18 @@ class MixedPosterior(GaussianColumn):
 
     @mistake(scores)
     def categorical_only(self) -> Numbers:
-        return tuple(map(eb.score, self.priors, (self.factors[:FEATURES], self.factors[FEATURES:])))
+        return self.weighed(self.priors, self.categorical)
 
-    @mistake(scores)
-    def scores_without_prior(self) -> Numbers:
-        return tuple(map(eb.ratio, self.scores, self.priors))
-
-    @mistake(posterior)
-    def no_prior(self) -> Expr:
-        return eb.share(*self.scores_without_prior)
+    no_prior = WithPriors.no_prior.must_show_in(scores, posterior)
 
     @mistake(posterior)
     def unnormalised(self) -> Expr:
         return self.scores[0]
+
+    @mistake(priors, must_show_in=())
+    def equal_priors(self) -> Numbers:
+        return tuple(eb.normalise((1, 1)))
+
+    @mistake(decision)
+    def prior_decides(self) -> str | None:
+        return commoner(self.priors[0])

@@ -9,14 +9,14 @@ from sympy import Expr, S
 import exactbayes as eb
 from bayesdrill.authoring import Count, Label, ListOf, Probability, mistake, part, require, require_apart, shown
 
-from ...shared.prediction import CLASSES, Numbers, likelier
+from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier
 from ...shared.texts import TEXT_STORIES, WORDS, Alpha, SmoothPriors, TextExercise, draw_corpus, words_in
 
 KNOWN = 3  # distinct words of the query that are in the vocabulary
 Sizes = Sequence[Expr | int]
 
 
-class MultinomialText(TextExercise):
+class MultinomialText(TextExercise, WithPriors):
     family = "multinomial"
     minutes = 15
 
@@ -56,7 +56,7 @@ class MultinomialText(TextExercise):
 
     @part(ListOf(Probability()), weight=2)
     def scores(self) -> Numbers:
-        return self.scored(self.priors, self.repeats)
+        return self.scored(self.repeats)
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
@@ -70,9 +70,9 @@ class MultinomialText(TextExercise):
         totals, counts = totals or self.sizes[1:], counts or self.counted(self.model)
         return tuple(eb.frequency(count + above, totals[i // KNOWN] + below) for i, count in enumerate(counts))
 
-    def scored(self, priors: Sizes, powers: Sizes) -> Numbers:
+    def scored(self, powers: Sizes) -> Numbers:
         halves = self.factors[:KNOWN], self.factors[KNOWN:]
-        return tuple(eb.score(prior, map(pow, own, powers)) for prior, own in zip(priors, halves, strict=True))
+        return self.weighed(self.priors, (eb.likelihood(map(pow, own, powers)) for own in halves))
 
     @mistake(sizes)
     def unknown_in_vocabulary(self) -> Sizes:
@@ -113,23 +113,17 @@ class MultinomialText(TextExercise):
         totals = [self.sizes[1 + label] + self.alpha * len(self.model.counts[label]) for label in (0, 1)]
         return self.smoothed(self.alpha, 0, totals) if self.alpha else None
 
-    @mistake(scores)
-    def scores_repeats_ignored(self) -> Numbers:
-        return self.scored(self.priors, [1] * KNOWN)
+    @mistake(scores, must_show_in=[scores, posterior], formerly=["scores_repeats_ignored"])
+    def repeats_ignored(self) -> Numbers:
+        return self.scored([1] * KNOWN)
 
     @mistake(scores)
     def unknown_smoothed(self) -> Numbers:
         unseen = [eb.lidstone(0, total, self.sizes[0], self.alpha) for total in self.sizes[1:]]
         return tuple(eb.class_scores(self.scores, unseen))
 
-    @mistake(scores)
-    def scores_without_prior(self) -> Numbers:
-        return self.scored((1, 1), self.repeats)
+    no_prior = WithPriors.no_prior.must_show_in(scores, posterior)
 
-    @mistake(posterior)
-    def repeats_ignored(self) -> Expr:
-        return eb.share(*self.scores_repeats_ignored)
-
-    @mistake(posterior)
-    def no_prior(self) -> Expr:
-        return eb.share(*self.scores_without_prior)
+    @mistake(decision)
+    def prior_decides(self) -> str | None:
+        return commoner(self.priors[0])

@@ -8,7 +8,6 @@ from sympy import Expr
 import exactbayes as eb
 from bayesdrill.authoring import (
     Chance,
-    Exercise,
     Label,
     ListOf,
     Probability,
@@ -19,11 +18,11 @@ from bayesdrill.authoring import (
     shown,
 )
 
-from ...shared.prediction import CLASSES, Numbers, likelier
+from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier
 from ...shared.signs import SIGN_STORIES, Rates, draw_rates
 
 
-class PosteriorGiven(Exercise):
+class PosteriorGiven(WithPriors):
     minutes = 8
 
     story: str
@@ -53,17 +52,20 @@ class PosteriorGiven(Exercise):
     def in_class(self, label: int) -> Numbers:
         return tuple(pair[label] for pair in self.rates)
 
+    def factors(self, label: int) -> Numbers:
+        return tuple(map(eb.bernoulli_factor, self.in_class(label), self.observed))
+
     @part(ListOf(Probability()))
     def first_factors(self) -> Numbers:
-        return tuple(map(eb.bernoulli_factor, self.in_class(0), self.observed))
+        return self.factors(0)
 
     @part(ListOf(Probability()))
     def second_factors(self) -> Numbers:
-        return tuple(map(eb.bernoulli_factor, self.in_class(1), self.observed))
+        return self.factors(1)
 
     @part(ListOf(Probability()), weight=3)
     def scores(self) -> Numbers:
-        return self.scores_without(None)
+        return self.scores_without()
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
@@ -77,42 +79,37 @@ class PosteriorGiven(Exercise):
     def partial(self) -> Expr:
         return eb.share(*self.scores_without(self.unchecked))
 
-    def scores_without(self, skipped: int | None) -> Numbers:
-        kept = ([f for i, f in enumerate(own) if i != skipped] for own in (self.first_factors, self.second_factors))
-        return tuple(map(eb.score, self.priors, kept))
+    def scores_without(self, *skipped: int) -> Numbers:
+        both = (self.first_factors, self.second_factors)
+        kept = ([factor for place, factor in enumerate(own) if place not in skipped] for own in both)
+        return self.weighed(self.priors, map(eb.likelihood, kept))
 
-    @mistake(first_factors)
-    def first_no_complement(self) -> Numbers:
-        return self.in_class(0)
+    @mistake(
+        factors,
+        must_show_in=[first_factors, second_factors, posterior],
+        formerly=("first_no_complement", "second_no_complement"),
+    )
+    def no_complement(self, label: int) -> Numbers:
+        return self.in_class(label)
 
-    @mistake(second_factors)
-    def second_no_complement(self) -> Numbers:
-        return self.in_class(1)
+    @mistake(scores_without, must_show_in=[scores, posterior], formerly=["scores_absent_skipped"])
+    def absent_skipped(self, *skipped: int) -> Numbers:
+        return self.scores_without(self.absent, *skipped)
 
-    @mistake(scores)
-    def scores_absent_skipped(self) -> Numbers:
-        return self.scores_without(self.absent)
-
-    @mistake(scores)
-    def scores_without_prior(self) -> Numbers:
-        return eb.likelihood(self.first_factors), eb.likelihood(self.second_factors)
-
-    @mistake(posterior)
-    def no_complement(self) -> Expr:
-        return eb.bayes_rule(self.priors, *self.rates)[0]
-
-    @mistake(posterior)
-    def absent_skipped(self) -> Expr:
-        return eb.share(*self.scores_absent_skipped)
-
-    @mistake(posterior)
-    def no_prior(self) -> Expr:
-        return eb.share(*self.scores_without_prior)
+    no_prior = WithPriors.no_prior.must_show_in(scores, posterior)
 
     @mistake(posterior)
     def unnormalised(self) -> Expr:
         return self.scores[0]
 
+    @mistake(partial, same_as=unnormalised, must_show_in=())
+    def partial_unnormalised(self) -> Expr:
+        return self.scores_without(self.unchecked)[0]
+
     @mistake(partial)
     def unchecked_as_absent(self) -> Expr:
         return eb.bayes_rule(self.scores_without(self.unchecked), [1 - p for p in self.rates[self.unchecked]])[0]
+
+    @mistake(decision)
+    def prior_decides(self) -> str | None:
+        return commoner(self.priors[0])

@@ -7,13 +7,13 @@ from typing import Annotated, Literal, Self
 from sympy import Expr, Rational, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, mistake, part, require, require_apart
+from bayesdrill.authoring import Label, ListOf, Probability, mistake, part, require, require_apart
 
-from ...shared.prediction import CLASSES, Numbers, likelier
+from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier
 from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
 
-class PosteriorTable(Exercise):
+class PosteriorTable(WithPriors):
     minutes = 12
 
     story: str
@@ -50,21 +50,24 @@ class PosteriorTable(Exercise):
     def estimates(self) -> list[list[eb.Estimate]]:
         return [[self.model.estimate(*cell, label) for cell in enumerate(self.query)] for label in (0, 1)]
 
+    def factors(self, label: int) -> Numbers:
+        return tuple(estimate.value for estimate in self.estimates[label])
+
     @part(ListOf(Probability()))
     def priors(self) -> Numbers:
         return tuple(self.model.priors.values())
 
     @part(ListOf(Probability()), weight=2)
     def first_factors(self) -> Numbers:
-        return tuple(estimate.value for estimate in self.estimates[0])
+        return self.factors(0)
 
     @part(ListOf(Probability()), weight=2)
     def second_factors(self) -> Numbers:
-        return tuple(estimate.value for estimate in self.estimates[1])
+        return self.factors(1)
 
     @part(ListOf(Probability()), weight=2)
     def scores(self) -> Numbers:
-        return self.scored(self.priors, self.first_factors, self.second_factors)
+        return self.scored(self.priors)
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
@@ -74,62 +77,38 @@ class PosteriorTable(Exercise):
     def decision(self) -> str:
         return likelier(self.posterior)
 
-    def scored(self, priors: Numbers, *factors: Numbers) -> Numbers:
-        return tuple(map(eb.score, priors, factors))
+    def scored(self, priors: Numbers) -> Numbers:
+        return self.weighed(priors, map(eb.likelihood, (self.first_factors, self.second_factors)))
 
-    def over_all_rows(self, label: int) -> Numbers:
+    @mistake(
+        factors,
+        must_show_in=[first_factors, second_factors, posterior],
+        formerly=("first_over_all_rows", "second_over_all_rows"),
+    )
+    def counts_over_all_rows(self, label: int) -> Numbers:
         size = len(self.rows)
         return tuple(eb.frequency(e.count + e.added_above, size + e.added_below) for e in self.estimates[label])
 
+    @mistake(
+        factors,
+        must_show_in=[first_factors, second_factors, posterior],
+        formerly=("first_other_smoothing", "second_other_smoothing", "posterior_other_smoothing"),
+    )
     def other_smoothing(self, label: int) -> Numbers:
         alpha = 0 if self.alpha else 1
         return tuple(
             eb.lidstone(e.count, e.total, k, alpha) for e, k in zip(self.estimates[label], LEVELS, strict=False)
         )
 
-    @mistake(first_factors)
-    def first_over_all_rows(self) -> Numbers:
-        return self.over_all_rows(0)
+    no_prior = WithPriors.no_prior.must_show_in(scores, posterior)
 
-    @mistake(second_factors)
-    def second_over_all_rows(self) -> Numbers:
-        return self.over_all_rows(1)
-
-    @mistake(first_factors)
-    def first_other_smoothing(self) -> Numbers:
-        return self.other_smoothing(0)
-
-    @mistake(second_factors)
-    def second_other_smoothing(self) -> Numbers:
-        return self.other_smoothing(1)
-
-    @mistake(scores)
-    def scores_without_prior(self) -> Numbers:
-        return eb.likelihood(self.first_factors), eb.likelihood(self.second_factors)
-
-    @mistake(scores)
-    def scores_priors_swapped(self) -> Numbers:
-        return self.scored(self.priors[::-1], self.first_factors, self.second_factors)
-
-    @mistake(posterior)
-    def no_prior(self) -> Expr:
-        return eb.share(*self.scores_without_prior)
-
-    @mistake(posterior)
-    def priors_swapped(self) -> Expr:
-        return eb.share(*self.scores_priors_swapped)
+    @mistake(scores, must_show_in=[scores, posterior], formerly=["scores_priors_swapped"])
+    def priors_swapped(self) -> Numbers:
+        return self.scored(self.priors[::-1])
 
     @mistake(posterior)
     def prior_twice(self) -> Expr:
         return eb.bayes_rule(self.priors, self.scores)[0]
-
-    @mistake(posterior)
-    def counts_over_all_rows(self) -> Expr:
-        return eb.share(*self.scored(self.priors, self.first_over_all_rows, self.second_over_all_rows))
-
-    @mistake(posterior)
-    def posterior_other_smoothing(self) -> Expr:
-        return eb.share(*self.scored(self.priors, self.first_other_smoothing, self.second_other_smoothing))
 
     @mistake(posterior)
     def product_of_marginals(self) -> Expr:
@@ -147,3 +126,11 @@ class PosteriorTable(Exercise):
     @mistake(posterior)
     def other_class(self) -> Expr:
         return 1 - self.posterior
+
+    @mistake(priors, must_show_in=())
+    def equal_priors(self) -> Numbers:
+        return tuple(eb.normalise((1, 1)))
+
+    @mistake(decision)
+    def prior_decides(self) -> str | None:
+        return commoner(self.priors[0])

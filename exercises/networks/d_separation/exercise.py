@@ -104,6 +104,11 @@ class DSeparation(Exercise):
     def blanket(self) -> Nodes:
         return self.dag.markov_blanket(self.centre)
 
+    @mistake(junctions)
+    def fork_for_collider(self) -> list[str]:
+        swapped = {"fork": "collider", "collider": "fork"}
+        return [swapped.get(junction, junction) for junction in self.junctions]
+
     @mistake(blockers)
     def blockers_as_chains(self) -> set[str]:
         return {*self.path} & {*self.observed}
@@ -112,11 +117,11 @@ class DSeparation(Exercise):
     def blockers_without_descendants(self) -> list[str]:
         return self.blocking(self.path, self.junctions, self.observed, descendants=False)
 
-    @mistake(verdicts)
+    @mistake(verdicts, same_as=blockers_as_chains)
     def colliders_as_chains(self) -> list[str]:
         return self.judged(lambda path, observed: {*path} & {*observed})
 
-    @mistake(verdicts)
+    @mistake(verdicts, same_as=blockers_without_descendants)
     def descendants_ignored(self) -> list[str]:
         return self.judged(
             lambda path, seen: self.blocking(path, junctions_of(self.dag, path), seen, descendants=False)

@@ -41,13 +41,16 @@ class Enumeration(NetworkExercise):
     def partial_terms(self) -> list[tuple[eb.Term, ...]]:
         return [self.network.terms({self.query: value, self.kept: True}) for value in BOTH]
 
+    def value_of(self, term: eb.Term) -> Expr:
+        return term.value
+
     @part(ListOf(Probability()), weight=3)
     def true_terms(self) -> Numbers:
-        return tuple(term.value for term in self.terms[0])
+        return tuple(map(self.value_of, self.terms[0]))
 
     @part(ListOf(Probability()), weight=3)
     def false_terms(self) -> Numbers:
-        return tuple(term.value for term in self.terms[1])
+        return tuple(map(self.value_of, self.terms[1]))
 
     @part(ListOf(Probability()))
     def scores(self) -> Numbers:
@@ -66,10 +69,18 @@ class Enumeration(NetworkExercise):
         return eb.share(*self.partial_scores)
 
     def sums(self, groups: list[tuple[eb.Term, ...]], **assumed: bool) -> Numbers:
-        return tuple(eb.total(t.value for t in terms if eb.agrees(t.assignment, assumed)) for terms in groups)
+        return tuple(eb.total(self.value_of(t) for t in terms if eb.agrees(t.assignment, assumed)) for terms in groups)
 
     def over_priors(self, scores: Numbers) -> Numbers:
         return tuple(map(eb.conditional, scores, self.network[self.query].table[()]))
+
+    @mistake(value_of, must_show_in=())
+    def prior_left_out(self, term: eb.Term) -> Expr:
+        return eb.conditional(term.value, self.network[self.query].probability(term.assignment))
+
+    @mistake(scores, must_show_in=())
+    def terms_averaged(self) -> Numbers:
+        return eb.mean(self.true_terms), eb.mean(self.false_terms)
 
     @mistake(posterior)
     def unnormalised(self) -> Expr:
@@ -92,10 +103,10 @@ class Enumeration(NetworkExercise):
         other = self.network.enumerate(self.query, {sign: True for sign in EVIDENCE if sign != self.kept})
         return eb.bayes_rule(self.sums(self.partial_terms), self.over_priors(tuple(other.values())))[0]
 
-    @mistake(partial_scores)
-    def scores_unobserved_false(self) -> Numbers:
+    @mistake(partial_scores, must_show_in=[partial_scores, partial_posterior], formerly=["scores_unobserved_false"])
+    def unobserved_false(self) -> Numbers:
         return tuple(self.network.enumerate(self.query, {sign: sign == self.kept for sign in EVIDENCE}).values())
 
-    @mistake(partial_posterior)
-    def unobserved_false(self) -> Expr:
-        return eb.share(*self.scores_unobserved_false)
+    @mistake(partial_posterior, same_as=unnormalised, must_show_in=())
+    def partial_unnormalised(self) -> Expr:
+        return self.partial_scores[0]

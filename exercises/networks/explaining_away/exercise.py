@@ -9,13 +9,13 @@ import exactbayes as eb
 from bayesdrill.authoring import Label, ListOf, Probability, decimal, largest, mistake, part, require_apart, shown
 
 from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, mirrored
-from ...shared.prediction import Numbers
+from ...shared.prediction import Numbers, WithPriors
 
 # Either cause alone is usually enough, and the effect is rare without them.
 EFFECT = (("0.9", "0.99"), ("0.55", "0.85"), ("0.55", "0.85"), ("0.01", "0.08"))
 
 
-class ExplainingAway(NetworkExercise):
+class ExplainingAway(NetworkExercise, WithPriors):
     level = "intermediate"
     minutes = 12
 
@@ -50,8 +50,11 @@ class ExplainingAway(NetworkExercise):
         rival, effect = self.others
         return self.network[effect].probability({self.query: cause, rival: other, effect: True})
 
+    def updated(self, likelihoods: Numbers) -> Expr:
+        return self.first_posterior(self.priors(self.query), likelihoods)
+
     def knowing(self, other: bool) -> Expr:
-        return eb.bayes_rule(self.priors(self.query), [self.chance(cause, other) for cause in BOTH])[0]
+        return self.updated(tuple(self.chance(cause, other) for cause in BOTH))
 
     @part(ListOf(Probability()), weight=3)
     def likelihoods(self) -> Numbers:
@@ -60,7 +63,7 @@ class ExplainingAway(NetworkExercise):
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
-        return eb.bayes_rule(self.priors(self.query), self.likelihoods)[0]
+        return self.updated(self.likelihoods)
 
     @part(Probability, weight=3)
     def with_other(self) -> Expr:
@@ -86,13 +89,15 @@ class ExplainingAway(NetworkExercise):
     def other_absent(self) -> Numbers:
         return tuple(self.chance(cause, False) for cause in BOTH)
 
-    @mistake(posterior)
-    def inverted(self) -> Expr:
-        return self.likelihoods[0]
+    no_prior = WithPriors.no_prior.must_show_in()
 
-    @mistake(posterior)
-    def unnormalised(self) -> Expr:
-        return eb.score(self.priors(self.query)[0], self.likelihoods[:1])
+    @mistake(updated, must_show_in=[posterior])
+    def inverted(self, likelihoods: Numbers) -> Expr:
+        return likelihoods[0]
+
+    @mistake(updated, must_show_in=[posterior])
+    def unnormalised(self, likelihoods: Numbers) -> Expr:
+        return eb.score(self.priors(self.query)[0], likelihoods[:1])
 
     @mistake(with_other)
     def other_ignored(self) -> Expr:
@@ -102,7 +107,11 @@ class ExplainingAway(NetworkExercise):
     def back_to_prior(self) -> Expr:
         return self.priors(self.query)[0]
 
-    @mistake(change)
+    @mistake(without_other, same_as=other_ignored, must_show_in=())
+    def absence_ignored(self) -> Expr:
+        return self.posterior
+
+    @mistake(change, same_as=other_ignored)
     def still_independent(self) -> str:
         return "stays"
 

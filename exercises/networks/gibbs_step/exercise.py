@@ -44,17 +44,20 @@ class GibbsStep(nets.NetworkExercise):
     def entries(self) -> dict[bool, dict[str, Expr]]:
         return eb.gibbs_factors(self.network, self.node, self.state)
 
+    def factors(self, value: bool) -> Numbers:
+        return tuple(self.entries[value].values())
+
     @part(lambda self: SetOf(tuple(sorted(self.parents))))
     def blanket(self) -> tuple[str, ...]:
         return self.network.dag.markov_blanket(self.node)
 
     @part(ListOf(Probability()), weight=2)
     def true_factors(self) -> Numbers:
-        return tuple(self.entries[True].values())
+        return self.factors(True)
 
     @part(ListOf(Probability()), weight=2)
     def false_factors(self) -> Numbers:
-        return tuple(self.entries[False].values())
+        return self.factors(False)
 
     @part(ListOf(Probability()), weight=2)
     def scores(self) -> Numbers:
@@ -76,15 +79,19 @@ class GibbsStep(nets.NetworkExercise):
     def blanket_of_parents(self) -> tuple[str, ...]:
         return self.parents[self.node]
 
-    @mistake(true_factors)
-    def complement_forgotten(self) -> Numbers:
-        return tuple(eb.gibbs_factors(self.network, self.node, self.state | {"G": True, "H": True})[True].values())
+    @mistake(factors, must_show_in=[true_factors])
+    def complement_forgotten(self, value: bool) -> Numbers:
+        return tuple(eb.gibbs_factors(self.network, self.node, self.state | {"G": True, "H": True})[value].values())
 
     @mistake(false_factors)
     def all_complemented(self) -> Numbers:
         return tuple(1 - factor for factor in self.true_factors)
 
-    @mistake(chance)
+    @mistake(scores, must_show_in=())
+    def factors_added(self) -> Numbers:
+        return eb.total(self.true_factors), eb.total(self.false_factors)
+
+    @mistake(chance, same_as=blanket_of_parents)
     def parents_only(self) -> Expr:
         return self.true_factors[0]
 

@@ -41,9 +41,13 @@ class NetworkParameters(Exercise):
     def dag(self) -> eb.Dag:
         return eb.Dag({node: self.parents[node] for node in NODES})
 
+    def table_size(self, node: str, parents: Iterable[str]) -> Expr:
+        return eb.table_parameters(self.sizes[node], map(self.sizes.__getitem__, parents))
+
     @cached_property
     def smaller_table(self) -> Expr:
-        return self.dag.without_edge(*self.removed).node_parameters(self.removed[1], self.sizes)
+        parent, child = self.removed
+        return self.table_size(child, set(self.parents[child]) - {parent})
 
     @property
     def other_tables(self) -> Expr:
@@ -56,7 +60,7 @@ class NetworkParameters(Exercise):
     @part(ListOf(Count()), weight=3)
     def counts(self) -> Numbers:
         above = dict(self.factorisation)
-        return tuple(eb.table_parameters(self.sizes[node], map(self.sizes.__getitem__, above[node])) for node in NODES)
+        return tuple(self.table_size(node, above[node]) for node in NODES)
 
     @part(Count)
     def total(self) -> Expr:
@@ -78,23 +82,22 @@ class NetworkParameters(Exercise):
     def all_ancestors(self) -> Parents:
         return {node: self.dag.ancestors(node) for node in NODES}
 
-    @mistake(counts)
-    def all_entries(self) -> Numbers:
-        return tuple(eb.product(self.sizes[member] for member in (node, *self.parents[node])) for node in NODES)
+    def entries(self, node: str, parents: Iterable[str]) -> Expr:
+        return eb.product(self.sizes[member] for member in (node, *parents))
 
-    @mistake(counts)
-    def one_constraint(self) -> Numbers:
-        return tuple(entries - 1 for entries in self.all_entries)
+    @mistake(table_size, must_show_in=[counts, total], formerly=["total_of_entries"])
+    def all_entries(self, node: str, parents: Iterable[str]) -> Expr:
+        return self.entries(node, parents)
 
-    @mistake(total)
-    def total_of_entries(self) -> Expr:
-        return eb.total(self.all_entries)
+    @mistake(table_size, must_show_in=[counts])
+    def one_constraint(self, node: str, parents: Iterable[str]) -> Expr:
+        return self.entries(node, parents) - 1
 
     @mistake(total)
     def arrows_counted(self) -> int:
         return len(self.dag.edges)
 
-    @mistake(joint)
+    @mistake(joint, same_as=all_entries)
     def joint_entries(self) -> Expr:
         return self.joint + 1
 

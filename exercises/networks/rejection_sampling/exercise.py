@@ -80,6 +80,10 @@ class RejectionSampling(nets.NetworkExercise):
     def rule_reversed(self) -> tuple[str, ...]:
         return self.sampled_in_reverse(self.uniforms, fixed={})
 
+    @mistake(counts, must_show_in=())
+    def rejected_counted(self) -> tuple[int, int]:
+        return self.counts[0], len(eb.accepted(self.samples, {self.query: True}))
+
     @mistake(estimate)
     def over_all_samples(self) -> Expr:
         return eb.sample_share(self.counts[1], len(self.later_samples) + 1)
@@ -87,6 +91,10 @@ class RejectionSampling(nets.NetworkExercise):
     @mistake(estimate)
     def nothing_rejected(self) -> Expr:
         return eb.rejection_estimate(self.samples, {self.query: True})
+
+    @mistake(condition_chance, must_show_in=())
+    def rows_unweighted(self) -> Expr:
+        return eb.mean(self.tables[self.condition])
 
     @mistake(acceptance)
     def observed_share(self) -> Expr:

@@ -93,9 +93,9 @@ class VariableElimination(NetworkExercise):
     def widths(self) -> list[int]:
         return [plan.width for plan in self.plans]
 
-    @mistake(first)
-    def one_value_only(self) -> Numbers:
-        return self.summed(0, [factor.restrict({self.order[0]: True}) for factor in self.multiplied(0)])
+    @mistake(summed, must_show_in=[first])
+    def one_value_only(self, step: int, factors: list[eb.Factor]) -> Numbers:
+        return self.summed(step, [factor.restrict({self.order[step]: True}) for factor in factors])
 
     @mistake(third)
     def factor_normalised(self) -> Numbers:

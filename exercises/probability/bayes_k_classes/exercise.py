@@ -8,7 +8,6 @@ from sympy import Expr, Rational
 import exactbayes as eb
 from bayesdrill.authoring import (
     Chance,
-    Exercise,
     Label,
     ListOf,
     Probability,
@@ -19,10 +18,10 @@ from bayesdrill.authoring import (
     split,
 )
 
-from ...shared.prediction import Numbers
+from ...shared.prediction import Numbers, WithPriors
 
 
-class BayesKClasses(Exercise):
+class BayesKClasses(WithPriors):
     minutes = 10
 
     story: str
@@ -60,7 +59,7 @@ class BayesKClasses(Exercise):
 
     @part(ListOf(Probability()), weight=3)
     def scores(self) -> Numbers:
-        return tuple(eb.class_scores(self.priors, self.first_clue))
+        return self.weighed(self.priors, self.first_clue)
 
     @part(Probability, weight=2)
     def evidence(self) -> Expr:
@@ -86,9 +85,7 @@ class BayesKClasses(Exercise):
     def likelihoods_added(self) -> Expr:
         return eb.total(self.first_clue)
 
-    @mistake(posteriors)
-    def no_prior(self) -> Numbers:
-        return tuple(eb.normalise(self.first_clue))
+    no_prior = WithPriors.no_prior.must_show_in(posteriors)
 
     @mistake(posteriors)
     def unnormalised(self) -> Numbers:
@@ -106,6 +103,14 @@ class BayesKClasses(Exercise):
     def prior_twice(self) -> Numbers:
         return tuple(eb.bayes_rule(self.priors, self.posteriors, self.second_clue))
 
-    @mistake(revised)
+    @mistake(revised, same_as=unnormalised)
     def revised_unnormalised(self) -> Numbers:
         return tuple(eb.class_scores(self.posteriors, self.second_clue))
+
+    @mistake(priors, must_show_in=())
+    def equal_priors(self) -> Numbers:
+        return tuple(eb.normalise([1] * len(self.counts)))
+
+    @mistake(revised_decision)
+    def decision_kept(self) -> str:
+        return self.decision

@@ -8,15 +8,15 @@ from typing import Self
 from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Count, Exercise, ListOf, Probability, mistake, part, require, split
+from bayesdrill.authoring import Count, ListOf, Probability, mistake, part, require, split
 
-from ...shared.prediction import Numbers
+from ...shared.prediction import Numbers, WithPriors
 from ...shared.signs import SIGN_STORIES
 
 PATTERNS = tuple(product((1, 0), repeat=3))
 
 
-class ChainRule(Exercise):
+class ChainRule(WithPriors):
     level = "intermediate"
     minutes = 15
 
@@ -51,11 +51,8 @@ class ChainRule(Exercise):
     def factors(self, label: int) -> Numbers:
         return tuple(self.joint.probability({sign: value}, {"class": label}) for sign, value in enumerate(self.query))
 
-    def of_presence(self, factors: Numbers) -> Numbers:
-        return tuple(factor if present else 1 - factor for factor, present in zip(factors, self.query, strict=True))
-
     def predicted(self, *factors: Numbers) -> Expr:
-        return eb.share(*map(eb.score, self.priors, factors))
+        return self.first_posterior(self.priors, map(eb.likelihood, factors))
 
     @part(ListOf(Probability()))
     def priors(self) -> Numbers:
@@ -89,35 +86,34 @@ class ChainRule(Exercise):
     def naive_posterior(self) -> Expr:
         return self.predicted(self.first_factors, self.second_factors)
 
-    @mistake(first_chain)
-    def earlier_signs_ignored(self) -> Numbers:
-        return self.factors(0)
+    @mistake(chain, must_show_in=[first_chain])
+    def earlier_signs_ignored(self, label: int) -> Numbers:
+        return self.factors(label)
 
     @mistake(unanswerable)
     def any_zero(self) -> int:
         return self.unanswerable + sum(0 in row[3:] for row in self.rows)
 
-    @mistake(first_factors)
-    def first_no_complement(self) -> Numbers:
-        return self.of_presence(self.first_factors)
-
-    @mistake(second_factors)
-    def second_no_complement(self) -> Numbers:
-        return self.of_presence(self.second_factors)
-
-    @mistake(naive_posterior)
-    def no_complement(self) -> Expr:
-        return self.predicted(self.first_no_complement, self.second_no_complement)
+    @mistake(
+        factors,
+        must_show_in=[first_factors, second_factors, naive_posterior],
+        formerly=("first_no_complement", "second_no_complement"),
+    )
+    def no_complement(self, label: int) -> Numbers:
+        pairs = zip(self.factors(label), self.query, strict=True)
+        return tuple(factor if present else 1 - factor for factor, present in pairs)
 
     @mistake(naive_posterior)
     def absent_skipped(self) -> Expr:
         both = (self.first_factors, self.second_factors)
         return self.predicted(*(tuple(compress(factors, self.query)) for factors in both))
 
-    @mistake(naive_posterior)
-    def no_prior(self) -> Expr:
-        return eb.share(eb.likelihood(self.first_factors), eb.likelihood(self.second_factors))
+    no_prior = WithPriors.no_prior.must_show_in(naive_posterior)
 
     @mistake(naive_posterior)
     def full_joint_again(self) -> Expr:
         return self.full_posterior
+
+    @mistake(priors, must_show_in=())
+    def equal_priors(self) -> Numbers:
+        return tuple(eb.normalise((1, 1)))

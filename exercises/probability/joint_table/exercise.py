@@ -36,13 +36,16 @@ class JointTable(Exercise):
     def cell(self) -> Expr:
         return self.cells[self.row][self.column]
 
+    def marginal(self, cells: Numbers) -> Expr:
+        return eb.total(cells)
+
     @part(ListOf(Probability()), weight=2)
     def x_marginal(self) -> Numbers:
-        return tuple(map(eb.total, zip(*self.cells, strict=True)))
+        return tuple(map(self.marginal, zip(*self.cells, strict=True)))
 
     @part(ListOf(Probability()), weight=2)
     def y_marginal(self) -> Numbers:
-        return tuple(map(eb.total, self.cells))
+        return tuple(map(self.marginal, self.cells))
 
     @part(Probability, weight=2)
     def y_given_x(self) -> Expr:
@@ -60,6 +63,10 @@ class JointTable(Exercise):
     def y_given_rest(self) -> Expr:
         return eb.conditional(self.y_marginal[self.row] - self.cell, 1 - self.x_marginal[self.column])
 
+    @mistake(marginal, must_show_in=())
+    def cells_averaged(self, cells: Numbers) -> Expr:
+        return eb.mean(cells)
+
     @mistake(y_given_x)
     def joint_for_conditional(self) -> Expr:
         return self.cell
@@ -68,11 +75,11 @@ class JointTable(Exercise):
     def inverted_conditional(self) -> Expr:
         return eb.conditional(self.cell, self.y_marginal[self.row])
 
-    @mistake(x_given_y)
+    @mistake(x_given_y, same_as=joint_for_conditional)
     def row_as_it_stands(self) -> Numbers:
         return self.cells[self.row]
 
-    @mistake(x_given_y)
+    @mistake(x_given_y, same_as=inverted_conditional)
     def over_column_totals(self) -> Numbers:
         return tuple(map(eb.conditional, self.cells[self.row], self.x_marginal))
 
@@ -84,6 +91,6 @@ class JointTable(Exercise):
     def complement_of_condition(self) -> Expr:
         return 1 - self.y_given_x
 
-    @mistake(y_given_rest)
+    @mistake(y_given_rest, same_as=joint_for_conditional)
     def rest_not_divided(self) -> Expr:
         return self.y_marginal[self.row] - self.cell

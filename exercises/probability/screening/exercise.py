@@ -31,12 +31,15 @@ class Screening(Exercise):
     def check(self) -> None:
         require(5 * self.posterior < 2, "most alarms would be true, so there would be no paradox")
 
+    def positive_rate(self, prior: Expr, sensitivity: Expr, specificity: Expr) -> Expr:
+        return eb.positive_rate(prior, sensitivity, specificity)
+
     def after_second_test(self, prior: Expr) -> Expr:
-        return eb.positive_predictive_value(prior, *self.second_test)
+        return eb.posterior(prior * self.second_test[0], self.positive_rate(prior, *self.second_test))
 
     @part(Probability, weight=2)
     def positive(self) -> Expr:
-        return eb.positive_rate(self.prevalence, self.sensitivity, self.specificity)
+        return self.positive_rate(self.prevalence, self.sensitivity, self.specificity)
 
     @part(Probability, weight=3)
     def posterior(self) -> Expr:
@@ -58,9 +61,9 @@ class Screening(Exercise):
     def true_positives_only(self) -> Expr:
         return self.prevalence * self.sensitivity
 
-    @mistake(positive)
-    def specificity_as_false_alarms(self) -> Expr:
-        return eb.positive_rate(self.prevalence, self.sensitivity, 1 - self.specificity)
+    @mistake(positive_rate, must_show_in=[positive, posterior], formerly=["posterior_from_specificity"])
+    def specificity_as_false_alarms(self, prior: Expr, sensitivity: Expr, specificity: Expr) -> Expr:
+        return eb.positive_rate(prior, sensitivity, 1 - specificity)
 
     @mistake(posterior)
     def inverted_conditional(self) -> Expr:
@@ -78,17 +81,21 @@ class Screening(Exercise):
     def complement(self) -> Expr:
         return 1 - self.posterior
 
-    @mistake(posterior)
-    def posterior_from_specificity(self) -> Expr:
-        return eb.positive_predictive_value(self.prevalence, self.sensitivity, 1 - self.specificity)
-
     @mistake(false_per_true)
     def true_per_false(self) -> Expr:
         return eb.odds(self.posterior)
 
-    @mistake(missed)
+    @mistake(missed, same_as=inverted_conditional)
     def miss_rate(self) -> Expr:
         return 1 - self.sensitivity
+
+    @mistake(missed, same_as=no_prior, must_show_in=())
+    def missed_without_prior(self) -> Expr:
+        return eb.share(1 - self.sensitivity, self.specificity)
+
+    @mistake(missed, same_as=unnormalised, must_show_in=())
+    def missed_unnormalised(self) -> Expr:
+        return self.prevalence * (1 - self.sensitivity)
 
     @mistake(confirmed)
     def prior_not_updated(self) -> Expr:

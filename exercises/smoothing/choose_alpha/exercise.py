@@ -76,13 +76,13 @@ class ChooseAlpha(Exercise):
     def best(self) -> str:
         return largest(dict(zip(MODELS, self.likelihoods, strict=True)))
 
-    @mistake(medium)
-    def medium_one_pseudo_count(self) -> Numbers:
-        return self.estimated(1, outcomes=1)
+    @mistake(estimated, must_show_in=[medium, heavy], formerly=("medium_one_pseudo_count", "heavy_one_pseudo_count"))
+    def one_pseudo_count(self, model: int) -> Numbers:
+        return self.estimated(model, outcomes=1)
 
-    @mistake(heavy)
-    def heavy_one_pseudo_count(self) -> Numbers:
-        return self.estimated(2, outcomes=1)
+    @mistake(limit, same_as=one_pseudo_count)
+    def limit_of_one(self) -> Expr:
+        return S.One
 
     @mistake(limit)
     def other_limit(self) -> Expr:

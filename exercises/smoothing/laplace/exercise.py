@@ -110,13 +110,13 @@ class Laplace(Exercise):
     def nothing_added_above(self) -> Expr | None:
         return self.estimate - self.smoothed(0) if 2 * self.alpha >= 1 else None
 
-    @mistake(estimate)
-    def nothing_added_below(self) -> Expr | None:
-        return (self.counts[0] + self.alpha) / sum(self.counts) if 2 * self.alpha >= 1 else None
+    @mistake(smoothed, must_show_in=[estimate])
+    def nothing_added_below(self, count: int) -> Expr | None:
+        return (count + self.alpha) / sum(self.counts) if 2 * self.alpha >= 1 else None
 
-    @mistake(estimate)
-    def documents_for_tokens(self) -> Expr | None:
-        return (self.counts[0] + self.alpha) / (self.documents + self.added) if self.form == "multinomial" else None
+    @mistake(smoothed, must_show_in=[estimate])
+    def documents_for_tokens(self, count: int) -> Expr | None:
+        return (count + self.alpha) / (self.documents + self.added) if self.form == "multinomial" else None
 
     @mistake(unseen)
     def left_at_zero(self) -> int:

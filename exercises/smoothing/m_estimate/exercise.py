@@ -6,12 +6,14 @@ from typing import Annotated, Literal, Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Chance, Exercise, Probability, Real, decimal, mistake, part, require, split
+from bayesdrill.authoring import Chance, Probability, Real, decimal, mistake, part, require, split
+
+from ...shared.prediction import WithPriors
 
 Source = Literal["uniform", "given", "prior"]
 
 
-class MEstimate(Exercise):
+class MEstimate(WithPriors):
     minutes = 8
 
     story: str
@@ -52,6 +54,9 @@ class MEstimate(Exercise):
     def other_p(self) -> Expr:
         return 1 - self.p if self.source == "prior" else self.p
 
+    def estimated(self, count: int, total: int, p: Expr) -> Expr:
+        return eb.m_estimate(count, total, self.m, p)
+
     @part(Probability)
     def guess(self) -> Expr | None:
         if self.source == "given":
@@ -60,21 +65,21 @@ class MEstimate(Exercise):
 
     @part(Probability, weight=2)
     def estimate(self) -> Expr:
-        return eb.m_estimate(self.first[0], sum(self.first), self.m, self.p)
+        return self.estimated(self.first[0], sum(self.first), self.p)
 
     @part(Probability, weight=2)
     def unseen(self) -> Expr:
-        return eb.m_estimate(0, sum(self.second), self.m, self.other_p)
+        return self.estimated(0, sum(self.second), self.other_p)
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
-        return eb.bayes_rule(self.priors, (self.estimate, self.unseen))[0]
+        return self.first_posterior(self.priors, (self.estimate, self.unseen))
 
     @part(Real)
     def total(self) -> Expr | None:
         if self.source != "prior":
             return None
-        return eb.total(eb.m_estimate(count, sum(self.first), self.m, self.p) for count in self.first)
+        return eb.total(self.estimated(count, sum(self.first), self.p) for count in self.first)
 
     @mistake(guess)
     def one_over_classes(self) -> Expr:
@@ -84,17 +89,17 @@ class MEstimate(Exercise):
     def other_convention(self) -> Expr:
         return Rational(1, len(self.first)) if self.source == "prior" else self.priors[0]
 
-    @mistake(estimate)
-    def m_left_out_below(self) -> Expr:
-        return (self.first[0] + self.m * self.p) / sum(self.first)
+    @mistake(estimated, must_show_in=[estimate])
+    def m_left_out_below(self, count: int, total: int, p: Expr) -> Expr:
+        return (count + self.m * p) / total
 
-    @mistake(estimate)
-    def p_for_mp(self) -> Expr | None:
-        return None if self.m == 1 else (self.first[0] + self.p) / (sum(self.first) + self.m)
+    @mistake(estimated, must_show_in=[estimate])
+    def p_for_mp(self, count: int, total: int, p: Expr) -> Expr | None:
+        return None if self.m == 1 else (count + p) / (total + self.m)
 
-    @mistake(estimate)
-    def m_for_mp(self) -> Expr:
-        return eb.m_estimate(self.first[0], sum(self.first), self.m, 1)
+    @mistake(estimated, must_show_in=[estimate])
+    def m_for_mp(self, count: int, total: int, p: Expr) -> Expr:
+        return eb.m_estimate(count, total, self.m, 1)
 
     @mistake(unseen)
     def left_at_zero(self) -> int:
@@ -103,10 +108,6 @@ class MEstimate(Exercise):
     @mistake(unseen)
     def other_class_p(self) -> Expr | None:
         return eb.m_estimate(0, sum(self.second), self.m, self.p) if self.source == "prior" else None
-
-    @mistake(posterior)
-    def no_prior(self) -> Expr:
-        return eb.share(self.estimate, self.unseen)
 
     @mistake(posterior)
     def unnormalised(self) -> Expr:

@@ -8,9 +8,9 @@ from typing import Annotated, Self
 from sympy import Expr, Rational, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, mistake, part, require
+from bayesdrill.authoring import Label, ListOf, Probability, mistake, part, require
 
-from ...shared.prediction import Numbers
+from ...shared.prediction import Numbers, WithPriors
 from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
 SIZES = LEVELS[:3]
@@ -33,7 +33,7 @@ def queries_with(rows: tuple[Row, ...], zeros: tuple[bool, bool]) -> list[Row]:
     ]
 
 
-class ZeroFrequency(Exercise):
+class ZeroFrequency(WithPriors):
     minutes = 14
 
     story: str
@@ -64,8 +64,8 @@ class ZeroFrequency(Exercise):
         factors, size = self.second_factors if label else self.first_factors, self.estimates[label][0].total
         return tuple(eb.lidstone(f * size, size, k, self.alpha) for f, k in zip(factors, outcomes, strict=True))
 
-    def patched(self, plain: Numbers, smoothed: Numbers) -> Numbers | None:
-        return tuple(a or b for a, b in zip(plain, smoothed, strict=True)) if self.alpha >= TELLING_ALPHA else None
+    def unsmoothed(self, label: int) -> Numbers:
+        return tuple(estimate.value for estimate in self.estimates[label])
 
     @part(ListOf(Probability()))
     def priors(self) -> Numbers:
@@ -73,11 +73,11 @@ class ZeroFrequency(Exercise):
 
     @part(ListOf(Probability()), weight=2)
     def first_factors(self) -> Numbers:
-        return tuple(estimate.value for estimate in self.estimates[0])
+        return self.unsmoothed(0)
 
     @part(ListOf(Probability()), weight=2)
     def second_factors(self) -> Numbers:
-        return tuple(estimate.value for estimate in self.estimates[1])
+        return self.unsmoothed(1)
 
     @part(Label(tuple(OUTCOMES.values())))
     def outcome(self) -> str:
@@ -93,32 +93,29 @@ class ZeroFrequency(Exercise):
 
     @part(Probability, weight=3)
     def posterior(self) -> Expr:
-        return eb.share(*map(eb.score, self.priors, (self.first_smoothed, self.second_smoothed)))
+        return self.first_posterior(self.priors, map(eb.likelihood, (self.first_smoothed, self.second_smoothed)))
 
     @mistake(outcome)
     def zero_over_zero(self) -> str | None:
         return "zero" if self.outcome == "undefined" else None
 
-    @mistake(first_smoothed)
-    def first_zeros_only(self) -> Numbers | None:
-        return self.patched(self.first_factors, self.first_smoothed)
+    @mistake(smoothed, formerly=("first_zeros_only", "second_zeros_only"))
+    def zeros_only(self, label: int) -> Numbers | None:
+        pairs = zip(self.second_factors if label else self.first_factors, self.smoothed(label), strict=True)
+        return tuple(plain or smoothed for plain, smoothed in pairs) if self.alpha >= TELLING_ALPHA else None
 
-    @mistake(second_smoothed)
-    def second_zeros_only(self) -> Numbers | None:
-        return self.patched(self.second_factors, self.second_smoothed)
-
-    @mistake(first_smoothed)
-    def first_as_binary(self) -> Numbers | None:
-        return self.smoothed(0, (2, 2, 2)) if self.alpha >= TELLING_ALPHA else None
-
-    @mistake(second_smoothed)
-    def second_as_binary(self) -> Numbers | None:
-        return self.smoothed(1, (2, 2, 2)) if self.alpha >= TELLING_ALPHA else None
-
-    @mistake(posterior)
-    def no_prior(self) -> Expr:
-        return eb.share(eb.likelihood(self.first_smoothed), eb.likelihood(self.second_smoothed))
+    @mistake(smoothed, formerly=("first_as_binary", "second_as_binary"))
+    def as_binary(self, label: int) -> Numbers | None:
+        return self.smoothed(label, (2, 2, 2)) if self.alpha >= TELLING_ALPHA else None
 
     @mistake(posterior)
     def unnormalised(self) -> Expr:
         return eb.score(self.priors[0], self.first_smoothed)
+
+    @mistake(priors, must_show_in=())
+    def equal_priors(self) -> Numbers:
+        return tuple(eb.normalise((1, 1)))
+
+    @mistake(unsmoothed, must_show_in=())
+    def counts_over_all_rows(self, label: int) -> Numbers:
+        return tuple(eb.frequency(estimate.count, len(self.rows)) for estimate in self.estimates[label])

@@ -15,8 +15,8 @@ from bayesdrill.authoring.variant import FrozenVariant, Question, Variant
 from bayesdrill.marking.marker import mark_variant
 from bayesdrill.marking.one_error import (
     keyed,
-    misreadings_of,
     parts_charged,
+    some_misreadings,
     with_each_misconception,
     with_misreading,
     with_slip,
@@ -49,8 +49,7 @@ def marking_defects(variant: Variant) -> Iterator[str]:
 
 def misreading_costs(variant: Variant, rng: Random) -> list[int]:
     """How many parts are charged for each of a few misread givens that change some answer."""
-    misreadings = misreadings_of(variant)
-    tried = rng.sample(misreadings, min(len(misreadings), _MISREADINGS_TRIED))
+    tried = some_misreadings(variant, rng, _MISREADINGS_TRIED)
     costs = [len(parts_charged(variant, with_misreading(variant, misreading))) for misreading in tried]
     return [cost for cost in costs if cost]
 

@@ -144,7 +144,7 @@ def _why_unpaid(work: Work, answer: Answer, way: _Way, value: Any) -> Phrase | N
 
 def _is_degenerate(slip: Answer) -> bool:
     """No step builds on an impossible value, or on probabilities that are all 0 or 1."""
-    values = [entry.typed for entry in slip.entries]
+    values = [entry.unrounded for entry in slip.entries]
     certain = all(value in slip.entry_kind.certainties for value in values)
     return certain or not all(map(slip.entry_kind.in_range, values))
 
@@ -157,7 +157,9 @@ def _is_wild(entry: Entry) -> bool:
 
 def _explained_by_own_answers(work: Work, answer: Answer, way: _Way) -> Iterator[tuple[Entry, Any]]:
     sources = work.sources(answer.question.name)
-    for earlier in own_values(sources):
+    # A slip may lead a part down another branch, where it reads answers that the key does not.
+    others = [it for it in work.before(answer.question.name) if it.slipped and it not in sources and can_follow([it])]
+    for earlier in own_values([*sources, *others]):
         yield from _explained(work, answer, way, earlier)
     if way.misread and sources:  # an earlier answer that passed as right may hide the misread number
         yield from _explained(work, answer, way, {})
@@ -203,7 +205,7 @@ def _is_trivial(work: Work, answer: Answer, sources: list[Answer], value: Any) -
 def _is_constant(work: Work) -> bool:
     """One number typed everywhere can agree with itself by accident: 0.5 / (0.5 + 0.5) is 0.5."""
     numeric = [answer for answer in work.answers.values() if answer.entry_kind.numeric and answer.given]
-    values = [entry.reading.value for answer in numeric for entry in answer.entries if entry.reading.value is not None]
+    values = [entry.typed for answer in numeric for entry in answer.entries if entry.given]
     return len(values) > 1 and len(set(values)) == 1
 
 
@@ -213,5 +215,5 @@ def _is_borrowed(work: Work, answer: Answer) -> bool:
         return not (work.is_own or answer.entry_kind.numeric)
     grounded = [earlier for earlier in work.before(answer.question.name) if work.reads_data(earlier.question.name)]
     wrong = sum(1 for earlier in grounded if earlier.having(Verdict.WRONG))
-    own = sum(1 for earlier in grounded if earlier.suspected or earlier.is_misread or earlier.credited)
+    own = sum(1 for earlier in grounded if earlier.is_mostly_accounted_for)
     return not work.is_own or (wrong > 1 and 2 * own < len(grounded))

@@ -16,7 +16,8 @@ from bayesdrill.basics.language import Lang
 from bayesdrill.marking.diagnosis import MISREAD_GIVEN
 from bayesdrill.marking.follow_through import follow
 from bayesdrill.marking.messages import message_on
-from bayesdrill.marking.misread_search import find_misread
+from bayesdrill.marking.misread_search import find_misreading
+from bayesdrill.marking.misreadings import PrintedGivens
 from bayesdrill.marking.mistake_search import diagnose
 from bayesdrill.marking.own_work import mostly_own, shows_own_numbers
 from bayesdrill.marking.work import CREDITED, Answer, Entry, Misread, Work
@@ -78,9 +79,14 @@ def mark_sheet(
 def _worked_through(variant: Variant, typed: Mapping[str, str], rules: Rules, seen_before: Collection[str]) -> Work:
     """The answers with their errors traced; and traced again, if a misread given explains what was left."""
     work = _traced(variant, typed, rules, seen_before)
-    finding = find_misread(work)
+    if all(answer.credited or not answer.given for answer in work.answers.values()):
+        return work
+    printed = PrintedGivens(variant)
+    finding = find_misreading(work, printed)
     if finding and finding.is_convincing:
-        work = _traced(variant, typed, rules, seen_before, misread=finding.misread)
+        as_read = finding.misreading.applied_to(variant.exercise)
+        misread = Misread(exercise=as_read, message=printed.describe(finding.misreading))
+        work = _traced(variant, typed, rules, seen_before, misread=misread)
     work.fits_a_misreading = bool(finding and finding.is_a_sign_of_own_work)
     return work
 

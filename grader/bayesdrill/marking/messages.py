@@ -20,7 +20,7 @@ def message_on(work: Work, answer: Answer) -> str:
     if answer.repeats:
         letters = ", ".join(f"({first.question.letter})" for first in answer.repeats)
         sentences.append(_PAID_ONCE(work.variant.lang, letters=letters))
-    if answer.is_misread and work.misread:
+    if answer.is_misread and work.misread and work.misread.message:
         sentences.append(work.misread.message)
     if not answer.credited:
         sentences += _faults(work, answer)

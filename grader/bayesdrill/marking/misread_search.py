@@ -1,6 +1,6 @@
 """Looking for the one misread given that explains a student's wrong answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import prod
 from typing import Any
@@ -8,14 +8,16 @@ from typing import Any
 from bayesdrill.answers import Verdict
 from bayesdrill.answers.numerals import as_float
 from bayesdrill.authoring.exercise import Exercise
-from bayesdrill.marking.chance import chance_of_fit
+from bayesdrill.marking.chance import chance_of_fit, chance_of_value
 from bayesdrill.marking.follow_through import can_follow, matches
-from bayesdrill.marking.misreadings import PrintedGivens
-from bayesdrill.marking.work import CREDITED, Answer, Entry, Misread, Work, as_typed, holds_roundings, worked_out
+from bayesdrill.marking.misreadings import Misreading, PrintedGivens
+from bayesdrill.marking.work import CREDITED, Answer, Entry, Work, as_typed, holds_roundings, worked_out
 
-# The most that chance may account for. One answer alone could be any slip, while two slips are rare to begin with.
+# The most that chance may account for. One answer alone could be any slip, while two slips are rare to begin with,
+# and rarer still in work that is otherwise right.
 _FOR_ONE_PART = 1 / 250
 _FOR_SEVERAL_PARTS = 1 / 50
+_AMONG_RIGHT_ANSWERS = 1 / 10
 _FOR_A_SIGN_OF_OWN_WORK = 1 / 20
 _PER_PART_AGAINST = 5  # each part that does not fit asks for so many times more agreement
 _MOST_STARTS = 2  # the first wrong part may be another slip
@@ -26,25 +28,23 @@ _WITHIN_REACH = 0.06  # rounding to two digits moves a number by less
 class Finding:
     """A misreading that fits, and how well."""
 
-    misread: Misread
+    misreading: Misreading
     parts: int  # how many wrong answers it explains
     chance: float  # that unrelated answers would fit some misreading as well
-
-    @property
-    def is_convincing(self) -> bool:
-        return self.chance <= (_FOR_ONE_PART if self.parts == 1 else _FOR_SEVERAL_PARTS)
+    is_convincing: bool
 
     @property
     def is_a_sign_of_own_work(self) -> bool:
         return self.chance <= _FOR_A_SIGN_OF_OWN_WORK
 
 
-def find_misread(work: Work) -> Finding | None:
+def find_misreading(work: Work, printed: PrintedGivens) -> Finding | None:
     """The misreading that best explains the answers which follow-through has left wrong."""
-    printed = PrintedGivens(work.variant)
+    charged = [answer for answer in work.answers.values() if _is_charged(answer)]
+    unexplained = [answer for answer in charged if answer.entry_kind.numeric and not answer.is_explained]
     findings: list[Finding] = []
-    for answer, givens in _starts(work):
-        findings += _findings_from(work, answer, printed, givens)
+    for start in unexplained[:_MOST_STARTS]:
+        findings += _findings_from(work, start, _worth_trying(work, start, charged, printed))
         if any(finding.is_convincing for finding in findings):
             break
     return min(findings, key=lambda finding: (not finding.is_convincing, -finding.parts, finding.chance), default=None)
@@ -54,31 +54,31 @@ def _is_charged(answer: Answer) -> bool:
     return bool(answer.having(Verdict.WRONG)) and answer.given and not answer.unpaid
 
 
-def _starts(work: Work) -> list[tuple[Answer, set[str]]]:
-    """The unexplained answers on which to try misreadings, each with the givens that are worth trying.
-
-    Where several answers are wrong, those are the givens that two of them read, which spares most of the work.
-    """
-    charged = [answer for answer in work.answers.values() if _is_charged(answer)]
-    reads = [work.givens_behind(answer.question.name) for answer in charged]
-    starts = []
-    for answer, givens in zip(charged, reads, strict=True):
-        if len(charged) > 1:
-            givens = givens & set().union(*(others for others in reads if others is not givens))
-        if givens and answer.entry_kind.numeric and not answer.is_explained:
-            starts.append((answer, givens))
-    return starts[:_MOST_STARTS]
+def _worth_trying(work: Work, start: Answer, charged: list[Answer], printed: PrintedGivens) -> Iterator[Misreading]:
+    """Those that could change this answer and, where several are wrong, another. That spares most of the work."""
+    givens = work.givens_behind(start.question.name)
+    others = [work.givens_behind(answer.question.name) for answer in charged if answer is not start]
+    in_others = set().union(*others)
+    if _is_behind_all(work, start, charged):
+        in_others |= givens
+    yield from printed.misreadings(givens & in_others)
+    yield from printed.swaps(givens, in_others)
 
 
-def _findings_from(work: Work, start: Answer, printed: PrintedGivens, givens: set[str]) -> Iterator[Finding]:
+def _is_behind_all(work: Work, start: Answer, charged: list[Answer]) -> bool:
+    """Whether any other wrong answers are worked from this one, perhaps with more digits than were typed."""
+    return all(answer is start or start in work.sources(answer.question.name) for answer in charged)
+
+
+def _findings_from(work: Work, start: Answer, misreadings: Iterable[Misreading]) -> Iterator[Finding]:
     """Each misreading that fits this answer, weighed against all the answers."""
     place, entry = next((place, entry) for place, entry in enumerate(start.entries) if entry.verdict == Verdict.WRONG)
-    typed = as_float(entry.typed) if entry.slipped else None
+    typed = as_float(entry.typed) if entry.given else None
     if not typed:
         return
     fitting = []
     rivals = set()  # the values of this size that misreadings give: the more there are, the less a fit proves
-    for misreading in printed.misreadings(givens):
+    for misreading in misreadings:
         as_read = misreading.applied_to(work.variant.exercise)
         ratios = [(as_float(values[place]) or 0) / typed for values in _predictions(work, as_read, start)]
         if ratios and 1 / 2 < ratios[0] < 2:
@@ -88,13 +88,22 @@ def _findings_from(work: Work, start: Answer, printed: PrintedGivens, givens: se
     rivals.discard((as_float(entry.key) or 0) / typed)
 
     for misreading, as_read in fitting:
+        if not any(fitted is entry for fitted, _ in _best_fits(work, as_read, start)):
+            continue
         chances, against = _weigh(work, as_read, misreading.givens)
         if len(chances) > against:
-            yield Finding(
-                misread=Misread(exercise=as_read, message=printed.describe(misreading)),
-                parts=len(chances),
-                chance=max(len(rivals), 1) * prod(chances) * _PER_PART_AGAINST**against,
-            )
+            chance = max(len(rivals), 1) * prod(chances) * _PER_PART_AGAINST**against
+            is_convincing = chance <= _most_left_to_chance(work, len(chances), against)
+            yield Finding(misreading=misreading, parts=len(chances), chance=chance, is_convincing=is_convincing)
+
+
+def _most_left_to_chance(work: Work, parts: int, against: int) -> float:
+    if parts == 1:
+        return _FOR_ONE_PART
+    answers = [answer for answer in work.answers.values() if answer.entry_kind.numeric]
+    right = [chance_of_value(it.entry_kind, entry.key) for it in answers for entry in it.having(Verdict.RIGHT)]
+    is_otherwise_right = not against and prod(right) <= _FOR_SEVERAL_PARTS
+    return _AMONG_RIGHT_ANSWERS if is_otherwise_right else _FOR_SEVERAL_PARTS
 
 
 def _weigh(work: Work, as_read: Exercise, givens: set[str]) -> tuple[list[float], int]:
@@ -105,16 +114,17 @@ def _weigh(work: Work, as_read: Exercise, givens: set[str]) -> tuple[list[float]
     for name, answer in work.answers.items():
         if not answer.given or answer.unpaid or answer.question.kind.marked_by != "key":
             continue
-        is_moved = not givens.isdisjoint(work.givens_behind(name))
-        fits = _best_fits(work, as_read, answer) if is_moved else []
+        wrong = answer.having(Verdict.WRONG)
+        reads_it = not givens.isdisjoint(work.givens_behind(name))
+        fits = _best_fits(work, as_read, answer) if reads_it or wrong else []
         explained = [(entry, value) for entry, value in fits if entry.verdict == Verdict.WRONG]
-        if explained and answer.question.kind.entry_kind.in_range(explained[0][1]):
+        if reads_it and explained and all(answer.entry_kind.in_range(value) for _, value in explained):
             news = {entry.typed: chance_of_fit(answer.entry_kind, entry, value) for entry, value in explained}
             chances.append(prod(chance for typed, chance in news.items() if typed not in counted))
             counted.update(news)
         credited = [entry for entry in answer.entries if entry.verdict in CREDITED]
-        is_contradicted = is_moved and len(fits) - len(explained) < len(credited)
-        is_left_wrong = len(explained) < len(answer.having(Verdict.WRONG)) and not answer.is_explained
+        is_contradicted = reads_it and len(fits) - len(explained) < len(credited)
+        is_left_wrong = len(explained) < len(wrong) and not answer.is_explained
         if is_contradicted or is_left_wrong:
             against += 1
     return chances, against

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from typing import Any, NamedTuple, get_args
 
 import msgspec
@@ -15,7 +15,8 @@ from sympy import Rational
 from bayesdrill.answers.numerals import as_fraction, write_exact
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.givens import Chance
-from bayesdrill.authoring.variant import Variant
+from bayesdrill.authoring.variant import Question, Variant
+from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Phrase
 
 _USED = Phrase(
@@ -63,27 +64,43 @@ class PrintedGivens:
         self._variant = variant
 
     def misreadings(self, givens: Collection[str]) -> Iterator[Misreading]:
-        """Every misreading that changes one of these givens."""
-        exercise = self._variant.exercise
-        for given in exercise.fields:
+        """Every misreading within one of these givens."""
+        for given, hint in self._variant.exercise.fields.items():
             if given not in givens:
                 continue
             numbers = self._numbers_of(given)
-            holds_chances = _holds_chances(exercise.fields[given])
+            holds_chances = _holds_chances(hint)
             for number in numbers:
                 for taken_for in _taken_for(number.value, holds_chances):
                     yield Misreading(((number, taken_for),))
             for first, second in pairwise(numbers):
                 if first.path[:-1] == second.path[:-1]:
                     yield from _swap(first, second)
-        lone = [GivenNumber(name, (), exercise.given(name)) for name in exercise.fields]
-        for first, second in combinations([number for number in lone if _is_number(number.value)], 2):
-            is_wanted = first.given in givens or second.given in givens
-            if is_wanted and self._numbers_of(first.given) and self._numbers_of(second.given):
-                yield from _swap(first, second)
+
+    def swaps(self, givens: Collection[str], others: Collection[str]) -> Iterator[Misreading]:
+        """Every swap of two lone numbers that changes one of `givens` and one of `others`."""
+        exercise = self._variant.exercise
+        lone = [name for name in exercise.fields if _is_number(exercise.given(name))]
+        for pair in combinations(lone, 2):
+            if any(name in givens for name in pair) and any(name in others for name in pair):
+                for first, second in product(*map(self._numbers_of, pair)):
+                    yield from _swap(first, second)
+
+    def is_in_print(self, misreading: Misreading) -> bool:
+        """Whether it changes a number on the sheet. A small whole number may stand for a word there."""
+        if not any(_may_be_a_code(number.value) for number, _ in misreading.changes):
+            return True
+        variant = self._variant
+        as_read = Variant(variant.entry, misreading.applied_to(variant.exercise), variant.lang)
+        try:
+            return _numbers_printed(as_read, variant.questions) != self._printed
+        except UserError:  # there is no such word
+            return False
 
     def describe(self, misreading: Misreading) -> str:
         """What the student is told. It has only givens, so it may be shown while keys are held back."""
+        if not self.is_in_print(misreading):
+            return ""
         lang = self._variant.lang
         printed = [self._as_printed(number.value) for number, _ in misreading.changes]
         if len(printed) == 2:
@@ -91,22 +108,25 @@ class PrintedGivens:
         return _USED(lang, used=write_exact(misreading.changes[0][1], lang), printed=printed[0])
 
     def _numbers_of(self, given: str) -> list[GivenNumber]:
-        """Those that the sheet prints. A small whole number must stand there as often as it does in the given."""
+        """Those that the sheet may print. A small whole number must stand there as often as it does in the given."""
         numbers = [GivenNumber(given, *found) for found in _numbers_in(self._variant.exercise.given(given))]
         doubtful = Counter(abs(number.value) for number in numbers if _may_be_a_code(number.value))
-        codes = {value for value, times in doubtful.items() if self._on_the_sheet[str(value)] < times}
+        codes = {value for value, times in doubtful.items() if self._printed.count(str(value)) < times}
         return [number for number in numbers if abs(number.value) not in codes]
 
     def _as_printed(self, value: Any) -> str:
         plain = write_exact(value, self._variant.lang)
         percent = write_exact(100 * value, self._variant.lang) + "%"
-        return percent if self._on_the_sheet[percent] and not self._on_the_sheet[plain] else plain
+        return percent if percent in self._printed and plain not in self._printed else plain
 
     @cached_property
-    def _on_the_sheet(self) -> Counter[str]:
-        variant = self._variant
-        text = _DRAWING.sub("", " ".join([variant.statement(), *map(variant.ask, variant.questions)]))
-        return Counter(digits + ("%" if percent else "") for digits, percent in _PRINTED_NUMBER.findall(text))
+    def _printed(self) -> list[str]:
+        return _numbers_printed(self._variant, self._variant.questions)
+
+
+def _numbers_printed(variant: Variant, questions: Iterable[Question]) -> list[str]:
+    text = _DRAWING.sub("", " ".join([variant.statement(), *map(variant.ask, questions)]))
+    return [digits + ("%" if percent else "") for digits, percent in _PRINTED_NUMBER.findall(text)]
 
 
 def _is_number(value: object) -> bool:

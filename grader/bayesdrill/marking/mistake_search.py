@@ -66,8 +66,10 @@ def _searches(work: Work, answer: Answer) -> Iterator[list[_Fit]]:
     """The mistakes that fit, from the plainest way of making them to the most roundabout."""
     name = answer.question.name
     known = work.variant.mistakes(answer.question)
-    yield _fits(work, answer, known.items())
-    if answer.unpaid or answer.is_misread:  # the right method gives this, so no wrong one is to blame
+    is_by_the_right_method = answer.unpaid or answer.is_misread
+    if answer.entry_kind.numeric or not is_by_the_right_method:
+        yield _fits(work, answer, known.items())
+    if is_by_the_right_method:
         return
 
     sources = work.sources(name)

@@ -1,6 +1,8 @@
 """Simulated students who make one error and work on soundly from it, for `verify` and the benchmark."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
+from random import Random
 from typing import Any
 
 from bayesdrill.answers.precision import ASKED_DIGITS
@@ -17,15 +19,18 @@ def keyed(variant: Variant) -> list[Question]:
     return [asked for asked in variant.questions if asked.kind.marked_by == "key"]
 
 
-def misreadings_of(variant: Variant) -> list[Misreading]:
-    """Every misreading of a given that some number depends on."""
-    exercise = variant.exercise
-    givens = [exercise.givens_read(asked.name) for asked in keyed(variant) if asked.kind.is_quantity]
-    return list(PrintedGivens(variant).misreadings(set().union(*givens)))
+def some_misreadings(variant: Variant, rng: Random, count: int) -> list[Misreading]:
+    """So many of the ways to misread a printed given that some number depends on."""
+    reads = [variant.exercise.givens_read(asked.name) for asked in keyed(variant) if asked.kind.is_quantity]
+    givens = set().union(*reads)
+    printed = PrintedGivens(variant)
+    misreadings = [*printed.misreadings(givens), *printed.swaps(givens, givens)]
+    rng.shuffle(misreadings)
+    return list(islice(filter(printed.is_in_print, misreadings), count))
 
 
 def with_misreading(variant: Variant, misreading: Misreading) -> Typed:
-    return _as_typed(variant, misreading.applied_to(variant.exercise), ASKED_DIGITS)
+    return _as_typed(variant, misreading.applied_to(variant.exercise))
 
 
 def with_each_misconception(variant: Variant) -> Iterator[tuple[str, Typed]]:
@@ -34,11 +39,11 @@ def with_each_misconception(variant: Variant) -> Iterator[tuple[str, Typed]]:
     showing = [mistake for asked in keyed(variant) for mistake in variant.mistakes(asked)]
     for name in dict.fromkeys(exercise.mistakes[mistake].misconception for mistake in showing):
         alike = [mistake for mistake in exercise.of_one_misconception(name) if mistake in showing]
-        yield name, _as_typed(variant, exercise.assuming({}, alike), ASKED_DIGITS)
+        yield name, _as_typed(variant, exercise, mistakes=alike)
 
 
 def with_slip(variant: Variant, slipped: Question, slip: Any) -> Typed:
-    return _as_typed(variant, variant.exercise.assuming({slipped.name: slip}), digits=None)
+    return _as_typed(variant, variant.exercise, slips={slipped.name: slip}, digits=None)
 
 
 def parts_charged(variant: Variant, typed: Mapping[str, str]) -> list[Question]:
@@ -47,11 +52,19 @@ def parts_charged(variant: Variant, typed: Mapping[str, str]) -> list[Question]:
     return [asked for asked in keyed(variant) if asked.letter in typed and marks[asked.letter].credit < 1]
 
 
-def _as_typed(variant: Variant, as_worked: Exercise, digits: int | None) -> Typed:
+def _as_typed(
+    variant: Variant,
+    as_read: Exercise,
+    *,
+    mistakes: Collection[str] = (),
+    slips: Mapping[str, Any] | None = None,
+    digits: int | None = ASKED_DIGITS,
+) -> Typed:
     """The answers, as far as they make sense."""
+    answers = dict(slips or {})
     typed = {}
     for asked in keyed(variant):
-        value = worked_out(as_worked, asked.name, {})
+        value = answers[asked.name] = worked_out(as_read, asked.name, answers, mistakes)
         if value is None or not asked.kind.in_range(value) or _is_degenerate(asked, value):
             break
         typed[asked.letter] = asked.kind.write(value, variant.lang, digits)

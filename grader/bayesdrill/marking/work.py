@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from bayesdrill.answers import Judgement, Kind, Reading, Verdict
@@ -24,13 +25,21 @@ class Entry:
     mistake: str | None = None  # the one that is named for it
 
     @property
-    def slipped(self) -> bool:
-        return self.reading.value is not None and self.verdict != Verdict.RIGHT
+    def given(self) -> bool:
+        return self.reading.content is not None
 
     @property
+    def slipped(self) -> bool:
+        return self.given and self.verdict != Verdict.RIGHT
+
+    @cached_property
     def typed(self) -> Any:
         """The typed value. An entry that was left out counts as its key."""
-        return self.key if self.reading.value is None else self.reading.value
+        return self.reading.value if self.given else self.key
+
+    @property
+    def unrounded(self) -> Any:
+        return self.typed if self.meant is None else self.meant
 
 
 @dataclass(eq=False)
@@ -55,7 +64,7 @@ class Answer:
 
     @property
     def given(self) -> bool:
-        return any(entry.reading.value is not None for entry in self.entries)
+        return any(entry.given for entry in self.entries)
 
     @property
     def slipped(self) -> bool:
@@ -69,6 +78,11 @@ class Answer:
     def is_explained(self) -> bool:
         """Whether each wrong entry has a named cause."""
         return self.is_misread or all(entry.mistake for entry in self.having(Verdict.WRONG))
+
+    @property
+    def is_mostly_accounted_for(self) -> bool:
+        """Whether two thirds of its entries come from the right method, or from a known error."""
+        return 3 * sum(entry.meant is not None for entry in self.entries) >= 2 * len(self.entries)
 
     def having(self, verdict: Verdict) -> list[Entry]:
         return [entry for entry in self.entries if entry.verdict == verdict]
@@ -153,7 +167,7 @@ def as_typed(sources: list[Answer]) -> dict[str, Any]:
 
 def own_values(sources: list[Answer]) -> list[dict[str, Any]]:
     """What a student may have worked on from: every digit, kept in the calculator, or what they wrote down."""
-    meant = _values(sources, lambda entry: entry.typed if entry.meant is None else entry.meant)
+    meant = _values(sources, lambda entry: entry.unrounded)
     typed = as_typed(sources)
     return [meant] if meant == typed else [meant, typed]
 
