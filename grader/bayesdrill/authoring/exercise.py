@@ -121,25 +121,11 @@ class Exercise(Givens):
 
     def answer_if_mistaken(self, name: str, mistake: str, answers: Mapping[str, Any]) -> Any:
         """A part's value for one who gave these earlier answers and first makes the mistake here, or None."""
-        if not self.is_mistaken_in(name, mistake):  # an earlier part is worked out again on the way, wrongly
-            answers = {part: value for part, value in answers.items() if not self._inherits(part, mistake)}
-        return self.recomputed(name, answers, [mistake])
+        return self.recomputed(name, self._untouched(answers, name, mistake), [mistake])
 
     def assuming(self, answers: Mapping[str, Any], mistakes: Collection[str] = ()) -> Self:
         """The same exercise with these answers in place of the true ones, and these mistakes made throughout."""
-        copy = object.__new__(type(self))
-        Traced.__init__(copy, self._givens)
-        if mistakes:
-            sound = self.assuming(answers)  # so that a wrong step may build on the right one
-            for mistake in map(self.mistakes.__getitem__, mistakes):
-                copy._replaced[mistake.right_step.name] = partial(mistake.taken, sound)
-        changed = self.parts.keys() | copy._replaced.keys()
-        for name, computed in self._computed.items():
-            if name not in copy._replaced and computed.reads.isdisjoint(changed):  # it still holds
-                copy._computed[name] = computed
-        for name, value in answers.items():
-            copy._computed[name] = Computed(value, frozenset())
-        return copy
+        return self._altered(answers, mistakes, sound=self.assuming(answers) if mistakes else self)
 
     def recomputed(self, name: str, answers: Mapping[str, Any], mistakes: Collection[str] = ()) -> Any:
         """A part's value from other earlier answers and with these mistakes, or None where they lead nowhere."""
@@ -148,18 +134,37 @@ class Exercise(Givens):
         except DEAD_ENDS:
             return None
 
+    def _altered(self, answers: Mapping[str, Any], mistakes: Collection[str], sound: Self) -> Self:
+        """The wrong steps are taken on `sound`, which has the same answers, so that they may use the right ones."""
+        copy = object.__new__(type(self))
+        Traced.__init__(copy, self._givens)
+        for mistake in map(self.mistakes.__getitem__, mistakes):
+            copy._replaced[mistake.right_step.name] = partial(mistake.taken, sound)
+        changed = {*self.parts, *copy._replaced}
+        for name, computed in self._computed.items():
+            if name not in copy._replaced and computed.reads.isdisjoint(changed):  # it still holds
+                copy._computed[name] = computed
+        for name, value in answers.items():
+            copy._computed[name] = Computed(value, frozenset())
+        return copy
+
     def _wrong_answer(self, name: str, mistake: WrongStep) -> Any:
         """From the true earlier answers. An error is the author's, so it is not hidden."""
         if isinstance(mistake, Mistake) and mistake.part.name == name:
             return mistake.computed(self).value
-        is_made_here = self.is_mistaken_in(name, mistake.name)
-        keys = {earlier: getattr(self, earlier) for earlier in self.inputs(name) if is_made_here}
-        mistaken = self.assuming(keys, [mistake.name])
+        keys = {part: getattr(self, part) for part in self.inputs(name)}
+        mistaken = self._altered(self._untouched(keys, name, mistake.name), [mistake.name], sound=self)
         try:
             value = getattr(mistaken, name)
         except (ArithmeticError, Redraw):
             return None
         return value if mistaken._erred and not is_undefined(value) else None
+
+    def _untouched(self, answers: Mapping[str, Any], name: str, mistake: str) -> Mapping[str, Any]:
+        """The earlier answers that stand, if a mistake first shows in a part: one that is made earlier redoes some."""
+        if self.is_mistaken_in(name, mistake):
+            return answers
+        return {part: value for part, value in answers.items() if not self._inherits(part, mistake)}
 
     def _inherits(self, name: str, mistake: str) -> bool:
         """Whether a mistake is made in this part, or in one that it rests on."""

@@ -202,11 +202,10 @@ class Variant:
         return not would_be_accepted(value, question.kind, [question.key], TOLERANCE)
 
     def _first_value_of(self, mistake: str) -> Any:
+        exercise = self.exercise
         for question in self.questions:
-            with self.entry.blaming_author():
-                wrong = self.exercise.wrong_answers(question.name)
-            if mistake in wrong:
-                return wrong[mistake]
+            if exercise.is_mistaken_in(question.name, mistake) and mistake in self.mistakes(question):
+                return self.mistakes(question)[mistake]
         return None
 
     def _outline(self, question: Question) -> sections.PartOutline:

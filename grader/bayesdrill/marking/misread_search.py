@@ -47,6 +47,9 @@ def find_misreading(work: Work, printed: PrintedGivens) -> Finding | None:
         findings += _findings_from(work, start, _worth_trying(work, start, charged, printed))
         if any(finding.is_convincing for finding in findings):
             break
+        charged.remove(start)
+        if len(charged) < 2:
+            break
     return min(findings, key=lambda finding: (not finding.is_convincing, -finding.parts, finding.chance), default=None)
 
 
@@ -55,12 +58,17 @@ def _is_charged(answer: Answer) -> bool:
 
 
 def _worth_trying(work: Work, start: Answer, charged: list[Answer], printed: PrintedGivens) -> Iterator[Misreading]:
-    """Those that could change this answer and, where several are wrong, another. That spares most of the work."""
+    """Those that could change this answer and, where several are wrong, another. That spares most of the work.
+
+    A known mistake may look like the misreading of one or two numbers, as swapped costs do, but not of a table.
+    """
     givens = work.givens_behind(start.question.name)
-    others = [work.givens_behind(answer.question.name) for answer in charged if answer is not start]
-    in_others = set().union(*others)
-    if _is_behind_all(work, start, charged):
-        in_others |= givens
+    in_others = set(givens) if _is_behind_all(work, start, charged) else set()
+    for answer in charged:
+        if answer is not start:
+            reads = work.givens_behind(answer.question.name)
+            is_known_mistake = answer.is_explained and answer.entry_kind.numeric
+            in_others.update(filter(printed.is_short, reads) if is_known_mistake else reads)
     yield from printed.misreadings(givens & in_others)
     yield from printed.swaps(givens, in_others)
 
@@ -76,14 +84,17 @@ def _findings_from(work: Work, start: Answer, misreadings: Iterable[Misreading])
     typed = as_float(entry.typed) if entry.given else None
     if not typed:
         return
+    earlier = _earlier_answers(work, start)[-1]
+    reach = _WITHIN_REACH + float(work.tolerance)
     fitting = []
     rivals = set()  # the values of this size that misreadings give: the more there are, the less a fit proves
     for misreading in misreadings:
         as_read = misreading.applied_to(work.variant.exercise)
-        ratios = [(as_float(values[place]) or 0) / typed for values in _predictions(work, as_read, start)]
-        if ratios and 1 / 2 < ratios[0] < 2:
-            rivals.add(ratios[0])
-        if any(abs(ratio - 1) < _WITHIN_REACH + work.tolerance for ratio in ratios):
+        values = start.entry_by_entry(worked_out(as_read, start.question.name, earlier))
+        ratio = (as_float(values[place]) or 0) / typed if values else 0
+        if 1 / 2 < ratio < 2:
+            rivals.add(ratio)
+        if abs(ratio - 1) < reach:
             fitting.append((misreading, as_read))
     rivals.discard((as_float(entry.key) or 0) / typed)
 
@@ -118,13 +129,16 @@ def _weigh(work: Work, as_read: Exercise, givens: set[str]) -> tuple[list[float]
         reads_it = not givens.isdisjoint(work.givens_behind(name))
         fits = _best_fits(work, as_read, answer) if reads_it or wrong else []
         explained = [(entry, value) for entry, value in fits if entry.verdict == Verdict.WRONG]
-        if reads_it and explained and all(answer.entry_kind.in_range(value) for _, value in explained):
+        is_whole = len(explained) == len(wrong) and all(answer.entry_kind.in_range(value) for _, value in explained)
+        if wrong and is_whole and not reads_it:  # it only adds digits to an earlier answer
+            chances.append(1.0)
+        elif wrong and is_whole:
             news = {entry.typed: chance_of_fit(answer.entry_kind, entry, value) for entry, value in explained}
             chances.append(prod(chance for typed, chance in news.items() if typed not in counted))
             counted.update(news)
         credited = [entry for entry in answer.entries if entry.verdict in CREDITED]
         is_contradicted = reads_it and len(fits) - len(explained) < len(credited)
-        is_left_wrong = len(explained) < len(wrong) and not answer.is_explained
+        is_left_wrong = not is_whole and not answer.is_explained
         if is_contradicted or is_left_wrong:
             against += 1
     return chances, against
@@ -134,18 +148,18 @@ def _best_fits(work: Work, as_read: Exercise, answer: Answer) -> list[tuple[Entr
     """The entries that are right for the exercise as it was read, each with its value there."""
     rounded = holds_roundings(work.sources(answer.question.name))
     best: list[tuple[Entry, Any]] = []
-    for values in _predictions(work, as_read, answer):
+    for earlier in _earlier_answers(work, answer):
+        values = answer.entry_by_entry(worked_out(as_read, answer.question.name, earlier))
+        if values is None:
+            continue
         pairs = zip(answer.entries, values, strict=True)
         fits = [(entry, value) for entry, value in pairs if matches(work, answer, entry, value, recomputed=rounded)]
         best = max(best, fits, key=len)
     return best
 
 
-def _predictions(work: Work, as_read: Exercise, answer: Answer) -> Iterator[tuple[Any, ...]]:
-    """A part's entries for the exercise as it was read: worked exactly, and from the student's own earlier slips."""
+def _earlier_answers(work: Work, answer: Answer) -> list[dict[str, Any]]:
+    """What a part may have been worked from: the givens alone, or the student's own earlier slips."""
     sources = work.sources(answer.question.name)
     slips = [source for source in sources if source.slipped]
-    for earlier in [{}, as_typed(sources)] if slips and can_follow(slips) else [{}]:
-        values = answer.entry_by_entry(worked_out(as_read, answer.question.name, earlier))
-        if values is not None:
-            yield values
+    return [{}, as_typed(sources)] if slips and can_follow(slips) else [{}]

@@ -86,6 +86,10 @@ class PrintedGivens:
                 for first, second in product(*map(self._numbers_of, pair)):
                     yield from _swap(first, second)
 
+    def is_short(self, given: str) -> bool:
+        """Whether a given holds no more than a pair of numbers."""
+        return len(list(_numbers_in(self._variant.exercise.given(given)))) <= 2
+
     def is_in_print(self, misreading: Misreading) -> bool:
         """Whether it changes a number on the sheet. A small whole number may stand for a word there."""
         if not any(_may_be_a_code(number.value) for number, _ in misreading.changes):

@@ -103,7 +103,7 @@ def _fits(
         fitted = [
             (entry, meant) for entry, meant in wrong if matches(work, answer, entry, meant, recomputed=recomputed)
         ]
-        if not fitted:
+        if not fitted or len(wrong) - len(fitted) > 1:  # one entry may be a slip on top of the mistake
             continue
         is_whole = len(fitted) == len(wrong)
         fits_the_rest = all(
