@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 import exactbayes as eb
 from bayesdrill.authoring import split
-from bayesdrill.authoring.program import AnyOf
+from bayesdrill.authoring.program import AnyOf, Group
 
 Array: TypeAlias = NDArray[Any]
 Net: TypeAlias = dict[str, dict[str, Any]]
@@ -19,6 +19,9 @@ Assignment: TypeAlias = dict[str, Any]
 WORDS = ("cash", "free", "goal", "lunch", "match", "notes", "offer", "prize", "team", "win")
 _CLASS_NAMES = ("ham", "news", "spam", "sport", "work")
 _VALUES = (["no", "yes"], ["off", "on"], [False, True], ["low", "mid", "high"])
+
+underflow_case = Group("very small probabilities", "probabilidades muito pequenas")
+text_label_case = Group("text as labels", "texto como rótulo")
 
 RAIN: Net = {
     "Rain": {"values": ["yes", "no"], "parents": [], "table": {(): [0.2, 0.8]}},

@@ -1,3 +1,4 @@
+import dataclasses
 from fractions import Fraction
 from random import Random
 
@@ -46,6 +47,24 @@ def test_only_marks_that_another_try_would_give_again_are_lasting(entry):
         "right after an endless set-up": ("right", True),
         "our fault": ("error", False),
     }
+
+
+def marked_again(work, earlier):
+    (marked,) = mark_work([dataclasses.replace(work, earlier_try=earlier)], RULES, unconfined=True)
+    return marked
+
+
+def test_a_mark_at_a_time_limit_lasts_once_another_try_does_no_better(entry):
+    solution = entry.exercise.model_solution().read_text("utf-8")
+    slow_on_errors = work_of(entry, "", solution.replace('raise ValueError("p is a probability")', "while True: pass"))
+    first = marked_again(slow_on_errors, None)
+    assert (first.marks["a"].credit, first.lasting) == (Fraction(4, 5), False)
+    assert marked_again(slow_on_errors, first.marks).lasting
+
+    after_an_unlucky_try = marked_again(slow_on_errors, {"a": replace(first.marks["a"], credit=Fraction(0))})
+    assert (after_an_unlucky_try.marks, after_an_unlucky_try.lasting) == (first.marks, False)
+    unlucky = marked_again(work_of(entry, "", "def m_estimate(*_):\n    while True: pass"), first.marks)
+    assert (unlucky.marks, unlucky.lasting) == (first.marks, True)
 
 
 def test_the_fingerprint_follows_the_files_the_variant_and_the_rules_but_not_the_id(entry):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import exactbayes as eb
-from bayesdrill.authoring.program import AnyOf, Arguments, Program, Raises, function
+from bayesdrill.authoring.program import AnyOf, Arguments, Program, Raises, edge_case, error_case, function
 
 from ..common import (
     Array,
@@ -16,6 +16,8 @@ from ..common import (
     numbers,
     shares,
     softmax,
+    text_label_case,
+    underflow_case,
 )
 
 Model = tuple[Array, Array, Array]
@@ -30,11 +32,16 @@ class BernoulliNaiveBayes(Program):
 
     @laplace.cases
     def counts(self, rng: Random) -> Iterator[Arguments]:
+        def counts() -> Arguments:
+            return rng.randint(1, 9), rng.randint(31, 60), rng.randint(2, 6)
+
         yield rng.randint(1, 4), rng.randint(21, 40), rng.randint(3, 5)
         yield 0, rng.randint(3, 30), rng.randint(3, 9)
-        yield 0, 0, rng.randint(3, 9)
-        for alpha in (0, rng.choice([0.1, 0.25, 0.5]), rng.randint(2, 5), -rng.choice([0.5, 1, 2])):
-            yield rng.randint(1, 9), rng.randint(31, 60), rng.randint(2, 6), alpha
+        for alpha in (rng.choice([0.1, 0.25, 0.5]), rng.randint(2, 5)):
+            yield *counts(), alpha
+        yield edge_case(0, 0, rng.randint(3, 9))
+        yield edge_case(*counts(), 0)
+        yield error_case(*counts(), -rng.choice([0.5, 1, 2]))
 
     @laplace.bug
     def k_left_out(self, count: int, total: int, k: int, alpha: float = 1) -> Any:
@@ -72,8 +79,8 @@ class BernoulliNaiveBayes(Program):
 
         for classes, features in ((2, 1), (2, 2), (3, 2), (4, 5)):
             yield log_prior(classes), numbers(rng, -3, -0.1, classes, features)
-        yield log_prior(2), numbers(rng, -1, 0, 2, 2) - rng.randint(500, 900)
-        yield log_prior(3), np.array([[-np.inf, -1], *numbers(rng, -3, -0.1, 2, 2)])
+        yield underflow_case(log_prior(2), numbers(rng, -1, 0, 2, 2) - rng.randint(500, 900))
+        yield edge_case(log_prior(3), np.array([[-np.inf, -1], *numbers(rng, -3, -0.1, 2, 2)]))
 
     @posterior.bug
     def underflow(self, log_prior: Array, log_lik: Array) -> Any:
@@ -111,7 +118,7 @@ class BernoulliNaiveBayes(Program):
         yield table([0, 1], 3)
         yield table(class_labels(rng, 2), 3)
         yield *table(class_labels(rng, 3), 4), rng.choice([0.1, 0.5])
-        yield *table(class_labels(rng, 2, text=True), 5), rng.randint(2, 3)
+        yield text_label_case(*table(class_labels(rng, 2, text=True), 5), rng.randint(2, 3))
 
     @fit.bug
     def theta_unsmoothed(self, x: Array, y: Array, alpha: float = 1) -> Any:
@@ -169,7 +176,7 @@ class BernoulliNaiveBayes(Program):
         yield (two, np.array([0.6, 0.4]), np.array([[high, high], [low, low]])), np.array([[0, 0], [1, 1]])
         yield (two, np.array([low, 1 - low]).round(2), np.array([[0.6], [0.4]])), np.array([[1], [0]])
         rare = np.repeat([[0.001], [rng.choice([0.002, 0.003])]], 140, axis=1)
-        yield (two, even, rare), np.ones((1, 140), dtype=int)
+        yield underflow_case((two, even, rare), np.ones((1, 140), dtype=int))
 
     @predict.bug
     def absent_features_skipped(self, model: Model, x: Array) -> Any:

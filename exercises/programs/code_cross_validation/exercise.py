@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 import exactbayes as eb
-from bayesdrill.authoring.program import Arguments, Program, function
+from bayesdrill.authoring.program import Arguments, Group, Program, edge_case, function
 
 from ..common import WORDS, Array, class_labels, documents, numbers, softmax
 
 Documents = list[list[str]]
 _TEXTS = [["win", "cash"], ["team", "lunch"], ["cash", "prize"], ["team", "win"]]
+_three_class_case = Group("more than two classes", "mais de duas classes")
 
 
 class CrossValidation(Program):
@@ -26,7 +27,7 @@ class CrossValidation(Program):
     def sizes(self, rng: Random) -> Iterator[Arguments]:
         for k, spare in ((2, 0), (3, 2), (rng.randint(4, 6), 1), (5, 3)):
             yield k * rng.randint(2, 4) + spare, k
-        yield (rng.randint(3, 6),) * 2
+        yield edge_case(*[rng.randint(3, 6)] * 2)
 
     @make_folds.bug
     def remainder_dropped(self, n: int, k: int) -> Any:
@@ -48,9 +49,12 @@ class CrossValidation(Program):
 
     @standardise.cases
     def tables(self, rng: Random) -> Iterator[Arguments]:
-        for rows, held_out, features in ((3, 2, 1), (4, 3, 2), (6, 2, 3)):
+        def table(rows: int, held_out: int, features: int) -> Arguments:
             train = np.transpose([rng.sample(range(20), rows) for _ in range(features)]).astype(float)
-            yield train, numbers(rng, 0, 30, held_out, features, digits=1)
+            return train, numbers(rng, 0, 30, held_out, features, digits=1)
+
+        yield from (table(3, 2, 1), table(4, 3, 2), table(6, 2, 3))
+        yield edge_case(*table(4, 1, 2))
 
     @standardise.bug
     def fitted_on_test(self, train: Array, test: Array) -> Any:
@@ -80,7 +84,7 @@ class CrossValidation(Program):
 
     @held_out_probabilities.cases
     def corpora(self, rng: Random) -> Iterator[Arguments]:
-        for size, k, alpha in ((2, 2, 1.0), (2, 3, 0.5), (3, 3, 2.0)):
+        def corpus(size: int, k: int, alpha: float) -> Arguments:
             classes = class_labels(rng, size, text=k == 3)
             labels = classes * k + [rng.choice(classes)]
             # Every fold has every class, and the last document has a word of its own.
@@ -88,7 +92,10 @@ class CrossValidation(Program):
             folds[0].append(size * k)
             texts = documents(rng, len(labels), WORDS[:6])
             texts[-1].append(rng.choice(WORDS[6:]))
-            yield texts, labels, folds, alpha
+            return texts, labels, folds, alpha
+
+        yield from (corpus(2, 2, 1.0), corpus(2, 3, 0.5))
+        yield _three_class_case(*corpus(3, 3, 2.0))
 
     @held_out_probabilities.bug
     def trained_on_everything(self, texts: Documents, labels: list[Any], folds: list[list[int]], alpha: float) -> Any:

@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 import exactbayes as eb
-from bayesdrill.authoring.program import AnyOf, Arguments, Program, function
+from bayesdrill.authoring.program import AnyOf, Arguments, Group, Program, edge_case, function
 
 from ..common import (
     RAIN,
@@ -21,6 +21,7 @@ _PAIR = {"A": "", "B": "A"}
 _CHAIN = {"A": "", "B": "A", "C": "B"}
 _COLLIDER = {"A": "", "B": "", "C": "BA"}
 _DIAMOND = {"A": "", "B": "A", "C": "A", "D": "BC", "E": "D"}
+_parent_order_case = Group("parents in any order", "pais em qualquer ordem")
 
 
 class Enumeration(Program):
@@ -36,7 +37,8 @@ class Enumeration(Program):
         for shape, wide in ((_PAIR, ""), (_CHAIN, "B"), (_DIAMOND, "D")):
             net = network(rng, shape, wide)
             yield net, observed(rng, net, reversed(net))
-        yield network(rng, _COLLIDER, "ABC"), {"A": "low", "B": rng.choice(["mid", "high"]), "C": "high"}
+        world = {"A": "low", "B": rng.choice(["mid", "high"]), "C": "high"}
+        yield _parent_order_case(network(rng, _COLLIDER, "ABC"), world)
 
     @joint_probability.bug
     def entries_added(self, net: Net, assignment: Assignment) -> Any:
@@ -59,7 +61,7 @@ class Enumeration(Program):
         for shape, wide, names in ((_PAIR, "", "B"), (_CHAIN, "A", "C"), (_COLLIDER, "", "AC"), (_DIAMOND, "C", "BE")):
             net = network(rng, shape, wide)
             yield net, observed(rng, net, names)
-        yield network(rng, _PAIR), {}
+        yield edge_case(network(rng, _PAIR), {})
 
     @event_probability.bug
     def hidden_fixed(self, net: Net, event: Assignment) -> Any:
@@ -82,10 +84,11 @@ class Enumeration(Program):
 
     @query.cases
     def questions(self, rng: Random) -> Iterator[Arguments]:
-        asked = ((_PAIR, "A", "B"), (_PAIR, "B", ""), (_CHAIN, "B", "AC"), (_COLLIDER, "A", "BC"), (_DIAMOND, "B", "E"))
+        asked = ((_PAIR, "A", "B"), (_CHAIN, "B", "AC"), (_COLLIDER, "A", "BC"), (_DIAMOND, "B", "E"))
         for shape, variable, names in asked:
             net = network(rng, shape, "" if shape is _PAIR else "B")
             yield net, variable, observed(rng, net, names)
+        yield edge_case(network(rng, _PAIR), "B", {})
 
     @query.bug
     def unnormalised(self, net: Net, variable: str, evidence: Assignment) -> Any:

@@ -6,7 +6,7 @@ import mpmath
 import numpy as np
 
 import exactbayes as eb
-from bayesdrill.authoring.program import Arguments, Program, function
+from bayesdrill.authoring.program import Arguments, Group, Program, function
 
 from ..common import (
     Array,
@@ -17,11 +17,14 @@ from ..common import (
     numbers,
     shares,
     softmax,
+    underflow_case,
 )
 
 Feature = dict[str, Any]
 _HEIGHT = {"mean": [1.0, 3.0], "variance": [1.0, 2.0]}
 _COLOUR = {"red": [0.7, 0.2], "blue": [0.3, 0.8]}
+_whole_number_case = Group("whole numbers as data", "dados inteiros")
+_missing_value_case = Group("missing values", "valores ausentes")
 
 
 class GaussianNaiveBayes(Program):
@@ -37,7 +40,7 @@ class GaussianNaiveBayes(Program):
     def points(self, rng: Random) -> Iterator[Arguments]:
         for low, high in ((2, 9), (0.01, 0.1), (20, 90)):
             yield *numbers(rng, -1, 1, 2).tolist(), round(rng.uniform(low, high), 2)
-        yield float(rng.randint(90, 200)), 0.0, float(rng.randint(2, 4))
+        yield underflow_case(float(rng.randint(90, 200)), 0.0, float(rng.randint(2, 4)))
 
     @log_density.bug
     def variance_as_deviation(self, x: float, mean: float, variance: float) -> Any:
@@ -73,7 +76,7 @@ class GaussianNaiveBayes(Program):
             y = column_of(rng, classes)
             yield numbers(rng, 0, 20, len(y), features, digits=1), y
         y = column_of(rng, class_labels(rng, 2), least=3)
-        yield numbers(rng, 0, 30, len(y), 2, digits=0).astype(int), y
+        yield _whole_number_case(numbers(rng, 0, 30, len(y), 2, digits=0).astype(int), y)
 
     @fit_gaussian.bug
     def variance_over_n(self, x: Array, y: Array) -> Any:
@@ -115,11 +118,14 @@ class GaussianNaiveBayes(Program):
         def prior(classes: int) -> Array:
             return np.array(shares(rng, classes))
 
-        yield prior(2), [gaussian(2)], [0.0]
+        yield _missing_value_case(prior(2), [gaussian(2)], [0.0])  # a zero is not one
         yield prior(2), [gaussian(2), categorical(2)], [rng.randint(1, 30) / 10, "green"]
-        yield prior(3), [categorical(3), gaussian(3), gaussian(3)], ["blue", None, rng.randint(1, 30) / 10]
-        yield prior(2), [categorical(2), gaussian(2)], [None, rng.randint(1, 30) / 10]
-        yield prior(2), [{"mean": [0.0, 0.02], "variance": [1.0, 1.0]}], [float(rng.randint(45, 70))]
+        features = [categorical(3), gaussian(3), gaussian(3)]
+        yield prior(3), features, ["blue", rng.randint(1, 30) / 10, rng.randint(1, 30) / 10]
+        yield _missing_value_case(prior(3), features, ["blue", None, rng.randint(1, 30) / 10])
+        yield _missing_value_case(prior(2), [categorical(2), gaussian(2)], [None, rng.randint(1, 30) / 10])
+        alike = {"mean": [0.0, 0.02], "variance": [1.0, 1.0]}
+        yield underflow_case(prior(2), [alike], [float(rng.randint(45, 70))])
 
     @mixed_posterior.bug
     def no_prior(self, prior: Array, features: list[Feature], x: list[Any]) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import exactbayes as eb
-from bayesdrill.authoring.program import Arguments, Program, Sample, function
+from bayesdrill.authoring.program import Arguments, Program, Sample, edge_case, function
 
 from ..common import (
     RAIN,
@@ -39,7 +39,8 @@ class LikelihoodWeighting(Program):
         for shape, names in ((_CHAIN, "C"), (_CHAIN, "AC"), (_COLLIDER, "BC"), (_CHAIN, "")):
             net = network(rng, shape, "B" * (shape is _COLLIDER))
             sample = observed(rng, net, net)
-            yield net, sample, {name: sample[name] for name in names}
+            evidence = {name: sample[name] for name in names}
+            yield (net, sample, evidence) if evidence else edge_case(net, sample, evidence)
 
     @sample_weight.bug
     def sampled_nodes_included(self, net: Net, sample: Assignment, evidence: Assignment) -> Any:
@@ -101,7 +102,8 @@ class LikelihoodWeighting(Program):
         for size, value in ((3, "low"), (6, "mid"), (4, "high")):
             levels = ["low", "mid", *rng.choices(["low", "mid"], k=size - 2)]
             samples = [{"A": rng.choice(["low", "mid"]), "B": level} for level in levels]
-            yield samples, numbers(rng, 0.05, 0.9, size).tolist(), "B", value
+            arguments = samples, numbers(rng, 0.05, 0.9, size).tolist(), "B", value
+            yield arguments if value in levels else edge_case(*arguments)
 
     @weighted_estimate.bug
     def weights_ignored(self, samples: list[Assignment], weights: list[float], variable: str, value: Any) -> Any:

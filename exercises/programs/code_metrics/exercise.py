@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 import exactbayes as eb
-from bayesdrill.authoring.program import Arguments, Program, function
+from bayesdrill.authoring.program import Arguments, Program, edge_case, function
 
-from ..common import Array, class_labels, numbers
+from ..common import Array, class_labels, numbers, text_label_case
 
 _TRUE, _PREDICTED = np.array(["a", "a", "a", "b", "b"]), np.array(["a", "b", "b", "b", "b"])
 _OUTCOMES, _FORECASTS = np.array([1, 0, 1, 1]), np.array([0.9, 0.2, 0.7, 0.4])
@@ -26,7 +26,7 @@ class Metrics(Program):
         for labels in ([0, 1], class_labels(rng, 2)[::-1], class_labels(rng, 3, text=True)):
             yield *_predictions(rng, labels), labels
         labels = class_labels(rng, 3)
-        yield *_predictions(rng, labels[1:]), labels
+        yield edge_case(*_predictions(rng, labels[1:]), labels)
 
     @confusion_matrix.bug
     def transposed(self, truth: Array, predicted: Array, labels: list[Any]) -> Any:
@@ -46,7 +46,7 @@ class Metrics(Program):
         for labels in ([0, 1], class_labels(rng, 2), class_labels(rng, 3, text=True)):
             yield *_predictions(rng, labels), labels[0]
         rare, common = class_labels(rng, 2)
-        yield np.array([rare, common, common]), np.array([common] * 3), rare
+        yield edge_case(np.array([rare, common, common]), np.array([common] * 3), rare)
 
     @precision_recall_f1.bug
     def swapped(self, truth: Array, predicted: Array, positive: Any) -> Any:
@@ -71,8 +71,9 @@ class Metrics(Program):
 
     @macro_f1.cases
     def classes(self, rng: Random) -> Iterator[Arguments]:
-        for labels in ([0, 1], class_labels(rng, 3), class_labels(rng, 4, text=True)):
+        for labels in ([0, 1], class_labels(rng, 3)):
             yield _predictions(rng, labels)
+        yield text_label_case(*_predictions(rng, class_labels(rng, 4, text=True)))
 
     @macro_f1.bug
     def micro(self, truth: Array, predicted: Array) -> Any:
@@ -94,7 +95,7 @@ class Metrics(Program):
     @log_loss.cases
     def forecasts(self, rng: Random) -> Iterator[Arguments]:
         yield from (_forecasts(rng, size) for size in (2, 5, 12))
-        yield np.array([1, 0, 1]), np.array([1.0, 0.0, rng.randint(1, 5) / 10])
+        yield edge_case(np.array([1, 0, 1]), np.array([1.0, 0.0, rng.randint(1, 5) / 10]))
 
     @log_loss.bug
     def other_base(self, y: Array, p: Array) -> Any:
@@ -138,7 +139,7 @@ class Metrics(Program):
         for size, bins in ((5, 2), (14, 4), (9, 10)):
             y, p = _forecasts(rng, size)
             yield y, (p + 0.003).round(3), bins  # off every edge, where floats would decide the bin
-        yield np.array([0, 1, 1]), np.array([1.0, rng.randint(6, 9) / 10, rng.randint(1, 4) / 10]), 2
+        yield edge_case(np.array([0, 1, 1]), np.array([1.0, rng.randint(6, 9) / 10, rng.randint(1, 4) / 10]), 2)
 
     @calibration_error.bug
     def bins_unweighted(self, y: Array, p: Array, bins: int) -> Any:

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 
 import exactbayes as eb
-from bayesdrill.authoring.program import Arguments, Program, function
+from bayesdrill.authoring.program import Arguments, Group, Program, function
 
 from ..common import Array, any_least, shares
 
 REJECT = -1
 _LOSS = np.array([[0, 9], [1, 0]])
 _ROWS = np.array([[0.95, 0.05], [0.6, 0.4]])
+_oblong_case = Group("unequal numbers of actions and states", "números diferentes de ações e de estados")
 
 
 class MinimumRisk(Program):
@@ -25,7 +26,7 @@ class MinimumRisk(Program):
     @conditional_risks.cases
     def matrices(self, rng: Random) -> Iterator[Arguments]:
         for actions, states in ((2, 2), (3, 3), (3, 2), (2, 4)):
-            yield _loss(rng, actions, states), np.array(shares(rng, states))
+            yield _by_shape(_loss(rng, actions, states), np.array(shares(rng, states)))
 
     @conditional_risks.bug
     def transposed(self, loss: Array, posterior: Array) -> Any:
@@ -44,7 +45,7 @@ class MinimumRisk(Program):
         yield np.array([[0, rng.randint(6, 20)], [1, 0]]), np.array([[0.7, 0.3], [0.99, 0.01]])
         yield np.array([[0, 3], [1, 0]]), np.array([[0.75, 0.25]])
         for actions, states in ((2, 2), (3, 3), (4, 3)):
-            yield _loss(rng, actions, states), _posteriors(rng, states)
+            yield _by_shape(_loss(rng, actions, states), _posteriors(rng, states))
 
     @bayes_actions.bug
     def greatest_risk(self, loss: Array, posteriors: Array) -> Any:
@@ -69,7 +70,7 @@ class MinimumRisk(Program):
         yield 1 - np.eye(2, dtype=int), np.array([[0.75, 0.25], [0.1, 0.9]]), 0.25
         for actions, states in ((2, 2), (3, 3), (2, 3)):
             loss, posteriors = _loss(rng, actions, states), _posteriors(rng, states)
-            yield loss, posteriors, round(float(np.median((posteriors @ loss.T).min(axis=1))), 1)
+            yield _by_shape(loss, posteriors, round(float(np.median((posteriors @ loss.T).min(axis=1))), 1))
 
     @decide_or_reject.bug
     def never_rejects(self, loss: Array, posteriors: Array, reject_cost: float) -> Any:
@@ -87,6 +88,11 @@ class MinimumRisk(Program):
     @decide_or_reject.bug
     def reject_as_last_action(self, loss: Array, posteriors: Array, reject_cost: float) -> Any:
         return (posteriors @ np.vstack([loss, np.full(loss.shape[1], reject_cost)]).T).argmin(axis=1)
+
+
+def _by_shape(loss: Array, *others: Any) -> Arguments:
+    actions, states = loss.shape
+    return (loss, *others) if actions == states else _oblong_case(loss, *others)
 
 
 def _risks(loss: Array, posterior: Array) -> dict[int, Any]:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import exactbayes as eb
-from bayesdrill.authoring.program import AnyOf, Arguments, Program, Raises, function
+from bayesdrill.authoring.program import AnyOf, Arguments, Group, Program, Raises, edge_case, function
 
 from ..common import (
     WORDS,
@@ -17,9 +17,12 @@ from ..common import (
     normalised,
     shares,
     softmax,
+    text_label_case,
+    underflow_case,
 )
 
 Documents = list[list[str]]
+_unseen_word_case = Group("unseen words", "palavras desconhecidas")
 
 
 class MultinomialNaiveBayes(Program):
@@ -34,7 +37,7 @@ class MultinomialNaiveBayes(Program):
     def corpora(self, rng: Random) -> Iterator[Arguments]:
         first, second = sorted(rng.sample(WORDS, 2))
         yield ([[second, first, second]],)
-        yield ([[], *documents(rng, 2, WORDS)],)
+        yield edge_case([[], *documents(rng, 2, WORDS)])
         yield (documents(rng, 6, WORDS),)
 
     @build_vocabulary.bug
@@ -53,8 +56,11 @@ class MultinomialNaiveBayes(Program):
     def texts(self, rng: Random) -> Iterator[Arguments]:
         known, other, unseen = rng.sample(WORDS, 3)
         yield [[known] * rng.randint(2, 4)], sorted([known, other])
-        yield [[known, unseen], []], sorted([known, other])
-        yield documents(rng, 4, WORDS), sorted(rng.sample(WORDS, 6))
+        vocabulary = sorted(rng.sample(WORDS, 6))
+        yield documents(rng, 4, vocabulary), vocabulary
+        yield _unseen_word_case([[known, unseen]], sorted([known, other]))
+        yield _unseen_word_case(documents(rng, 4, WORDS), vocabulary)
+        yield edge_case([[known], []], sorted([known, other]))
 
     @count_words.bug
     def presence_for_count(self, texts: Documents, vocabulary: list[str]) -> Any:
@@ -80,7 +86,8 @@ class MultinomialNaiveBayes(Program):
             y = column_of(rng, classes, least=1)
             return _counts(documents(rng, len(y), WORDS[: size - 1]), WORDS[:size]), y
 
-        yield table(class_labels(rng, 2, text=True), 3)
+        yield table(class_labels(rng, 2), 3)
+        yield text_label_case(*table(class_labels(rng, 2, text=True), 3))
         yield *table(class_labels(rng, 3), 5), rng.choice([0.1, 0.5])
         yield *table([0, 1], 6), rng.randint(2, 3)
 
@@ -118,11 +125,12 @@ class MultinomialNaiveBayes(Program):
 
         *known, unseen = rng.sample(WORDS, 6)
         yield *model(2, 2), [known[0], known[1], known[0]]
-        yield *model(2, 3), [known[1], unseen]
+        yield _unseen_word_case(*model(2, 3), [known[1], unseen])
         yield *model(3, 5), rng.choices(known, k=6)
-        yield *model(2, 2), []
+        yield edge_case(*model(2, 2), [])
         rare = np.array([[0.01, 0.99], [0.0101, 0.9899]])
-        yield np.array(shares(rng, 2)), rare, sorted(known[:2]), [min(known[:2])] * rng.randint(180, 220)
+        long_text = [min(known[:2])] * rng.randint(180, 220)
+        yield underflow_case(np.array(shares(rng, 2)), rare, sorted(known[:2]), long_text)
 
     @document_posterior.bug
     def repeats_ignored(self, prior: Array, theta: Array, vocabulary: list[str], text: list[str]) -> Any:

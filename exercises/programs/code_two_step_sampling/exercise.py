@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import exactbayes as eb
-from bayesdrill.authoring.program import Arguments, Between, Program, Sample, function
+from bayesdrill.authoring.program import Arguments, Between, Program, Sample, edge_case, function
 
 from ..common import Array, numbers, shares
 
@@ -28,7 +28,7 @@ class TwoStepSampling(Program):
     @pick.cases
     def uniforms(self, rng: Random) -> Iterator[Arguments]:
         yield np.array([0.3, 0.3, 0.4]), rng.randint(41, 59) / 100
-        yield np.array([0.0, 0.25, 0.75]), 0.0
+        yield edge_case(np.array([0.0, 0.25, 0.75]), 0.0)
         yield np.array(shares(rng, 2)), 0.999
         for size in (3, 4, 5, 6):
             yield np.array(shares(rng, size)), (10 * rng.randrange(100) + 5) / 1000

@@ -16,6 +16,7 @@ from bayesdrill.authoring.variant import FrozenVariant, Variant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang
 from bayesdrill.coding.fingerprints import code_fingerprint
+from bayesdrill.coding.groups import ProgramScoring
 from bayesdrill.coding.program import Program
 from bayesdrill.coding.sandbox.executors import Pool, open_pool
 from bayesdrill.coding.sandbox.jobs import Job, Report, SandboxError
@@ -33,6 +34,7 @@ class ProgramRules:
     lang: Lang
     allowed: tuple[str, ...]  # libraries beyond numpy and scipy
     follow_through: Fraction  # the credit of a function that fails only because of an earlier one
+    scoring: ProgramScoring = "groups"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +45,7 @@ class Work(Generic[Id]):
     entry: Entry
     variant: FrozenVariant
     files: Mapping[str, bytes]
+    earlier_try: Mapping[str, Mark] | None = None  # the marks that an earlier grading gave it, at a time limit
 
     def fingerprint(self, rules: ProgramRules) -> str:
         """A hash of all that the marks depend on, to keep them under."""
@@ -54,7 +57,12 @@ class Work(Generic[Id]):
 class MarkedWork(Generic[Id]):
     id: Id
     marks: dict[str, Mark]  # by the part's letter
-    lasting: bool  # False where another try may give other marks: after a fault of ours, or at a time limit
+    lasting: bool  # False where another try may give better marks: after a fault of ours, or at a time limit
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether no fault of ours is among the marks, so that they may stand as an earlier try."""
+        return all(mark.verdict != Verdict.ERROR for mark in self.marks.values())
 
 
 def mark_work(
@@ -89,7 +97,8 @@ class _Marking(Generic[Id]):
         assert isinstance(variant.exercise, Program)
         self.work = work
         self._credit = rules.follow_through
-        self._trial = Trial(variant.exercise, work.files, rules.lang, [asked.name for asked in variant.questions])
+        names = [asked.name for asked in variant.questions]
+        self._trial = Trial(variant.exercise, work.files, rules.lang, names, rules.scoring)
         self.job = self._trial.job(rules.allowed, unconfined=unconfined)
         self.second_chances: list[Job] = []
         self._marks: dict[str, Mark] = {}  # by the function's name
@@ -106,13 +115,15 @@ class _Marking(Generic[Id]):
         self._note_time_limit(report)
 
     def result(self) -> MarkedWork[Id]:
-        verdicts = {mark.verdict for mark in self._marks.values()}
+        """Marks lost at a time limit last once a later grading has done no better. Each function keeps its best."""
+        marks = dict(zip(ascii_lowercase, self._marks.values(), strict=False))
+        verdicts = {mark.verdict for mark in marks.values()}
         hangs_on_time = self._met_time_limit and verdicts != {Verdict.RIGHT}
-        return MarkedWork(
-            id=self.work.id,
-            marks=dict(zip(ascii_lowercase, self._marks.values(), strict=False)),
-            lasting=Verdict.ERROR not in verdicts and not hangs_on_time,
-        )
+        if earlier := self.work.earlier_try:
+            has_gained = any(mark.credit > earlier[part].credit for part, mark in marks.items())
+            hangs_on_time = hangs_on_time and has_gained
+            marks = {part: _best(mark, earlier[part]) for part, mark in marks.items()}
+        return MarkedWork(id=self.work.id, marks=marks, lasting=Verdict.ERROR not in verdicts and not hangs_on_time)
 
     def _note_time_limit(self, report: Report | SandboxError) -> None:
         if isinstance(report, Report) and report.met_time_limit:
@@ -152,6 +163,10 @@ class _Batch(Generic[Id]):
                 self._never_run.append(_failed(work, error))
             else:
                 yield marking, marking.job
+
+
+def _best(new: Mark, earlier: Mark) -> Mark:
+    return earlier if new.verdict == Verdict.ERROR or new.credit < earlier.credit else new
 
 
 def _second_chances(markings: list[_Marking[Id]]) -> Iterator[tuple[tuple[_Marking[Id], Job], Job]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from random import Random
+from typing import Any
 
 from bayesdrill.answers import Verdict
 from bayesdrill.authoring.variant import Variant
@@ -9,8 +10,10 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.language import Lang
 from bayesdrill.coding.examples import Examples
+from bayesdrill.coding.groups import credit_for
 from bayesdrill.coding.judging import judge_function
-from bayesdrill.coding.patterns import Raises, instance
+from bayesdrill.coding.outcomes import failures
+from bayesdrill.coding.patterns import AnyOf, Raises, instance
 from bayesdrill.coding.program import Bug, Program, public_examples
 from bayesdrill.coding.sandbox.jobs import Fault, Outcome, SandboxError
 from bayesdrill.coding.sandbox.machine import run_job
@@ -30,6 +33,7 @@ def program_defects(variant: Variant, *, with_handout: bool) -> Iterator[str]:
         if mark.verdict != Verdict.RIGHT:
             yield f"the model solution fails {name}: {mark.message}"
     yield from _bug_defects(program)
+    yield from _constant_defects(program)
     if with_handout:
         yield from _handout_defects(program, variant.lang, solution)
 
@@ -67,10 +71,27 @@ def _bug_defects(program: Program) -> Iterator[str]:
                 yield f"the bug {bug.name} is not named"
 
 
+def _constant_defects(program: Program) -> Iterator[str]:
+    """A constant that earns anything passes the first case, so the answers to that one are those to try."""
+    rng = Random(0)
+    for name in program.functions():
+        cases = program.hidden_cases(name)
+        groups = program.hidden_groups.get(name, ())
+        first = cases[0].expected
+        for answer in first.options if isinstance(first, AnyOf) else [first]:
+            always = [_outcome_of(instance(answer, rng))] * len(cases)
+            if credit_for(groups, failures(cases, always)):
+                yield f"a constant earns points in {name}: its main job needs cases that no one answer passes"
+                break
+
+
 def _outcome_with(bug: Bug, program: Program, case: Case, rng: Random) -> Outcome:
     """What a function with this bug, and no other, would give."""
     wrong = program.answer_of(bug, case.arguments)
-    value = instance(case.expected if wrong is None else wrong, rng)
+    return _outcome_of(instance(case.expected if wrong is None else wrong, rng))
+
+
+def _outcome_of(value: Any) -> Outcome:
     if isinstance(value, Raises):
         return Outcome(fault=Fault(kind="raised", classes=(value.name,)))
     return Outcome(value=value)

@@ -1,10 +1,9 @@
 """A student's own check: the public examples, run as the grader would run them. It needs no key and tells none."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from textwrap import indent
-from typing import NamedTuple, Self
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -13,26 +12,17 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import MEGABYTE, read_bytes, read_text
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.coding.handout import EXAMPLES_MARK, PublicExamples
-from bayesdrill.coding.judging import UNWRITTEN, failures, is_unwritten, unwritten
-from bayesdrill.coding.messages import cause, comparison
 from bayesdrill.coding.program import Program, public_examples
-from bayesdrill.coding.sandbox.jobs import Outcome, SandboxError
+from bayesdrill.coding.sandbox.jobs import SandboxError
 from bayesdrill.coding.sandbox.machine import run_job
 from bayesdrill.coding.sandbox.sources import is_code
 from bayesdrill.coding.sources import Sources
+from bayesdrill.coding.standalone import NOT_COVERED, Checked, checked, report
 from bayesdrill.coding.trial import job_for
 
 _LARGEST_FILE = 50 * MEGABYTE  # a notebook, with its pictures
 _EMBEDDED = re.compile(rf"^{EXAMPLES_MARK} = r'''(.*?)'''", re.MULTILINE | re.DOTALL)
 _IMPORTED = re.compile(rb"(?:from|import|%run) +(\w+)")
-_PASSED = Phrase("{passed} of {count} examples pass.", "{passed} de {count} exemplos passam.")
-_NO_EXAMPLES = Phrase("It has no public example, so it was not run.", "Não há exemplo público; não foi executada.")
-_NOT_COVERED = Phrase(
-    "Only the public examples were run. Your mark comes from hidden cases, with other numbers, other sizes and every "
-    "special case that the statement mentions. Passing here does not mean passing those.",
-    "Só os exemplos públicos foram executados. A nota vem de casos ocultos, com outros números, outros tamanhos e "
-    "todos os casos especiais que o enunciado menciona. Passar aqui não garante passar neles.",
-)
 _UNKNOWN = Phrase(
     "this file defines no function of an exercise. Keep the names of the starter file, and its test file beside it.",
     "este arquivo não define nenhuma função de um exercício. Mantenha os nomes do arquivo inicial, e o arquivo de "
@@ -40,20 +30,13 @@ _UNKNOWN = Phrase(
 )
 
 
-class Checked(NamedTuple):
-    """Whether the examples passed, and what to tell the student."""
-
-    passed: bool
-    text: str
-
-
 class Examples:
-    """Runs one exercise's public cases. Issued test files call `read` and `run_in`, and print `not_covered`."""
+    """One exercise's public cases, in the sandbox. Test files of 0.1.0 use `read`, `run_in` and `not_covered`."""
 
     def __init__(self, public: PublicExamples) -> None:
         self._public = public
         self.functions = list(public.cases)
-        self.not_covered = _NOT_COVERED(public.lang)
+        self.not_covered = NOT_COVERED(public.lang)
 
     @classmethod
     def read(cls, text: str) -> Self:
@@ -77,24 +60,7 @@ class Examples:
             outcomes = dict(zip(homes, run_job(job).outcomes, strict=True))
         except SandboxError as error:
             raise UserError(str(error)) from error
-        return {name: self._checked(name, outcomes.get(name)) for name in self.functions}
-
-    def _checked(self, name: str, outcomes: Sequence[Outcome] | None) -> Checked:
-        cases = self._public.cases[name]
-        lang = self._public.lang
-        if not cases:
-            return Checked(passed=True, text=_NO_EXAMPLES(lang))
-        if outcomes is None:
-            return Checked(passed=False, text=UNWRITTEN(lang))
-        if is_unwritten(outcomes):
-            return Checked(passed=False, text=unwritten(outcomes[0], lang))
-        failed = failures(cases, outcomes)
-        tally = _PASSED(lang, passed=len(cases) - len(failed), count=len(cases))
-        if not failed:
-            return Checked(passed=True, text=tally)
-        first = failed[0]
-        lines = [tally, cause(outcomes[first], lang), comparison(name, cases[first], outcomes[first], lang)]
-        return Checked(passed=False, text="\n".join(filter(None, lines)))
+        return {name: checked(name, cases, outcomes.get(name), public.lang) for name, cases in public.cases.items()}
 
 
 def check_program(path: Path, lang: Lang | None = None) -> Checked:
@@ -111,17 +77,11 @@ def check_program(path: Path, lang: Lang | None = None) -> Checked:
     passed = True
     for examples in exercises:
         homes = examples.homes(sources) | dict.fromkeys(this_file.defined(examples.functions), path.name)
-        for name, checked in examples.run(sources, homes).items():
+        for name, result in examples.run(sources, homes).items():
             home = homes.get(name, path.name)
-            reports.append(_report(name if home == path.name else f"{name} ({home})", checked))
-            passed = passed and checked.passed
+            reports.append(report(name if home == path.name else f"{name} ({home})", result))
+            passed = passed and result.passed
     return Checked(passed=passed, text="\n".join([*reports, "", exercises[0].not_covered]))
-
-
-def _report(function: str, checked: Checked) -> str:
-    summary, newline, details = checked.text.partition("\n")
-    sign = "ok" if checked.passed else "--"
-    return f"{sign}  {function}: {summary}{newline}{indent(details, ' ' * 4)}"
 
 
 def _fitting(known: Iterable[Examples], this_file: Sources) -> list[Examples]:

@@ -3,6 +3,7 @@
 import ast
 import re
 import textwrap
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -13,39 +14,59 @@ from bayesdrill.authoring.variant import Variant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.coding.excerpts import excerpt, first_line
 from bayesdrill.coding.values import Case, pack, unpack
 
 EXAMPLES_MARK = "BAYESDRILL_EXAMPLES"
+# Not the same, since a file with that mark holds no work, and a notebook may come back exported as one .py file.
+NOTEBOOK_MARK = "PUBLIC_EXAMPLES"
 _EXAMPLES_FORMAT = 1
 _WIDTH = 100
 _SIGNATURE_OR_FENCE = re.compile(r"\Adef .*\n(?: .*\n)*|```")
 _ABOUT_TESTS = Phrase(
-    "The public examples for {file}. Run `pytest` or `bayesdrill check {file}` in this folder.",
-    "Os exemplos públicos de {file}. Execute `pytest` ou `bayesdrill check {file}` nesta pasta.",
+    "The public examples for {file}. Run `pytest` in this folder. It needs only pytest and numpy.",
+    "Os exemplos públicos de {file}. Execute `pytest` nesta pasta. Bastam o pytest e o numpy.",
 )
-_TESTS = '''"""{about}"""
-
-from pathlib import Path
+_TESTS = """\
+\"\"\"{about}\"\"\"
 
 import pytest
 
-from bayesdrill.marking.program_check import Examples
-
-{mark} = r\'\'\'{data}\'\'\'
+{mark} = r'''{data}'''
 
 
 @pytest.fixture(scope="module")
-def checked(request):
-    examples = Examples.read({mark})
-    request.config.add_cleanup(lambda: request.config.get_terminal_writer().line(examples.not_covered))
-    return examples.run_in(Path(__file__).parent)
+def results(request):
+    request.config.add_cleanup(lambda: request.config.get_terminal_writer().line(NOT_COVERED({lang!r})))
+    return check_file({mark}, Path(__file__).parent)
 
 
 @pytest.mark.parametrize("function", {functions!r})
-def test_public_examples(function, checked):
-    if not checked[function].passed:
-        pytest.fail(checked[function].text, pytrace=False)
-'''
+def test_public_examples(function, results):
+    if not results[function].passed:
+        pytest.fail(results[function].text, pytrace=False)
+
+
+# {about_runner}
+
+{runner}
+"""
+# The runner has variables of its own, so that no name of the student's can disturb it.
+_EXAMPLES_CELL = """\
+# @title {about}
+{mark} = r'''{data}'''
+_runner = {{"__name__": "builtins"}}
+exec(r'''{runner}''', _runner)
+{name} = _runner["checker"]({mark}, globals())"""
+_ABOUT_RUNNER = Phrase(
+    "What follows compares your results as the grader does. You need not read it.",
+    "O que vem a seguir compara os seus resultados como na correção. Não é preciso ler.",
+)
+_ABOUT_CELL = Phrase(
+    "Run this cell once, to load the public examples. You need not read it.",
+    "Execute esta célula uma vez, para carregar os exemplos públicos. Não é preciso ler.",
+)
+_STANDALONE = "bayesdrill.coding.standalone"
 
 
 class PublicExamples(msgspec.Struct, frozen=True, kw_only=True):
@@ -83,8 +104,36 @@ def program_files(variant: Variant, starter: Path, examples: PublicExamples) -> 
         mark=EXAMPLES_MARK,
         data=examples.as_text(),
         functions=list(examples.cases),
+        lang=variant.lang,
+        about_runner=_ABOUT_RUNNER(variant.lang),
+        runner=excerpt(_STANDALONE, "NOT_COVERED", "check_file"),
     )
     return {examples.file: _starter(starter, variant), f"test_{examples.file}": tests}
+
+
+def examples_cell(examples: PublicExamples, name: str) -> str:
+    """Code for a notebook, which defines `name`: called with a function's name, it runs that function's examples."""
+    return _EXAMPLES_CELL.format(
+        about=_ABOUT_CELL(examples.lang),
+        mark=NOTEBOOK_MARK,
+        data=examples.as_text(),
+        runner=excerpt(_STANDALONE, "checker"),
+        name=name,
+    )
+
+
+def starter_cells(starter: Path, functions: Collection[str]) -> tuple[str, dict[str, str]]:
+    """The author's starter for a notebook: all that is not asked for, such as its imports, and each stub."""
+    lines = read_text(starter).splitlines()
+    stubs = {}
+    taken: set[int] = set()
+    for name in functions:
+        function = stub(starter, name)
+        stretch = range(first_line(function) - 1, function.end_lineno or function.lineno)
+        stubs[name] = "\n".join(lines[index] for index in stretch)
+        taken.update(stretch)
+    rest = "\n".join(line for index, line in enumerate(lines) if index not in taken)
+    return re.sub(r"\n{4,}", "\n\n\n", rest).strip(), stubs
 
 
 def stub(starter: Path, name: str) -> ast.FunctionDef:

@@ -9,6 +9,12 @@ from bayesdrill.coding.sandbox.jobs import Fault, FaultKind, Opaque, Outcome, Pl
 from bayesdrill.coding.showing import as_source, call_source, result_source, wrapped
 from bayesdrill.coding.values import Case
 
+UNWRITTEN = Phrase("This function was not written.", "Esta função não foi escrita.")
+_UNFINISHED = Phrase("It reaches code that was not written.", "A função chega a um trecho que não foi escrito.")
+_NEEDS_BROKEN = Phrase(
+    "It needs {name}, which cannot run until this is mended: {message}.",
+    "A função precisa de {name}, que só roda depois de corrigido isto: {message}.",
+)
 _LONGEST_RESULT = 600
 _FAULTS: dict[FaultKind, Phrase] = {
     "raised": Phrase("It raised {error}.", "A função levantou {error}."),
@@ -50,10 +56,21 @@ _ABOUT = Phrase("in about {count}", "em cerca de {count}")
 _NEVER = Phrase("in none", "em nenhum")
 
 
-def cause(outcome: Outcome, lang: Lang) -> str:
+def unwritten(outcome: Outcome, lang: Lang) -> str:
+    """The message for an unwritten function. Its line tells whether it is this one, or one that it calls."""
+    assert outcome.fault
+    if outcome.fault.place:
+        return f"{_UNFINISHED(lang)} {place_text(outcome.fault.place, lang)}"
+    return fault_text(outcome.fault, lang)
+
+
+def cause(function: str, outcome: Outcome, lang: Lang) -> str:
     """Why a call failed, in plain text that tells no key. It is empty for a value that is simply wrong."""
-    if outcome.fault:
-        return fault_text(outcome.fault, lang)
+    fault = outcome.fault
+    if fault and fault.place and fault.spoils and function not in fault.spoils:
+        return f"{_NEEDS_BROKEN(lang, name=fault.spoils[0], message=fault.message)} {place_text(fault.place, lang)}"
+    if fault:
+        return fault_text(fault, lang)
     if isinstance(outcome.value, Opaque):
         return _OPAQUE(lang, name=outcome.value.type_name)
     return _NO_RETURN(lang) if outcome.value is None else ""

@@ -3,36 +3,39 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from random import Random
 from typing import Any
-
-from msgspec import Struct
 
 RELATIVE_TOLERANCE = 1e-6
 ABSOLUTE_TOLERANCE = 1e-9
 FALSE_ALARM_CHANCE = 1e-9  # of one case, so that even a thousand stay under one in a million
 
 
-class AnyOf(Struct, frozen=True):
+@dataclass(frozen=True)
+class AnyOf:
     """Any one of these, such as either side of a tie."""
 
     options: Any
 
 
-class Between(Struct, frozen=True):
+@dataclass(frozen=True)
+class Between:
     """A number from `low` up to `high`."""
 
     low: Any
     high: Any
 
 
-class Raises(Struct, frozen=True):
+@dataclass(frozen=True)
+class Raises:
     """An exception of this class, or of a subclass."""
 
     name: str
 
 
-class Sample(Struct, frozen=True):
+@dataclass(frozen=True)
+class Sample:
     """`size` independent draws from `chances`, which pairs each possible outcome with its probability.
 
     They come as a list of outcomes or, with `columns`, as one list for each place in an outcome, like `(y, X)`.
@@ -122,7 +125,8 @@ def _number_fits(pattern: Any, got: float) -> bool:
         return False
 
 
-class SampleMisfit(Struct, frozen=True):
+@dataclass(frozen=True)
+class SampleMisfit:
     """An outcome that came up too often or too seldom. Without one, the sample's size or form is wrong."""
 
     outcome: Any = None

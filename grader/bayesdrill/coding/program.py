@@ -4,14 +4,13 @@ import ast
 import inspect
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, Self, TypeVar, cast
-
-from msgspec.structs import replace
 
 from bayesdrill.answers import Function
 from bayesdrill.authoring.bank import find
@@ -22,13 +21,13 @@ from bayesdrill.authoring.variant import Variant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.coding.fingerprints import answers_fingerprint
+from bayesdrill.coding.groups import Arguments, PlacedGroup, in_groups, main_percent
 from bayesdrill.coding.handout import PublicExamples, program_files, stub
 from bayesdrill.coding.patterns import AnyOf, Raises, Sample, as_pattern, fits, instance
 from bayesdrill.coding.showing import call_source, result_source, wrapped
 from bayesdrill.coding.values import Case, pack, pack_cases, unpack, unpack_cases
 
 T = TypeVar("T")
-Arguments = tuple[Any, ...]
 Method = Callable[..., Any]
 Drawer = Callable[[Any, Random], Iterable[Arguments]]
 
@@ -37,12 +36,12 @@ _SHARED: dict[tuple[object, ...], object] = {}
 _RULES = Phrase(
     "Fill in `{file}` and hand it in, or a notebook that defines the same functions. You may import numpy, scipy and "
     "Python's standard library, and nothing else unless your instructor allows it. Each function is called on hidden "
-    "cases, and earns its points by passing them all. Lists, tuples and arrays are equally good as results. To try the "
-    "examples, run `bayesdrill check {file}` or `pytest`.",
+    "cases. Lists, tuples and arrays are equally good as results. To try the examples, "
+    "run `bayesdrill check {file}` or `pytest`.",
     "Complete `{file}` e entregue esse arquivo, ou um notebook que defina as mesmas funções. Você pode importar numpy, "
     "scipy e a biblioteca padrão do Python; outras, só com permissão do professor. Cada função é chamada com casos "
-    "ocultos e pontua se passar em todos. Listas, tuplas e arrays valem igualmente como resultado. Para testar os "
-    "exemplos, execute `bayesdrill check {file}` ou `pytest`.",
+    "ocultos. Listas, tuplas e arrays valem igualmente como resultado. Para testar os exemplos, "
+    "execute `bayesdrill check {file}` ou `pytest`.",
 )
 
 
@@ -56,7 +55,7 @@ class FunctionPart(Part[str]):
         self.drawer: Drawer | None = None
 
     def cases(self, drawer: Drawer) -> Drawer:
-        """Decorates the method that yields the arguments of the hidden cases, each as a tuple."""
+        """Decorates the method that yields the arguments of the hidden cases, each as a tuple or through a group."""
         self.drawer = drawer
         return drawer
 
@@ -95,6 +94,7 @@ class Program(Exercise):
     hidden: dict[str, str] = {}  # noqa: RUF012
     public: dict[str, str] = {}  # noqa: RUF012
     worked_by: str = ""  # the code that gave the answers in those two
+    hidden_groups: dict[str, tuple[PlacedGroup, ...]] = {}  # noqa: RUF012
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
@@ -102,9 +102,14 @@ class Program(Exercise):
 
     def with_cases(self, rng: Random) -> Self:
         """The same givens, with cases that catch every declared bug."""
-        hidden = {name: pack_cases(self._drawn_cases(asked, rng)) for name, asked in self.functions().items()}
+        hidden = {}
+        groups = {}
+        for name, asked in self.functions().items():
+            cases, groups[name] = self._drawn_cases(asked, rng)
+            hidden[name] = pack_cases(cases)
         public = self._shared("public", lambda: {name: pack_cases(self.public_cases(name)) for name in hidden})
-        return self.pinned({"hidden": hidden, "public": public, "worked_by": self._fingerprint()})
+        drawn = {"hidden": hidden, "hidden_groups": groups, "public": public, "worked_by": self._fingerprint()}
+        return self.pinned(drawn)
 
     @classmethod
     def functions(cls) -> dict[str, FunctionPart]:
@@ -189,21 +194,25 @@ class Program(Exercise):
         code = "\n".join(lines).strip()
         return f"```python\n{code}\n```"
 
-    def _drawn_cases(self, asked: FunctionPart, rng: Random) -> list[Case]:
-        """Refuses the draw unless the cases tell a right function from a constant, and from each bug."""
+    def _drawn_cases(self, asked: FunctionPart, rng: Random) -> tuple[list[Case], tuple[PlacedGroup, ...]]:
+        """Refuses the draw unless the main job tells a right function from a constant, and some case from each bug."""
         name = asked.name
         if asked.drawer is None:
             raise Misfit(f"{name} needs a method under @{name}.cases", asked.reference)
         calls = list(asked.drawer(self, rng))
         if not calls or not all(isinstance(arguments, tuple) for arguments in calls):
             raise Misfit("yield each case's arguments as a tuple, such as `yield (x,)`", asked.drawer)
+        calls, groups = in_groups(calls)
+        if main_percent(groups) <= 0:
+            raise Misfit(f"the groups of {name} leave no points for its main job", asked.drawer)
         cases = self._solved(name, calls)
-        varied = any(repr(case.expected) != repr(cases[0].expected) for case in cases[1:])
-        require(varied, f"every case of {name} has the same answer, so a constant would pass")
+        main_job = cases[: groups[0].start] if groups else cases
+        varied = len({repr(case.expected) for case in main_job}) > 1
+        require(varied, f"the main job of {name} needs cases with different answers, or a constant would pass")
         for bug in self.bugs(name):
             caught = any(_surely_fails(self.answer_of(bug, case.arguments), case.expected) for case in cases)
             require(caught, f"no case catches the bug {bug.name}")
-        return cases
+        return cases, groups
 
     def _solved(self, name: str, calls: Iterable[Arguments]) -> list[Case]:
         reference = self.functions()[name].reference

@@ -10,8 +10,10 @@ from bayesdrill.answers import Verdict
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.coding.judging import UNWRITTEN, failures, judge_function
-from bayesdrill.coding.messages import fault_text
+from bayesdrill.coding.groups import ProgramScoring, credit_for
+from bayesdrill.coding.judging import groups_text, judge_function
+from bayesdrill.coding.messages import UNWRITTEN, fault_text
+from bayesdrill.coding.outcomes import failures
 from bayesdrill.coding.program import Program
 from bayesdrill.coding.sandbox.jobs import Job, Limits, NoConfinementError, Piece, Report, SandboxError, Task
 from bayesdrill.coding.sources import Sources
@@ -37,6 +39,10 @@ _FOLLOWS = Phrase(
     "A função só falha por causa de {names}, e passa em todos os casos ocultos quando isso é corrigido.",
 )
 _STILL_WRONG = Phrase(" It also fails with {names} put right.", " A função também falha com a correção de {names}.")
+_PARTLY_FOLLOWS = Phrase(
+    "It fails partly because of {names}, so it was run again with that put right. {groups}",
+    "A função falha em parte por causa de {names}, e foi executada de novo com isso corrigido. {groups}",
+)
 _PASSED_OVER = Phrase(" Code outside it was passed over: {fault}", " Um trecho fora dela foi ignorado: {fault}")
 
 
@@ -66,17 +72,26 @@ def job_for(
 class Trial:
     """A student's files, set against the hidden cases of their own variant."""
 
-    def __init__(self, program: Program, files: Mapping[str, bytes], lang: Lang, names: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        program: Program,
+        files: Mapping[str, bytes],
+        lang: Lang,
+        names: Sequence[str] = (),
+        scoring: ProgramScoring = "groups",
+    ) -> None:
         self._program = program
         self._lang = lang
         # Stands where a typed answer would, so that an instructor's decision holds for these files and no others.
         self._version = sha256(b"\0".join(sorted(files.values()))).hexdigest()[:12] if files else ""
         self._sources = Sources(files)
         self._cases = {name: program.hidden_cases(name) for name in names or program.asked()}
+        groups = program.hidden_groups if scoring == "groups" else {}
+        self._groups = {name: groups.get(name, ()) for name in self._cases}
         self._homes = self._sources.homes(list(self._cases), program.file)
 
     def job(self, allowed: Sequence[str] = (), *, unconfined: bool = False) -> Job:
-        return job_for(
+        job = job_for(
             self._sources,
             self._homes,
             self._cases,
@@ -84,6 +99,7 @@ class Trial:
             allowed=allowed,
             unconfined=unconfined,
         )
+        return replace(job, tasks=tuple(map(self._resuming, job.tasks)))
 
     def marks(self, report: Report | SandboxError) -> dict[str, Mark]:
         """A mark for each function, by its name."""
@@ -100,18 +116,32 @@ class Trial:
                 model = (Piece(file=solution.name, text=read_text(solution)),)
                 yield replace(job, tasks=(task,), stand_ins=culprits, model=model)
 
-    def followed_through(self, chance: Job, report: Report | SandboxError, mark: Mark, credit: Fraction) -> Mark:
-        """A function's mark after its second chance.
+    def followed_through(self, chance: Job, report: Report | SandboxError, mark: Mark, share: Fraction) -> Mark:
+        """A function's mark after its second chance, with this share of what it gains there.
 
-        Only whether it passed is taken from that run, so nothing of the model's answers reaches the feedback.
+        Only which groups it passed is taken from that run, so nothing of the model's answers reaches the feedback.
         """
         if isinstance(report, SandboxError):
             return replace(self._not_run(report), typed=mark.typed)
         names = ", ".join(chance.stand_ins)
-        if failures(self._cases[chance.tasks[0].function], report.outcomes[0]):
+        function = chance.tasks[0].function
+        groups = self._groups[function]
+        failed = failures(self._cases[function], report.outcomes[0])
+        gained = credit_for(groups, failed) - mark.credit
+        if gained <= 0:
             return replace(mark, message=mark.message + _STILL_WRONG(self._lang, names=names))
+        credit = mark.credit + share * gained
+        if failed:
+            # The first run's bugs and failing call may be the other function's doing.
+            message = _PARTLY_FOLLOWS(self._lang, names=names, groups=groups_text(groups, failed, self._lang))
+            return replace(mark, credit=credit, message=message, mistakes=(), detail="")
         message = _FOLLOWS(self._lang, names=names)
         return Mark(verdict=Verdict.FOLLOW_THROUGH, credit=credit, typed=mark.typed, message=message, waits=mark.waits)
+
+    def _resuming(self, task: Task) -> Task:
+        """A crash or an endless loop in one group must not cost the groups after it."""
+        later_groups = self._groups[task.function][1:]
+        return replace(task, resume_at=tuple(placed.start for placed in later_groups))
 
     def _mark(self, name: str, report: Report | SandboxError) -> Mark:
         if name not in self._homes:
@@ -131,14 +161,16 @@ class Trial:
 
     def _judged(self, name: str, report: Report) -> Mark:
         outcomes = report.outcomes[list(self._homes).index(name)]
-        mark = judge_function(self._program, name, self._cases[name], outcomes, self._lang)
+        mark = judge_function(self._program, name, self._cases[name], outcomes, self._lang, self._groups[name])
         if mark.verdict != Verdict.WRONG or mark.mistakes or not report.skipped:
             return mark
         # No bug explains it, so a top-level statement that failed may be the cause.
         told_already = any(outcome.fault in report.skipped for outcome in outcomes)
-        if told_already:
+        needed = self._sources.called_by(self._homes[name], name)
+        suspects = [fault for fault in report.skipped if not fault.spoils or needed.intersection(fault.spoils)]
+        if told_already or not suspects:
             return mark
-        passed_over = _PASSED_OVER(self._lang, fault=fault_text(report.skipped[0], self._lang))
+        passed_over = _PASSED_OVER(self._lang, fault=fault_text(suspects[0], self._lang))
         return replace(mark, message=mark.message + passed_over)
 
     def _noting_rivals(self, name: str, mark: Mark) -> Mark:

@@ -3,8 +3,6 @@
 import json
 from typing import Any, NamedTuple
 
-import msgspec
-
 from bayesdrill.coding.patterns import AnyOf, Between, Raises, Sample
 
 _PATTERNS: dict[str, Any] = {pattern.__name__: pattern for pattern in (AnyOf, Between, Raises, Sample)}
@@ -43,7 +41,7 @@ def _tagged(value: Any) -> object:
     if isinstance(value, dict):
         return {"dict": [[_tagged(key), _tagged(inner)] for key, inner in value.items()]}
     if isinstance(value, AnyOf | Between | Raises | Sample):
-        return {type(value).__name__: list(map(_tagged, msgspec.structs.astuple(value)))}
+        return {type(value).__name__: list(map(_tagged, vars(value).values()))}
     if hasattr(value, "bit_generator"):
         return {"rng": value.bit_generator.seed_seq.entropy}
     if hasattr(value, "tolist"):

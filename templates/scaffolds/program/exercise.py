@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 import exactbayes as eb
-from bayesdrill.authoring.program import Arguments, Program, Raises, function
+from bayesdrill.authoring.program import Arguments, Program, Raises, edge_case, error_case, function
 
 
 class MEstimate(Program):
@@ -18,12 +18,13 @@ class MEstimate(Program):
         return eb.m_estimate(count, total, m, p) if 0 <= p <= 1 else Raises("ValueError")
 
     # The hidden cases, drawn anew for each student. Keep some small: feedback shows the smallest that fails.
+    # Plain tuples are the main job. Each other group is worth 20% of the function.
     @m_estimate.cases
     def counts(self, rng: Random) -> Iterator[Arguments]:
         for _ in range(3):
             yield rng.randint(1, 9), rng.randint(10, 40), rng.randint(2, 6), rng.randint(1, 9) / 10
-        yield 0, 0, rng.randint(2, 6), rng.randint(1, 9) / 10
-        yield 1, 5, 2, rng.choice([-0.5, 1.5])
+        yield edge_case(0, 0, rng.randint(2, 6), rng.randint(1, 9) / 10)
+        yield error_case(1, 5, 2, rng.choice([-0.5, 1.5]))
 
     # A typical wrong implementation, explained in the template. None means that it has no say on a case.
     @m_estimate.bug

@@ -1,5 +1,6 @@
 """What is sent to a student's program, and what comes back. Expected values stay with the grader."""
 
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -38,6 +39,7 @@ class Task(Struct, frozen=True):
     file: str
     function: str
     calls: tuple[tuple[Any, ...], ...]
+    resume_at: tuple[int, ...] = ()  # the places of the calls that are made even if an earlier one ends the process
 
 
 class Job(Struct, frozen=True):
@@ -52,7 +54,8 @@ class Job(Struct, frozen=True):
     model: tuple[Piece, ...] = ()
 
 
-class Place(Struct, frozen=True):
+@dataclass(frozen=True)
+class Place:
     """A line that the student wrote."""
 
     file: str
@@ -61,22 +64,26 @@ class Place(Struct, frozen=True):
     text: str
 
 
-class Fault(Struct, frozen=True):
+@dataclass(frozen=True)
+class Fault:
     """Why a call gave no value. `classes` names an exception's class, then its bases."""
 
     kind: FaultKind
     place: Place | None = None
     classes: tuple[str, ...] = ()
     message: str = ""
+    spoils: tuple[str, ...] = ()  # the names that a block with a syntax error meant to define
 
 
-class Opaque(Struct, frozen=True):
+@dataclass(frozen=True)
+class Opaque:
     """Stands for a returned object that is not plain data."""
 
     type_name: str
 
 
-class Outcome(Struct, frozen=True):
+@dataclass(frozen=True)
+class Outcome:
     """What one call gave. Arrays, tuples and sets arrive as lists, and every number as an int or a float."""
 
     value: Any = None

@@ -5,6 +5,7 @@ import signal
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from bayesdrill.coding.sandbox.jobs import (
     Fault,
@@ -15,6 +16,7 @@ from bayesdrill.coding.sandbox.jobs import (
     Place,
     Report,
     SandboxError,
+    Task,
 )
 from bayesdrill.coding.sandbox.libraries import preloads
 from bayesdrill.coding.sandbox.messages import StatementPlace, read_message, request, shown
@@ -24,7 +26,7 @@ from bayesdrill.coding.sandbox.watching import Watch
 
 _MOST_FATAL_STATEMENTS = 25
 _MOST_SKIPPED_REPORTED = 20
-_MOST_CLASSES_REPORTED = 20
+_MOST_NAMES_REPORTED = 20
 _STACK_LINE = re.compile(rb'\s*File "<piece (\d{1,6})>", line (\d{1,9})')
 _OUT_OF_TIME = {-getattr(signal, name) for name in ("SIGPROF", "SIGXCPU") if hasattr(signal, name)}
 _KILLED = -9
@@ -34,7 +36,7 @@ _MALFORMED = (ValueError, TypeError, LookupError, RecursionError)
 def run_in_turns(job: Job, launcher: Launcher, model_solution: ModelSolution | None = None) -> Report:
     progress = _Progress(job)
     while not progress.finished:
-        remaining = request(job, job.tasks[len(progress.done) :], progress.fatal)
+        remaining = request(job, progress.remaining_tasks(), progress.fatal)
         with launcher.turn(remaining, preloads(job)) as process:
             watch = Watch(process, job.limits, launcher.scratch)
             turn = _Turn(progress, watch, model_solution, confined=launcher.confined)
@@ -52,6 +54,7 @@ class _Progress:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.done: list[tuple[Outcome, ...]] = []  # for each finished task
+        self.begun: list[Outcome] = []  # of a task that is to be resumed
         self.skipped: dict[Fault, None] = {}  # in order, and each once
         self.fatal: dict[StatementPlace, FaultKind] = {}  # the top-level statements that took a process down
         self.was_killed = False
@@ -59,6 +62,22 @@ class _Progress:
     @property
     def finished(self) -> bool:
         return len(self.done) == len(self.job.tasks)
+
+    def remaining_tasks(self) -> list[Task]:
+        first, *later = self.job.tasks[len(self.done) :]
+        return [replace(first, calls=first.calls[len(self.begun) :]), *later]
+
+    def finish_task(self, outcomes: list[Outcome]) -> None:
+        self.done.append(tuple(outcomes))
+        self.begun = []
+
+    def cut_short(self, outcomes: list[Outcome], fault: Fault) -> None:
+        """The fault stands for the call that ended the process, and for those up to where the task is resumed."""
+        task = self.job.tasks[len(self.done)]
+        resumed = next((place for place in task.resume_at if place > len(outcomes)), len(task.calls))
+        self.begun = outcomes + [Outcome(fault=fault)] * (resumed - len(outcomes))
+        if resumed == len(task.calls):
+            self.finish_task(self.begun)
 
 
 class _Turn:
@@ -72,7 +91,7 @@ class _Turn:
         self._model_solution = model_solution
         self._confined = confined
         self._done_before = len(progress.done)
-        self._outcomes: list[Outcome] = []  # of the task under way
+        self._outcomes = list(progress.begun)  # of the task under way
         self._entered: list[StatementPlace] = []  # the top-level statements under way, outermost first
         self._last_place: Place | None = None  # from the stack that a dying process writes
         self._last_fault: Fault | None = None  # with which the process gave up
@@ -140,7 +159,7 @@ class _Turn:
     def _finish_task(self) -> None:
         if self._unanswered_calls():
             return
-        self._progress.done.append(tuple(self._outcomes))
+        self._progress.finish_task(self._outcomes)
         self._outcomes = []
         self._watch.next_function()
         self.ended_well = self._progress.finished
@@ -164,16 +183,16 @@ class _Turn:
         if self._entered and self._entered[-1] not in fatal and len(fatal) < _MOST_FATAL_STATEMENTS:
             fatal[self._entered[-1]] = fault.kind
             return
-        unanswered = [Outcome(fault=fault)] * self._unanswered_calls()
-        self._progress.done.append((*self._outcomes, *unanswered))
+        self._progress.cut_short(self._outcomes, fault)
 
     def _fault(self, told: dict[str, Any]) -> Fault:
         fault = msgspec.convert(told, Fault)
         return Fault(
             kind=fault.kind,
             place=self._place(*told["at"]) if told.get("at") else None,
-            classes=tuple(map(shown, fault.classes[:_MOST_CLASSES_REPORTED])),
+            classes=tuple(map(shown, fault.classes[:_MOST_NAMES_REPORTED])),
             message=shown(fault.message),
+            spoils=tuple(map(shown, fault.spoils[:_MOST_NAMES_REPORTED])),
         )
 
     def _place(self, piece_number: int, line: int) -> Place | None:

@@ -123,7 +123,8 @@ class Loader:
                 self._skip_broken(piece, Broken(line=node.lineno, message=str(error), names=[]))
 
     def _skip_broken(self, piece: int, broken: Broken) -> None:
-        self._skip({"kind": "syntax", "at": (piece, broken.line), "message": broken.message}, set(broken.names))
+        fault = {"kind": "syntax", "at": (piece, broken.line), "message": broken.message, "spoils": broken.names}
+        self._skip(fault, set(broken.names))
 
     def _skip(self, fault: Fault, names: set[str]) -> None:
         for name in names:
