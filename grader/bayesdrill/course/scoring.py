@@ -1,6 +1,7 @@
 """One student's result, from their attempts, the instructor's decisions and the late policy."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from bayesdrill.intake.attempts import hashes_of
 from bayesdrill.intake.events import Override
 from bayesdrill.intake.fold import Contender
 from bayesdrill.intake.histories import Doubt, OwnFile
-from bayesdrill.marking.marker import Mark, mark_variant
+from bayesdrill.marking.marker import Mark, SheetMarker
 
 ProgramMarks = Mapping[int, Mapping[str, Mark]]  # by the exercise's number, then the part's letter
 
@@ -139,37 +140,52 @@ class _Marking:
         return self._total(tuple(exercises))
 
     def _mark(self, program_marks: ProgramMarks) -> None:
+        marker = SheetMarker(self._plan.assignment.rules)
+        problems = []
         for number, frozen in enumerate(self._sheet, 1):
-            try:
+            with self._containing_faults(number):
                 problem = self._plan.problem(number, frozen)
                 self.drifts += drifts_in(self._case.student, problem, frozen)
-                self._mark_problem(problem, program_marks.get(number, {}))
-            except Exception as error:  # a fault of ours is no zero, and stops nobody else
-                self._errors.append(f"exercise {number}: {error or type(error).__name__}")
-                for place in range(len(frozen.questions)):
-                    label = f"{number}{letter(place)}"
-                    typed = self._answers.get(label, "")
-                    self.marks[label] = Mark(verdict=Verdict.ERROR, credit=Fraction(0), typed=typed)
+                self._add_answers(marker, problem, program_marks.get(number, {}))
+                problems.append(problem)
+        for problem in problems:
+            with self._containing_faults(problem.number):
+                marks = marker.marks(problem.number)
+                for part, typed in self._typed(problem).items():  # not what a person had it read as
+                    marks[part] = replace(marks[part], typed=typed)
+                marks |= program_marks.get(problem.number, {})
+                self.marks |= {problem.label(asked): marks[asked.letter] for asked in problem.variant.questions}
 
-    def _mark_problem(self, problem: Problem, program_marks: Mapping[str, Mark]) -> None:
-        variant, rules = problem.variant, self._plan.assignment.rules
-        typed = {asked.letter: self._answers.get(problem.label(asked), "") for asked in problem.typed_questions}
-        marks = mark_variant(variant, typed, rules) | dict(program_marks)
+    @contextmanager
+    def _containing_faults(self, number: int) -> Iterator[None]:
+        """A fault of ours in one exercise is no zero, and stops nobody else."""
+        try:
+            yield
+        except Exception as error:
+            self._errors.append(f"exercise {number}: {error or type(error).__name__}")
+            for place in range(len(self._sheet[number - 1].questions)):
+                label = f"{number}{letter(place)}"
+                self.marks[label] = Mark(verdict=Verdict.ERROR, credit=Fraction(0), typed=self._answers.get(label, ""))
 
+    def _typed(self, problem: Problem) -> dict[str, str]:
+        return {asked.letter: self._answers.get(problem.label(asked), "") for asked in problem.typed_questions}
+
+    def _add_answers(self, marker: SheetMarker, problem: Problem, program_marks: Mapping[str, Mark]) -> None:
+        """Give the marker an exercise's answers, each as a person has decided that it is to be read."""
+        typed = self._typed(problem)
+        verdicts = marker.add(problem.number, problem.variant, typed)
         read_as = {}
-        for asked in variant.questions:
-            label, mark = problem.label(asked), marks[asked.letter]
-            self._beside[label] = self._sightings(label, asked.kind, mark)
-            decision = self._decision_on(label, mark.typed)
+        for asked in problem.variant.questions:
+            label, ran = problem.label(asked), program_marks.get(asked.letter)
+            self._beside[label] = self._sightings(label, asked.kind, ran.verdict if ran else verdicts[asked.letter])
+            decision = self._decision_on(label, ran.typed if ran else typed.get(asked.letter, ""))
             if decision and decision.read_as is not None:
                 read_as[asked.letter] = decision.read_as
         if read_as:
-            marks = mark_variant(variant, typed | read_as, rules) | dict(program_marks)
-            marks |= {part: replace(marks[part], typed=typed[part]) for part in read_as}
-        self.marks |= {problem.label(asked): marks[asked.letter] for asked in variant.questions}
+            marker.add(problem.number, problem.variant, typed | read_as)
 
-    def _sightings(self, label: str, kind: Kind, mark: Mark) -> list[Sighting]:
-        return self._unread.beside(label, kind, is_open=mark.verdict in (Verdict.BLANK, Verdict.UNREADABLE))
+    def _sightings(self, label: str, kind: Kind, verdict: Verdict) -> list[Sighting]:
+        return self._unread.beside(label, kind, is_open=verdict in (Verdict.BLANK, Verdict.UNREADABLE))
 
     def _decision_on(self, label: str, typed: str) -> Override | None:
         """A decision holds for the answer that it was made on, and for what then stood beside it."""

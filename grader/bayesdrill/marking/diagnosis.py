@@ -25,8 +25,8 @@ _EXPLANATIONS = {
         "O método certo dá esse valor a partir de um número que não é o da sua lista. O desconto é só aqui.",
     ),
 }
-_LIKELY = Phrase("Likely mistake: {title}", "Erro provável: {title}")
-_POSSIBLE = Phrase("Possible mistake: {title}", "Erro possível: {title}")
+_LIKELY = Phrase("Likely: {title}", "Causa provável: {title}")
+_POSSIBLE = Phrase("Possibly: {title}", "Causa possível: {title}")
 
 
 def title_in(entry: Entry, name: str, lang: Lang) -> str:

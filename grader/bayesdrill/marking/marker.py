@@ -1,6 +1,6 @@
 """Marking the typed answers to one variant, or to a whole sheet."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -37,6 +37,41 @@ class Mark(msgspec.Struct, frozen=True, omit_defaults=True):
     missed: tuple[float | None, ...] = ()  # the typed numbers that are not the key, by entry, for the report
     waits: bool = False  # a person must look before the points are final
     detail: str = ""  # Markdown from a program's run, shown with the solution
+    repeats: bool = False  # it has the misread given or the misconception that one of `follows` paid for
+
+
+class SheetMarker:
+    """Marks one student's exercises, each with the others as evidence. All are added before any marks are taken.
+
+    A `trusted` student, such as one who practises alone, needs no sign of having worked from their own numbers.
+    """
+
+    def __init__(self, rules: Rules, *, trusted: bool = False) -> None:
+        self._rules = rules
+        self._trusted = trusted
+        self._works: dict[int, Work] = {}
+
+    def add(self, number: int, variant: Variant, typed: Mapping[str, str]) -> dict[str, Verdict]:
+        """Take an exercise's answers, by letter, in place of any that it had. Returns their verdicts so far."""
+        earlier = [work for other, work in self._works.items() if other < number]
+        seen = {mistake for work in earlier for answer in work.answers.values() for mistake in answer.mistakes}
+        work = self._works[number] = _worked_through(variant, typed, self._rules, seen)
+        return {answer.question.letter: _overall(answer) for answer in work.answers.values()}
+
+    def marks(self, number: int) -> dict[str, Mark]:
+        """A mark for each part of an exercise, by its letter."""
+        work = self._works[number]
+        if not self._trusted and self._may_be_copied(work):
+            typed = {answer.question.letter: answer.text for answer in work.answers.values()}
+            work = _traced(work.variant, typed, self._rules, work.seen_before, is_own=False)
+        return {answer.question.letter: _mark(work, answer, self._rules) for answer in work.answers.values()}
+
+    def _may_be_copied(self, work: Work) -> bool:
+        """Whether follow-through was paid with no sign, here or elsewhere, of the student's own numbers."""
+        if not any(answer.having(Verdict.FOLLOW_THROUGH) for answer in work.answers.values()):
+            return False
+        others = [other for other in self._works.values() if other is not work]
+        return not (shows_own_numbers(work) or mostly_own(others))
 
 
 def mark_variant(
@@ -46,34 +81,10 @@ def mark_variant(
     *,
     trusted: bool = False,
 ) -> dict[str, Mark]:
-    """A mark for each part. `typed` and the result are keyed by the parts' letters.
-
-    A `trusted` student, such as one who practises alone, needs no sign of having worked from their own numbers.
-    """
-    return mark_sheet([variant], [typed], rules, trusted=trusted)[0]
-
-
-def mark_sheet(
-    variants: Sequence[Variant],
-    typed_by_exercise: Sequence[Mapping[str, str]],
-    rules: Rules = Rules(),  # noqa: B008
-    *,
-    trusted: bool = False,
-) -> list[dict[str, Mark]]:
-    """The marks of one student's exercises, as `mark_variant` gives them, but each with the others as evidence."""
-    works = []
-    seen: set[str] = set()
-    for variant, typed in zip(variants, typed_by_exercise, strict=True):
-        work = _worked_through(variant, typed, rules, frozenset(seen))
-        seen.update(mistake for answer in work.answers.values() for mistake in answer.mistakes)
-        works.append(work)
-
-    marks = []
-    for work, typed in zip(works, typed_by_exercise, strict=True):
-        if not trusted and _may_be_copied(work, works):
-            work = _traced(work.variant, typed, rules, work.seen_before, is_own=False)
-        marks.append({answer.question.letter: _mark(work, answer, rules) for answer in work.answers.values()})
-    return marks
+    """A mark for each part of an exercise that stands alone. `typed` and the result are keyed by the parts' letters."""
+    marker = SheetMarker(rules, trusted=trusted)
+    marker.add(1, variant, typed)
+    return marker.marks(1)
 
 
 def _worked_through(variant: Variant, typed: Mapping[str, str], rules: Rules, seen_before: Collection[str]) -> Work:
@@ -118,13 +129,6 @@ def _traced(
     return work
 
 
-def _may_be_copied(work: Work, sheet: list[Work]) -> bool:
-    """Whether follow-through was paid with no sign, here or in the rest of the sheet, of the student's own numbers."""
-    if not any(answer.having(Verdict.FOLLOW_THROUGH) for answer in work.answers.values()):
-        return False
-    return not (shows_own_numbers(work) or mostly_own(other for other in sheet if other is not work))
-
-
 @lru_cache(maxsize=256)  # `verify` and `practice` mark one variant over and over, a part at a time
 def _against_key(kind: Kind, text: str, key: Any, lang: Lang, tolerance: Fraction) -> tuple[Reading, Judgement]:
     reading = kind.read(text, lang)
@@ -154,8 +158,7 @@ def _entries(question: Question, reading: Reading, judgement: Judgement) -> list
 
 def _mark(work: Work, answer: Answer, rules: Rules) -> Mark:
     kind = answer.question.kind
-    verdicts = [entry.verdict for entry in answer.entries]
-    verdict = _overall(verdicts)
+    verdict = _overall(answer)
     if kind.marked_by == "person":
         return Mark(verdict=verdict, credit=Fraction(0), typed=answer.text, waits=verdict == Verdict.NEEDS_REVIEW)
     only_misread = answer.is_misread and not answer.mistakes
@@ -167,7 +170,8 @@ def _mark(work: Work, answer: Answer, rules: Rules) -> Mark:
         message=message_on(work, answer),
         mistakes=(MISREAD_GIVEN,) if only_misread else tuple(answer.mistakes),
         follows=tuple(sorted({earlier.question.letter for earlier in (*answer.follows, *answer.repeats)})),
-        entries=tuple(verdicts) if kind.is_list else (),
+        repeats=bool(answer.repeats),
+        entries=tuple(entry.verdict for entry in answer.entries) if kind.is_list else (),
         missed=_missed(answer),
         waits=verdict == Verdict.UNREADABLE and kind.may_hold_an_answer(answer.text),  # unreadable is not wrong
     )
@@ -187,7 +191,8 @@ def _missed(answer: Answer) -> tuple[float | None, ...]:
     return tuple(as_float(entry.typed) if entry.slipped else None for entry in answer.entries)
 
 
-def _overall(verdicts: list[Verdict]) -> Verdict:
+def _overall(answer: Answer) -> Verdict:
+    verdicts = [entry.verdict for entry in answer.entries]
     if len(set(verdicts)) == 1:
         return verdicts[0]
     if all(verdict in CREDITED for verdict in verdicts):

@@ -2,7 +2,7 @@
 
 from bayesdrill.answers import Verdict
 from bayesdrill.basics.language import Phrase
-from bayesdrill.marking.diagnosis import mistake_title
+from bayesdrill.marking.diagnosis import diagnosis_title
 from bayesdrill.marking.work import CREDITED, Answer, Entry, Work
 
 _PAID_ONCE = Phrase(
@@ -11,7 +11,6 @@ _PAID_ONCE = Phrase(
 )
 _ONE_ENTRY = Phrase("Entry {places}: {message}", "Item {places}: {message}")
 _SEVERAL_ENTRIES = Phrase("Entries {places}: {message}", "Itens {places}: {message}")
-_LIKELY = Phrase("Likely mistake: {title}.", "Erro provável: {title}.")
 _LEFT_OPEN = Phrase("It was left blank.", "Ficou em branco.")
 
 
@@ -44,7 +43,7 @@ def _faults(work: Work, answer: Answer) -> list[str]:
     for place, (entry, judged) in enumerate(zip(answer.entries, answer.judgement.entries, strict=True), start=1):
         if entry.verdict in CREDITED or _is_misread(answer, entry):
             continue
-        said = _LIKELY(lang, title=mistake_title(work.variant, entry.mistake)) if entry.mistake else judged.message
+        said = f"{diagnosis_title(work.variant, answer.question, entry.mistake)}." if entry.mistake else judged.message
         places.setdefault(said or _LEFT_OPEN(lang), []).append(str(place))
     return [
         (_ONE_ENTRY if len(these) == 1 else _SEVERAL_ENTRIES)(lang, places=", ".join(these), message=said)

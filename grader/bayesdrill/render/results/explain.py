@@ -14,7 +14,7 @@ from bayesdrill.intake.events import Assigned, Chosen, KeysReleased, Override, R
 from bayesdrill.intake.hand_ins import Late, OnTime, SentAt
 from bayesdrill.intake.histories import Arrival, History, Mention
 from bayesdrill.intake.terms import Zones
-from bayesdrill.marking.diagnosis import explain_mistake, mistake_title
+from bayesdrill.marking.diagnosis import diagnosis_title, explain_mistake
 from bayesdrill.render.markup import to_text
 from bayesdrill.render.results.review import Copies
 
@@ -127,7 +127,8 @@ def _part(variant: Variant, asked: Question, part: PartResult, *, in_full: bool)
     if mark.message:
         yield f"note:     {mark.message}"
     for name in mark.mistakes:
-        yield f"mistake:  {mistake_title(variant, name)}. {to_text(explain_mistake(variant, name))}"
+        explanation = to_text(explain_mistake(variant, name, asked=asked))
+        yield f"mistake:  {diagnosis_title(variant, asked, name)}. {explanation}"
     if in_full:
         yield from filter(None, (to_text(mark.detail), to_text(variant.solution(asked))))
 

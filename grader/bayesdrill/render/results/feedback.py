@@ -9,7 +9,7 @@ from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.results import ExerciseResult, PartResult, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
 from bayesdrill.intake.students import Student
-from bayesdrill.marking.diagnosis import explain_mistake, mistake_title
+from bayesdrill.marking.diagnosis import diagnosis_title, explain_mistake
 from bayesdrill.marking.marker import Mark
 from bayesdrill.render.pages import render_page
 
@@ -104,11 +104,12 @@ def _part_feedback(variant: Variant, asked: Question, result: PartResult, *, hel
     mark = result.mark
     feedback = PartFeedback(result=result, ask=variant.ask(asked), is_typed=asked.kind.marked_by != "tests", held=held)
     if held or mark.verdict == Verdict.ERROR:
-        feedback.mistakes = [(mistake_title(variant, name), "") for name in mark.mistakes]
+        feedback.mistakes = [(diagnosis_title(variant, asked, name), "") for name in mark.mistakes]
         return feedback
     own_value = asked.kind.read(mark.typed, variant.lang).value if mark.mistakes and mark.follows else None
     feedback.mistakes = [
-        (mistake_title(variant, name), explain_mistake(variant, name, own_value)) for name in mark.mistakes
+        (diagnosis_title(variant, asked, name), explain_mistake(variant, name, own_value, asked))
+        for name in mark.mistakes
     ]
     feedback.solution, feedback.rubric, feedback.detail = variant.solution(asked), variant.rubric(asked), mark.detail
     if asked.kind.marked_by == "key" and mark.verdict != Verdict.RIGHT:
