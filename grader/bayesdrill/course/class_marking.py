@@ -61,6 +61,7 @@ class ClassMarker:
             doubts=standing.doubts,
             unread=standing.unread,
             overrides=standing.overrides,
+            due=standing.due if any(contender.days_late for contender in standing.contenders) else None,
         )
 
     def _jobs(

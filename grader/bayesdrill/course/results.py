@@ -1,6 +1,7 @@
 """The one result model. Grades, feedback, the report and every file for an LMS are made from it."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
@@ -25,6 +26,7 @@ class PartResult(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     mark: Mark
     max_points: Fraction
     override: Override | None = None
+    overruled: Mark | None = None  # the grader's own, where a person gave other points
     beside: tuple[Unread, ...] = ()  # what may hold this part's answer
 
     @property
@@ -58,6 +60,8 @@ class Grade(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     max_score: Fraction
     score: Fraction | None = None  # after any penalty; the points so far when a review is due
     days_late: int = 0
+    sent: datetime | None = None  # this and `due` are kept for late work
+    due: datetime | None = None
     penalty: Fraction = Fraction(0)  # the points that lateness cost
     concerns: tuple[str, ...] = ()  # for the instructor alone, since they may name classmates' files
     errors: tuple[str, ...] = ()

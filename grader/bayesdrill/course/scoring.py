@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ class Case(msgspec.Struct, frozen=True, kw_only=True):
     doubts: tuple[Doubt, ...]
     unread: tuple[OwnFile, ...]
     overrides: tuple[Override, ...]
+    due: datetime | None = None  # where a contender is late
 
 
 class Job(msgspec.Struct, frozen=True, kw_only=True):
@@ -199,8 +201,9 @@ class _Marking:
         mark, sightings = self.marks[label], self._beside.get(label, [])
         decision = self._decision_on(label, mark.typed)
         last = self._decisions[label][-1] if label in self._decisions else None
+        overruled = None
         if decision and decision.credit is not None:
-            mark = _with_credit(mark, decision.credit)
+            overruled, mark = mark, _with_credit(mark, decision.credit)
         elif not decision:
             # One made on an answer that has since been replaced is neither applied nor forgotten.
             is_outdated = last and (last.answer == mark.typed or (label, last.answer) not in typed_in_any)
@@ -213,7 +216,13 @@ class _Marking:
                 mark = replace(mark, waits=True)
         beside = tuple(sighting.unread for sighting in sightings)
         return PartResult(
-            label=label, name=name, mark=mark, max_points=self._points[label], override=decision, beside=beside
+            label=label,
+            name=name,
+            mark=mark,
+            max_points=self._points[label],
+            override=decision,
+            overruled=overruled,
+            beside=beside,
         )
 
     def _may_answer_other_numbers(self, mark: Mark) -> bool:
@@ -242,6 +251,8 @@ class _Marking:
             score=None if faults else earned * (1 - lost),
             exercises=exercises,
             days_late=self._contender.days_late,
+            sent=self._contender.sent,
+            due=self._case.due,
             penalty=earned * lost,
             concerns=(*(doubt.message for doubt in doubts), *_where_answers_may_be(waiting)),
             errors=tuple(errors) if faults else (),

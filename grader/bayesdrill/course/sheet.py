@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -51,8 +51,13 @@ def points_by_letter(slot: Slot, questions: Sequence[Question | FrozenQuestion])
     for place, asked in enumerate(questions):
         is_dropped = letter(place) in slot.drop or asked.name in slot.drop
         weights[letter(place)] = 0 if is_dropped else asked.weight
-    each = exactly(slot.points) / (sum(weights.values()) or 1)
-    return {part: weight * each for part, weight in weights.items()}
+    return dict(zip(weights, _shares(slot.points, tuple(weights.values())), strict=True))
+
+
+@lru_cache(maxsize=1024)  # they are the same on nearly every sheet
+def _shares(points: float, weights: tuple[int, ...]) -> tuple[Fraction, ...]:
+    each = exactly(points) / (sum(weights) or 1)
+    return tuple(weight * each for weight in weights)
 
 
 def points_by_label(assignment: Assignment, sheet: FrozenSheet) -> dict[str, Fraction]:
@@ -102,7 +107,8 @@ class Sheet:
 
     @property
     def points(self) -> Fraction:
-        return sum((points for problem in self.problems for points in problem.points.values()), Fraction(0))
+        counting = (problem for problem in self.problems if any(problem.points.values()))
+        return sum((exactly(problem.slot.points) for problem in counting), Fraction(0))
 
     @property
     def minutes(self) -> int:

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 from bayesdrill.basics.spreadsheets import csv_text
 from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.results import Grade
 from bayesdrill.course.run import Header
 from bayesdrill.course.sheet import keyed_hash
 from bayesdrill.intake.students import Student
 from bayesdrill.render.pages import render_page
+from bayesdrill.render.sheets.notes import deadline_note
 
 FEEDBACK_PAGE = "feedback.html"
 FRONT_PAGE = "<!doctype html><title>.</title>\n"  # without one, a server may list the folders
@@ -20,7 +22,11 @@ def folder_of(header: Header, student: str) -> str:
     return keyed_hash(header.link_secret, "site", header.id, student)[:_TOKEN_BYTES].hex()
 
 
-def index_page(assignment: Assignment, student: Student, names: Iterable[str], *, has_feedback: bool) -> str:
+def index_page(
+    assignment: Assignment, student: Student, names: Iterable[str], *, grade: Grade | None, has_feedback: bool
+) -> str:
+    """It says whether work has come, but no score. Until the run is graded there is no `grade`."""
+    deadline = assignment.deadline_for(student.id)
     return render_page(
         "published.html.j2",
         assignment.language,
@@ -28,6 +34,8 @@ def index_page(assignment: Assignment, student: Student, names: Iterable[str], *
         student=student,
         names=list(names),
         feedback=has_feedback,
+        status=grade.status if grade else None,
+        deadline=deadline_note(assignment, deadline) if deadline else "",
     )
 
 

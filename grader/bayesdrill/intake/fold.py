@@ -27,6 +27,7 @@ class Contender(Struct, frozen=True, kw_only=True):
 
     attempt: Attempt
     days_late: int = 0
+    sent: datetime | None = None  # where it is late, for the student to check
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,7 +150,10 @@ class _Weighing:
             self._doubt("several_attempts", f"there are over {_MOST_ATTEMPTS} different attempts", counting)
             return
         finalists = self._finalists(counting)
-        self.contenders = [Contender(attempt=it.attempt, days_late=it.days_late or 0) for it in finalists]
+        self.contenders = [
+            Contender(attempt=it.attempt, days_late=it.days_late or 0, sent=it.time if it.days_late else None)
+            for it in finalists
+        ]
         self._doubt_the_senders(counting)
         self._doubt_the_times(counting, finalists)
         self._doubt_what_was_left_blank(counting, finalists)

@@ -66,7 +66,7 @@ def page_environment(lang: Lang) -> Environment:
 
 def write_score(points: Fraction | float, lang: Lang) -> str:
     """Points to two places at most, with the language's decimal mark."""
-    return write_number(float(points), lang).replace("-", "−")
+    return write_number(points, lang).replace("-", "−")
 
 
 def write_points(points: Fraction | float, lang: Lang) -> str:

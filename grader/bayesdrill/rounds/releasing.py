@@ -143,11 +143,12 @@ def publish(run: Run, folder: Path, url: str = "", *, feedback: bool = False, pr
     if outbox:
         _publish_feedback(outbox, homes, export)
 
-    students = list(run.students.values())
+    students, grades = list(run.students.values()), run.grades()
     for student in progress(students, len(students), "Publishing sheets"):
         home, files = homes[student.id], handout(run, student.id)
         has_feedback = (home / site.FEEDBACK_PAGE).exists()
-        write_whole(home / "index.html", site.index_page(run.assignment, student, files, has_feedback=has_feedback))
+        index = site.index_page(run.assignment, student, files, grade=grades.get(student.id), has_feedback=has_feedback)
+        write_whole(home / "index.html", index)
         for name, content in files.items():
             write_whole(home / name, content)
     if not (folder / "index.html").exists():

@@ -2,16 +2,21 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bayesdrill.answers import Verdict
+from bayesdrill.answers.rules import Rules
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.course.results import ExerciseResult, PartResult, StudentResult
-from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
+from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.results import PartResult, StudentResult
+from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, Sheet
 from bayesdrill.intake.students import Student
 from bayesdrill.marking.diagnosis import diagnosis_title, explain_mistake
 from bayesdrill.marking.marker import Mark
-from bayesdrill.render.pages import render_page
+from bayesdrill.render.pages import render_page, write_points
+from bayesdrill.render.points import OutOf, scores_as_printed
+from bayesdrill.render.sheets.notes import course_time, deadline_note
 
 _ALL_HELD = Phrase(
     "Answers and worked solutions are held back for now.", "O gabarito e as resoluções ainda não foram liberados."
@@ -20,6 +25,8 @@ _SOME_HELD = Phrase(
     "The answers to {labels} are held back for now, since classmates who may still hand in have the same.",
     "O gabarito de {labels} ainda não foi liberado, pois é o mesmo de colegas que ainda podem entregar.",
 )
+_SENT = Phrase("Handed in {moment}.", "Entrega: {moment}.")
+_LATE = Phrase("Days late: {days}. Taken off: {points}.", "Dias de atraso: {days}. Desconto: {points}.")
 VERDICTS = {
     Verdict.RIGHT: Phrase("Right", "Certo"),
     Verdict.FOLLOW_THROUGH: Phrase("Right from your own numbers", "Certo a partir dos seus números"),
@@ -62,6 +69,9 @@ class PartFeedback:
     ask: str
     is_typed: bool
     held: bool
+    score: OutOf
+    rule: str = ""  # the kind's own rule of scoring, where that cost points
+    overruled: str = ""  # what the grader had said, where a person gave other points
     mistakes: list[tuple[str, str]] = field(default_factory=list)  # a title and an explanation
     key: str = ""
     solution: str = ""
@@ -69,18 +79,21 @@ class PartFeedback:
     detail: str = ""
 
 
+class ExerciseFeedback(NamedTuple):
+    problem: Problem
+    score: OutOf
+    parts: list[PartFeedback]
+
+
 def feedback_page(sheet: Sheet, result: StudentResult, held: Collection[str]) -> str:
     """For the parts whose labels are `held`, it names verdicts and mistakes but no key, explanation or solution."""
-    exercises = [
-        (problem, outcome, exercise_feedback(problem.variant, outcome, held))
-        for problem, outcome in zip(sheet.problems, result.exercises, strict=False)
-    ]
     return render_page(
         "feedback.html.j2",
         sheet.assignment.language,
         sheet=sheet,
         result=result,
-        exercises=exercises,
+        exercises=exercises_feedback(sheet, result, held),
+        late_note=late_note(sheet.assignment, result),
         held_note=held_note(result, held, sheet.assignment.language),
         verdicts=VERDICTS,
         shown_verdict=shown_verdict,
@@ -95,14 +108,53 @@ def held_note(result: StudentResult, held: Collection[str], lang: Lang) -> str:
     return _ALL_HELD(lang) if kept_back == labels else _SOME_HELD(lang, labels=", ".join(kept_back))
 
 
-def exercise_feedback(variant: Variant, outcome: ExerciseResult, held: Collection[str]) -> list[PartFeedback]:
-    parts = zip(variant.questions, outcome.parts, strict=True)
-    return [_part_feedback(variant, asked, part, held=part.label in held) for asked, part in parts]
+def late_note(assignment: Assignment, result: StudentResult) -> str:
+    """For late work: the rule, both times and the cost, as Markdown."""
+    if not result.days_late:
+        return ""
+    lang = assignment.language
+    sentences = [deadline_note(assignment, result.due)] if result.due else []
+    if result.sent:
+        sentences.append(_SENT(lang, moment=course_time(assignment, result.sent)))
+    sentences.append(_LATE(lang, days=result.days_late, points=write_points(result.penalty, lang)))
+    return " ".join(sentences)
 
 
-def _part_feedback(variant: Variant, asked: Question, result: PartResult, *, held: bool) -> PartFeedback:
+def exercises_feedback(sheet: Sheet, result: StudentResult, held: Collection[str]) -> list[ExerciseFeedback]:
+    """There are none where nothing could be marked."""
+    totals = scores_as_printed({each.number: OutOf(each.points, each.max_points) for each in result.exercises})
+    exercises = []
+    for problem, outcome in zip(sheet.problems, result.exercises, strict=False):
+        variant, total = problem.variant, totals[outcome.number]
+        exact = {part.label: OutOf(part.points, part.max_points) for part in outcome.parts}
+        scores = scores_as_printed(exact, total.earned)
+        parts = [
+            _part_feedback(variant, asked, part, scores[part.label], sheet.assignment.rules, held=part.label in held)
+            for asked, part in zip(variant.questions, outcome.parts, strict=True)
+        ]
+        exercises.append(ExerciseFeedback(problem=problem, score=total, parts=parts))
+    return exercises
+
+
+def _overruled(mark: Mark | None, lang: Lang) -> str:
+    if mark is None or mark.verdict in (Verdict.NEEDS_REVIEW, Verdict.ERROR):
+        return ""
+    return f"{verdict_name(mark, lang)}. {mark.message}".rstrip()
+
+
+def _part_feedback(
+    variant: Variant, asked: Question, result: PartResult, score: OutOf, rules: Rules, *, held: bool
+) -> PartFeedback:
     mark = result.mark
-    feedback = PartFeedback(result=result, ask=variant.ask(asked), is_typed=asked.kind.marked_by != "tests", held=held)
+    feedback = PartFeedback(
+        result=result,
+        ask=variant.ask(asked),
+        is_typed=asked.kind.marked_by != "tests",
+        held=held,
+        score=score,
+        rule=asked.kind.scoring_note(rules, variant.lang) if mark.verdict in (Verdict.BLANK, Verdict.WRONG) else "",
+        overruled=_overruled(result.overruled, variant.lang),
+    )
     if held or mark.verdict == Verdict.ERROR:
         feedback.mistakes = [(diagnosis_title(variant, asked, name), "") for name in mark.mistakes]
         return feedback

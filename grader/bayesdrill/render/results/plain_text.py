@@ -8,16 +8,16 @@ from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.results import StudentResult
 from bayesdrill.course.sheet import Sheet
 from bayesdrill.render.markup import to_text
-from bayesdrill.render.pages import write_points, write_score
-from bayesdrill.render.results.feedback import PartFeedback, exercise_feedback, held_note, verdict_name
+from bayesdrill.render.pages import write_score
+from bayesdrill.render.results.feedback import PartFeedback, exercises_feedback, held_note, late_note, verdict_name
 from bayesdrill.render.sheets.answer_file import answer_file_text
 from bayesdrill.render.sheets.notes import marking_notes
 from bayesdrill.render.sheets.text import variant_text
 
-_LATE = Phrase("Days late: {days}. Taken off: {points}.", "Dias de atraso: {days}. Desconto: {points}.")
 _TYPED = Phrase("You typed", "Você digitou")
 _READ_AS = Phrase("Read as", "Lido como")
 _KEY = Phrase("Answer", "Gabarito")
+_GRADER = Phrase("At first", "Antes")
 _INSTRUCTOR = Phrase("Instructor", "Professor")
 _SOLUTION = Phrase("Worked solution", "Resolução")
 
@@ -34,15 +34,15 @@ def feedback_text(sheet: Sheet, result: StudentResult, held: Collection[str]) ->
     lang = sheet.assignment.language
     who = " - ".join(filter(None, (sheet.student.name, sheet.student.id)))
     blocks = [f"{sheet.assignment.title}\n{who}\n{_out_of(result.score or Fraction(0), result.max_score, lang)}"]
-    if result.penalty:
-        blocks.append(_LATE(lang, days=result.days_late, points=write_points(result.penalty, lang)))
+    if late := late_note(sheet.assignment, result):
+        blocks.append(to_text(late))
     if note := held_note(result, held, lang):
         blocks.append(note)
-    for problem, outcome in zip(sheet.problems, result.exercises, strict=True):
+    for problem, score, parts in exercises_feedback(sheet, result, held):
         variant = problem.variant
-        title = f"{problem.number}. {to_text(variant.title())} ({_out_of(outcome.points, outcome.max_points, lang)})"
+        title = f"{problem.number}. {to_text(variant.title())} ({_out_of(*score, lang)})"
         blocks += [f"{title}\n{'=' * len(title)}", to_text(variant.statement())]
-        for part in exercise_feedback(variant, outcome, held):
+        for part in parts:
             remarks = "\n".join(filter(None, _remarks(part, lang)))
             blocks.append(f"{part.result.label}. {to_text(part.ask)}\n{indent(remarks, '    ')}")
     return "\n\n".join(blocks) + "\n"
@@ -50,12 +50,13 @@ def feedback_text(sheet: Sheet, result: StudentResult, held: Collection[str]) ->
 
 def _remarks(part: PartFeedback, lang: Lang) -> Iterator[str]:
     marked, mark = part.result, part.result.mark
-    yield f"{verdict_name(mark, lang)} ({_out_of(marked.points, marked.max_points, lang)})"
+    yield f"{verdict_name(mark, lang)} ({_out_of(*part.score, lang)})"
     reason = marked.override.reason if marked.override and not part.held else ""
     typed = mark.typed if part.is_typed else ""
-    facts = {_TYPED: typed, _READ_AS: mark.read_as, _KEY: part.key, _INSTRUCTOR: reason}
+    facts = {_TYPED: typed, _READ_AS: mark.read_as, _KEY: part.key, _GRADER: part.overruled, _INSTRUCTOR: reason}
     yield from (f"{name(lang)}: {value}" for name, value in facts.items() if value)
     yield mark.message
+    yield part.rule
     yield from (f"{title}. {to_text(explanation)}".rstrip() for title, explanation in part.mistakes)
     yield to_text(part.detail)
     if part.solution:

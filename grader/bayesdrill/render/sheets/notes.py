@@ -37,7 +37,7 @@ def marking_notes(sheet: Sheet) -> list[str]:
             notes.append(_FOLLOW_THROUGH(lang, share=share))
     notes += dict.fromkeys(filter(None, (kind.scoring_note(rules, lang) for kind in kinds)))
     if deadline := assignment.deadline_for(sheet.student.id):
-        notes.append(_deadline_note(assignment, deadline))
+        notes.append(deadline_note(assignment, deadline))
     return notes
 
 
@@ -50,12 +50,17 @@ def write_moment(moment: datetime, lang: Lang) -> str:
     return f"{moment:%d/%m/%Y, %H:%M}" if lang == "pt" else f"{moment:%Y-%m-%d, %H:%M}"
 
 
-def _deadline_note(assignment: Assignment, deadline: datetime) -> str:
+def course_time(assignment: Assignment, moment: datetime) -> str:
+    """A moment in the course's time zone, which it names, as Markdown."""
+    moment = moment.astimezone(assignment.zones.course or moment.tzinfo)  # a run stores it in UTC
+    zone = (assignment.time_zone or f"UTC{moment:%z}").replace("_", " ")
+    return f"{write_moment(moment, assignment.language)} ({Notation(assignment.language).literal(zone)})"
+
+
+def deadline_note(assignment: Assignment, deadline: datetime) -> str:
     lang = assignment.language
     notation = Notation(lang)
-    deadline = deadline.astimezone(assignment.zones.course or deadline.tzinfo)  # a run stores it in UTC
-    zone = (assignment.time_zone or f"UTC{deadline:%z}").replace("_", " ")
-    note = _DUE(lang, moment=f"{write_moment(deadline, lang)} ({notation.literal(zone)})")
+    note = _DUE(lang, moment=course_time(assignment, deadline))
     if assignment.late_penalty:
         note += _PENALTY(lang, percent=notation.percent(exactly(assignment.late_penalty)))
     if assignment.late_days is not None:
