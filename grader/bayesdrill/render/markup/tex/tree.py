@@ -113,14 +113,21 @@ def clauses(row: Row) -> list[Row]:
 
 
 def phrases(clause: Row) -> list[Row]:
-    """A clause too long for a narrow line, cut after each operator, comma and bar, and between bracketed factors."""
-    if not is_long(clause):
-        return [clause]
+    """A clause too long for a narrow line, cut between its terms and factors, and inside brackets only if need be."""
+    return [phrase for term in _cut(clause, in_brackets=False) for phrase in _cut(term, in_brackets=True)]
+
+
+def _cut(row: Row, *, in_brackets: bool) -> list[Row]:
+    if not is_long(row):
+        return [row]
     pieces: list[list[Node]] = [[]]
-    for place, node in enumerate(clause):
-        if place and _may_break_between(clause[place - 1], node) and _length(pieces[-1]) >= _SHORTEST_PHRASE:
+    depth = 0
+    for place, node in enumerate(row):
+        may_break = place and (in_brackets or not depth) and _may_break_between(row[place - 1], node)
+        if may_break and _length(pieces[-1]) >= _SHORTEST_PHRASE:
             pieces.append([])
         pieces[-1].append(node)
+        depth += (role_of(node) == "open") - (role_of(node) == "close")
     return [tuple(piece) for piece in pieces]
 
 
