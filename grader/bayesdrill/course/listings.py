@@ -11,6 +11,7 @@ from bayesdrill.course.classwork import Classwork
 from bayesdrill.intake.events import Event, Received, TimeTold
 from bayesdrill.intake.hand_ins import Sender
 from bayesdrill.intake.histories import Arrival
+from bayesdrill.intake.news import new_times
 from bayesdrill.platforms.class_lists import ClassList, GradeList, ListedTime, heads_a_list_of_times
 from bayesdrill.platforms.registry import class_list, read_grade_list
 
@@ -104,58 +105,13 @@ def _news_in(
     if not isinstance(table, GradeList):
         listed = list(_each_students_own(listed, classwork, path))
 
-    hand_ins = _HandIns(classwork)
-    last_told = {event.who: event for event in classwork.log if isinstance(event, TimeTold)}
-    news = []
+    rows = []
     for row in listed:
         _require_past(row, classwork, now, path)
-        held = hand_ins.of(row.who)
-        came_with_it = tuple(serial for serial in held if serial in given)
-        event = TimeTold(
-            who=row.who,
-            time=row.time,
-            about=came_with_it or _lacking_a_time(held, row.who, classwork) or held,
-            download=download if came_with_it and row.who.platform else "",
-            draft=row.draft,
-            extension=row.extension,
-            at=now,
-        )
-        if row.who not in last_told or _substance(last_told[row.who]) != _substance(event):
-            news.append(event)
-    return news
-
-
-def _lacking_a_time(serials: tuple[int, ...], who: Sender, classwork: Classwork) -> tuple[int, ...]:
-    """Given by itself, the instructor's own list fills a gap before it corrects anything."""
-    sendings = () if who.platform else classwork.standing(who.student_id).sendings
-    return tuple(it.serial for it in sendings if it.days_late is None and it.serial in serials)
-
-
-def _substance(event: TimeTold) -> tuple[object, ...]:
-    return event.time, event.about, event.download, event.draft, event.extension
-
-
-class _HandIns:
-    """The serials of the hand-ins that a row may be about."""
-
-    def __init__(self, classwork: Classwork) -> None:
-        self._routing = classwork.routing
-        self._by_account: dict[tuple[str, str], list[int]] = {}
-        self._by_owner: dict[str, list[int]] = {}
-        for event in classwork.log:
-            if isinstance(event, Received):
-                if sender := event.hand_in.sender:
-                    self._by_account.setdefault((sender.platform, sender.account), []).append(event.serial)
-                for owner in self._routing.owners.get(event.serial, ()):
-                    self._by_owner.setdefault(owner, []).append(event.serial)
-        self._platforms = {platform for platform, _ in self._by_account}
-
-    def of(self, who: Sender) -> tuple[int, ...]:
-        # A platform's time is not that of a file which came by e-mail, unless its whole download was renamed.
-        if who.platform in self._platforms:
-            return tuple(self._by_account.get((who.platform, who.account), ()))
-        students = self._routing.student_of(who).students
-        return tuple(self._by_owner.get(students[0], ())) if len(students) == 1 else ()
+        rows.append(TimeTold(who=row.who, time=row.time, draft=row.draft, extension=row.extension, at=now))
+    return new_times(
+        classwork.log, rows, given=given, download=download, routing=classwork.routing, standing_of=classwork.standing
+    )
 
 
 def _each_students_own(listed: Iterable[ListedTime], classwork: Classwork, path: Path) -> Iterator[ListedTime]:

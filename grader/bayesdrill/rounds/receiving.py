@@ -12,8 +12,9 @@ from bayesdrill.course.classwork import IssuedClass
 from bayesdrill.course.exams import exam_of
 from bayesdrill.course.fingerprints import fingerprint
 from bayesdrill.course.run import Run
-from bayesdrill.intake.events import Override, Received
+from bayesdrill.intake.events import Override
 from bayesdrill.intake.hand_ins import HandIn
+from bayesdrill.intake.news import new_hand_ins
 from bayesdrill.platforms.collecting import collect
 from bayesdrill.platforms.paper import entries as paper
 from bayesdrill.platforms.paper.entries import Entries, Entry, Workbook
@@ -51,17 +52,7 @@ def take_in(issued: IssuedClass, paths: Sequence[Path], now: datetime, *, skip: 
 
 def log_hand_ins(run: Run, hand_ins: Sequence[HandIn], download: str, now: datetime) -> set[int]:
     """Log those that are not what already lay in their place. Returns the serials of all."""
-    received = [event for event in run.log.events if isinstance(event, Received)]
-    last_in_place = {event.hand_in.place: event for event in received if event.hand_in.place}
-    number = max((event.delivery for event in received), default=0) + 1
-    serials, news = set(), []
-    for hand_in in hand_ins:
-        last = last_in_place.get(hand_in.place)
-        if last and last.hand_in == hand_in:
-            serials.add(last.serial)
-        else:
-            news.append(Received(hand_in=hand_in, delivery=number, download=download, at=now))
-    serials.update(event.serial for event in run.log.numbered(news))
+    news, serials = new_hand_ins(run.log.events, hand_ins, download, now)
     run.log.append(news)
     return serials
 
