@@ -46,6 +46,15 @@ def test_a_calculation_has_stories_parts_hints_and_mistakes(entry):
         assert sum(len(variant.mistakes(asked)) for asked in variant.questions) >= 2
 
 
+@pytest.mark.parametrize("entry", CALCULATIONS, ids=lambda entry: entry.id)
+def test_every_part_has_a_known_mistake(entry):
+    exercise = Recipe(entry).draw(Random(0), "en").exercise
+    for name in exercise.keys():  # noqa: SIM118 (no dict)
+        assert any(
+            exercise.is_mistaken_in(name, mistake) or exercise.must_show(mistake, name) for mistake in exercise.mistakes
+        )
+
+
 def test_a_seed_gives_the_same_sheets_in_every_process(tmp_path):
     def issued(hash_seed):
         run = partial(in_a_process, env=os.environ | {"PYTHONHASHSEED": hash_seed})

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from bayesdrill.answers import Verdict
 from bayesdrill.answers.numerals import as_float
@@ -36,6 +36,14 @@ class Finding:
     @property
     def is_a_sign_of_own_work(self) -> bool:
         return self.chance <= _FOR_A_SIGN_OF_OWN_WORK
+
+
+class _Agreement(NamedTuple):
+    """How the answers to an exercise bear on one misreading."""
+
+    chances: list[float]  # for each wrong answer that it explains, how easily that happens by chance
+    left_wrong: int  # the wrong answers that nothing explains
+    contradicted: int  # the answers that were worked from the number as it is printed
 
 
 def find_misreading(work: Work, printed: PrintedGivens) -> Finding | None:
@@ -101,8 +109,9 @@ def _findings_from(work: Work, start: Answer, misreadings: Iterable[Misreading])
     for misreading, as_read in fitting:
         if not any(fitted is entry for fitted, _ in _best_fits(work, as_read, start)):
             continue
-        chances, against = _weigh(work, as_read, misreading.givens)
-        if len(chances) > against:
+        chances, left_wrong, contradicted = _weigh(work, as_read, misreading.givens)
+        if len(chances) > left_wrong:
+            against = left_wrong + contradicted
             chance = max(len(rivals), 1) * prod(chances) * _PER_PART_AGAINST**against
             is_convincing = chance <= _most_left_to_chance(work, len(chances), against)
             yield Finding(misreading=misreading, parts=len(chances), chance=chance, is_convincing=is_convincing)
@@ -117,10 +126,9 @@ def _most_left_to_chance(work: Work, parts: int, against: int) -> float:
     return _AMONG_RIGHT_ANSWERS if is_otherwise_right else _FOR_SEVERAL_PARTS
 
 
-def _weigh(work: Work, as_read: Exercise, givens: set[str]) -> tuple[list[float], int]:
-    """For each wrong answer that a misreading explains, the chance of that; and how many answers speak against it."""
+def _weigh(work: Work, as_read: Exercise, givens: set[str]) -> _Agreement:
     chances = []
-    against = 0
+    left_wrong = contradicted = 0
     counted: set[Any] = set()  # a number that is typed twice agrees only once
     for name, answer in work.answers.items():
         if not answer.given or answer.unpaid or answer.question.kind.marked_by != "key":
@@ -137,11 +145,11 @@ def _weigh(work: Work, as_read: Exercise, givens: set[str]) -> tuple[list[float]
             chances.append(prod(chance for typed, chance in news.items() if typed not in counted))
             counted.update(news)
         credited = [entry for entry in answer.entries if entry.verdict in CREDITED]
-        is_contradicted = reads_it and len(fits) - len(explained) < len(credited)
-        is_left_wrong = not is_whole and not answer.is_explained
-        if is_contradicted or is_left_wrong:
-            against += 1
-    return chances, against
+        if not is_whole and not answer.is_explained:
+            left_wrong += 1
+        elif reads_it and len(fits) - len(explained) < len(credited):
+            contradicted += 1
+    return _Agreement(chances=chances, left_wrong=left_wrong, contradicted=contradicted)
 
 
 def _best_fits(work: Work, as_read: Exercise, answer: Answer) -> list[tuple[Entry, Any]]:

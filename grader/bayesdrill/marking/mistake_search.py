@@ -63,26 +63,33 @@ def diagnose(work: Work, answer: Answer) -> None:
 
 
 def _searches(work: Work, answer: Answer) -> Iterator[list[_Fit]]:
-    """The mistakes that fit, from the plainest way of making them to the most roundabout."""
+    """The mistakes that fit, from the likeliest way of making them to the most roundabout."""
     name = answer.question.name
     known = work.variant.mistakes(answer.question)
-    is_by_the_right_method = answer.unpaid or answer.is_misread
-    if answer.entry_kind.numeric or not is_by_the_right_method:
-        yield _fits(work, answer, known.items())
-    if is_by_the_right_method:
+    if answer.unpaid or answer.is_misread:  # the right method gives it, so only a number can point to a wrong one too
+        yield _fits(work, answer, known.items() if answer.entry_kind.numeric else ())
         return
 
     sources = work.sources(name)
     slips = [source for source in sources if source.slipped]
-    rounded = holds_roundings(sources)
-    if (slips or rounded) and can_follow(slips):
-        for own in own_values(sources):
-            values = ((mistake, work.variant.exercise.answer_if_mistaken(name, mistake, own)) for mistake in known)
-            yield _fits(work, answer, values, recomputed=rounded, on_own_slips=bool(slips))
-
+    if slips and can_follow(slips):
+        yield from _on_own_numbers(work, answer, sources)
+    yield _fits(work, answer, known.items())
+    if not slips and holds_roundings(sources):
+        yield from _on_own_numbers(work, answer, sources)
     yield _fits(work, answer, _from_parts_left_out(work, name, name))
     if not slips:
         yield _fits(work, answer, ((ROUNDED_TOO_EARLY, value) for value in _rounded_early(work, answer)))
+
+
+def _on_own_numbers(work: Work, answer: Answer, sources: list[Answer]) -> Iterator[list[_Fit]]:
+    exercise, name = work.variant.exercise, answer.question.name
+    known = work.variant.mistakes(answer.question)
+    for own in own_values(sources):
+        values = {mistake: exercise.answer_if_mistaken(name, mistake, own) for mistake in known}
+        moved = [(mistake, value) for mistake, value in values.items() if value != known[mistake]]
+        slipped = any(source.slipped for source in sources)
+        yield _fits(work, answer, moved, recomputed=holds_roundings(sources), on_own_slips=slipped)
 
 
 def _fits(
