@@ -138,6 +138,37 @@ def test_only_what_changed_or_failed_through_our_fault_is_run_again(tmp_path):
     assert course.outcome("008") == course.outcome("007") == ("graded", course.grades["007"]["max_score"])
 
 
+def test_an_endless_loop_is_tried_at_two_gradings_and_no_more(tmp_path):
+    bayesdrill("new", own := tmp_path / "own", "--kind", "program")
+    source = (own / "exercise.py").read_text("utf-8")
+    (own / "exercise.py").write_text(source.replace("minutes = 15", "cpu_seconds = 0.1"), "utf-8")
+    course = Round(tmp_path, ['path = "./own"'], students=["007"])
+    hand_in(course, "007", {"a.py": "def m_estimate(*_):\n    while True: pass"})
+    runs = []
+    with running_on(machine := Recording()):
+        for _ in range(4):
+            course.grade()
+            runs.append(len(machine.ran))
+    assert (runs, course.outcome("007")) == ([1, 2, 2, 2], ("graded", "0"))
+
+
+def test_the_sheet_says_how_functions_earn_and_the_setting_changes_both(tmp_path):
+    course = Round(tmp_path, [PROGRAM], 'program_scoring = "groups"', students=["007"])
+    sheet = course.run / "handouts" / "007" / "sheet.html"
+    assert "1a:</strong> main job 60%, edge cases 20%, errors 20%." in sheet.read_text("utf-8")
+    hand_in(course, "007", {"a.py": SOLUTION.replace("alpha < 0", "False")})
+    course.grade()
+    assert course.outcome("007") == ("graded", "3.8")
+    assert "Partly right" in course.feedback("007")
+
+    course.edit("groups", "all_or_nothing")
+    assert "program_scoring" in course.grade(code=1)
+    course.grade("--accept")
+    course.generate()
+    assert course.outcome("007") == ("graded", "3")
+    assert "by passing all of its hidden cases" in sheet.read_text("utf-8")
+
+
 def test_without_confinement_programs_wait_for_the_flag_and_the_rest_is_marked(tmp_path):
     course = Round(tmp_path, ["loss-threshold", PROGRAM], students=["007"])
     course.hand_in("007", name="007/answers.txt")

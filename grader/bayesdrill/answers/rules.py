@@ -8,6 +8,7 @@ import msgspec
 from bayesdrill.answers.verdicts import TOLERANCE
 
 QuadScoring = Literal["strict", "abstain", "partial"]
+ProgramScoring = Literal["groups", "all_or_nothing"]
 
 
 class Rules(msgspec.Struct, frozen=True):

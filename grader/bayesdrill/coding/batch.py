@@ -11,12 +11,12 @@ from typing import Generic, TypeVar
 import msgspec
 
 from bayesdrill.answers import Verdict
+from bayesdrill.answers.rules import ProgramScoring
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.authoring.variant import FrozenVariant, Variant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang
 from bayesdrill.coding.fingerprints import code_fingerprint
-from bayesdrill.coding.groups import ProgramScoring
 from bayesdrill.coding.program import Program
 from bayesdrill.coding.sandbox.executors import Pool, open_pool
 from bayesdrill.coding.sandbox.jobs import Job, Report, SandboxError

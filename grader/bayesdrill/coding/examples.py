@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from bayesdrill.authoring.bank import built_in
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.files import MEGABYTE, read_bytes, read_text
+from bayesdrill.basics.files import read_bytes, read_text
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.coding.handout import EXAMPLES_MARK, PublicExamples
+from bayesdrill.basics.notebooks import LARGEST_NOTEBOOK
+from bayesdrill.coding.handout import EXAMPLES_MARK, NOTEBOOK_MARK, PublicExamples
 from bayesdrill.coding.program import Program, public_examples
 from bayesdrill.coding.sandbox.jobs import SandboxError
 from bayesdrill.coding.sandbox.machine import run_job
@@ -20,8 +21,7 @@ from bayesdrill.coding.sources import Sources
 from bayesdrill.coding.standalone import NOT_COVERED, Checked, checked, report
 from bayesdrill.coding.trial import job_for
 
-_LARGEST_FILE = 50 * MEGABYTE  # a notebook, with its pictures
-_EMBEDDED = re.compile(rf"^{EXAMPLES_MARK} = r'''(.*?)'''", re.MULTILINE | re.DOTALL)
+_EMBEDDED = re.compile(rf"^(?:{EXAMPLES_MARK}|{NOTEBOOK_MARK}) = r'''(.*?)'''", re.MULTILINE | re.DOTALL)
 _IMPORTED = re.compile(rb"(?:from|import|%run) +(\w+)")
 _UNKNOWN = Phrase(
     "this file defines no function of an exercise. Keep the names of the starter file, and its test file beside it.",
@@ -64,11 +64,15 @@ class Examples:
 
 
 def check_program(path: Path, lang: Lang | None = None) -> Checked:
-    """Check a .py or .ipynb file, on the examples in the handout's test file beside it, or else on the bank's."""
-    this_file = Sources({path.name: read_bytes(path, _LARGEST_FILE)})
+    """Check a .py or .ipynb file, on the examples within it or in a test file beside it, or else on the bank's."""
+    this_file = Sources({path.name: read_bytes(path, LARGEST_NOTEBOOK)})
     if this_file.unreadable:
         raise UserError(this_file.unreadable[0].message, path)
-    exercises = _fitting(_beside(path, lang), this_file) or _fitting(_built_in(lang or "en"), this_file)
+    exercises = (
+        [examples for piece in this_file.pieces for examples in _embedded_in(piece.text, path, lang)]
+        or _fitting(_beside(path, lang), this_file)
+        or _fitting(_built_in(lang or "en"), this_file)
+    )
     if not exercises:
         raise UserError(_UNKNOWN(lang or "en"), path)
 
@@ -104,21 +108,23 @@ def _sources_in(folder: Path) -> Sources:
 def _read_code_files(paths: Iterable[Path], folder: Path) -> dict[str, bytes]:
     files = {}
     for path in paths:
-        if is_code(path.name) and path.is_file() and path.stat().st_size <= _LARGEST_FILE:
-            files[path.relative_to(folder).as_posix()] = read_bytes(path, _LARGEST_FILE)
+        if is_code(path.name) and path.is_file() and path.stat().st_size <= LARGEST_NOTEBOOK:
+            files[path.relative_to(folder).as_posix()] = read_bytes(path, LARGEST_NOTEBOOK)
     return files
 
 
 def _beside(path: Path, lang: Lang | None) -> Iterator[Examples]:
     """The examples in each of our test files in the same folder."""
     for tests in sorted(path.parent.glob("test_*.py")):
-        embedded = _EMBEDDED.search(read_text(tests))
-        if not embedded:
-            continue
+        yield from _embedded_in(read_text(tests), tests, lang)
+
+
+def _embedded_in(code: str, path: Path, lang: Lang | None) -> Iterator[Examples]:
+    for embedded in _EMBEDDED.findall(code):
         try:
-            public = PublicExamples.from_text(embedded[1])
+            public = PublicExamples.from_text(embedded)
         except (ValueError, TypeError, LookupError) as error:
-            raise UserError("the examples in this file were altered: take it from the handout again", tests) from error
+            raise UserError("the examples in this file were altered: take it from the handout again", path) from error
         yield Examples(replace(public, lang=lang or public.lang))
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
 from bayesdrill.basics.language import Lang, Phrase
 
-ProgramScoring = Literal["groups", "all_or_nothing"]
 Arguments = tuple[Any, ...]
 
 MAIN_JOB = Phrase("main job", "tarefa principal")

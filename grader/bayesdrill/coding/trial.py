@@ -7,10 +7,11 @@ from hashlib import sha256
 from msgspec.structs import replace
 
 from bayesdrill.answers import Verdict
+from bayesdrill.answers.rules import ProgramScoring
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.coding.groups import ProgramScoring, credit_for
+from bayesdrill.coding.groups import credit_for
 from bayesdrill.coding.judging import groups_text, judge_function
 from bayesdrill.coding.messages import UNWRITTEN, fault_text
 from bayesdrill.coding.outcomes import failures

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 from msgspec import Meta
 
-from bayesdrill.answers.rules import QuadScoring, Rules
+from bayesdrill.answers.rules import ProgramScoring, QuadScoring, Rules
 from bayesdrill.basics.language import Lang
 from bayesdrill.intake.terms import Zones
 
@@ -50,6 +50,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     tolerance: Annotated[float, Meta(ge=0, le=0.1)] = 0.01
     follow_through: Share = 1.0
     quad_scoring: QuadScoring = "strict"
+    program_scoring: ProgramScoring = "groups"
     feedback: Literal["auto", "full", "verdicts"] = "auto"
     time_zone: str | None = None
     lms_time_zone: str | None = None  # in which the LMS writes its lists, if that is another

@@ -59,7 +59,7 @@ def read_settings(path: Path) -> Settings:
 
 def _read_file(file: TomlFile) -> _File:
     data = dict(file.data)
-    for name in ("language", "quad_scoring", "feedback", "attempts"):
+    for name in ("language", "quad_scoring", "program_scoring", "feedback", "attempts"):
         if isinstance(data.get(name), str):
             data[name] = re.sub(r"^(en|pt)[-_]\w\w$", r"\1", data[name].strip().lower())
     if isinstance(data.get("title"), str):  # it enters the seeds, so titles that look alike must be alike

@@ -7,6 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from bayesdrill.basics.notebooks import is_notebook
 from bayesdrill.basics.parallel import Progress, in_parallel
 from bayesdrill.course.classwork import Classwork, IssuedClass
 from bayesdrill.course.fingerprints import fingerprint, marking_fingerprint
@@ -89,6 +90,8 @@ class ClassMarker:
             ):
                 continue
             for file in contender.attempt.answer_files:
+                if is_notebook(file.file.name):
+                    continue  # what else it holds is known from its cells
                 text = text_of(file.file, self._issued.run.files.get(file.sha256) or b"")
                 comments[file.sha256] = own_comments(text or "", handout.comments)
         return comments

@@ -17,6 +17,7 @@ _PRINTED = (
     "tolerance",
     "follow_through",
     "quad_scoring",
+    "program_scoring",
     "late_penalty",
     "late_days",
     "allow_libraries",

@@ -1,7 +1,7 @@
 """Marking a class's programs. Marks are kept under a hash of all that they depend on, so nothing runs twice."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from bayesdrill.coding.batch import Work
 
 _SAVED_AT_ONCE = 100
+_TRIED = "tried/"  # before the hash of marks that hang on a time limit, and that the next grading may better
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,15 +56,18 @@ class ClassPrograms:
 
         assignment = self._plan.assignment
         rules = ProgramRules(
-            lang=assignment.language, allowed=assignment.allow_libraries, follow_through=assignment.rules.follow_through
+            lang=assignment.language,
+            allowed=assignment.allow_libraries,
+            follow_through=assignment.rules.follow_through,
+            scoring=assignment.program_scoring,
         )
         to_run = {}
         for work in self._all_work(cases):
             inputs = work.fingerprint(rules)
-            if kept := self._run.program_runs.get(inputs):
-                self._take(work.id, decoder(dict[str, Mark]).decode(kept))
+            if kept := self._stored(inputs):
+                self._take(work.id, kept)
             else:
-                to_run[work.id] = work, inputs
+                to_run[work.id] = replace(work, earlier_try=self._stored(_TRIED + inputs)), inputs
 
         works = [work for work, _ in to_run.values()]
         results = mark_work(works, rules, unconfined=sandboxing.unconfined, scheduler=sandboxing.scheduler)
@@ -71,15 +75,20 @@ class ClassPrograms:
         try:
             for marked in progress(results, len(works), "Running programs"):
                 self._take(marked.id, marked.marks)
-                if marked.lasting:
-                    unsaved[to_run[marked.id][1]] = encode(marked.marks)
-                else:
+                _, inputs = to_run[marked.id]
+                if marked.is_complete:
+                    unsaved[inputs if marked.lasting else _TRIED + inputs] = encode(marked.marks)
+                if not marked.lasting:
                     self._to_try_again.add(marked.id.student)
                 if len(unsaved) >= _SAVED_AT_ONCE:
                     self._run.program_runs.update(unsaved)
                     unsaved.clear()
         finally:
             self._run.program_runs.update(unsaved)
+
+    def _stored(self, key: str) -> dict[str, Mark] | None:
+        encoded = self._run.program_runs.get(key)
+        return decoder(dict[str, Mark]).decode(encoded) if encoded else None
 
     def _take(self, place: _Place, marks: dict[str, Mark]) -> None:
         self._marks.setdefault((place.student, place.contender), {})[place.number] = marks

@@ -8,6 +8,7 @@ from zlib import crc32
 
 from bayesdrill.answers import Kind
 from bayesdrill.answers.answer_lines import FORM, split_lines
+from bayesdrill.basics.notebooks import is_notebook
 from bayesdrill.course.results import Unread
 from bayesdrill.intake.attempts import Attempt
 from bayesdrill.intake.histories import OwnFile
@@ -48,7 +49,7 @@ class UnreadWork:
 
     def _may_answer(self, program: OwnFile, kind: Kind) -> bool:
         """Whether a program may hold a typed answer: when no other came, or for an essay, when it is not all code."""
-        has_prose = program.file.name.lower().endswith(".ipynb") or not program.contents.functions
+        has_prose = is_notebook(program.file.name) or not program.contents.functions
         return not self._attempt.answers or (kind.marked_by == "person" and has_prose)
 
 

@@ -106,7 +106,11 @@ def attempt_of(
 
 def unread_among(files: Iterable[OwnFile], terms: Terms) -> list[OwnFile]:
     """The files that may hold work which only a person can read. What we issued, byte for byte, does not."""
-    return [file for file in files if file.contents.kind == "unread" and file.sha256 not in terms.issued]
+    return [file for file in files if file.contents.needs_a_reader and file.sha256 not in terms.issued]
+
+
+def programs_among(files: Iterable[OwnFile]) -> list[OwnFile]:
+    return [program for file in files if (program := file.program)]
 
 
 def versions_by_name(programs: Iterable[OwnFile]) -> dict[str, list[OwnFile]]:

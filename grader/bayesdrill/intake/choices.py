@@ -30,7 +30,9 @@ def choose_file(student: str, standing: Standing, digest: str, *, reason: str, a
     """An answer file chooses its attempt, and a program joins the answers. Other work stays in doubt."""
     file = next(file for file in standing.files if file.sha256 == digest)
     attempts = [sending.attempt for sending in standing.sendings]
-    own = next((attempt for attempt in reversed(attempts) if digest in hashes_of(attempt.files)), None)
+    carriers = [attempt for attempt in attempts if digest in hashes_of(attempt.files)]
+    answered_by_it = [attempt for attempt in carriers if digest in hashes_of(attempt.answer_files)]
+    own = next(reversed(answered_by_it or carriers), None)
     if file.contents.kind == "program":
         files, passed_over = _with_program(file, own, standing)
     elif own and (file.contents.kind == "answers" or not any(attempt.is_readable for attempt in attempts)):
@@ -48,9 +50,11 @@ def _whole(attempt: Attempt, standing: Standing) -> tuple[list[OwnFile], list[Ow
     was_chosen = standing.choice and set(hashes_of(attempt.answer_files)) <= set(standing.choice.files)
     programs = own | chosen if was_chosen else chosen | own
     files = [*attempt.answer_files, *attempt.others, *(it for versions in programs.values() for it in versions)]
-    written = {name for file in files for name in file.contents.functions}
+    written = {name for file in files if file.contents.kind == "program" for name in file.contents.functions}
 
-    passed_over = [file for file in standing.files if file.contents.kind == "answers"]
+    # A notebook's answers give way, but it stays in doubt while it has functions that this attempt lacks.
+    answer_files = [file for file in standing.files if file.contents.kind == "answers"]
+    passed_over = [file for file in answer_files if written.issuperset(file.contents.functions)]
     newest = max(file.since for file in files)
     for sending in standing.sendings:
         other = sending.attempt
@@ -94,4 +98,15 @@ def _chosen_programs(standing: Standing) -> list[OwnFile]:
 def _choice(student: str, files: list[OwnFile], passed_over: list[OwnFile], *, reason: str, at: datetime) -> Chosen:
     chosen = hashes_of(files)
     passed = tuple(digest for digest in hashes_of(passed_over) if digest not in chosen)
-    return Chosen(student=student, files=chosen, passed_over=passed, reason=reason, at=at)
+    twofold = [file for file in files if file.contents.holds_both]
+    answers = hashes_of(file for file in twofold if file.contents.kind == "answers")
+    code = hashes_of(file for file in twofold if file.contents.kind == "program")
+    return Chosen(
+        student=student,
+        files=chosen,
+        passed_over=passed,
+        for_answers_only=tuple(digest for digest in answers if digest not in code),
+        for_code_only=tuple(digest for digest in code if digest not in answers),
+        reason=reason,
+        at=at,
+    )

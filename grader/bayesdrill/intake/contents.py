@@ -5,14 +5,19 @@ from collections.abc import Collection
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from bayesdrill.answers.answer_file import AnswerFile, Stray, parse_answer_file
 from bayesdrill.answers.answer_lines import COURTESY
+from bayesdrill.answers.notebook import read_notebook
 from bayesdrill.basics.files import MEGABYTE, decode
+from bayesdrill.basics.listing import listed
+from bayesdrill.basics.notebooks import is_notebook
 from bayesdrill.intake.hand_ins import ReceivedFile, Transcript
 from bayesdrill.intake.text_boxes import text_in
 
 LARGEST_TEXT = MEGABYTE
+_MOST_CELLS_NAMED = 5
 
 _SIGNATURES = {
     b"%PDF": "a PDF",
@@ -37,7 +42,7 @@ class Contents(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """All that choosing an attempt needs to know of a file.
 
     An `unread` file may hold work that only a person can read. An `empty` one cannot, nor can a `starter`: a program
-    as it was handed out, or its public examples.
+    as it was handed out, or its public examples. An issued notebook with answers in it may hold a program too.
     """
 
     kind: Literal["answers", "program", "starter", "unread", "empty"]
@@ -49,6 +54,12 @@ class Contents(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     strays: tuple[str, ...] = ()  # lines under no label, which may answer any part
     functions: tuple[str, ...] = ()  # those that are more than stubs
     transcript: Transcript | None = None
+    holds_both: bool = False  # answers and a program
+    partly_unread: bool = False  # a notebook with writing in other cells than ours. The description says which
+
+    @property
+    def needs_a_reader(self) -> bool:
+        return self.kind == "unread" or self.partly_unread
 
 
 def examine(file: ReceivedFile, content: bytes, essays: Collection[str], functions: Collection[str]) -> Contents:
@@ -60,8 +71,8 @@ def examine(file: ReceivedFile, content: bytes, essays: Collection[str], functio
     for signature, what in _SIGNATURES.items():
         if content.startswith(signature):
             return _unread(f"is {what}")
-    if file.name.lower().endswith(".ipynb"):  # its plots often take it past the limit for text
-        return _program(file, content, functions)
+    if is_notebook(file.name):  # its plots often take it past the limit for text
+        return _notebook(file, content, functions)
     if len(content) > LARGEST_TEXT:
         return _unread(f"is over the limit of {LARGEST_TEXT // MEGABYTE} MB for answers and programs")
 
@@ -110,18 +121,41 @@ def _unread(description: str) -> Contents:
     return Contents(kind="unread", description=description)
 
 
+def _notebook(file: ReceivedFile, content: bytes, functions: Collection[str]) -> Contents:
+    """One that we issued is an answer file, a program or both. Any other is a program."""
+    notebook = read_notebook(content)
+    if notebook is None:
+        return _program(file, content, functions)
+    contents = _answers(notebook.answers)
+    has_answers = bool(contents.answers or contents.strays)
+    if notebook.other_cells:
+        cells = listed([str(number) for number in notebook.other_cells], _MOST_CELLS_NAMED)
+        contents = replace(contents, partly_unread=True, description=f"has other writing in cell {cells}")
+    if notebook.has_code and functions:
+        written = _functions_written(file, content)
+        return replace(
+            contents, kind="answers" if has_answers else "program", holds_both=has_answers, functions=written
+        )
+    return replace(contents, kind="unread") if notebook.other_cells and not has_answers else contents
+
+
+def _functions_written(file: ReceivedFile, content: bytes) -> tuple[str, ...]:
+    from bayesdrill.coding.sources import Sources
+
+    return tuple(sorted(Sources({program_name(file.name): content}).written()))
+
+
 def _program(file: ReceivedFile, content: bytes, functions: Collection[str]) -> Contents:
     if not functions:
         return _unread("is a program, and this assignment takes none")
     from bayesdrill.coding.handout import EXAMPLES_MARK
-    from bayesdrill.coding.sources import Sources
 
-    written = Sources({program_name(file.name): content}).written()
+    written = _functions_written(file, content)
     is_examples = f"\n{EXAMPLES_MARK} = ".encode() in content
     is_untouched = b"NotImplementedError" in content and not written and not _RETURN.search(content)
     if is_examples or is_untouched:
         return Contents(kind="starter")
-    return Contents(kind="program", functions=tuple(sorted(written)))
+    return Contents(kind="program", functions=written)
 
 
 def _typed_in(transcript: Transcript) -> Contents:

@@ -70,6 +70,8 @@ class Chosen(Decided, frozen=True, kw_only=True):
     student: str
     files: tuple[str, ...]  # by hash
     passed_over: tuple[str, ...] = ()
+    for_answers_only: tuple[str, ...] = ()  # those of the files that hold a program too, which does not count
+    for_code_only: tuple[str, ...] = ()  # and the other way round
 
 
 class Vouched(Decided, frozen=True, kw_only=True):

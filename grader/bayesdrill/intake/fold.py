@@ -11,7 +11,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from bayesdrill.basics.listing import listed
-from bayesdrill.intake.attempts import Attempt, attempt_of, hashes_of, paths_of, unread_among
+from bayesdrill.intake.attempts import Attempt, attempt_of, hashes_of, paths_of, programs_among, unread_among
 from bayesdrill.intake.events import Chosen, KeysReleased, Override, Reissued, TimeTold, Vouched, Waived
 from bayesdrill.intake.hand_ins import InClass
 from bayesdrill.intake.histories import Arrival, Doubt, DoubtCode, History, Mention, OwnFile
@@ -173,7 +173,7 @@ class _Weighing:
             return _about("several_attempts", "this was set aside, and has come again after other work", [sending])
         if attempt.edition != self._facts.edition:
             return _about("old_sheet", "this is work on the sheet from before the reissue", [sending])
-        for file in attempt.answer_files:
+        for file in (*attempt.answer_files, *attempt.programs):
             if file.doubt:
                 return file.doubt
         if not attempt.fits_the_sheet:
@@ -344,12 +344,16 @@ def _chosen_among(sendings: list[Sending], facts: _Facts, terms: Terms) -> Sendi
         if carriers:
             earliest = min(carriers, key=lambda it: (it.draft, it.days_late is None, it.days_late, it.time is None))
             parts.append(earliest)
-            files.append(next(file for file in earliest.attempt.files if file.sha256 == digest))
+            held = next(file for file in earliest.attempt.files if file.sha256 == digest)
+            # That attempt may have only a notebook's code, where this one wants its answers too.
+            files.append(next(file for file in facts.files if file.file == held.file and file.since == held.since))
     if not parts:
         return None
     last = max(parts, key=lambda it: (it.days_late is None, it.days_late, it.latest))
     answer_files = [file for file in files if file.contents.kind == "answers"]
-    rest = [file for file in files if file.contents.kind != "answers"]
+    answer_files = [file for file in answer_files if file.sha256 not in facts.choice.for_code_only]
+    rest = programs_among(file for file in files if file.sha256 not in facts.choice.for_answers_only)
+    rest += [file for file in files if file.contents.kind not in ("answers", "program")]
     attempt = attempt_of(answer_files, rest, terms, edition=last.attempt.edition, newest_edition=facts.edition)
     return replace(last, attempt=attempt, work=attempt.work(terms), draft=False, guessed_account="")
 
@@ -418,7 +422,8 @@ def _unread(facts: _Facts, contenders: list[Contender], terms: Terms) -> list[Ow
     """All that came for the sheet that is marked, and that neither we nor a person has dealt with."""
     on_this_sheet = all(contender.attempt.edition == facts.edition for contender in contenders)
     seen = {*facts.choice.passed_over} if facts.choice else set()
-    seen.update(file.sha256 for contender in contenders for file in contender.attempt.answer_files)
+    marked = [file for it in contenders for file in (*it.attempt.answer_files, *it.attempt.programs)]
+    seen.update(file.sha256 for file in marked if not file.contents.partly_unread)
     files = [file for file in facts.files if not file.set_aside and (file.since > facts.reissued or not on_this_sheet)]
     first: dict[str, OwnFile] = {}
     for file in (*unread_among(files, terms), *(file for file in files if file.doubt)):

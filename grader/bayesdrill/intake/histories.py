@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bayesdrill.intake.contents import Contents
 from bayesdrill.intake.events import Chosen, KeysReleased, Override, Received, Reissued, TimeTold, Vouched, Waived
@@ -55,6 +56,13 @@ class OwnFile(Struct, frozen=True, kw_only=True):
     @property
     def path(self) -> str:
         return self.file.path
+
+    @property
+    def program(self) -> "OwnFile | None":
+        """The file as a program, if it holds one: of a notebook that has answers too, the code alone."""
+        if self.contents.holds_both:
+            return replace(self, contents=replace(self.contents, kind="program", answers={}, rivals={}, strays=()))
+        return self if self.contents.kind == "program" else None
 
 
 class Arrival(Struct, frozen=True, kw_only=True):

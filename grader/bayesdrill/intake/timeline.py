@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from bayesdrill.intake.attempts import Attempt, attempt_of, versions_by_name
+from bayesdrill.intake.attempts import Attempt, attempt_of, programs_among, versions_by_name
 from bayesdrill.intake.events import TimeTold
 from bayesdrill.intake.hand_ins import Late, OnTime, SentAt, Unknown
 from bayesdrill.intake.histories import Arrival, OwnFile
@@ -134,15 +134,21 @@ class Timeline:
         """One, unless the hand-in holds different answer files."""
         answer_files = [file for file in files if file.contents.kind == "answers"]
         filled = [file for file in answer_files if file.contents.answers or file.contents.strays]
-        programs = [file for file in files if file.contents.kind == "program"]
-        rest = [file for versions in versions_by_name(programs).values() for file in self._newest(versions)]
-        rest += [file for file in files if file.contents.kind not in ("answers", "program")]
+        others = [file for file in files if file.contents.kind not in ("answers", "program")]
 
         groups = [[file] for file in self._newest(filled) or answer_files[:1]]
-        if rest and not groups:
+        if files and not groups:
             groups = [[]]
         for group in groups:
+            rest = [*self._programs_beside(group, files), *others]
             yield attempt_of(group, rest, self._terms, edition=edition, newest_edition=self._newest_edition)
+
+    def _programs_beside(self, answer_files: list[OwnFile], files: list[OwnFile]) -> list[OwnFile]:
+        """A notebook with answers and code keeps to its own code, since another such is another attempt."""
+        if programs_among(answer_files):
+            files = [file for file in files if file in answer_files or not file.contents.holds_both]
+        by_name = versions_by_name(programs_among(files))
+        return [file for versions in by_name.values() for file in self._newest(versions)]
 
     def _newest(self, files: list[OwnFile]) -> list[OwnFile]:
         """An old file that still lies beside a new one has not been sent again."""

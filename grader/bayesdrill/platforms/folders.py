@@ -14,7 +14,7 @@ def plain_hand_ins(files: Sequence[ReceivedFile], directory: Directory, examine:
     of_answers = {}
     in_folder: dict[str, set[Owner]] = {}
     for file in files:
-        if not file.litter and examine(file).kind == "answers":
+        if not file.litter and (examine(file).kind == "answers" or examine(file).students):
             of_answers[file] = owner = _owner_of_answers(file, examine(file).students, directory)
             in_folder.setdefault(file.folder, set()).add(owner)
 

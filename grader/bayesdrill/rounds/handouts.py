@@ -21,7 +21,8 @@ from bayesdrill.render.printing.typesetting import Document, write_pdfs
 from bayesdrill.render.sheets.answer_file import answer_file_text
 from bayesdrill.render.sheets.sheet import sheet_page, solutions_page
 
-FORMATS = ("html", "pdf")
+FORMATS = ("html", "pdf", "ipynb")
+_DRAWN_BY_TYPST = {"pdf", "ipynb"}  # which does not work in a forked worker
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,7 @@ def _write_missing(run: Run, formats_by_student: dict[str, set[str]], progress: 
     jobs = ((run.students[it], *run.own_sheet(it), formats) for it, formats in formats_by_student.items())
     write, total = partial(_write_texts, run.plan, _Places(run.folder)), len(formats_by_student)
     written: Iterable[object]
-    if any("pdf" in formats for formats in formats_by_student.values()):
+    if any(formats & _DRAWN_BY_TYPST for formats in formats_by_student.values()):
         written = in_threads(write_pdfs, map(write, jobs))
     else:
         written = in_parallel(write, jobs, total, per_worker=run.plan.sheets_per_worker)
@@ -139,6 +140,10 @@ def _texts(sheet: Sheet, places: _Places, formats: Collection[str]) -> dict[Path
         texts[folder / name] = partial(str, text)
     if "html" in formats:
         texts[folder / "sheet.html"] = partial(sheet_page, sheet, answer_file)
+    if "ipynb" in formats:
+        from bayesdrill.render.sheets.notebook import sheet_notebook
+
+        texts[folder / "sheet.ipynb"] = partial(sheet_notebook, sheet)
     texts[places.solutions(sheet.student.id)] = partial(solutions_page, sheet)
     # Last, so that its presence says that the starter files are there too.
     texts[folder / ANSWER_FILE] = partial(str, answer_file)

@@ -8,7 +8,7 @@ _MOST_NAMED = 20
 
 
 def _formats(context: click.Context, parameter: click.Parameter, given: str) -> set[str]:
-    known = click.Choice(["html", "pdf"], case_sensitive=False)
+    known = click.Choice(["html", "pdf", "ipynb"], case_sensitive=False)
     return {known.convert(name.strip(), parameter, context) for name in given.split(",")}
 
 
@@ -34,11 +34,11 @@ def _formats(context: click.Context, parameter: click.Parameter, given: str) -> 
 @click.option(
     "--format",
     "formats",
-    metavar="html,pdf",
+    metavar="html,pdf,ipynb",
     default="html",
     show_default=True,
     callback=_formats,
-    help="Either format, or both.",
+    help="Any of these. ipynb is a notebook for Jupyter or Colab.",
 )
 @click.option("--id-column", metavar="NAME", help="The roster's column of ids, when several could be.")
 @click.option("--accept", is_flag=True, help="Apply changed settings, although they move grades already given.")

@@ -4,25 +4,15 @@ import re
 import textwrap
 from pathlib import PurePosixPath
 
-import msgspec
-
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import MEGABYTE, decode
+from bayesdrill.basics.notebooks import is_notebook, read_cells
 from bayesdrill.coding.sandbox.jobs import Piece
 
 MOST_CODE = MEGABYTE
 _PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "writefile", "file", "python", "python3"}
 _CELL_MAGIC = re.compile(r"\s*%%(?P<name>\w+)(?P<arguments>.*)")
 _WRITTEN_FILE = re.compile(r"""(\s+--?\w+)*\s+["']?(\./)?(?P<path>(\w+/)*\w+\.py)["']?(\s+--?\w+)*\s*""")
-
-
-class _Cell(msgspec.Struct):
-    cell_type: str
-    source: str | list[str] = ""
-
-
-class _Notebook(msgspec.Struct):
-    cells: list[_Cell]
 
 
 def is_code(name: str) -> bool:
@@ -34,8 +24,7 @@ def read_code(name: str, content: bytes) -> list[Piece]:
     text = decode(content) if content else ""
     if text is None:
         raise UserError("this is not a text file", name)
-    is_notebook = name.lower().endswith(".ipynb")
-    pieces = _cells(name, text) if is_notebook else [Piece(file=name, text=_unix_lines(text))]
+    pieces = _cells(name, text) if is_notebook(name) else [Piece(file=name, text=_unix_lines(text))]
     if sum(len(piece.text) for piece in pieces) > MOST_CODE:
         raise UserError(f"this file holds over {MOST_CODE // MEGABYTE} MB of code", name)
     return pieces
@@ -46,15 +35,11 @@ def _unix_lines(text: str) -> str:
 
 
 def _cells(name: str, text: str) -> list[Piece]:
-    try:
-        notebook = msgspec.json.decode(text, type=_Notebook)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise UserError(f"this is not a Jupyter notebook: {error}", name) from error
     pieces = []
-    for number, cell in enumerate(notebook.cells, 1):
-        if cell.cell_type != "code":
+    for number, cell in enumerate(read_cells(text, name), 1):
+        if not cell.is_code:
             continue
-        code = _unix_lines("".join(cell.source))
+        code = cell.text
         file = name
         if magic := _CELL_MAGIC.match(code):
             if magic["name"] not in _PYTHON_CELL_MAGICS:

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.notebooks import is_notebook
 from bayesdrill.coding.sources import Sources
 from bayesdrill.course.classwork import Classwork
 from bayesdrill.course.programs import program_files
@@ -52,7 +53,7 @@ def form_of(classwork: Classwork, student: str) -> Form:
         paths = paths_of(file for file in standing.files if file.sha256 in doubt.files)
         findings.append(Form(f"!!  {paths}: {_CONCERNS.get(doubt.code, _WAITS)(lang)}", sound=False))
     if attempt.answered(terms) != terms.labels | terms.functions:
-        unread = [file for file in standing.unread if not file.doubt]
+        unread = [file for file in standing.unread if not file.doubt and file.contents.kind == "unread"]
         findings += [Form(f"!!  {file.path}: {_CONCERNS['unread'](lang)}", sound=False) for file in unread]
     findings += _functions(sorted(terms.functions), program_files(classwork.issued, attempt), lang)
     if terms.labels:
@@ -64,8 +65,9 @@ def _answers(classwork: Classwork, attempt: Attempt, lang: Lang) -> Form:
     if not attempt.answer_files:
         return Form(_NO_ANSWERS(lang), sound=False)
     with TemporaryDirectory() as scratch:
-        path = Path(scratch, "answers.txt")
-        path.write_bytes(classwork.issued.run.files.get(attempt.answer_files[-1].sha256) or b"")
+        received = attempt.answer_files[-1].file
+        path = Path(scratch, "sheet.ipynb" if is_notebook(received.name) else "answers.txt")
+        path.write_bytes(classwork.issued.run.files.get(received.sha256) or b"")
         return Form(*check_answers(path, lang))
 
 

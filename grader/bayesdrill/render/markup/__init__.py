@@ -9,10 +9,12 @@ from collections.abc import Callable
 
 from bayesdrill.figures.embeds import Figure
 from bayesdrill.render.markup.html import HtmlWriter, MathJaxWriter
+from bayesdrill.render.markup.jupyter import JupyterWriter
 from bayesdrill.render.markup.text import TextWriter
 from bayesdrill.render.markup.typst import TypstWriter
 
 _HTML, _MATHJAX, _TEXT, _TYPST = HtmlWriter(), MathJaxWriter(), TextWriter(), TypstWriter()
+_JUPYTER = JupyterWriter()
 
 
 def to_html(markdown: str) -> str:
@@ -33,6 +35,16 @@ def to_text(markdown: str) -> str:
 def to_tex_html(markdown: str, figure: Callable[[Figure], str] | None = None) -> str:
     r"""HTML with TeX between `\( \)` and `\[ \]`, for an LMS. `figure` gives the HTML of each figure."""
     return _MATHJAX.document(markdown, figure)
+
+
+def to_jupyter(markdown: str, figure: Callable[[Figure], str] | None = None) -> str:
+    """Markdown for a notebook's cell. `figure` gives what shows each figure, in place of its text alternative."""
+    return _JUPYTER.document(markdown, figure)
+
+
+def to_inline_jupyter(markdown: str) -> str:
+    """The same for a phrase."""
+    return _JUPYTER.inline(markdown)
 
 
 def to_typst(markdown: str) -> str:

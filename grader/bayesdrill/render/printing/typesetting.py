@@ -15,6 +15,7 @@ from bayesdrill.basics.language import Lang
 if TYPE_CHECKING:
     import typst
 
+_PNG_PPI = 144
 _own = threading.local()  # each thread keeps its own compilers
 
 
@@ -42,6 +43,19 @@ def typeset(document: Document) -> bytes:
         raise UserError(f"the PDF could not be typeset: {error.message}") from error
     assert isinstance(pdf, bytes)
     return pdf
+
+
+def as_png(svg: str) -> bytes:
+    """A drawing at twice its size, so that it is sharp on any screen. Not for a forked worker either."""
+    import typst
+
+    page = b'#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes(sys.inputs.svg), format: "svg")'
+    try:
+        png = typst.compile(page, font_paths=fonts(), format="png", ppi=_PNG_PPI, sys_inputs={"svg": svg})
+    except typst.TypstError as error:
+        raise UserError(f"a figure could not be drawn: {error.message}") from error
+    assert isinstance(png, bytes)
+    return png
 
 
 def write_pdfs(documents: Mapping[Path, Document]) -> None:

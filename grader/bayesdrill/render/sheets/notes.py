@@ -15,6 +15,16 @@ _FOLLOW_THROUGH = Phrase(
 )
 _ALL = Phrase("full marks", "a nota integral")
 _SOME = Phrase("{percent} of its points", "{percent} dos pontos")
+_ALL_OR_NOTHING = Phrase(
+    "A function earns its points by passing all of its hidden cases.",
+    "Uma função pontua se passar em todos os seus casos ocultos.",
+)
+_BY_GROUPS = Phrase(
+    "A function's hidden cases come in groups, and each group that it passes whole earns its share. The main job must "
+    "pass for any to count. {shares}",
+    "Os casos ocultos de uma função vêm em grupos, e cada grupo em que ela passa por inteiro vale a sua parte. Sem a "
+    "tarefa principal, nenhum conta. {shares}",
+)
 _DUE = Phrase("Due {moment}.", "Prazo: {moment}.")
 _PENALTY = Phrase(
     " Each day late, or part of one, costs {percent} of the score.",
@@ -36,6 +46,7 @@ def marking_notes(sheet: Sheet) -> list[str]:
             share = _ALL(lang) if rules.follow_through == 1 else _SOME(lang, percent=percent)
             notes.append(_FOLLOW_THROUGH(lang, share=share))
     notes += dict.fromkeys(filter(None, (kind.scoring_note(rules, lang) for kind in kinds)))
+    notes += _program_notes(sheet)
     if deadline := assignment.deadline_for(sheet.student.id):
         notes.append(deadline_note(assignment, deadline))
     return notes
@@ -55,6 +66,30 @@ def course_time(assignment: Assignment, moment: datetime) -> str:
     moment = moment.astimezone(assignment.zones.course or moment.tzinfo)  # a run stores it in UTC
     zone = (assignment.time_zone or f"UTC{moment:%z}").replace("_", " ")
     return f"{write_moment(moment, assignment.language)} ({Notation(assignment.language).literal(zone)})"
+
+
+def _program_notes(sheet: Sheet) -> list[str]:
+    if all(problem.typed_questions for problem in sheet.problems):
+        return []
+    from bayesdrill.coding.groups import shares_text
+    from bayesdrill.coding.program import Program
+
+    lang = sheet.assignment.language
+    labels_by_shares: dict[str, list[str]] = {}
+    has_groups = False
+    for problem in sheet.problems:
+        program = problem.variant.exercise
+        if not isinstance(program, Program):
+            continue
+        for asked in problem.variant.questions:
+            groups = program.hidden_groups.get(asked.name, ())
+            has_groups = has_groups or bool(groups)
+            labels_by_shares.setdefault(shares_text(groups, lang), []).append(problem.label(asked))
+    if not has_groups or sheet.assignment.program_scoring == "all_or_nothing":
+        return [_ALL_OR_NOTHING(lang)]
+    literal = Notation(lang).literal
+    shares = [f"**{', '.join(labels)}:** {literal(text)}." for text, labels in labels_by_shares.items()]
+    return [_BY_GROUPS(lang, shares=" ".join(shares))]
 
 
 def deadline_note(assignment: Assignment, deadline: datetime) -> str:

@@ -29,6 +29,11 @@ def write(row: Row, display: bool) -> str:
     return rf"\[{tex}\]" if display else rf"\({tex}\)"
 
 
+def source(row: Row) -> str:
+    """The TeX alone."""
+    return _row(row)
+
+
 def _row(row: Row) -> str:
     return " ".join(map(_node, row))
 
