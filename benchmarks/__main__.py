@@ -6,6 +6,7 @@ from pathlib import Path
 
 BENCHMARKS = (
     "course",
+    "changes",
     "pdf",
     "quizzes",
     "programs",

@@ -48,4 +48,4 @@ fi
 
 # From this file, never by name: bayesdrill is on no package index.
 "$root/venv/bin/python" -P -m pip install --quiet --no-cache-dir "$root"/source/bayesdrill-*.whl -r "$root/source/libraries.txt"
-"$root/venv/bin/python" -P -c 'import bayesdrill.rounds.gradescope'
+"$root/venv/bin/python" -P -c 'import bayesdrill.exports.gradescope.autograder'

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 import bayesdrill.programs as models
 from bayesdrill.course.opening import open_run
-from bayesdrill.rounds.gradescope import autograde
+from bayesdrill.exports.gradescope.autograder import autograde
 from installing import needs_a_shell, offline
 from programs_kit import needs_confinement, without_confinement
 from rounds import Round, bayesdrill

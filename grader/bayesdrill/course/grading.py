@@ -32,6 +32,7 @@ class Grading:
     accepted: Changes
     moves: list[Move]  # the others: by a new hand-in, or by a decision on that student
     notices: list[str] = field(default_factory=list)
+    offer_to_reissue: str = ""  # for students whose keys went out, and who have since been given more time
 
 
 def grade_class(
@@ -102,25 +103,25 @@ def _moves_needing_consent(
     if last is None:
         return []
     news = [event for event in classwork.log[last.serial :] if not isinstance(event, KeysReleased)]
-    retimed = [event for event in news if _is_about_earlier_work(event, last.serial)]
-    after = {student: each.grade for student, each in marked.items() if student in before}
-    moved = [student for student in after if needs_consent(before[student], after[student], times_were_told=False)]
-    if now.grounds == last.grounds and not retimed:
-        # A program that was run again may have fared otherwise, and a stored file may have been damaged.
-        moved = [student for student in moved if not news or not before[student].inputs]
-    if not moved:
-        return []
+    new_times = [event for event in news if _is_about_earlier_work(event, last.serial)]
+    has_other_causes = now.grounds != last.grounds or bool(new_times) or not news
 
-    if len(retimed) < len(news):
-        classwork = Classwork(classwork.issued, classwork.assignment, [*classwork.log[: last.serial], *retimed])
-        without_the_news = marker.mark(classwork, moved, before)
-        after = {student: each.grade for student, each in without_the_news.items()}
+    suspects = []
+    for student in marked.keys() & before.keys():
+        may_fare_otherwise = not before[student].inputs  # as a program that met a time limit may
+        has_moved = needs_consent(before[student], marked[student].grade, times_were_told=False)
+        if has_moved and (has_other_causes or may_fare_otherwise):
+            suspects.append(student)
+    if suspects and new_times != news:
+        # Mark them once more, as if nothing had been handed in or decided.
+        classwork = Classwork(classwork.issued, classwork.assignment, [*classwork.log[: last.serial], *new_times])
+        marked = marker.mark(classwork, suspects, before)
+
     moves = []
-    for student in filter(after.__contains__, moved):
-        history = classwork.routing.histories[student]
-        times_were_told = any(isinstance(event, TimeTold) and event.serial > last.serial for event in history)
-        if needs_consent(before[student], after[student], times_were_told=times_were_told):
-            moves.append(Move(before=before[student], after=after[student]))
+    for student in sorted(marked.keys() & suspects):
+        told = any(isinstance(it, TimeTold) and it.serial > last.serial for it in classwork.routing.histories[student])
+        if needs_consent(before[student], marked[student].grade, times_were_told=told):
+            moves.append(Move(before=before[student], after=marked[student].grade))
     return moves
 
 

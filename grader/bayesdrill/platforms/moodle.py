@@ -46,6 +46,7 @@ _UNITS = {
     timedelta(minutes=1): ("min",),
     timedelta(seconds=1): ("sec", "seg"),
 }
+_MINUTES_ROUNDED_AWAY = timedelta(minutes=2)
 _WESTMOST_ZONE, _EASTMOST_ZONE = timedelta(hours=-12), timedelta(hours=14)
 
 # The importer stores a comment as HTML, and the exporter has already flattened lines into three spaces.
@@ -186,15 +187,22 @@ class Worksheet(GradeList):
         """The times are in the zone of the teacher's profile, which the file does not name. Status gives it away."""
         statuses = [self._status(row) for row in self.student_rows]
         has_a_due_date = any(_LATE.search(status) or _OVERDUE.search(status) for status in statuses)
+        has_extensions = any(map(_EXTENSION.search, statuses)) or bool(self.places(_DUE))
         for row, status in zip(listed, statuses, strict=True):
             if row.time is None or not _SUBMITTED.match(status):
                 continue
             sent = zones.instant(row.time, by_platform=True)
             due = max(deadline, zones.instant(row.extension, by_platform=True)) if row.extension else deadline
-            if _disagree(sent, due, _lateness_in(status), has_a_due_date=has_a_due_date, own_date=due != deadline):
+            stated = _lateness_in(status)
+            if stated is None:
+                disagree = _is_late_only_for_us(sent, due, has_a_due_date=has_a_due_date)
+            else:
+                # A student's own date is read by the same clock as their time.
+                disagree = due == deadline and _clocks_differ(sent, due, stated, has_extensions=has_extensions)
+            if disagree:
                 said = _LATE.search(status)
                 raise UserError(
-                    f"by the assignment's deadline this row is {days_late(sent, due)} day(s) late, but Moodle "
+                    f"this row says {zones.written(sent)} and the deadline is {zones.written(due)}, but Moodle "
                     f"{'calls it ' + said[0] if said else 'does not call it late'}. The worksheet's times are in the "
                     "time zone of your Moodle profile. Name that zone in the assignment, as in "
                     "lms_time_zone = \"UTC\", even if it is the course's. See also that Moodle's due date is the "
@@ -214,18 +222,22 @@ def _lateness_in(status: str) -> timedelta | None:
     return lateness
 
 
-def _disagree(sent: datetime, due: datetime, stated: timedelta | None, *, has_a_due_date: bool, own_date: bool) -> bool:
-    """Whether Moodle and the assignment differ on the days late, in a way that could wrong the student or the rest."""
-    ours = days_late(sent, due)
-    offset = sent.utcoffset() or timedelta(0)
-    if stated is None:
-        # Either Moodle has no due date, or the work is on time by another clock.
-        return ours > 0 and (has_a_due_date or sent - due <= _EASTMOST_ZONE - offset)
-    if own_date or stated >= timedelta(days=365):
-        return False  # that date is read by the same clock, and years are too coarse to tell
+def _is_late_only_for_us(sent: datetime, due: datetime, *, has_a_due_date: bool) -> bool:
+    """Unless Moodle is known to have a due date, its silence counts only where another clock could explain it."""
+    farthest_ahead = _EASTMOST_ZONE - (sent.utcoffset() or timedelta(0))
+    return days_late(sent, due) > 0 and (has_a_due_date or sent - due <= farthest_ahead)
+
+
+def _clocks_differ(sent: datetime, due: datetime, stated: timedelta, *, has_extensions: bool) -> bool:
+    """Whether the lateness that Moodle states shows another clock, in a way that could wrong anybody."""
+    if stated >= timedelta(days=365):
+        return False  # years are too coarse to tell
+    ahead = sent - stated - due
+    if ahead < _WESTMOST_ZONE - (sent.utcoffset() or timedelta(0)):
+        return False  # the instructor has moved the deadline by days, which harms nobody
+    if has_extensions and ahead < -_MINUTES_ROUNDED_AWAY:
+        return True  # they would seem to end early, and keys would go out
     # Moodle cuts the duration short: "1 day" lasts for an hour.
-    cut = timedelta(hours=1) if stated.days else timedelta(minutes=1)
-    if days_late(due + stated - timedelta(minutes=1), due) <= ours <= days_late(due + stated + cut, due):
-        return False
-    # A deadline that the instructor has moved by days is no matter of zones, and harms nobody.
-    return sent - stated - due >= _WESTMOST_ZONE - offset
+    cut = timedelta(hours=1) if stated.days else _MINUTES_ROUNDED_AWAY
+    fewest, most = days_late(due + stated - _MINUTES_ROUNDED_AWAY, due), days_late(due + stated + cut, due)
+    return not fewest <= days_late(sent, due) <= most

@@ -13,7 +13,7 @@ from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.parallel import Progress, in_parallel, in_threads, silently
 from bayesdrill.course.handouts import ANSWER_FILE, files_in_handout, printed_terms, with_files_on_disk
 from bayesdrill.course.issuing import draw_sheets
-from bayesdrill.course.run import Run
+from bayesdrill.course.run import Handout, Run
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
 from bayesdrill.intake.students import Student
 from bayesdrill.render.printing.pdf import sheet_document
@@ -78,24 +78,30 @@ def write_handouts(
     It covers the whole class, unless `students` are named.
     """
     places, records = _Places(run.folder), dict(run.handouts.items())
-    terms = {
-        student: printed_terms(run.assignment, student, run.edition_of(student)) for student in students or run.students
-    }
-    outdated = [student for student in terms if student in records and records[student].terms != terms[student]]
-
+    terms: dict[str, str] = {}
     due: dict[str, set[str]] = {}
-    for student in outdated:
-        due[student] = {*formats, *formats_of(run, student)}
-        places.solutions(student).unlink(missing_ok=True)
-        for path in files_in_handout(run, student):
-            if sha256(path.read_bytes()).hexdigest() in records[student].files:  # anything else is the instructor's
-                path.unlink()
-    due |= {it: set(formats) for it in terms if it not in due and not places.is_complete(it, formats)}
+    outdated = []
+    for student in students or run.students:
+        terms[student] = printed_terms(run.assignment, student, run.edition_of(student))
+        if student in records and records[student].terms != terms[student]:
+            outdated.append(student)
+            due[student] = {*formats, *formats_of(run, student)}
+            _remove_what_we_wrote(run, student, records[student])
+        elif not places.is_complete(student, formats):
+            due[student] = set(formats)
     _write_missing(run, due, progress)
 
     to_record = [student for student in terms if student in due or student not in records]
     run.handouts.update([(student, with_files_on_disk(run, student, terms[student])) for student in to_record])
     return outdated
+
+
+def _remove_what_we_wrote(run: Run, student: str, record: Handout) -> None:
+    """Anything else in a handout is the instructor's own."""
+    _Places(run.folder).solutions(student).unlink(missing_ok=True)
+    for path in files_in_handout(run, student):
+        if sha256(path.read_bytes()).hexdigest() in record.files:
+            path.unlink()
 
 
 def formats_of(run: Run, student: str) -> set[str]:

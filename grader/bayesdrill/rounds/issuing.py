@@ -1,6 +1,6 @@
 """`generate` and `reissue`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,12 +11,13 @@ from bayesdrill.basics.files import decode
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.changes import moves_text
 from bayesdrill.course.classwork import Classwork, IssuedClass
+from bayesdrill.course.grading import Grading
 from bayesdrill.course.handouts import ANSWER_FILE
 from bayesdrill.course.issuing import draw_again, enrol, new_header, require_same_run
 from bayesdrill.course.opening import RESTORE
 from bayesdrill.course.run import Header, Run
 from bayesdrill.course.sheet import Plan, labelled_parts, sheet_name
-from bayesdrill.course.sources import Source, require_adopted, require_known_extensions, todays_source
+from bayesdrill.course.sources import Source, require_known_extensions, todays_source
 from bayesdrill.intake.students import Student
 from bayesdrill.rounds.grading import GradeOptions, grade_as_stored, regrade
 from bayesdrill.rounds.handouts import NewPages, formats_of, put_away_handout, write_handouts
@@ -63,9 +64,7 @@ def generate(
     if run.assignment != assignment:
         source = Source(plan=run.plan_with(assignment), path=path)
         grading = regrade(IssuedClass(run), source, options).grading
-        notices = [f"Applied:\n{grading.accepted}"] if grading.accepted else []
-        notices += [moves_text(grading.moves)] if grading.moves else []
-        notices += [notice for notice in grading.notices if "bayesdrill reissue" in notice]
+        notices = [*_moves_in(grading), *filter(None, [grading.offer_to_reissue])]
         rewritten += write_handouts(run, formats, options.progress)
     new = {student.id for student in newcomers}
     return Generated(
@@ -80,22 +79,24 @@ def reissue(run: Run, student: str, reason: str, options: GradeOptions) -> Reiss
         raise UserError("a reissue needs a reason")
     if run.seats.get(student):
         raise UserError(f"{student} sat this exam on paper. Empty their row of the workbook first.")
-    summaries = []
-    if run.last_grading:
-        summaries.append(regrade(IssuedClass(run), todays_source(run), options).grading)
-    else:
-        require_adopted(run)
+    # The extension that goes with a reissue is usually in the assignment's file by now.
+    before = regrade(IssuedClass(run), todays_source(run), options).grading
 
     edition, formats = run.edition_of(student), formats_of(run, student) or {"html"}
     put_away_handout(run, student, edition)
     draw_again(run, student, reason.strip(), now)
     write_handouts(run, formats, options.progress, students=[student])
-    if summaries:
-        summaries.append(grade_as_stored(run, options).grading)
+    after = grade_as_stored(run, options).grading
 
-    notices = [f"Applied:\n{grading.accepted}" for grading in summaries if grading.accepted]
-    notices += [moves_text(grading.moves) for grading in summaries if grading.moves]
+    notices = [*_moves_in(before), *_moves_in(after)]
     return Reissue(folder=run.handouts_folder / student, notices=notices + _cautions(run, student, edition, now))
+
+
+def _moves_in(grading: Grading) -> Iterator[str]:
+    if grading.accepted:
+        yield f"Applied:\n{grading.accepted}"
+    if grading.moves:
+        yield moves_text(grading.moves)
 
 
 def _start(run: Run, header: Header, path: Path) -> None:

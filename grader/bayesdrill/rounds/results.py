@@ -1,6 +1,5 @@
 """Writing RUN/results after a grading. What belongs to a student whose result has not changed is not made again."""
 
-import os
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import partial
@@ -55,7 +54,11 @@ def write_results(run: Run, grading: Grading, files: Sequence[LedgerLine], progr
 
     policy = KeyPolicy(grading.classwork, grades, datetime.now(UTC))
     grading.notices += _write_feedback(run, grading, policy, progress)
-    grading.notices += _about_keys(run, grading, policy)
+    grading.offer_to_reissue = _offer_to_reissue(run, policy)
+    if any(policy.held(student) and not policy.holds_all(student) for student in grades):
+        grading.notices.append(
+            f"keys that students share stay back for the sake of {listed(policy.awaited, _MOST_NAMED)}"
+        )
 
     papers = [extract.paper for extract in extracts.values()]
     signals = copy_signals(papers, partial(_spare_keys, run))
@@ -113,25 +116,38 @@ def _spare_keys(run: Run, number: int, count: int) -> list[Numbers]:
 
 def _write_feedback(run: Run, grading: Grading, policy: KeyPolicy, progress: Progress) -> list[str]:
     """A page for everyone who handed something in. Returns what went wrong, for the students whose page failed."""
-    folder, students = run.results_folder / "feedback", grading.classwork.issued.directory.students
-    present = [student for student, grade in grading.grades.items() if grade.status != "missing"]
-    on_disk = set(os.listdir(folder)) if folder.is_dir() else set()  # noqa: PTH208
-    for name in on_disk - {f"{student}.html" for student in present}:
-        if name.endswith(".html"):
-            (folder / name).unlink()
-
-    # The run notes what each page was made from, until that student is marked again.
-    written = dict(run.pages.items())
-    made_from = {student: fingerprint(policy.held(student), students[student]) for student in present}
-    due = [it for it in present if written.get(it) != made_from[it] or f"{it}.html" not in on_disk]
+    folder = run.results_folder / "feedback"
+    due = _pages_due(run, grading, policy, folder)
     run.log.append(policy.releases(due, "results/feedback"))
 
     jobs = (feedback_job(run, student, policy.held(student)) for student in due)
     write = partial(_write_page, run.plan, folder)
-    outcomes = in_parallel(write, jobs, len(due), per_worker=run.plan.sheets_per_worker)
-    faults = dict(zip(due, progress(outcomes, len(due), "Writing feedback"), strict=True))
-    run.pages.update((student, made_from[student]) for student, fault in faults.items() if not fault)
+    outcomes = progress(
+        in_parallel(write, jobs, len(due), per_worker=run.plan.sheets_per_worker), len(due), "Writing feedback"
+    )
+    faults = dict(zip(due, outcomes, strict=True))
+    run.pages.update((student, due[student]) for student in due if not faults[student])
     return [f"no feedback for {student}: {fault}" for student, fault in faults.items() if fault]
+
+
+def _pages_due(run: Run, grading: Grading, policy: KeyPolicy, folder: Path) -> dict[str, str]:
+    """The students whose page must be written, each with a hash of what it is made from besides their result.
+
+    The run keeps that hash until the student is marked again. Pages that should no longer be there are removed.
+    """
+    students, written = grading.classwork.issued.directory.students, dict(run.pages.items())
+    pages = {path.name: path for path in folder.glob("*.html")}
+    due = {}
+    for student, grade in grading.grades.items():
+        if grade.status == "missing":
+            continue
+        made_from = fingerprint(policy.held(student), students[student])
+        is_there = pages.pop(f"{student}.html", None)
+        if not is_there or written.get(student) != made_from:
+            due[student] = made_from
+    for stale in pages.values():
+        stale.unlink()
+    return due
 
 
 def _write_page(plan: Plan, folder: Path, job: FeedbackJob) -> str:
@@ -144,11 +160,11 @@ def _write_page(plan: Plan, folder: Path, job: FeedbackJob) -> str:
     return ""
 
 
-def _about_keys(run: Run, grading: Grading, policy: KeyPolicy) -> Iterator[str]:
-    if too_soon := policy.with_keys_out_too_soon():
-        yield (
-            f"the keys of {listed(too_soon, _MOST_NAMED)} have gone out, so new work on those numbers will wait. "
-            f"Give each new numbers with: bayesdrill reissue {run.folder} {too_soon[0]} --reason TEXT"
-        )
-    if any(policy.held(student) and not policy.holds_all(student) for student in grading.grades):
-        yield f"keys that students share stay back for the sake of {listed(policy.awaited, _MOST_NAMED)}"
+def _offer_to_reissue(run: Run, policy: KeyPolicy) -> str:
+    students = policy.with_keys_out_too_soon()
+    if not students:
+        return ""
+    return (
+        f"The keys of {listed(students, _MOST_NAMED)} have gone out, so new work on those numbers will wait. "
+        f"Give each new numbers with: bayesdrill reissue {run.folder} {students[0]} --reason TEXT"
+    )

@@ -17,6 +17,8 @@ _MOST_LISTED = 15
 def summary(run: Run, grading: Grading, files: Sequence[LedgerLine]) -> str:
     lines = [f"Applied:\n{grading.accepted}"] if grading.accepted else []
     lines += _listed("Note", grading.notices)
+    if grading.offer_to_reissue:
+        lines.append(grading.offer_to_reissue)
     if grading.moves:
         lines.append(f"Final grades that new work or a decision has moved:\n{moves_text(grading.moves)}")
 

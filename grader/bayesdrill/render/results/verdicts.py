@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Literal
 
 from bayesdrill.answers import Verdict
-from bayesdrill.course.results import PartResult, StudentResult, rounded
+from bayesdrill.course.results import ExerciseResult, PartResult, StudentResult, rounded
 
 Outcome = Literal["passed", "failed", "skipped", "error"]
 
@@ -17,15 +17,17 @@ def exercise_outcome(result: StudentResult, number: int, pass_mark: Fraction) ->
         return "error", f"a fault of the grader, not of the student: {'; '.join(result.errors)}"
     if result.concerns:
         return "skipped", f"waits for review: {'; '.join(result.concerns)}"
-    exercise = result.exercises[number - 1]
+    return _against_the_pass_mark(result.exercises[number - 1], pass_mark)
+
+
+def _against_the_pass_mark(exercise: ExerciseResult, pass_mark: Fraction) -> tuple[Outcome, str]:
     needed = pass_mark * exercise.max_points
-    waiting = [part for part in parts if part.waits]
+    waiting = [part for part in exercise.parts if part.waits]
     at_best = exercise.points + sum(part.max_points - part.points for part in waiting)
     if needed > 0 and at_best < needed:
-        heading = (
-            f"{rounded(exercise.points, 2)} of {rounded(exercise.max_points, 2)} points; {rounded(needed, 2)} needed"
-        )
-        return "failed", "\n".join([heading, *(_line(part) for part in parts if part.points < part.max_points)])
+        earned = f"{rounded(exercise.points, 2)} of {rounded(exercise.max_points, 2)} points"
+        lost = [_line(part) for part in exercise.parts if part.points < part.max_points]
+        return "failed", "\n".join([f"{earned}; {rounded(needed, 2)} needed", *lost])
     if waiting:
         return "skipped", f"waits for review: {', '.join(part.label for part in waiting)}"
     return "passed", ""

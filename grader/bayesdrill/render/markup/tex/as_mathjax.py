@@ -1,4 +1,4 @@
-"""Formulas as the plain TeX that MathJax reads in Moodle and Canvas."""
+"""Formulas as the plain TeX that MathJax reads in LMSs."""
 
 import re
 from html import escape

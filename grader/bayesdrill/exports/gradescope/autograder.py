@@ -1,4 +1,4 @@
-"""What runs on Gradescope: one upload, graded in a run of its own."""
+"""What runs on Gradescope: one upload, graded in a scratch run that is thrown away."""
 
 import shutil
 from collections.abc import Sequence
