@@ -354,7 +354,8 @@ const reading = (() => {
         const check = { symbols: {}, mostCharacters: tables.mostCharacters, ...revive(checkJson) };
         if (entry && /[;；]/.test(typed.replaceAll("\\;", ""))) return { fault: say("one_entry") };
         if (entry === "inner" && tables.comment.test(typed)) return { fault: say("unknown_sign", { sign: "#" }) };
-        return examineText(check.reads ? asInTheFile(typed) : typed, check);
+        const finding = examineText(check.reads ? asInTheFile(typed) : typed, check);
+        return entry && finding.warning === say("hedge") ? { warning: say("one_entry") } : finding;
       } catch (error) {
         console.warn(error); // a browser too old for these patterns must still keep and save the answers
         return {};

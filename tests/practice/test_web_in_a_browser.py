@@ -110,6 +110,23 @@ def test_correcting_a_slip_judges_what_followed_again(page, tmp_path):
         page.locator(".part:has(#label-c) .mark.wrong").wait_for()
 
 
+def test_a_link_from_another_page_opens_it_and_tabs_keep_apart(page, tmp_path):
+    with practice("histogram-cells", tmp_path / "log") as url:
+        (tmp_path / "course.html").write_text(f'<a href="{url}">Practise</a>', encoding="utf-8")
+        page.goto((tmp_path / "course.html").as_uri())
+        page.get_by_role("link").click()
+        title = page.inner_text("h1")
+        second = page.context.new_page()
+        second.goto(url)
+        second.get_by_role("button", name="Português").click()
+        second.get_by_role("link", name="Tópicos e progresso").click()
+        second.get_by_role("button", name="Praticar redes").click()
+        second.get_by_role("button", name="Conferir").first.wait_for()
+        with page.expect_navigation():
+            page.get_by_role("button", name="Next exercise").click()
+        assert page.inner_text("h1") == title
+
+
 def test_a_tab_that_outlives_its_server_is_told_the_truth(page, tmp_path):
     log = tmp_path / "log"
     with practice("histogram-cells", log) as url:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from bayesdrill.answers import precision
 from bayesdrill.answers.digits import magnitude
@@ -21,7 +22,12 @@ _GENERAL = Phrase(
 
 def precision_note(tolerance: Fraction, lang: Lang, kinds: Iterable[Kind] | None = None) -> str:
     """A paragraph of Markdown. Given a sheet's kinds, it leaves out the rules that do not apply to them."""
-    present = KINDS.values() if kinds is None else [kind.entry_kind for kind in kinds]
+    present = KINDS.values() if kinds is None else (type(kind.entry_kind) for kind in kinds)
+    return _precision_note(tolerance, lang, frozenset(present))
+
+
+@lru_cache(maxsize=64)  # it is the same on every sheet of a class
+def _precision_note(tolerance: Fraction, lang: Lang, present: frozenset[type[Kind]]) -> str:
     general = _GENERAL(lang, asked=precision.ASKED_DIGITS, percent=write_exact(100 * tolerance, lang))
     return " ".join([general, *narrower_rules(present, lang)])
 
@@ -42,7 +48,7 @@ def narrower_rules(kinds: Iterable[Kind | type[Kind]], lang: Lang) -> list[str]:
 
 def typing_help(kinds: Iterable[Kind], lang: Lang) -> list[str]:
     """Lines of Markdown: the advice of each of these kinds, once each, and then what holds for several."""
-    present = [each for kind in kinds for each in (kind.entry_kind, kind)]
+    present = [each for kind in dict.fromkeys(kinds) for each in (kind.entry_kind, kind)]
     own = dict.fromkeys(kind.advice for kind in present if kind.advice)
     wanted = {line for kind in present for line in kind.shared_advice}
     shared = [line for line in SHARED_ADVICE if line in wanted]

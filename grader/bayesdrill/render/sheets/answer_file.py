@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from bayesdrill.answers import Kind
 from bayesdrill.answers.registry import token_of
-from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.sheet import Sheet
 from bayesdrill.render.markup import to_text
 
@@ -58,7 +59,7 @@ def _lines(sheet: Sheet, answers: Mapping[str, str]) -> Iterator[str]:
     yield _HEADER(lang, run=sheet.run, student=sheet.student.id)
     for problem in sheet.problems:
         variant = problem.variant
-        yield f"\n# ---- {problem.number}. {_one_line(to_text(variant.title()))} ----"
+        yield _heading(problem.number, variant.title())
         programs = [name for name in variant.exercise.handout_files(lang) if not name.startswith("test_")]
         if programs:
             yield _comment(_PROGRAM(lang, files=programs[0]))
@@ -67,13 +68,23 @@ def _lines(sheet: Sheet, answers: Mapping[str, str]) -> Iterator[str]:
             yield "\n" + _question(label, variant.ask(asked))
             if note := asked.kind.scoring_note(rules, lang):
                 yield _comment(note, "#     ")
-            yield f"# {token_of(asked.kind)}"
-            yield _FORM(lang, form=asked.kind.describe(lang))
+            yield _form(asked.kind, lang)
             yield f"{label}: " + answers.get(label, "").replace("\n", "\n  ")
 
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+@lru_cache(maxsize=256)
+def _heading(number: int, title: str) -> str:
+    return f"\n# ---- {number}. {_one_line(to_text(title))} ----"
+
+
+@lru_cache(maxsize=1024)
+def _form(kind: Kind, lang: Lang) -> str:
+    """The kind for programs, and then in words."""
+    return f"# {token_of(kind)}\n{_FORM(lang, form=kind.describe(lang))}"
 
 
 @lru_cache(maxsize=2048)
