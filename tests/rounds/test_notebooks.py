@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import shutil
+import zipfile
 from random import Random
 
 import nbformat
@@ -34,9 +35,10 @@ class Notebook:
 
     def answer(self, changes=None):
         """With the key, but for these."""
-        for label, text in (self.course.answers(self.student) | (changes or {})).items():
-            if any(cell.source.startswith(f"**{label}:**") for cell in self.node.cells):
-                self.cell(f"**{label}:**").source += text
+        answers = self.course.answers(self.student) | (changes or {})
+        for cell in self.node.cells:
+            if labelled := re.fullmatch(r"\*\*\w+ (\w+):\*\* ", cell.source):
+                cell.source += answers[labelled[1]]
         return self
 
     def program(self, code=SOLUTION):
@@ -191,6 +193,20 @@ def test_a_notebook_says_whose_it_is(tmp_path):
     assert [course.outcome(student) for student in ("007", "008")] == [("graded", "4"), ("graded", "3")]
 
 
+def test_code_in_the_notebook_of_another_run_or_another_student_waits(tmp_path):
+    course = issue(tmp_path / "this", ["007", "008", "009"], [PROGRAM])
+    other = Round(tmp_path / "other", [PROGRAM], students=["007"], seed="other")
+    other.generate("--format", "ipynb")
+    Notebook(other, "007").program().hand_in().rename(course.inbox / "a.ipynb")
+    borrowed = Notebook(course, "008").program().hand_in()
+    with zipfile.ZipFile(download := tmp_path / "download.zip", "w") as archive:
+        archive.write(borrowed, "Student 009_41_assignsubmission_file/sheet.ipynb")
+    borrowed.unlink()
+    course.grade(download)
+    assert [course.outcome(student)[0] for student in ("007", "009")] == ["needs_review"] * 2
+    assert course.outcome("008")[0] != "graded"
+
+
 def test_an_essay_keeps_its_lines_and_ends_with_its_cell(tmp_path):
     course = issue(tmp_path, ["007"], [ESSAY, TYPED])
     rng = Random(0)
@@ -206,11 +222,19 @@ def test_an_essay_keeps_its_lines_and_ends_with_its_cell(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "cell", ["**1a:** 3/4", "**1a:**3/4\n", "**1a:**\n\n3/4", "**1a: 3/4**", "**1a**: 3/4", "1a: 3/4", " **1a:** 3/4  "]
+    "cell",
+    [
+        "**Answer 1a:**3/4\n",
+        "**Resposta 1a:**\n\n3/4",
+        "**Answer 1a: 3/4**",
+        "**1a**: 3/4",
+        "1a: 3/4",
+        " **1a:** 3/4  ",
+    ],
 )
 def test_an_answer_is_read_wherever_it_is_typed_in_its_cell(tmp_path, cell):
     notebook = Notebook(issue(tmp_path, ["007"], [TYPED]), "007")
-    notebook.cell("**1a:**").source = cell
+    notebook.cell("**Answer 1a:**").source = cell
     assert read_notebook(notebook.hand_in().read_bytes()).answers.answers["1a"].text == "3/4"
 
 

@@ -119,7 +119,8 @@ class Metrics(Program):
 
     @brier_score.cases
     def more_forecasts(self, rng: Random) -> Iterator[Arguments]:
-        return (_forecasts(rng, size) for size in (3, 5, 12))
+        yield from (_forecasts(rng, size) for size in (3, 5, 12))
+        yield edge_case(np.array([1, 0, 1]), np.array([0.0, 0.0, rng.randint(1, 5) / 10]))
 
     @brier_score.bug
     def both_classes(self, y: Array, p: Array) -> Any:

@@ -16,13 +16,16 @@ from msgspec.structs import replace
 from bayesdrill.answers.answer_file import AnswerFile, Conflict, Typed, parse_answer_file
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import decode
-from bayesdrill.basics.language import Lang
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.notebooks import Cell, read_cells
 
 _LONGEST_ANSWER = 100_000  # a longer cell is left to a person
 _IN_PLACE_OF_A_PICTURE = "[picture]"
+_ANSWER = Phrase("Answer", "Resposta")
 _STAMP = re.compile(r"<!-- bayesdrill ([A-Za-z0-9+/=]+) -->")
-_LABELLED = re.compile(r"\s*(?P<bold>\*\*)?(?P<label>\d{1,2}[a-z])(?:\*\*)?:(?P<answer>.*)", re.DOTALL)
+_LABELLED = re.compile(
+    rf"\s*(?P<bold>\*\*)?(?:(?:{'|'.join(_ANSWER)}) )?(?P<label>\d\d?[a-z])(?:\*\*)?:(?P<answer>.*)", re.DOTALL
+)
 _PICTURE = re.compile(r"!\[[^\][]*\]\((?:attachment|data):[^()]*\)|<img\b[^<>]*>")
 _COMMENT = re.compile(r"^[ \t]*#", re.MULTILINE)
 _LABEL_IN_A_COMMENT = re.compile(r"#[^\n#]{0,40}\b\d{1,2}[a-z]\b")
@@ -51,8 +54,8 @@ class FilledNotebook(msgspec.Struct, frozen=True, kw_only=True):
     other_cells: tuple[int, ...]  # where they wrote what is neither an answer nor a function that is asked for
 
 
-def answer_cell(label: str) -> Cell:
-    return Cell(cell_type="markdown", source=f"**{label}:** ")
+def answer_cell(label: str, lang: Lang) -> Cell:
+    return Cell(cell_type="markdown", source=f"**{_ANSWER(lang)} {label}:** ")
 
 
 def stamped(cells: Sequence[Cell], stamp: Stamp) -> list[Cell]:

@@ -87,14 +87,14 @@ def attempt_of(
 ) -> Attempt:
     """`edition` is the sheet that the student held when these files came."""
     codes = {edition_code(terms.run, each).casefold(): each for each in range(1, newest_edition + 1)}
-    headers = [value for file in answer_files for value in file.contents.runs]
+    programs = {file.sha256: file for file in rest if file.contents.kind == "program"}
+    headers = [value for file in (*answer_files, *programs.values()) for value in file.contents.runs]
     named = {_edition_named(value, codes) for value in headers}
     if len(named) == 1 and 0 not in named:
         edition, fits = named.pop(), True
     else:
         # With no header it is for the only sheet that there is, or for none that we can tell.
         fits = not headers and (edition == 1 or not answer_files)
-    programs = {file.sha256: file for file in rest if file.contents.kind == "program"}
     return Attempt(
         answer_files=tuple(answer_files),
         programs=tuple(programs.values()),

@@ -177,7 +177,7 @@ class _Weighing:
             if file.doubt:
                 return file.doubt
         if not attempt.fits_the_sheet:
-            runs = [run[:100] for file in attempt.answer_files for run in file.contents.runs]
+            runs = list(dict.fromkeys(run[:100] for file in attempt.files for run in file.contents.runs))
             cause = f"this is for run {' and '.join(map(repr, runs))}" if runs else "this has no 'run:' line"
             return _about("other_run", f"{cause}, so it may answer other numbers", [sending])
         keys_out = self._facts.keys_out.get(attempt.edition)

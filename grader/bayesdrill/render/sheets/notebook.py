@@ -14,7 +14,6 @@ from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.notebooks import Cell, notebook_text
 from bayesdrill.coding.handout import examples_cell, starter_cells
 from bayesdrill.coding.program import Program, public_examples
-from bayesdrill.coding.standalone import NOT_COVERED
 from bayesdrill.course.sheet import Problem, Sheet
 from bayesdrill.figures import embeds
 from bayesdrill.render.markup import to_inline_jupyter, to_jupyter
@@ -25,14 +24,18 @@ from bayesdrill.render.sheets.notes import marking_notes, typing_notes
 
 _ABOUT = Phrase("{points} · about {minutes} min · run {run}", "{points} · cerca de {minutes} min · lista {run}")
 _HOW_TO_ANSWER = Phrase(
-    "Under each question is a cell that holds only its label, such as `{label}:`. Double-click it and type your answer "
-    "after the label. Only those cells are read as answers, and not what your code prints.",
-    "Abaixo de cada pergunta há uma célula só com o rótulo, como `{label}:`. Clique duas vezes nela e digite a "
-    "resposta depois do rótulo. Só essas células são lidas como respostas, e não o que o seu código imprime.",
+    "Under each question is a cell such as **Answer {label}:**. Double-click it and type after the colon. Only those "
+    "cells are read as answers, and not what your code prints.",
+    "Abaixo de cada pergunta há uma célula como **Resposta {label}:**. Clique duas vezes nela e digite depois dos "
+    "dois-pontos. Só essas células são lidas como respostas, e não o que o seu código imprime.",
 )
 _HOW_TO_PROGRAM = Phrase(
-    "Write each function in its cell and run that. The cell under it tries the public examples.",
-    "Escreva cada função na sua célula e execute-a. A célula seguinte testa os exemplos públicos.",
+    "Write each function in its cell here; you need no `.py` file. Run the cells in order: the one under a function "
+    "tries its public examples. Your mark comes from hidden cases, with other numbers and every special case that the "
+    "statement mentions.",
+    "Escreva cada função na sua célula aqui; não é preciso um arquivo `.py`. Execute as células em ordem: a que vem "
+    "depois de uma função testa os exemplos públicos. A nota vem de casos ocultos, com outros números e todos os casos "
+    "especiais que o enunciado menciona.",
 )
 _HOW_TO_HAND_IN = Phrase(
     "Add cells as you like, but keep this one. Save the notebook and hand it in, under any name. In Colab, use "
@@ -85,7 +88,7 @@ def _opening(sheet: Sheet, stamp: Stamp) -> Cell:
     if stamp.tokens:
         notes.append(_HOW_TO_ANSWER(lang, label=next(iter(stamp.tokens))))
     if stamp.functions:
-        notes.append(f"{_HOW_TO_PROGRAM(lang)} {NOT_COVERED(lang)}")
+        notes.append(_HOW_TO_PROGRAM(lang))
     notes += [_HOW_TO_HAND_IN(lang), *marking_notes(sheet)]
     typing = typing_notes(sheet)
     return _text_cell(
@@ -115,7 +118,7 @@ class _ProblemCells:
             yield from self._functions(variant.exercise)
         for asked in problem.typed_questions:
             yield self._question(asked)
-            yield answer_cell(problem.label(asked))
+            yield answer_cell(problem.label(asked), self._lang)
 
     def _functions(self, program: Program) -> Iterator[Cell]:
         questions = self._variant.questions
