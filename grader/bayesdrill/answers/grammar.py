@@ -142,4 +142,7 @@ def _parser() -> "Callable[[list[Lexeme]], ex.Node]":
 
 def parse(text: str, dialect: Dialect) -> ex.Node:
     """The tree of the whole of a plain text, or UnreadableError."""
-    return _parser()(list(Lexer(text, dialect)))
+    match lexemes := list(Lexer(text, dialect)):
+        case [("NUMBER", ex.Node() as number)]:  # most answers are this, and need no parser
+            return number
+    return _parser()(lexemes)

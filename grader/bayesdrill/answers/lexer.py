@@ -198,12 +198,14 @@ class Lexer:
 
     def _numeral(self, figures: str) -> ex.Numeral:
         figures = self._before_dot_for_times() or figures
-        if figures.isdigit() and (spaced := _SPACED_POINT.match(self.text, self.place)):
+        has_spaces = " " in self.text
+        spaced = has_spaces and figures.isdigit() and _SPACED_POINT.match(self.text, self.place)
+        if spaced:
             self.place, figures = spaced.end(), spaced[0].replace(" ", "")
         else:
             self.place += len(figures)
         exponent = self._exponent()
-        if exponent is None and self.place < len(self.text):
+        if exponent is None and has_spaces:
             exponent = self._spaced_exponent(figures)
         marks = Marks.DECIMAL if exponent is not None or self._has_no_thousands() else self.dialect.marks
         numeral = read_numeral(figures, marks, self.dialect.lang)
