@@ -5,11 +5,11 @@ The students are simulated, on the bank's calculations. Each exercise is marked 
 """
 
 import argparse
+import os
 from collections import defaultdict
 from fractions import Fraction
 from random import Random
 from statistics import mean
-from time import process_time
 
 from sympy import Rational
 
@@ -19,6 +19,7 @@ from bayesdrill.authoring.variant import Recipe
 from bayesdrill.marking.defects import typed_key
 from bayesdrill.marking.marker import mark_variant
 from bayesdrill.marking.one_error import some_misreadings, with_each_misconception, with_misreading
+from workloads import FIVE, bayesdrill, hand_in, scratch_folder, write_assignment, write_roster
 
 MISREADINGS = 4  # tried in each variant
 FIGURES = {
@@ -88,6 +89,22 @@ def measure(exercise, variants):
     return outcomes
 
 
+def grading_seconds(exercises, students):
+    """The CPU time of `grade` on a class that is right, and on one that slips in four parts of five."""
+    seconds = []
+    with scratch_folder() as folder:
+        assignment, roster = write_assignment(folder, exercises), write_roster(folder, students)
+        for habit in ("right", "lost"):
+            run = folder / habit
+            bayesdrill("generate", assignment, "--roster", roster, "--seed", 1, "-o", run)
+            inbox = hand_in(run, folder / f"{habit}-inbox", habits=(habit,))
+            before = os.times()
+            bayesdrill("grade", run, inbox)
+            after = os.times()
+            seconds.append(after.children_user + after.children_system - before.children_user - before.children_system)
+    return seconds
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("exercises", nargs="*")
@@ -96,7 +113,6 @@ def main():
     arguments = parser.parse_args()
     calculations = [entry.id for entry in built_in().values() if entry.exercise.kind == "calculation"]
 
-    start = process_time()
     overall = defaultdict(list)
     if arguments.each:
         print(" " * 24 + "".join(f"{figure:>15}" for figure in FIGURES))
@@ -108,7 +124,12 @@ def main():
             print(f"{exercise:24}" + "".join(f"{mean(outcomes[figure] or [0]):15.1%}" for figure in FIGURES))
     for figure, meaning in FIGURES.items():
         print(f"{meaning:45}{mean(overall[figure] or [0]):7.1%} of {len(overall[figure])} cases")
-    print(f"{process_time() - start:.0f} s of CPU")
+    if not arguments.exercises:
+        for title, exercises, students in (("five exercises", FIVE, 200), ("every calculation", calculations, 20)):
+            right, wrong = grading_seconds(exercises, students)
+            print(
+                f"{students} students, {title}: {right:.1f} s of CPU to grade if right, {wrong:.1f} s if mostly wrong"
+            )
 
 
 if __name__ == "__main__":
