@@ -1,5 +1,6 @@
 """The nine programs: right answers against scikit-learn, and bugs as students would really write them."""
 
+from collections import defaultdict
 from functools import cache
 from random import Random
 
@@ -8,7 +9,8 @@ import pytest
 
 from bayesdrill.authoring.bank import built_in
 from bayesdrill.authoring.variant import Recipe
-from bayesdrill.coding.patterns import as_pattern, fits
+from bayesdrill.coding.groups import credit_for
+from bayesdrill.coding.patterns import as_pattern, fits, instance
 from bayesdrill.coding.sandbox.machine import run_job
 from bayesdrill.coding.trial import Trial, matches_model_solution
 from bayesdrill.render.sheets.text import variant_text
@@ -106,6 +108,24 @@ def test_a_real_bug_costs_its_function_and_is_named(name, right, wrong, function
     found = marks(name, solution(name).replace(right, wrong))
     assert {each: mark.mistakes for each, mark in found.items() if mark.credit < 1} == {function: (bug,)}
     assert f">>> {function}(" in found[function].detail
+
+
+@pytest.mark.parametrize("exercise", PROGRAMS)
+def test_a_known_bug_costs_every_student_the_same(exercise):
+    credits = defaultdict(set)
+    for seed in range(12):
+        program = Recipe(built_in()[exercise]).draw(Random(seed), "en").exercise
+        for name in program.functions():
+            cases = program.hidden_cases(name)
+            for bug in program.bugs(name):
+                answers = [program.answer_of(bug, case.arguments) for case in cases]
+                failed = [
+                    place
+                    for place, wrong in enumerate(answers)
+                    if wrong is not None and not fits(cases[place].expected, instance(wrong))
+                ]
+                credits[bug.name].add(credit_for(program.hidden_groups[name], failed))
+    assert [name for name, found in credits.items() if len(found) > 1 or 1 in found] == []
 
 
 def test_plain_python_and_the_other_side_of_each_tie_pass():

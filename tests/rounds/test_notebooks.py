@@ -238,6 +238,12 @@ def test_an_answer_is_read_wherever_it_is_typed_in_its_cell(tmp_path, cell):
     assert read_notebook(notebook.hand_in().read_bytes()).answers.answers["1a"].text == "3/4"
 
 
+def test_answers_past_the_limit_are_left_to_a_person(tmp_path):
+    notebook = Notebook(issue(tmp_path, ["007"], [TYPED]), "007").answer({"1a": "1" * 2_000_000})
+    read = read_notebook(notebook.hand_in().read_bytes())
+    assert ("1a" in read.answers.answers, "1b" in read.answers.answers, read.other_cells) == (False, True, (4,))
+
+
 def test_check_reads_the_answers_and_runs_an_own_exercise_from_the_notebook_alone(tmp_path):
     bayesdrill("new", own := tmp_path / "own", "--kind", "program")
     course = issue(tmp_path, ["007"], [TYPED, 'path = "./own"'])

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 import exactbayes as eb
+from bayesdrill.authoring import require
 from bayesdrill.authoring.program import Arguments, Group, Program, edge_case, function
 
 from ..common import WORDS, Array, class_labels, documents, numbers, softmax
@@ -94,7 +95,13 @@ class CrossValidation(Program):
             texts[-1].append(rng.choice(WORDS[6:]))
             return texts, labels, folds, alpha
 
-        yield from (corpus(2, 2, 1.0), corpus(2, 3, 0.5))
+        def shows_a_leak(texts: Documents, labels: list[Any], folds: list[list[int]], alpha: float) -> bool:
+            honest, leaky = (_validated(texts, labels, folds, alpha, leaks) for leaks in ("", "vocabulary"))
+            return not np.allclose(honest, leaky)
+
+        main_job = [corpus(2, 2, 1.0), corpus(2, 3, 0.5)]
+        require(any(shows_a_leak(*case) for case in main_job), "a leaked vocabulary would pass the main job")
+        yield from main_job
         yield _three_class_case(*corpus(3, 3, 2.0))
 
     @held_out_probabilities.bug

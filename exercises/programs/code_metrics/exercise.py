@@ -73,6 +73,8 @@ class Metrics(Program):
     def classes(self, rng: Random) -> Iterator[Arguments]:
         for labels in ([0, 1], class_labels(rng, 3)):
             yield _predictions(rng, labels)
+        common = [1] * rng.randint(4, 8)  # so that weighting by the classes' sizes always shows
+        yield np.array([*common, 0, 0]), np.array([*common, 1, 0])
         yield text_label_case(*_predictions(rng, class_labels(rng, 4, text=True)))
 
     @macro_f1.bug

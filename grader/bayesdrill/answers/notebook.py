@@ -15,11 +15,11 @@ from msgspec.structs import replace
 
 from bayesdrill.answers.answer_file import AnswerFile, Conflict, Typed, parse_answer_file
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.files import decode
+from bayesdrill.basics.files import MEGABYTE, decode
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.notebooks import Cell, read_cells
 
-_LONGEST_ANSWER = 100_000  # a longer cell is left to a person
+_MOST_TYPED = MEGABYTE  # in all answer cells, as in an answer file. Cells past that are left to a person
 _IN_PLACE_OF_A_PICTURE = "[picture]"
 _ANSWER = Phrase("Answer", "Resposta")
 _STAMP = re.compile(r"<!-- bayesdrill ([A-Za-z0-9+/=]+) -->")
@@ -79,12 +79,14 @@ def read_notebook(content: bytes) -> FilledNotebook | None:
     cell_of_line: list[int] = []
     other_cells = []
     has_code = False
+    room = _MOST_TYPED
     for number, cell in enumerate(cells, 1):
         text = _STAMP.sub("", cell.text)
         if not text.strip() or _hash(text) in stamp.cells:
             continue
         labelled = _LABELLED.match(_PICTURE.sub(_IN_PLACE_OF_A_PICTURE, text))
-        if labelled and len(labelled.string) <= _LONGEST_ANSWER:
+        if labelled and len(labelled.string) <= room:
+            room -= len(labelled.string)
             # With its kind above it, as in an issued answer file, a label ends any essay before it.
             written = [f"# {stamp.tokens.get(labelled['label'], '')}", *_answer_lines(labelled)]
             lines += written
