@@ -75,7 +75,7 @@ def _parts(result: StudentResult, keys: Sequence[Numbers]) -> Iterator[MarkedPar
     points = [float(exercise.points) for exercise in result.exercises]
     for exercise, own, own_keys in zip(result.exercises, points, keys, strict=True):
         for part in exercise.parts:
-            if not part.max_points or part.waits:
+            if not part.max_points or part.waits or part.is_given:
                 continue
             # Parts of one exercise hang together, so a lone exercise is the only one measured against itself.
             left_out = own if len(points) > 1 else float(part.points)

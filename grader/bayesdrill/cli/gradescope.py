@@ -1,4 +1,3 @@
-from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
@@ -31,7 +30,7 @@ def command(
     from bayesdrill.course.classwork import Classwork
     from bayesdrill.course.opening import open_run
     from bayesdrill.course.results import rounded
-    from bayesdrill.course.sheet import points_by_label
+    from bayesdrill.course.sheet import most_points
     from bayesdrill.course.sources import require_adopted
     from bayesdrill.exports.gradescope.bundle import autograder
     from bayesdrill.rounds.releasing import save
@@ -40,7 +39,7 @@ def command(
         require_adopted(run)  # the autograder grades by what the run has stored
         export = autograder(Classwork.of(run), marks, accept=accept, progress=progress)
         path = save(run, export, output)
-        points = rounded(sum(points_by_label(run.assignment, next(run.sheets.values())).values(), Fraction(0)))
+        points = rounded(most_points(run.assignment, next(run.sheets.values())))
     students = counted(export.written, "student")
     click.echo(f"Wrote {path} for {students}. It holds their keys: give it to Gradescope alone.")
     click.echo(f'Upload it under "Configure Autograder", in a programming assignment with {points} autograder points.')

@@ -112,11 +112,9 @@ class Dialogue:
 
     def _date(self, question: AttemptQuestion, reply: str) -> None:
         if reply.lower() != "y":
-            reviewing.tell_time(self._classwork, question, reply)
-        elif any(sending.flagged_late for sendings in question.versions for sending in sendings):
-            raise UserError("the LMS calls it late: give its time, or give the student an extension")
+            reviewing.tell_time(self._run, question.student, question.first_undated or 0, reply)
         else:
-            reviewing.vouch(self._run, question.student, _reason(_DECIDED))
+            reviewing.vouch(self._run, question, _reason(_DECIDED))
 
     def _choose(self, question: AttemptQuestion, reply: str) -> None:
         attempts = _numbered(question, reply.removeprefix("-"))

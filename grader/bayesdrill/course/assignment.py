@@ -40,12 +40,15 @@ class Slot(msgspec.Struct, frozen=True):
     choices: tuple[Choice, ...]
     points: float
     drop: tuple[str, ...] = ()  # parts that no longer count, by letter or name
+    full_credit: tuple[str, ...] = ()  # parts whose points go to all who hand in
+    bonus: tuple[str, ...] | bool = ()  # parts that earn points beyond the maximum, or True for the whole exercise
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     title: Annotated[str, Meta(min_length=1, max_length=200)]
     language: Lang = "en"
     introduction: str = ""
+    duration: Annotated[int, Meta(ge=1, le=10_000)] | None = None  # in minutes, printed in place of our estimate
     hints: bool = False
     tolerance: Annotated[float, Meta(ge=0, le=0.1)] = 0.01
     follow_through: Share = 1.0
@@ -91,6 +94,11 @@ class Assignment(Settings, frozen=True, kw_only=True):
         """What the sheets were drawn from. Every other setting may change after they are issued."""
         choices = [[choice.identity for choice in slot.choices] for slot in self.slots]
         return msgspec.json.encode((self.title, self.language, choices))
+
+
+def names_part(names: tuple[str, ...] | bool, place: int, name: str) -> bool:
+    """Whether a setting such as `drop` covers a part, by its letter or its name."""
+    return names if isinstance(names, bool) else letter(place) in names or name in names
 
 
 def letter(place: int) -> str:

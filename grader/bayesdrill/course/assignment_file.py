@@ -15,11 +15,11 @@ from bayesdrill.authoring.bank import find
 from bayesdrill.authoring.variant import Recipe
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.settings import Place, TomlFile
-from bayesdrill.course.assignment import MOST_EXERCISES, Assignment, Choice, Settings, Slot, letter
+from bayesdrill.course.assignment import MOST_EXERCISES, Assignment, Choice, Settings, Slot, letter, names_part
 
 DEFAULT_POINTS = 10.0
 _CHOICE_SETTINGS = ("id", "path", "options", "givens")
-_SLOT_SETTINGS = ("points", "drop", "one_of")
+_SLOT_SETTINGS = ("points", "drop", "full_credit", "bonus", "one_of")
 _ISO_DAY = r"\d{4}-\d\d-\d\d"
 
 
@@ -32,6 +32,8 @@ class _Table(msgspec.Struct):
     givens: dict[str, Any] = {}
     points: Annotated[float, Meta(ge=0, le=10**6)] = DEFAULT_POINTS
     drop: tuple[str, ...] = ()
+    full_credit: tuple[str, ...] = ()
+    bonus: tuple[str, ...] | bool = ()
     one_of: list[str | dict[str, Any]] = []
 
 
@@ -47,6 +49,8 @@ def read_assignment(path: Path, *, issued: bool = False) -> Assignment:
     for index, table in enumerate(settings.pop("exercise")):
         slots.append(_slot(file, table, file.data["exercise"][index], ("exercise", index)))
     assignment = Assignment(**settings, slots=tuple(slots))
+    if all(slot.bonus is True for slot in slots):
+        raise file.error("every exercise is a bonus, so there would be no maximum", "exercise", 0, "bonus")
     if not issued:
         _try_pins(file, assignment)
     return assignment
@@ -127,25 +131,34 @@ def _slot(file: TomlFile, table: _Table, raw: dict[str, Any], place: Place) -> S
     choices = tuple(_choice(file, choice, place) for choice in written)
     if len({choice.id for choice in choices}) < len({(choice.id, choice.path) for choice in choices}):
         raise file.error("two different exercises here have the same name: rename one", *place, "one_of")
-    slot = Slot(choices=choices, points=table.points, drop=table.drop)
-    _check_dropped_parts(file, slot, place)
+    slot = Slot(
+        choices=choices, points=table.points, drop=table.drop, full_credit=table.full_credit, bonus=table.bonus or ()
+    )
+    for setting in ("drop", "full_credit", "bonus"):
+        _check_named_parts(file, slot, setting, place)
     return slot
 
 
-def _check_dropped_parts(file: TomlFile, slot: Slot, place: Place) -> None:
-    dropped = set(slot.drop)
+def _check_named_parts(file: TomlFile, slot: Slot, setting: str, place: Place) -> None:
+    if isinstance(getattr(slot, setting), bool) or not getattr(slot, setting):
+        return
+    named = set(getattr(slot, setting))
     parts_of_each = [find(choice.path or choice.id, file.path.parent).exercise.parts.keys() for choice in slot.choices]
     parts = [name for own in parts_of_each for name in own]
     letters = [letter(index) for index in range(len(parts))]
-    for name in dropped - {*parts, *letters}:
-        raise file.error(f"this exercise has no part {name!r}.{suggest(name, letters)}", *place, "drop")
-    if not dropped or len({choice.id for choice in slot.choices}) == 1:
-        return
-    if dropped.intersection(letters):
-        message = f"a letter is another part for each student: beside one_of, drop by name.{suggest('', parts)}"
-        raise file.error(message, *place, "drop")
-    if any(own <= dropped for own in parts_of_each):
-        raise file.error("this would leave some students nothing to earn: set points = 0 instead", *place, "drop")
+    for name in named - {*parts, *letters}:
+        raise file.error(f"this exercise has no part {name!r}.{suggest(name, letters)}", *place, setting)
+    is_one_exercise = len({choice.id for choice in slot.choices}) == 1
+    if named.intersection(letters) and not is_one_exercise:
+        message = f"a letter is another part for each student: beside one_of, {setting} by name.{suggest('', parts)}"
+        raise file.error(message, *place, setting)
+    for own in parts_of_each:
+        if not all(names_part(tuple(named), index, name) for index, name in enumerate(own)):
+            continue
+        if setting == "bonus":
+            raise file.error("this names every part: for a whole exercise, write bonus = true", *place, setting)
+        if setting == "drop" and not is_one_exercise:
+            raise file.error("this would leave some students nothing to earn: set points = 0 instead", *place, setting)
 
 
 def _choice(file: TomlFile, raw: dict[str, Any], place: Place) -> Choice:

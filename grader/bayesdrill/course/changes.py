@@ -14,7 +14,12 @@ from bayesdrill.course.scoring import Drift, drifts_in
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
 
 _MOST_DRIFTS_SHOWN = 10
-_NO_LONGER_FINAL = {"needs_review": "waits for review", "missing": "missing", "error": "a fault of the grader"}
+_NO_LONGER_FINAL = {
+    "needs_review": "waits for review",
+    "missing": "missing",
+    "error": "a fault of the grader",
+    "excused": "excused",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,7 +108,7 @@ class UnacceptedChanges(UserError):
 def settings_between(old: Assignment, new: Assignment) -> list[str]:
     changed = old.differing_from(new)
     for number, (before, after) in enumerate(zip(old.slots, new.slots, strict=True), 1):
-        for name in ("points", "drop"):
+        for name in ("points", "drop", "full_credit", "bonus"):
             if getattr(before, name) != getattr(after, name):
                 changed.append(f"{name} of exercise {number}")
     return changed

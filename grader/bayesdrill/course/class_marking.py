@@ -62,6 +62,7 @@ class ClassMarker:
             doubts=standing.doubts,
             unread=standing.unread,
             overrides=standing.overrides,
+            is_excused=standing.excuse is not None,
             due=standing.due if any(contender.days_late for contender in standing.contenders) else None,
         )
 

@@ -131,6 +131,17 @@ class Classwork:
         """As the run has it stored."""
         return cls(IssuedClass(run), run.assignment, run.log.events)
 
+    def after(self, events: Sequence[Event]) -> "Classwork":
+        """With more events, which must be numbered. Only the histories that they change are folded again."""
+        later = Classwork(self.issued, self.assignment, [*self.log, *events])
+        changed = set(later.changed_since(self))
+        later._standings = {student: it for student, it in self._standings.items() if student not in changed}
+        return later
+
+    def changed_since(self, earlier: "Classwork") -> list[str]:
+        histories = earlier.routing.histories
+        return [student for student, history in self.routing.histories.items() if history != histories[student]]
+
     def terms(self, student: str) -> Terms:
         asked = self.issued.asked_by(self.issued.sheet_for(student))
         return Terms(

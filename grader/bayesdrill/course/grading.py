@@ -69,9 +69,7 @@ def grade_class(
 
     with run.transaction():
         run.log.append(told)
-        run.results.update_encoded((student, each.encoded) for student, each in marked.items())
-        run.extracts.remove(marked)
-        run.pages.remove(marked)
+        store_marks(run, marked)
         if changes.drifts:
             refreeze(run, plan)
             run.spare_keys.clear()
@@ -89,6 +87,13 @@ def grade_class(
         moves=[move for move in moves if move],
         notices=[source.notice] if source.notice else [],
     )
+
+
+def store_marks(run: Run, marked: Mapping[str, Marked]) -> None:
+    """Keep these results, and forget what was made from the earlier ones."""
+    run.results.update_encoded((student, each.encoded) for student, each in marked.items())
+    run.extracts.remove(marked)
+    run.pages.remove(marked)
 
 
 def _moves_needing_consent(

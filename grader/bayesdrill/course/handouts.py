@@ -13,6 +13,7 @@ from bayesdrill.course.unread import comment_hashes
 ANSWER_FILE = "answers.txt"
 _PRINTED = (
     "introduction",
+    "duration",
     "hints",
     "tolerance",
     "follow_through",
@@ -28,7 +29,7 @@ def printed_terms(assignment: Assignment, student: str, edition: int) -> str:
     """A hash of all that a student's sheet says and the instructor may change."""
     deadline = assignment.deadline_for(student)
     when = deadline and (deadline.timestamp(), assignment.time_zone)
-    points = [(slot.points, slot.drop) for slot in assignment.slots]
+    points = [(slot.points, slot.drop, slot.bonus) for slot in assignment.slots]
     return fingerprint([getattr(assignment, name) for name in _PRINTED], when, points, edition)
 
 

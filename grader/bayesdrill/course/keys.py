@@ -27,6 +27,8 @@ class KeyPolicy:
     def held(self, student: str) -> frozenset[str]:
         """The labels of the parts whose keys, explanations and solutions stay back from this student."""
         feedback, grade = self._assignment.feedback, self._grades[student]
+        if grade.status == "graded" and not grade.used:
+            feedback = "verdicts"  # they were given a mark with nothing handed in, and may yet hand in
         if feedback == "full":
             return frozenset()
         if feedback == "verdicts" or grade.status != "graded" or self.may_hand_in(student):

@@ -81,6 +81,8 @@ def _fate_of_unused(classwork: Classwork, grade: Grade, file: OwnFile, arrival: 
     standing, terms = classwork.standing(grade.student), classwork.terms(grade.student)
     if file.set_aside:
         return "set_aside", "was set aside by the instructor"
+    if grade.status == "excused":
+        return "ignored", "is the work of a student who was excused"
     if file.sha256 in grade.to_see:
         return "review", file.contents.description
     if holds_work(file):

@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -22,7 +23,7 @@ def open_run(folder: Path, *, create: bool = False) -> Iterator[Run]:
     is_new = not database.parent.exists()
     if not create and not database.exists():
         raise _no_run(folder, "this is no run: give the folder that `bayesdrill generate -o` made")
-    try:
+    with _faults_explained(database):
         make_private(database.parent)
         database.touch(mode=0o600)
         with _alone_in(database.parent), closing(store.connect(database)) as connection:
@@ -39,6 +40,57 @@ def open_run(folder: Path, *, create: bool = False) -> Iterator[Run]:
                 if is_new and not run.exists:
                     _remove(folder)
                 raise
+
+
+class KeptRun:
+    """A run that a server keeps open between requests. It holds the lock only during a visit."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._threads = threading.Lock()
+        self._connection: sqlite3.Connection | None = None
+        self._file = 0
+        self._run: Run | None = None
+        self._version = 0
+
+    @contextmanager
+    def visit(self) -> Iterator[Run]:
+        """Gives the very same `Run` as last time unless another has written to it, so what was read may be kept."""
+        database = database_of(self.folder)
+        with self._threads, _faults_explained(database):
+            connection = self._connected(database)
+            with _alone_in(database.parent):
+                (version,) = connection.execute("PRAGMA data_version").fetchone()
+                if self._run is None or version != self._version:
+                    self._run, self._version = Run(self.folder, connection), version
+                try:
+                    yield self._run
+                except sqlite3.Error:
+                    self._run = None
+                    raise
+
+    def close(self) -> None:
+        with self._threads:
+            self._disconnect()
+
+    def _connected(self, database: Path) -> sqlite3.Connection:
+        # A backup may have been put in the file's place.
+        if self._connection is None or not database.exists() or database.stat().st_ino != self._file:
+            self._disconnect()
+            with open_run(self.folder):
+                self._connection, self._file = store.connect(database), database.stat().st_ino
+        return self._connection
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = self._run = None
+
+
+@contextmanager
+def _faults_explained(database: Path) -> Iterator[None]:
+    try:
+        yield
     except sqlite3.OperationalError as error:
         raise UserError(f"{error}. What was stored before is unchanged.", database) from error
     except sqlite3.Error as error:

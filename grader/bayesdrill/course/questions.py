@@ -1,21 +1,54 @@
 """What waits for a person, as questions about what is really in doubt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
 from hashlib import sha256
+from typing import Any
 
 from bayesdrill.answers import Verdict
-from bayesdrill.authoring.variant import Question, Variant
+from bayesdrill.answers.verdicts import NOTHING_TYPED
+from bayesdrill.authoring.variant import FrozenVariant, Question, Variant
 from bayesdrill.basics.errors import UserError, suggest
-from bayesdrill.basics.numbers import NumberError, read_number
+from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.numbers import NumberError, read_number, write_number
 from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.results import Grade, PartResult, StudentResult, rounded
+from bayesdrill.course.results import Grade, PartResult, StudentResult
+from bayesdrill.course.rubrics import Rubric
 from bayesdrill.course.run import Run
+from bayesdrill.intake.amendments import credit_for
 from bayesdrill.intake.events import Override
 from bayesdrill.intake.histories import Doubt
 from bayesdrill.intake.timeline import Sending
+
+_REPLACED = Phrase(
+    "a new answer has replaced the one that was marked ({reason})",
+    "uma nova resposta substituiu a que foi corrigida ({reason})",
+)
+_MORE_CAME = Phrase("more has come since it was marked ({reason})", "chegou mais material após a correção ({reason})")
+_OPEN_QUESTION = Phrase("an open question", "questão discursiva")
+_WHICH_VALUE = Phrase("which value answers {label}?", "qual valor responde ao item {label}?")
+_WHAT_IT_EARNS = Phrase("what does the work earn?", "quanto vale o trabalho?")
+_UNREADABLE = Phrase("unreadable: {message}", "ilegível: {message}")
+_OTHER_NUMBERS = Phrase(
+    "it misses the key, and its file may be for other numbers",
+    "não confere com o gabarito, e o arquivo pode ser de outros números",
+)
+_ONE_OF_TWO = Phrase("give either the points or how to read the answer", "dê os pontos ou a leitura da resposta")
+_NO_REASON = Phrase("a decision needs a reason", "a decisão precisa de um motivo")
+_NO_KEY = Phrase(
+    "this part has no key to read it against: give it points", "este item não tem gabarito a comparar: dê os pontos"
+)
+_UNREADABLE_TOO = Phrase("{text!r} cannot be read either. {message}", "{text!r} também é ilegível. {message}")
+_NO_NUMBER = Phrase(
+    "{points!r} is no number of points. Write 1.5, or a share such as 50%.",
+    "{points!r} não é um número de pontos. Escreva 1,5, ou uma fração como 50%.",
+)
+_OUTSIDE = Phrase(
+    "{points} is outside {least} to {most}, which this is worth",
+    "{points} está fora do intervalo de {least} a {most}, que é o que isto vale",
+)
 
 
 @dataclass(kw_only=True)
@@ -28,23 +61,25 @@ class AnswerQuestion:
     part: PartResult  # the first student's
     typed: dict[str, str] = field(default_factory=dict)  # by student
     settled: bool = True
+    lowest_credit: Fraction = Fraction(0)  # a quad's rule may take points away
+    without_work: bool = False
 
     @property
     def why(self) -> str:
-        mark, earlier = self.part.mark, self.part.override
+        mark, earlier, lang = self.part.mark, self.part.override, self.variant.lang
         if earlier and earlier.answer != mark.typed:
-            return f"a new answer has replaced the one that was marked ({earlier.reason})"
+            return _REPLACED(lang, reason=earlier.reason)
         if earlier and mark.waits:
-            return f"more has come since it was marked ({earlier.reason})"
+            return _MORE_CAME(lang, reason=earlier.reason)
         if self.asked.kind.marked_by == "person" and mark.typed:
-            return "an open question"
+            return _OPEN_QUESTION(lang)
         if self.part.beside:
-            return f"which value answers {self.part.label}?" if self.can_be_read else "what does the work earn?"
+            return _WHICH_VALUE(lang, label=self.part.label) if self.can_be_read else _WHAT_IT_EARNS(lang)
         if mark.verdict == Verdict.UNREADABLE:
-            return f"unreadable: {mark.message}"
-        if self.asked.kind.marked_by == "tests":
+            return _UNREADABLE(lang, message=mark.message)
+        if self.asked.kind.marked_by == "tests" or not mark.waits:
             return mark.message
-        return "it misses the key, and its file may be for other numbers"
+        return _OTHER_NUMBERS(lang)
 
     @property
     def can_be_read(self) -> bool:
@@ -53,33 +88,33 @@ class AnswerQuestion:
 
     def decide(self, reason: str, now: datetime, *, points: str = "", read_as: str = "") -> list[Override]:
         """The overrides for everyone who gave this answer. Raises `UserError` when the decision makes no sense."""
-        points, read_as, reason = points.strip(), read_as.strip(), reason.strip()
+        points, read_as, lang = points.strip(), read_as.strip(), self.variant.lang
         if bool(points) == bool(read_as):
-            raise UserError("give either the points or how to read the answer")
-        if not reason:
-            raise UserError("an override needs a reason")
-        if read_as:
-            self._require_readable(read_as)
-        credit = _credit(points, self.part.max_points) if points else None
+            raise UserError(_ONE_OF_TWO(lang))
+        if points:
+            credit = read_credit(points, self.part.max_points, lang, lowest=self.lowest_credit)
+            return self._overrides(reason, now, credit=credit)
+        if not self.can_be_read:
+            raise UserError(_NO_KEY(lang))
+        reading = self.asked.kind.read(read_as, lang)
+        if not (reading.readable or reading.blank):
+            raise UserError(_UNREADABLE_TOO(lang, text=read_as, message=reading.message))
+        return self._overrides(reason, now, read_as=read_as)
+
+    def decide_by(self, rubric: Rubric, halves: Mapping[int, bool], reason: str, now: datetime) -> list[Override]:
+        """`halves` has the number of each line that is met, and whether only half of it is."""
+        ticks = rubric.ticks(halves)
+        return self._overrides(reason, now, credit=credit_for(ticks), rubric=rubric.id, ticks=ticks)
+
+    def _overrides(self, reason: str, now: datetime, **decision: Any) -> list[Override]:
+        reason = required_reason(reason, self.variant.lang)
+        label, without_work = self.part.label, self.without_work
         return [
             Override(
-                student=student,
-                label=self.part.label,
-                answer=text,
-                credit=credit,
-                read_as=read_as or None,
-                reason=reason,
-                at=now,
+                student=student, label=label, answer=text, reason=reason, at=now, without_work=without_work, **decision
             )
             for student, text in self.typed.items()
         ]
-
-    def _require_readable(self, text: str) -> None:
-        if not self.can_be_read:
-            raise UserError("this part has no key to read it against: give it points")
-        reading = self.asked.kind.read(text, self.variant.lang)
-        if not (reading.readable or reading.blank):
-            raise UserError(f"{text!r} cannot be read either. {reading.message}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,18 +128,22 @@ class AttemptQuestion:
     def has(self, *codes: str) -> bool:
         return any(doubt.code in codes for doubt in self.doubts)
 
+    @property
+    def first_undated(self) -> int | None:
+        """The serial of the first hand-in that lacks a time."""
+        return min((it.serial for sendings in self.versions for it in sendings if it.days_late is None), default=None)
+
 
 def answer_questions(run: Run, *, settled_too: bool = False) -> list[AnswerQuestion]:
     """The answers that wait or could not be read, part by part, the commonest first."""
     questions: dict[str, AnswerQuestion] = {}
     for result in run.results.values():
         for part in result.parts:
-            is_open = part.waits or (part.mark.verdict == Verdict.UNREADABLE and part.max_points > 0)
-            if is_open or (settled_too and part.override):
+            if is_open(part) or (settled_too and part.override):
                 new = question_on(run, result, part)
                 question = questions.setdefault(new.id, new)
                 question.typed |= new.typed
-                question.settled &= not is_open
+                question.settled &= not is_open(part)
     return sorted(questions.values(), key=lambda it: (len(it.part.label), it.part.label, -len(it.typed)))
 
 
@@ -113,31 +152,48 @@ def question_on(run: Run, result: StudentResult, part: PartResult) -> AnswerQues
     frozen = run.sheets[result.sheet][number - 1]
     variant = run.plan.problem(number, frozen).variant
     asked = next(asked for asked in variant.questions if asked.name == part.name)
-    # The same words are the same answer only to the same question: an essay's is its variant, a number's its form.
-    subject = frozen.givens if asked.kind.marked_by == "person" else (frozen.exercise, asked.name, asked.kind)
-    text = " ".join(part.mark.typed.split())
-    is_alike_for_all = text and not part.beside and (part.mark.verdict != Verdict.WRONG or part.override)
-    own = "" if is_alike_for_all else result.student
-    identity = (run.header.id, part.label, part.max_points, subject, text, own, *part.beside)
+    for_a_blank = asked.kind.credit(NOTHING_TYPED, asked.key, run.assignment.rules) or Fraction(0)
     return AnswerQuestion(
-        id=sha256(repr(identity).encode()).hexdigest()[:12],
+        id=question_id(run.header.id, result.student, part, frozen),
         variant=variant,
         asked=asked,
         part=part,
         typed={result.student: part.mark.typed},
+        lowest_credit=Fraction(0) if part.is_bonus else min(for_a_blank, Fraction(0)),
+        without_work=not result.used,
     )
 
 
-def attempt_questions(classwork: Classwork, grades: Sequence[Grade]) -> Iterator[AttemptQuestion]:
-    for grade in grades:
-        standing = classwork.standing(grade.student)
-        # A file of unclear owner is asked about as a file.
-        doubts = [it for it in standing.doubts if it.code != "unclear_owner" and it.message in grade.concerns]
-        if doubts:
-            versions: dict[object, list[Sending]] = {}
-            for sending in standing.sendings:
-                versions.setdefault(sending.work, []).append(sending)
-            yield AttemptQuestion(student=grade.student, doubts=doubts, versions=list(versions.values()))
+def is_open(part: PartResult) -> bool:
+    """Whether a person should look at it."""
+    return part.waits or (part.mark.verdict == Verdict.UNREADABLE and part.max_points > 0)
+
+
+def question_id(run: str, student: str, part: PartResult, frozen: FrozenVariant) -> str:
+    """Equal for the answers that take one decision."""
+    asked = next(asked for asked in frozen.questions if asked.name == part.name)
+    # The same words are the same answer only to the same question: an essay's is its variant, a number's its form.
+    subject = frozen.givens if asked.kind.marked_by == "person" else (frozen.exercise, asked.name, asked.kind)
+    text = " ".join(part.mark.typed.split())
+    is_alike_for_all = text and not part.beside and (part.mark.verdict != Verdict.WRONG or part.override)
+    own = "" if is_alike_for_all else student
+    identity = (run, part.label, part.max_points, subject, text, own, *part.beside)
+    return sha256(repr(identity).encode()).hexdigest()[:12]
+
+
+def attempt_questions(classwork: Classwork, grades: Iterable[Grade]) -> Iterator[AttemptQuestion]:
+    questions = (attempts_of(classwork, grade) for grade in grades if grade.concerns)
+    return (question for question in questions if question.doubts)
+
+
+def attempts_of(classwork: Classwork, grade: Grade) -> AttemptQuestion:
+    standing = classwork.standing(grade.student)
+    # A file of unclear owner is asked about as a file.
+    doubts = [it for it in standing.doubts if it.code != "unclear_owner" and it.message in grade.concerns]
+    versions: dict[object, list[Sending]] = {}
+    for sending in standing.sendings:
+        versions.setdefault(sending.work, []).append(sending)
+    return AttemptQuestion(student=grade.student, doubts=doubts, versions=list(versions.values()))
 
 
 def find_part(run: Run, student: str, label: str) -> tuple[StudentResult, PartResult]:
@@ -146,26 +202,37 @@ def find_part(run: Run, student: str, label: str) -> tuple[StudentResult, PartRe
     if not parts and result.concerns:
         raise UserError(f"no work of {student} has been marked yet: {result.concerns[0]}. See `bayesdrill review`.")
     if not parts:
-        raise UserError(f"no work of {student} has been marked. For work on paper, see `bayesdrill print --help`.")
+        advice = "For work on paper, see `bayesdrill print --help`. To give a mark all the same, name the part `all`."
+        raise UserError(f"no work of {student} has been marked. {advice}")
     part = parts.get(label.strip().lower())
     if part is None:
         raise UserError(f"this sheet has no part {label!r}.{suggest(label, parts)}")
     return result, part
 
 
-def _credit(points: str, most: Fraction) -> Fraction:
-    """Points such as "1,5" or "2/3", or a share such as "50%", as a share of the part."""
+def required_reason(reason: str, lang: Lang) -> str:
+    if not reason.strip():
+        raise UserError(_NO_REASON(lang))
+    return reason.strip()
+
+
+def read_credit(points: str, most: Fraction, lang: Lang, *, lowest: Fraction = Fraction(0)) -> Fraction:
+    """Points such as "1,5" or "2/3", or a share such as "50%", as a share of `most`."""
+    points = points.strip()
     numerator, _, denominator = points.removesuffix("%").partition("/")
     try:
         given = read_number(numerator, small=True) / read_number(denominator or "1", small=True)
     except (NumberError, ZeroDivisionError):
-        raise UserError(f"{points!r} is no number of points. Write 1.5, or a share such as 50%.") from None
+        raise UserError(_NO_NUMBER(lang, points=points)) from None
     if points.endswith("%"):
         credit = given / 100
-    elif given and given in (round(most, 2), round(most, 4)):  # the maximum as it is displayed
-        credit = Fraction(1)
     else:
         credit = given / (most or 1)
-    if not 0 <= credit <= 1:
-        raise UserError(f"{points} is outside 0 to {rounded(most, 2)}, which this part is worth")
+        for end in (lowest, Fraction(1)):
+            if given and given in (round(end * most, 2), round(end * most, 4)):  # as it is displayed
+                credit = end
+    if not lowest <= credit <= 1:
+        raise UserError(
+            _OUTSIDE(lang, points=points, least=write_number(lowest * most, lang), most=write_number(most, lang))
+        )
     return credit

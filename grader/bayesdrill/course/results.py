@@ -10,7 +10,7 @@ import msgspec
 from bayesdrill.intake.events import Override
 from bayesdrill.marking.marker import Mark
 
-Status = Literal["graded", "missing", "needs_review", "error"]
+Status = Literal["graded", "missing", "needs_review", "error", "excused"]
 
 
 class Unread(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -28,6 +28,8 @@ class PartResult(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     override: Override | None = None
     overruled: Mark | None = None  # the grader's own, where a person gave other points
     beside: tuple[Unread, ...] = ()  # what may hold this part's answer
+    is_bonus: bool = False  # its points count, but not towards the maximum
+    is_given: bool = False  # everyone gets its points
 
     @property
     def points(self) -> Fraction:
@@ -49,7 +51,7 @@ class ExerciseResult(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def max_points(self) -> Fraction:
-        return sum((part.max_points for part in self.parts), Fraction(0))
+        return sum((part.max_points for part in self.parts if not part.is_bonus), Fraction(0))
 
 
 class Grade(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):

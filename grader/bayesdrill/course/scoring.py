@@ -12,13 +12,14 @@ from msgspec.structs import replace
 
 from bayesdrill.answers import Kind, Verdict
 from bayesdrill.authoring.variant import FrozenVariant
+from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.listing import listed
-from bayesdrill.course.assignment import letter
+from bayesdrill.course.assignment import letter, names_part
 from bayesdrill.course.policy import penalty
-from bayesdrill.course.results import ExerciseResult, PartResult, Status, StudentResult
-from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, points_by_label
+from bayesdrill.course.results import ExerciseResult, Grade, PartResult, Status, StudentResult
+from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, most_points, points_by_label
 from bayesdrill.course.unread import Sighting, UnreadWork
-from bayesdrill.intake.attempts import hashes_of
+from bayesdrill.intake.attempts import Attempt, hashes_of
 from bayesdrill.intake.events import Override
 from bayesdrill.intake.fold import Contender
 from bayesdrill.intake.histories import Doubt, OwnFile
@@ -27,6 +28,7 @@ from bayesdrill.marking.marker import Mark, SheetMarker
 ProgramMarks = Mapping[int, Mapping[str, Mark]]  # by the exercise's number, then the part's letter
 
 _MOST_NAMED = 5
+_GIVEN = Phrase("Everyone gets the points of this part.", "Todos recebem os pontos deste item.")
 
 
 class Case(msgspec.Struct, frozen=True, kw_only=True):
@@ -40,6 +42,7 @@ class Case(msgspec.Struct, frozen=True, kw_only=True):
     doubts: tuple[Doubt, ...]
     unread: tuple[OwnFile, ...]
     overrides: tuple[Override, ...]
+    is_excused: bool = False
     due: datetime | None = None  # where a contender is late
 
 
@@ -78,8 +81,10 @@ def drifts_in(student: str, problem: Problem, frozen: FrozenVariant) -> Iterator
 
 
 def score(plan: Plan, job: Job) -> tuple[StudentResult, list[Drift]]:
+    if _is_marked_without_work(job.case):
+        job = _with_a_blank_attempt(job)
     case = job.case
-    if not case.contenders:
+    if case.is_excused or not case.contenders:
         return _unmarked(plan, job), []
     markings = [_Marking(plan, job, place) for place in range(len(case.contenders))]
     typed = {(label, mark.typed) for marking in markings for label, mark in marking.marks.items()}
@@ -90,17 +95,46 @@ def score(plan: Plan, job: Job) -> tuple[StudentResult, list[Drift]]:
     return best.result, list(drifts)
 
 
+def blank_result(plan: Plan, grade: Grade, sheet: FrozenSheet) -> StudentResult:
+    """What a student would have if they had handed in their sheet with nothing on it."""
+    case = Case(
+        student=grade.student,
+        edition=grade.edition,
+        sheet=grade.sheet,
+        contenders=(),
+        sheets=(),
+        doubts=(),
+        unread=(),
+        overrides=(),
+    )
+    job = Job(case=case, sheets={grade.sheet: sheet}, program_marks=[], comments={})
+    return score(plan, _with_a_blank_attempt(job))[0]
+
+
+def _with_a_blank_attempt(job: Job) -> Job:
+    case = replace(job.case, contenders=(Contender(attempt=Attempt()),), sheets=(job.case.sheet,))
+    return replace(job, case=case, program_marks=[{}])
+
+
+def _is_marked_without_work(case: Case) -> bool:
+    """As for an exam that was taken orally."""
+    if case.contenders or case.doubts:
+        return False
+    return any(decisions[-1].without_work for decisions in _standing_decisions(case.overrides).values())
+
+
 def _unmarked(plan: Plan, job: Job) -> StudentResult:
     case = job.case
+    doubts = () if case.is_excused else case.doubts
     return StudentResult(
         student=case.student,
-        status="needs_review" if case.doubts else "missing",
-        max_score=sum(points_by_label(plan.assignment, job.sheets[case.sheet]).values(), Fraction(0)),
-        score=Fraction(0) if case.doubts else None,
-        concerns=tuple(doubt.message for doubt in case.doubts),
+        status="excused" if case.is_excused else "needs_review" if doubts else "missing",
+        max_score=most_points(plan.assignment, job.sheets[case.sheet]),
+        score=Fraction(0) if doubts else None,
+        concerns=tuple(doubt.message for doubt in doubts),
         sheet=case.sheet,
         edition=case.edition,
-        to_see=tuple(digest for doubt in case.doubts for digest in doubt.files),
+        to_see=tuple(digest for doubt in doubts for digest in doubt.files),
     )
 
 
@@ -135,10 +169,15 @@ class _Marking:
         """`typed_in_any` has the labels and answers of all of this student's contenders."""
         exercises = []
         for number, frozen in enumerate(self._sheet, 1):
-            labels = [f"{number}{letter(place)}" for place in range(len(frozen.questions))]
-            names = [asked.name for asked in frozen.questions]
-            parts = tuple(self._part(label, name, typed_in_any) for label, name in zip(labels, names, strict=True))
-            exercises.append(ExerciseResult(number=number, exercise=frozen.exercise, parts=parts))
+            slot, parts = self._plan.assignment.slots[number - 1], []
+            for place, asked in enumerate(frozen.questions):
+                part = self._part(f"{number}{letter(place)}", asked.name, typed_in_any)
+                if names_part(slot.full_credit, place, asked.name):
+                    part = _given(part, _GIVEN(self._plan.assignment.language))
+                if names_part(slot.bonus, place, asked.name):
+                    part = _as_bonus(part)
+                parts.append(part)
+            exercises.append(ExerciseResult(number=number, exercise=frozen.exercise, parts=tuple(parts)))
         return self._total(tuple(exercises))
 
     def _mark(self, program_marks: ProgramMarks) -> None:
@@ -193,7 +232,7 @@ class _Marking:
         """A decision holds for the answer that it was made on, and for what then stood beside it."""
         newest = max((sighting.since for sighting in self._beside.get(label, ())), default=0)
         for decision in reversed(self._decisions.get(label, ())):
-            if decision.answer == typed:
+            if decision.answer == typed and decision.without_work == (not self._attempt.files):
                 return decision if decision.serial > newest else None
         return None
 
@@ -247,7 +286,7 @@ class _Marking:
         result = StudentResult(
             student=self._case.student,
             status=status,
-            max_score=sum(self._points.values(), Fraction(0)),
+            max_score=most_points(self._plan.assignment, self._sheet),
             score=None if faults else earned * (1 - lost),
             exercises=exercises,
             days_late=self._contender.days_late,
@@ -265,7 +304,7 @@ class _Marking:
         return _Outcome(result=result, at_best=max(points + still_open, Fraction(0)) * (1 - lost))
 
     def _doubts(self, parts: list[PartResult]) -> Iterator[Doubt]:
-        undecided = [part.label for part in parts if part.override is None]
+        undecided = [part.label for part in parts if part.override is None and not part.is_given]
         shown = {unread.sha256 for part in parts for unread in part.beside}
         for doubt in self._case.doubts:
             # A person who marks the parts sees what these doubts are about.
@@ -300,6 +339,16 @@ def _with_credit(mark: Mark, credit: Fraction) -> Mark:
     verdict = Verdict.RIGHT if credit == 1 else Verdict.PARTIAL if credit > 0 else Verdict.WRONG
     mistakes = mark.mistakes if credit < 1 else ()
     return replace(mark, verdict=verdict, credit=credit, waits=False, message="", mistakes=mistakes, entries=())
+
+
+def _given(part: PartResult, note: str) -> PartResult:
+    mark = replace(_with_credit(part.mark, Fraction(1)), message=note, follows=(), missed=())
+    return replace(part, mark=mark, override=None, overruled=None, beside=(), is_given=True)
+
+
+def _as_bonus(part: PartResult) -> PartResult:
+    """Leaving it blank costs nothing, even if it is a quad."""
+    return replace(part, mark=replace(part.mark, credit=max(part.mark.credit, Fraction(0))), is_bonus=True)
 
 
 def _where_answers_may_be(waiting: list[PartResult]) -> Iterator[str]:

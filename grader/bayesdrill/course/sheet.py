@@ -15,7 +15,7 @@ import msgspec
 from bayesdrill.answers import AnyKind
 from bayesdrill.authoring.bank import Entry, find
 from bayesdrill.authoring.variant import FrozenQuestion, FrozenVariant, Question, Recipe, Variant
-from bayesdrill.course.assignment import Assignment, Choice, Slot, exactly, letter
+from bayesdrill.course.assignment import Assignment, Choice, Slot, exactly, letter, names_part
 from bayesdrill.intake.students import Student
 from bayesdrill.intake.terms import edition_code
 
@@ -46,17 +46,24 @@ def sheet_name(owner: str, edition: int) -> str:
 
 
 def points_by_letter(slot: Slot, questions: Sequence[Question | FrozenQuestion]) -> dict[str, Fraction]:
-    """A slot's points, spread by weight over the parts that were not dropped."""
+    """A slot's points, spread by weight over the parts that were not dropped. A bonus part earns at that rate."""
     weights = {}
     for place, asked in enumerate(questions):
-        is_dropped = letter(place) in slot.drop or asked.name in slot.drop
-        weights[letter(place)] = 0 if is_dropped else asked.weight
-    return dict(zip(weights, _shares(slot.points, tuple(weights.values())), strict=True))
+        weights[letter(place)] = 0 if names_part(slot.drop, place, asked.name) else asked.weight
+    bonus = bonus_letters(slot, questions)
+    whole = sum(weight for part, weight in weights.items() if part not in bonus) or sum(weights.values())
+    return dict(zip(weights, _shares(slot.points, tuple(weights.values()), whole), strict=True))
+
+
+def bonus_letters(slot: Slot, questions: Sequence[Question | FrozenQuestion]) -> list[str]:
+    if not slot.bonus:
+        return []
+    return [letter(place) for place, asked in enumerate(questions) if names_part(slot.bonus, place, asked.name)]
 
 
 @lru_cache(maxsize=1024)  # they are the same on nearly every sheet
-def _shares(points: float, weights: tuple[int, ...]) -> tuple[Fraction, ...]:
-    each = exactly(points) / (sum(weights) or 1)
+def _shares(points: float, weights: tuple[int, ...], whole: int) -> tuple[Fraction, ...]:
+    each = exactly(points) / (whole or 1)
     return tuple(weight * each for weight in weights)
 
 
@@ -65,6 +72,20 @@ def points_by_label(assignment: Assignment, sheet: FrozenSheet) -> dict[str, Fra
     for number, (slot, variant) in enumerate(zip(assignment.slots, sheet, strict=True), 1):
         points |= {f"{number}{part}": share for part, share in points_by_letter(slot, variant.questions).items()}
     return points
+
+
+def most_points(assignment: Assignment, sheet: FrozenSheet) -> Fraction:
+    """What a sheet is marked out of."""
+    worth = map(_counts_for, assignment.slots, (variant.questions for variant in sheet))
+    return sum(worth, Fraction(0))
+
+
+def _counts_for(slot: Slot, questions: Sequence[Question | FrozenQuestion]) -> Fraction:
+    for place, asked in enumerate(questions):
+        is_left_out = names_part(slot.drop, place, asked.name) or names_part(slot.bonus, place, asked.name)
+        if asked.weight and not is_left_out:
+            return exactly(slot.points)
+    return Fraction(0)
 
 
 def labelled_parts(sheet: SheetOutline) -> Iterator[tuple[str, VariantOutline, PartOutline]]:
@@ -107,12 +128,12 @@ class Sheet:
 
     @property
     def points(self) -> Fraction:
-        counting = (problem for problem in self.problems if any(problem.points.values()))
-        return sum((exactly(problem.slot.points) for problem in counting), Fraction(0))
+        return sum((_counts_for(problem.slot, problem.variant.questions) for problem in self.problems), Fraction(0))
 
     @property
     def minutes(self) -> int:
-        return sum(problem.variant.exercise.minutes for problem in self.problems)
+        """The duration that the instructor has set, or else our estimate."""
+        return self.assignment.duration or sum(problem.variant.exercise.minutes for problem in self.problems)
 
 
 @dataclass(frozen=True)

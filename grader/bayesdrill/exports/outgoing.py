@@ -10,6 +10,7 @@ _WHY_UNGRADED = {
     "needs_review": "Waiting for review",
     "error": "Not marked, by a fault of the grader",
     "missing": "Handed in nothing",
+    "excused": "Excused",
 }
 
 

@@ -86,6 +86,20 @@ class Waived(Decided, frozen=True, kw_only=True):
     student: str
 
 
+class Excused(Decided, frozen=True, kw_only=True):
+    """A student need not do this assignment. They get no grade, and the term leaves it out."""
+
+    student: str
+
+
+class Tick(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A line of a rubric that an answer meets."""
+
+    line: int  # from 1
+    share: Fraction  # of the part's points, for the whole line
+    half: bool = False
+
+
 class Override(Decided, frozen=True, kw_only=True):
     """A decision on one part: its credit, or else how its text should be read. With neither it is a withdrawal."""
 
@@ -94,10 +108,28 @@ class Override(Decided, frozen=True, kw_only=True):
     answer: str  # what the student had handed in for the part when it was decided
     credit: Fraction | None = None
     read_as: str | None = None
+    rubric: str = ""  # its id, where the credit is the sum of `ticks`
+    ticks: tuple[Tick, ...] = ()
+    without_work: bool = False  # nothing had been handed in, so it holds for nothing that comes later
 
     @property
     def is_withdrawal(self) -> bool:
         return self.credit is None and self.read_as is None
 
 
-Event = Received | TimeTold | KeysReleased | Reissued | Assigned | Chosen | Vouched | Waived | Override
+class Reweighed(Decided, frozen=True, kw_only=True):
+    """A rubric's line is worth another share, for all who meet it, whenever they were marked."""
+
+    rubric: str
+    line: int
+    share: Fraction
+
+
+class Undone(Decided, frozen=True, kw_only=True):
+    """These decisions are as if they had never been made."""
+
+    serials: tuple[int, ...]
+
+
+Decision = Assigned | Chosen | Vouched | Waived | Excused | Override | Reweighed | Undone
+Event = Received | TimeTold | KeysReleased | Reissued | Decision

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from bayesdrill.basics.listing import listed
 from bayesdrill.intake.attempts import Attempt, attempt_of, hashes_of, paths_of, programs_among, unread_among
-from bayesdrill.intake.events import Chosen, KeysReleased, Override, Reissued, TimeTold, Vouched, Waived
+from bayesdrill.intake.events import Chosen, Excused, KeysReleased, Override, Reissued, TimeTold, Vouched, Waived
 from bayesdrill.intake.hand_ins import InClass
 from bayesdrill.intake.histories import Arrival, Doubt, DoubtCode, History, Mention, OwnFile
 from bayesdrill.intake.terms import Terms
@@ -41,6 +41,7 @@ class Standing:
     files: tuple[OwnFile, ...] = ()  # all that ever came
     sendings: tuple[Sending, ...] = ()
     choice: Chosen | None = None
+    excuse: Excused | None = None
     edition: int = 1
     extension: datetime | None = None  # on the platform
     due: datetime | None = None
@@ -57,6 +58,7 @@ class _Facts:
     mentions: list[Mention] = field(default_factory=list)
     overrides: list[Override] = field(default_factory=list)
     choice: Chosen | None = None
+    excuse: Excused | None = None
     edition: int = 1
     reissued: int = 0  # the serial of the last reissue
     keys_out: dict[int, datetime] = field(default_factory=dict)  # by edition
@@ -75,6 +77,8 @@ def fold(history: History, terms: Terms) -> Standing:
     doubts += _attachments_that_came_later(unread, contenders, facts, doubts)
     doubts += _contradictions(facts.timeline, terms)
     doubts += _mentions_that_matter(facts.mentions, contenders)
+    excuse, doubts_on_it = _excuse_in_force(facts)
+    doubts += doubts_on_it
 
     on_this_sheet = all(contender.attempt.edition == facts.edition for contender in contenders)
     overrides = [decision for decision in facts.overrides if decision.serial > facts.reissued or not on_this_sheet]
@@ -86,6 +90,7 @@ def fold(history: History, terms: Terms) -> Standing:
         files=tuple(facts.files),
         sendings=tuple(sendings),
         choice=facts.choice,
+        excuse=excuse,
         edition=facts.edition,
         extension=extension,
         due=due,
@@ -118,6 +123,8 @@ def _facts_of(history: History, terms: Terms, due: datetime | None) -> _Facts:
                 facts.timeline.unlisted.clear()
             case Chosen():
                 facts.choice = event
+            case Excused():
+                facts.excuse = event
             case Override():
                 facts.overrides.append(event)
             case Mention():
@@ -416,6 +423,24 @@ def _mentions_that_matter(mentions: list[Mention], contenders: list[Contender]) 
         "without programs": not any(contender.attempt.programs for contender in contenders),
     }
     return (mention.doubt for mention in mentions if lacks[mention.matters])
+
+
+def _excuse_in_force(facts: _Facts) -> tuple[Excused | None, list[Doubt]]:
+    """An excuse settles nothing about work that comes after it. Choosing that work ends the excuse."""
+    if facts.excuse is None:
+        return None, []
+    files = [file for file in facts.files if not file.set_aside]
+    transcript = facts.paper and facts.paper.contents.transcript
+    if facts.paper and transcript and (transcript.answers or transcript.marked):
+        files.append(facts.paper)
+    known = {file.sha256 for file in files if file.since < facts.excuse.serial}
+    later = [file for file in files if file.sha256 not in known]
+    if not later:
+        return facts.excuse, []
+    if facts.choice and facts.choice.serial > min(file.since for file in later):
+        return None, []
+    message = f"this came after the student was excused. Withdraw the excuse, or give it again: {paths_of(later)}"
+    return None, [Doubt(code="was_excused", message=message, files=hashes_of(later))]
 
 
 def _unread(facts: _Facts, contenders: list[Contender], terms: Terms) -> list[OwnFile]:

@@ -6,7 +6,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bayesdrill.intake.contents import Contents
-from bayesdrill.intake.events import Chosen, KeysReleased, Override, Received, Reissued, TimeTold, Vouched, Waived
+from bayesdrill.intake.events import (
+    Chosen,
+    Excused,
+    KeysReleased,
+    Override,
+    Received,
+    Reissued,
+    TimeTold,
+    Vouched,
+    Waived,
+)
 from bayesdrill.intake.hand_ins import ReceivedFile
 
 DoubtCode = Literal[
@@ -28,6 +38,7 @@ DoubtCode = Literal[
     "keys_were_out",
     "paper_and_file",
     "paper_incomplete",
+    "was_excused",
 ]
 
 
@@ -80,4 +91,4 @@ class Mention(Struct, frozen=True, kw_only=True):
     matters: Literal["always", "without work", "without programs"]
 
 
-History = list[Arrival | Mention | TimeTold | KeysReleased | Reissued | Chosen | Vouched | Waived | Override]
+History = list[Arrival | Mention | TimeTold | KeysReleased | Reissued | Chosen | Vouched | Waived | Excused | Override]

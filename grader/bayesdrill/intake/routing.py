@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from bayesdrill.intake.amendments import in_force
 from bayesdrill.intake.contents import Contents
 from bayesdrill.intake.directory import Directory, Ids, Match, distinct
-from bayesdrill.intake.events import Assigned, Event, Received, TimeTold, Vouched
+from bayesdrill.intake.events import Assigned, Event, Received, Reweighed, TimeTold, Undone, Vouched
 from bayesdrill.intake.hand_ins import ReceivedFile, Sender
 from bayesdrill.intake.histories import Arrival, Doubt, History, Mention, OwnFile
 
@@ -37,6 +38,7 @@ class Routing:
     """The log, parted into a history for each student and the files that fit nobody."""
 
     def __init__(self, log: Sequence[Event], directory: Directory, examine: Examine) -> None:
+        log = in_force(log)
         self._directory = directory
         self._examine = examine
         self._assigned = {event.file: event for event in log if isinstance(event, Assigned)}
@@ -77,7 +79,7 @@ class Routing:
             return distinct([*owners, *listed] if len(listed) == 1 else owners)
         if isinstance(event, Vouched) and not event.student:
             return tuple(self.histories)
-        if isinstance(event, Received | Assigned):
+        if isinstance(event, Received | Assigned | Reweighed | Undone):
             return ()
         return (event.student,) if event.student in self.histories else ()
 

@@ -12,6 +12,7 @@ from bayesdrill.course.classwork import IssuedClass
 from bayesdrill.course.exams import exam_of
 from bayesdrill.course.fingerprints import fingerprint
 from bayesdrill.course.run import Run
+from bayesdrill.intake.amendments import in_force
 from bayesdrill.intake.events import Override
 from bayesdrill.intake.hand_ins import HandIn
 from bayesdrill.intake.news import new_hand_ins
@@ -98,7 +99,7 @@ def _take_workbooks(run: Run, given: dict[Path, dict[str, Entry]], now: datetime
 def _marks_as_overrides(run: Run, before: Entries, after: Entries, now: datetime) -> Iterator[Override]:
     """An override for each mark that is new, and a withdrawal for each that is gone. Later decisions stand."""
     reason = _ON_PAPER(run.assignment.language)
-    last = {(event.student, event.label): event for event in run.log.events if isinstance(event, Override)}
+    last = {(event.student, event.label): event for event in in_force(run.log.events) if isinstance(event, Override)}
     for student in {**before, **after}:
         old, new = before.get(student, Entry()), after.get(student, Entry())
         if old == new:

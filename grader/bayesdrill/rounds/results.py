@@ -139,7 +139,7 @@ def _pages_due(run: Run, grading: Grading, policy: KeyPolicy, folder: Path) -> d
     pages = {path.name: path for path in folder.glob("*.html")}
     due = {}
     for student, grade in grading.grades.items():
-        if grade.status == "missing":
+        if grade.status in ("missing", "excused"):
             continue
         made_from = fingerprint(policy.held(student), students[student])
         is_there = pages.pop(f"{student}.html", None)

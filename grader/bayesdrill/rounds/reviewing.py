@@ -1,42 +1,117 @@
 """A person's decisions, and the copies of received files that they look at."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import write_whole
+from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.numbers import write_number
 from bayesdrill.course.classwork import Classwork
 from bayesdrill.course.ledger import LedgerLine, ledger
-from bayesdrill.course.questions import AttemptQuestion, find_part, question_on
+from bayesdrill.course.questions import (
+    AnswerQuestion,
+    AttemptQuestion,
+    find_part,
+    question_on,
+    read_credit,
+    required_reason,
+)
+from bayesdrill.course.rubrics import Rubric
 from bayesdrill.course.run import Run
+from bayesdrill.course.whole_marks import WHOLE_SHEET, names_a_whole, parts_named, whole_mark
+from bayesdrill.intake.amendments import can_be_undone, in_force, undone_in
 from bayesdrill.intake.attempts import Attempt
 from bayesdrill.intake.choices import choose_attempts, choose_file
-from bayesdrill.intake.events import Assigned, Override, TimeTold, Vouched, Waived
+from bayesdrill.intake.events import Assigned, Excused, Override, Reweighed, TimeTold, Undone, Vouched, Waived
 from bayesdrill.intake.hand_ins import Sender
 from bayesdrill.intake.histories import Arrival, OwnFile
 from bayesdrill.platforms.times import parse_time
 from bayesdrill.render.results.explain import explanation
 
 SET_ASIDE = "-"
+DECIDED = Phrase("Decided on review.", "Decidido na revisão.")  # the reasons when none is given
+MARKED = Phrase("Marked on review.", "Corrigido na revisão.")
+
+_IS_GIVEN = Phrase(
+    "everyone has the points of {label}, by full_credit", "todos têm os pontos de {label}, por full_credit"
+)
+_NO_OVERRIDE = Phrase("{label} of {student} has no override", "não há decisão sobre {label} de {student}")
+_NO_DECISION = Phrase("there is no such decision to undo", "não há tal decisão a desfazer")
+_ALL_SHARED = Phrase(
+    "all of its files are also part of another attempt: choose the one that counts",
+    "todos os seus arquivos fazem parte também de outra tentativa: escolha a que vale",
+)
+_FLAGGED_LATE = Phrase(
+    "the LMS calls it late: give its time, or give the student an extension",
+    "o AVA indica atraso: informe o horário, ou prorrogue o prazo do estudante",
+)
+_NO_TIME = Phrase(
+    "cannot read this time: {error}. Write it as 2027-03-14 21:51.",
+    "horário ilegível. Escreva-o como 2027-03-14 21:51.",
+)
+_IN_THE_FUTURE = Phrase("that time is in the future", "esse horário está no futuro")
 
 _MOST_NAMED = 8
 _MOST_SUGGESTED = 2000
 
 
 def override(run: Run, student: str, label: str, reason: str, *, points: str = "", read_as: str = "") -> None:
-    result, part = find_part(run, student, label)
-    run.log.append(question_on(run, result, part).decide(reason, _now(), points=points, read_as=read_as))
+    """`label` is a part's, an exercise's number, or WHOLE_SHEET."""
+    lang = run.assignment.language
+    if not names_a_whole(label):
+        result, part = find_part(run, student, label)
+        if part.is_given:
+            raise UserError(_IS_GIVEN(lang, label=part.label))
+        run.log.append(question_on(run, result, part).decide(reason, _now(), points=points, read_as=read_as))
+    elif read_as:
+        raise UserError("--read-as is for one part, such as 2b")
+    else:
+        run.log.append(whole_mark(run, student, label, points, required_reason(reason, lang), _now()))
 
 
 def withdraw(run: Run, student: str, label: str, reason: str) -> None:
-    result, part = find_part(run, student, label)
-    if part.override is None:
-        raise UserError(f"{part.label} of {student} has no override")
+    """For the whole sheet of a student who is excused, it withdraws the excuse."""
+    student, now = run.student(student).id, _now()
+    excuses = [it.serial for it in in_force(run.log.events) if isinstance(it, Excused) and it.student == student]
+    if excuses and label.strip().lower() == WHOLE_SHEET:
+        undo(run, excuses, reason)
+        return
+    parts = parts_named(run, student, label) if names_a_whole(label) else [find_part(run, student, label)[1]]
+    decided = [part for part in parts if part.override]
+    if not decided:
+        raise UserError(_NO_OVERRIDE(run.assignment.language, label=label, student=student))
     run.log.append(
-        [Override(student=result.student, label=part.label, answer=part.mark.typed, reason=reason, at=_now())]
+        [Override(student=student, label=it.label, answer=it.mark.typed, reason=reason, at=now) for it in decided]
     )
+
+
+def excuse(run: Run, student: str, reason: str) -> None:
+    reason = required_reason(reason, run.assignment.language)
+    run.log.append([Excused(student=run.student(student).id, reason=reason, at=_now())])
+
+
+def reweigh(run: Run, question: AnswerQuestion, rubric: Rubric, points: Mapping[int, str]) -> None:
+    """`points` is what each line is to be worth, by its number. One that is as it is displayed stays exact."""
+    lang, most, now = run.assignment.language, question.part.max_points, _now()
+    changes = []
+    for line in rubric.lines:
+        typed = points.get(line.number, "").strip()
+        if typed and typed != write_number(line.share * most, lang):
+            share = read_credit(typed, most, lang)
+            changes.append(Reweighed(rubric=rubric.id, line=line.number, share=share, at=now))
+    run.log.append(changes)
+
+
+def undo(run: Run, serials: Iterable[int], reason: str = "") -> None:
+    log, wanted = run.log.events, set(serials)
+    events = [event for event in log if event.serial in wanted]
+    if not events or not all(map(can_be_undone, events)):
+        raise UserError(_NO_DECISION(run.assignment.language))
+    if standing := wanted - undone_in(log):
+        run.log.append([Undone(serials=tuple(sorted(standing)), reason=reason, at=_now())])
 
 
 def find_file(classwork: Classwork, name: str) -> LedgerLine:
@@ -79,30 +154,49 @@ def choose(classwork: Classwork, student: str, attempts: Sequence[Attempt], reas
 
 
 def set_aside(run: Run, files: Iterable[OwnFile], reason: str) -> None:
-    keys = dict.fromkeys(file.key for file in files)
-    run.log.append([Assigned(file=key, student="", reason=reason, at=_now()) for key in keys])
+    keys, now = dict.fromkeys(file.key for file in files), _now()
+    run.log.append([Assigned(file=key, student="", reason=reason, at=now) for key in keys])
+
+
+def set_attempts_aside(run: Run, question: AttemptQuestion, attempts: Sequence[Attempt], reason: str) -> None:
+    # A file that another attempt has too is not this one's to lose.
+    others = [sendings[0].attempt for sendings in question.versions if sendings[0].attempt not in attempts]
+    kept = {file.sha256 for attempt in others for file in attempt.files}
+    sent = [it.attempt for sendings in question.versions if sendings[0].attempt in attempts for it in sendings]
+    files = [file for attempt in sent for file in attempt.files if file.sha256 not in kept]
+    if not files:
+        raise UserError(_ALL_SHARED(run.assignment.language))
+    set_aside(run, files, reason)
+
+
+def unread_files(classwork: Classwork, question: AnswerQuestion) -> list[OwnFile]:
+    """Those beside a part that may be set aside, if they answer nothing."""
+    beside = {unread.sha256 for unread in question.part.beside}
+    standing = classwork.standing(next(iter(question.typed)))
+    unread = {file.sha256 for file in standing.unread} & beside
+    return [file for file in standing.files if file.sha256 in unread]
 
 
 def waive(run: Run, student: str, reason: str) -> None:
     run.log.append([Waived(student=student, reason=reason, at=_now())])
 
 
-def vouch(run: Run, student: str, reason: str) -> None:
-    run.log.append([Vouched(student=student, reason=reason, at=_now())])
+def vouch(run: Run, question: AttemptQuestion, reason: str) -> None:
+    if any(sending.flagged_late for sendings in question.versions for sending in sendings):
+        raise UserError(_FLAGGED_LATE(run.assignment.language))
+    run.log.append([Vouched(student=question.student, reason=reason, at=_now())])
 
 
-def tell_time(classwork: Classwork, question: AttemptQuestion, written: str) -> None:
-    """The time of the first of a student's hand-ins that lacks one."""
-    zones = classwork.assignment.zones
+def tell_time(run: Run, student: str, hand_in: int, written: str) -> None:
+    """When a hand-in was sent. `hand_in` is its serial."""
+    zones, lang = run.assignment.zones, run.assignment.language
     try:
         time = parse_time(written, zones.course)
     except (ValueError, OverflowError) as error:
-        raise UserError(f"cannot read this time: {error}. Write it as 2027-03-14 21:51.") from None
+        raise UserError(_NO_TIME(lang, error=error)) from None
     if zones.instant(time, by_platform=False) > _now():
-        raise UserError("that time is in the future")
-    undated = [it.serial for sendings in question.versions for it in sendings if it.days_late is None]
-    who = Sender(student_id=question.student)
-    classwork.issued.run.log.append([TimeTold(who=who, time=time, about=(min(undated),), at=_now())])
+        raise UserError(_IN_THE_FUTURE(lang))
+    run.log.append([TimeTold(who=Sender(student_id=student), time=time, about=(hand_in,), at=_now())])
 
 
 def unowned_files(classwork: Classwork) -> list[LedgerLine]:
@@ -138,7 +232,7 @@ def explain(run: Run, student: str, label: str | None = None) -> str:
         run.marked_sheet(result),
         result,
         history=history,
-        assignments=[event for event in run.log.events if isinstance(event, Assigned)],
+        assignments=[event for event in in_force(run.log.events) if isinstance(event, Assigned)],
         files=[line for line in ledger(classwork, {student: result}) if line.key in keys],
         copies=copies_for(classwork, [student]),
         label=find_part(run, student, label)[1].label if label else None,

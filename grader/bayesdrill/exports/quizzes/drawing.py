@@ -90,6 +90,8 @@ def _settings_left_behind(assignment: Assignment, target: Target) -> list[str]:
         remarks.append(f"{target.name} gives no follow-through: each box is marked against the key.")
     if assignment.quad_scoring != "strict":
         remarks.append(f"Quads are all or nothing here, not {assignment.quad_scoring!r}.")
+    if any(slot.bonus or slot.full_credit for slot in assignment.slots):
+        remarks.append("bonus and full_credit are left behind: those parts are marked, and count, like the others.")
     if assignment.deadline:
         remarks.append(f"Set the deadline, extensions and late penalties in {target.name}.")
     return remarks

@@ -10,7 +10,17 @@ from bayesdrill.course.ledger import LedgerLine
 from bayesdrill.course.results import PartResult, StudentResult, rounded
 from bayesdrill.course.sheet import Sheet
 from bayesdrill.intake.attempts import paths_of
-from bayesdrill.intake.events import Assigned, Chosen, KeysReleased, Override, Reissued, TimeTold, Vouched, Waived
+from bayesdrill.intake.events import (
+    Assigned,
+    Chosen,
+    Excused,
+    KeysReleased,
+    Override,
+    Reissued,
+    TimeTold,
+    Vouched,
+    Waived,
+)
 from bayesdrill.intake.hand_ins import Late, OnTime, SentAt
 from bayesdrill.intake.histories import Arrival, History, Mention
 from bayesdrill.intake.terms import Zones
@@ -84,7 +94,7 @@ def _postmark(arrival: Arrival, zones: Zones) -> str:
     return ""
 
 
-def _happened(event: TimeTold | KeysReleased | Reissued | Chosen | Vouched | Waived, zones: Zones) -> str:
+def _happened(event: TimeTold | KeysReleased | Reissued | Chosen | Vouched | Waived | Excused, zones: Zones) -> str:
     match event:
         case TimeTold():
             return f"{'the LMS' if event.by_platform else 'your list'} says: {', '.join(_told(event, zones))}"
@@ -98,6 +108,8 @@ def _happened(event: TimeTold | KeysReleased | Reissued | Chosen | Vouched | Wai
             return f"work with no time was taken as on time: {event.reason}"
         case Waived():
             return f"not waiting for work that the LMS lists: {event.reason}"
+        case Excused():
+            return f"excused: {event.reason}"
 
 
 def _told(event: TimeTold, zones: Zones) -> Iterator[str]:

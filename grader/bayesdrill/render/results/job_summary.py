@@ -11,7 +11,7 @@ from bayesdrill.course.run import Run
 from bayesdrill.intake.students import Student
 
 _MOST_BYTES = 900_000  # GitHub drops a summary of over 1 MiB
-_STATUSES: tuple[Status, ...] = ("error", "needs_review", "missing", "graded")
+_STATUSES: tuple[Status, ...] = ("error", "needs_review", "missing", "excused", "graded")
 
 
 def job_summary(run: Run, files: Sequence[LedgerLine]) -> str:

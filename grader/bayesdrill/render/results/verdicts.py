@@ -10,6 +10,8 @@ Outcome = Literal["passed", "failed", "skipped", "error"]
 
 
 def exercise_outcome(result: StudentResult, number: int, pass_mark: Fraction) -> tuple[Outcome, str]:
+    if result.status == "excused":
+        return "skipped", "excused"
     if result.status == "missing":
         return "failed" if pass_mark else "skipped", "nothing was handed in"
     parts = result.exercises[number - 1].parts if result.exercises else ()

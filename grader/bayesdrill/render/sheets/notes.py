@@ -6,7 +6,7 @@ from bayesdrill.answers import precision_note, typing_help
 from bayesdrill.authoring.notation import Notation
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.assignment import Assignment, exactly
-from bayesdrill.course.sheet import Sheet
+from bayesdrill.course.sheet import Sheet, bonus_letters
 
 _FOLLOW_THROUGH = Phrase(
     "Answer every part: a slip costs only once, and a later part worked correctly from it earns {share}.",
@@ -24,6 +24,10 @@ _BY_GROUPS = Phrase(
     "pass for any to count. {shares}",
     "Os casos ocultos de uma função vêm em grupos, e cada grupo em que ela passa por inteiro vale a sua parte. Sem a "
     "tarefa principal, nenhum conta. {shares}",
+)
+_BONUS = Phrase(
+    "Bonus: {labels}. These points come on top of the total, and a blank there costs nothing.",
+    "Bônus: {labels}. Esses pontos somam-se ao total, e deixar em branco não desconta nada.",
 )
 _DUE = Phrase("Due {moment}.", "Prazo: {moment}.")
 _PENALTY = Phrase(
@@ -47,6 +51,9 @@ def marking_notes(sheet: Sheet) -> list[str]:
             notes.append(_FOLLOW_THROUGH(lang, share=share))
     notes += dict.fromkeys(filter(None, (kind.scoring_note(rules, lang) for kind in kinds)))
     notes += _program_notes(sheet)
+    bonus = [f"{it.number}{part}" for it in sheet.problems for part in bonus_letters(it.slot, it.variant.questions)]
+    if bonus:
+        notes.append(_BONUS(lang, labels=", ".join(bonus)))
     if deadline := assignment.deadline_for(sheet.student.id):
         notes.append(deadline_note(assignment, deadline))
     return notes
