@@ -117,6 +117,18 @@ def test_two_misconceptions_cost_once_each(parameters):
     assert verdicts(mark_variant(parameters, sheet(16384, 114688, 196, 14, 294, "2*K*d"))) == "w w f f f f"
 
 
+def test_a_misconception_that_barely_moves_its_first_part_is_still_charged_once():
+    training, held_out, alphas = (1, 2, 13), (2, 4, 0), (0.1, 2, 12)
+    variant = pinned("choose-alpha", story="faults", training=training, held_out=held_out, alphas=alphas)
+    models = [tuple((count + alpha) / (16 + alpha) for count in training) for alpha in alphas]
+    likelihoods = tuple(first**2 * second**4 for first, second, _ in models)
+    assert verdicts(mark_variant(variant, sheet(*models, 1, likelihoods, "C"))) == "w f f f f r"
+
+
+def test_a_mistake_that_leaves_nothing_to_work_out_earns_no_later_part():
+    assert verdicts(mark_variant(screening(), sheet(0.027 * 0.86, 1, 0))) == "w w w b b"
+
+
 def test_a_mistake_typed_to_two_digits_is_named_only_once_it_fits_again():
     variant = Recipe(find("error-tradeoff")).draw(Random(2), "en")
     exercise, key = variant.exercise, typed_key(variant)

@@ -119,6 +119,12 @@ class Exercise(Givens):
         """Whether a part's own work takes the step that a mistake replaces."""
         return self.mistakes[mistake].is_made_in(name, self.parts[name].computed(self).reads)
 
+    def inherits_mistake(self, name: str, mistake: str) -> bool:
+        """Whether a mistake is made in this part, or in one that it rests on."""
+        return self.is_mistaken_in(name, mistake) or any(
+            self.inherits_mistake(part, mistake) for part in self.inputs(name)
+        )
+
     def answer_if_mistaken(self, name: str, mistake: str, answers: Mapping[str, Any]) -> Any:
         """A part's value for one who gave these earlier answers and first makes the mistake here, or None."""
         return self.recomputed(name, self._untouched(answers, name, mistake), [mistake])
@@ -164,11 +170,7 @@ class Exercise(Givens):
         """The earlier answers that stand, if a mistake first shows in a part: one that is made earlier redoes some."""
         if self.is_mistaken_in(name, mistake):
             return answers
-        return {part: value for part, value in answers.items() if not self._inherits(part, mistake)}
-
-    def _inherits(self, name: str, mistake: str) -> bool:
-        """Whether a mistake is made in this part, or in one that it rests on."""
-        return self.is_mistaken_in(name, mistake) or any(self._inherits(part, mistake) for part in self.inputs(name))
+        return {part: value for part, value in answers.items() if not self.inherits_mistake(part, mistake)}
 
 
 # What a formula raises when it is fed numbers that no true answer could be.

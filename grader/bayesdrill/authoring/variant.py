@@ -107,7 +107,7 @@ class Variant:
         self.entry = entry
         self.exercise = exercise
         self.lang = lang
-        self._mistakes: dict[str, dict[str, Any]] = {}  # by part
+        self._wrong_answers: dict[str, dict[str, Any]] = {}  # by part
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:
@@ -146,14 +146,19 @@ class Variant:
     def rubric(self, question: Question) -> str:
         return self._wording.render(self._outline(question).rubric, revealed=True)
 
-    def mistakes(self, question: Question) -> dict[str, Any]:
-        """The wrong answer that each known mistake gives, where it can be told from the key."""
-        if question.name not in self._mistakes:
+    def wrong_answers(self, question: Question) -> dict[str, Any]:
+        """What each known mistake gives, if that is not the key."""
+        if question.name not in self._wrong_answers:
             with self.entry.blaming_author():
-                wrong = self.exercise.wrong_answers(question.name)
-            telling = {name: value for name, value in wrong.items() if self._shows(name, question, value)}
-            self._mistakes[question.name] = telling
-        return self._mistakes[question.name]
+                values = self.exercise.wrong_answers(question.name)
+            wrong = {name: value for name, value in values.items() if not question.kind.same(value, question.key)}
+            self._wrong_answers[question.name] = wrong
+        return self._wrong_answers[question.name]
+
+    def mistakes(self, question: Question) -> dict[str, Any]:
+        """Those of the `wrong_answers` that are marked wrong however they are rounded."""
+        wrong = self.wrong_answers(question)
+        return {name: value for name, value in wrong.items() if self._shows(name, question, value)}
 
     def mistake_title(self, name: str) -> str:
         """A mistake's title. It tells no number, so it may be shown while keys are held back."""
@@ -195,8 +200,6 @@ class Variant:
         return Wording(self.entry, self.exercise, self.lang)
 
     def _shows(self, mistake: str, question: Question, value: Any) -> bool:
-        if question.kind.same(value, question.key):
-            return False
         if not question.kind.is_quantity or self.exercise.must_show(mistake, question.name):
             return True
         return not would_be_accepted(value, question.kind, [question.key], TOLERANCE)
@@ -204,8 +207,8 @@ class Variant:
     def _first_value_of(self, mistake: str) -> Any:
         exercise = self.exercise
         for question in self.questions:
-            if exercise.is_mistaken_in(question.name, mistake) and mistake in self.mistakes(question):
-                return self.mistakes(question)[mistake]
+            if exercise.is_mistaken_in(question.name, mistake) and mistake in self.wrong_answers(question):
+                return self.wrong_answers(question)[mistake]
         return None
 
     def _outline(self, question: Question) -> sections.PartOutline:

@@ -57,8 +57,8 @@ def explain_mistake(variant: Variant, name: str, value: Any = None, asked: Quest
     today = variant.exercise.mistake_now_called(name)
     if today is None:
         return ""
-    if asked is not None and today not in variant.mistakes(asked):  # it was made in an earlier part, left blank
+    if asked is not None and today not in variant.wrong_answers(asked):  # it was made in an earlier part, left blank
         value = None
     elif asked is not None and value is None:
-        value = variant.mistakes(asked)[today]
+        value = variant.wrong_answers(asked)[today]
     return variant.explain(today, value)

@@ -80,7 +80,7 @@ def _repeating_ways(work: Work, answer: Answer) -> Iterator[_Way]:
             errors[None] = _Way(misread=True, paid_in=(earlier,))
         for shown in filter(exercise.mistakes.__contains__, earlier.suspected):
             for mistake in exercise.of_one_misconception(shown):
-                if _bites(work, name, mistake):
+                if exercise.inherits_mistake(name, mistake):
                     errors.setdefault(mistake, _Way(mistakes=(mistake,), paid_in=(earlier,)))
     for count in range(1, _MOST_ERRORS_AT_ONCE + 1):
         for together in combinations(errors.values(), count):
@@ -91,19 +91,16 @@ def _repeating_ways(work: Work, answer: Answer) -> Iterator[_Way]:
             )
 
 
-def _bites(work: Work, name: str, mistake: str) -> bool:
-    """Whether a mistake is made in a part, or on the way to it in one that was left out."""
-    exercise = work.variant.exercise
-    left_out = [part for part in exercise.inputs(name) if part not in work.answers or not work.answers[part].given]
-    return exercise.is_mistaken_in(name, mistake) or any(_bites(work, part, mistake) for part in left_out)
-
-
 def _credit(work: Work, answer: Answer, way: _Way) -> bool:
     """Pay for the wrong entries that this way of working gives. Returns whether there were any."""
     paid = False
+    refused: list[Entry] = []  # a result of exactly 1 is not paid because rounded inputs make it 0.999
     for entry, value in _explained_by_own_answers(work, answer, way):
+        if entry in refused:
+            continue
         if reason := _why_unpaid(work, answer, way, value):
             answer.unpaid = reason
+            refused.append(entry)
         else:
             entry.verdict, entry.meant = Verdict.FOLLOW_THROUGH, value
             paid = True
@@ -134,7 +131,8 @@ def _why_unpaid(work: Work, answer: Answer, way: _Way, value: Any) -> Phrase | N
     sources = work.sources(answer.question.name)
     rests_on_nonsense = any(source.slipped and _is_degenerate(source) for source in sources)
     # Where a known misconception leads to 0 or 1, the author has said that it is that misconception again.
-    is_trivial = not way.mistakes and _is_trivial(work, answer, sources, value)
+    is_declared = any(work.variant.exercise.is_mistaken_in(answer.question.name, it) for it in way.mistakes)
+    is_trivial = not is_declared and _is_trivial(work, answer, sources, value)
     if rests_on_nonsense or is_trivial:
         return _NOTHING_TO_WORK_OUT
     if _is_constant(work) or _is_borrowed(work, answer):
@@ -161,8 +159,14 @@ def _explained_by_own_answers(work: Work, answer: Answer, way: _Way) -> Iterator
     others = [it for it in work.before(answer.question.name) if it.slipped and it not in sources and can_follow([it])]
     for earlier in own_values([*sources, *others]):
         yield from _explained(work, answer, way, earlier)
-    if way.misread and sources:  # an earlier answer that passed as right may hide the misread number
+    # An earlier answer that passed as right may hide the error, so the part is also worked from the start.
+    if sources and (way.misread or way.mistakes) and all(_is_of(way, source) for source in sources):
         yield from _explained(work, answer, way, {})
+
+
+def _is_of(way: _Way, answer: Answer) -> bool:
+    """Whether an earlier answer has no error besides those of this way of working."""
+    return answer.credited or (way.misread and answer.is_misread) or not set(way.mistakes).isdisjoint(answer.suspected)
 
 
 def _explained(work: Work, answer: Answer, way: _Way, earlier: dict[str, Any]) -> Iterator[tuple[Entry, Any]]:

@@ -65,7 +65,7 @@ def diagnose(work: Work, answer: Answer) -> None:
 def _searches(work: Work, answer: Answer) -> Iterator[list[_Fit]]:
     """The mistakes that fit, from the likeliest way of making them to the most roundabout."""
     name = answer.question.name
-    known = work.variant.mistakes(answer.question)
+    known = work.variant.wrong_answers(answer.question)
     if answer.unpaid or answer.is_misread:  # the right method gives it, so only a number can point to a wrong one too
         yield _fits(work, answer, known.items() if answer.entry_kind.numeric else ())
         return
@@ -84,7 +84,7 @@ def _searches(work: Work, answer: Answer) -> Iterator[list[_Fit]]:
 
 def _on_own_numbers(work: Work, answer: Answer, sources: list[Answer]) -> Iterator[list[_Fit]]:
     exercise, name = work.variant.exercise, answer.question.name
-    known = work.variant.mistakes(answer.question)
+    known = work.variant.wrong_answers(answer.question)
     for own in own_values(sources):
         values = {mistake: exercise.answer_if_mistaken(name, mistake, own) for mistake in known}
         moved = [(mistake, value) for mistake, value in values.items() if value != known[mistake]]
@@ -138,7 +138,7 @@ def _from_parts_left_out(work: Work, target: str, name: str) -> Iterator[tuple[s
     for earlier in exercise.inputs(name):
         answer = work.answers.get(earlier)
         if answer and not answer.given:
-            for mistake, value in work.variant.mistakes(answer.question).items():
+            for mistake, value in work.variant.wrong_answers(answer.question).items():
                 yield mistake, exercise.recomputed(target, {earlier: value})
             yield from _from_parts_left_out(work, target, earlier)
 

@@ -14,7 +14,7 @@ from bayesdrill.basics.language import Phrase
 CREDITED = (Verdict.RIGHT, Verdict.FOLLOW_THROUGH)
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     """One number or word of an answer. A list has several; every other answer has one."""
 
