@@ -1,11 +1,11 @@
 // The look of sheets, solutions and keys. Grids, `measure` and `context` are slow, so what repeats does without them.
 
 #import "markup.typ": *
+#import "answer-sheet.typ": *
 
 #let grey = luma(85)
-#let margin = 0.95cm // where a part's label stands
+#let margin = 2.56em // where a part's label stands
 #let aside(body) = text(size: 0.85em, fill: grey, body)
-#let say(english, portuguese) = if sys.inputs.lang == "pt" { portuguese } else { english }
 
 #let paper(title, size, body) = {
   let lang = sys.inputs.lang
@@ -24,15 +24,43 @@
   details
 })
 
+// What was made for a whole page's width, in a column.
+#let narrowed(body) = {
+  show math.equation.where(block: true): it => align(center, fitted(it))
+  show image: it => fitted(it)
+  body
+}
+
 // One student's pages. Each says whose it is, in case the staple fails. Numbering them costs a second layout.
-#let booklet(title, name, id, points, minutes, run, solutions: false, numbered: false, body) = {
+#let booklet(
+  title, name, id, points, minutes, run,
+  solutions: false, numbered: false, letterhead: none, compact: false, code: none,
+  body,
+) = {
   let owner = if name == "" { id } else [#name · #id]
   let folio = if numbered { context counter(page).display("1 / 1", both: true) }
-  set page(footer: aside[#owner · #say("run", "lista") #run #h(1fr) #folio])
+  // With the code, a page of questions that gets into the scanner is known for what it is.
+  let stamp = if code != none { place(right + top, dy: -0.15cm, image(bytes(code), format: "svg", width: 1.25cm)) }
+  let footer = aside[#owner · #say("run", "lista") #run #h(1fr) #folio #if code != none { h(1.7cm) }]
+  set page(footer: stamp + footer, footer-descent: 0.4cm)
+  set page(margin: (x: 1.2cm, top: 1.2cm, bottom: 2cm), columns: 2) if compact
+  set columns(gutter: 0.6cm)
+  set text(size: 9pt) if compact
+  set par(spacing: 0.7em, leading: 0.48em) if compact
+  show heading: set text(size: 10pt) if compact
+  show: if compact { narrowed } else { it => it }
+  letterhead
   banner(if solutions [#title: #say("solutions", "gabarito")] else { title })[
-    #if solutions [#owner ·] #points · #say("about", "cerca de") #minutes min
+    #if solutions or code != none [#owner ·] #points · #say("about", "cerca de") #minutes min
   ]
   body
+}
+
+#let letterhead(institution, logo) = if institution != "" or logo != "" {
+  block(below: 0.9em, {
+    if logo != "" { box(baseline: 35%, image(bytes(logo), format: "svg", height: 20pt)) + h(0.8em) }
+    smallcaps(institution)
+  })
 }
 
 // A statement that stays on the page of its first part.
@@ -81,9 +109,9 @@
 #let asking(label, points, body, ..layout) = block(
   width: 100%,
   above: 1.1em,
-  inset: (left: margin, right: 1.1cm),
+  inset: (left: margin, right: 2.97em),
   ..layout,
-  place(dx: -margin, text(weight: "bold", label)) + place(right, dx: 1.1cm, aside("[" + points + "]")) + body,
+  place(dx: -margin, text(weight: "bold", label)) + place(right, dx: 2.97em, aside("[" + points + "]")) + body,
 )
 
 #let answer-box(form, room) = {
@@ -93,6 +121,8 @@
     place(bottom + right, dx: 0.8cm - width, dy: -0.3cm, block(width: 9cm, aside(form)))
   })
 }
+
+#let working-room(room) = block(height: room, above: 0pt)
 
 #let writing-lines = for _ in range(18) {
   block(above: 0.75cm, below: 0cm, line(length: 100% + 1.1cm, stroke: 0.3pt + grey))

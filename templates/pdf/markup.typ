@@ -1,5 +1,7 @@
 // What converted Markdown calls.
 
+#let say(english, portuguese) = if sys.inputs.lang == "pt" { portuguese } else { english }
+
 #let subtitle(body) = block(sticky: true, strong(body))
 
 // Shrinks what would run into the margin.

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 from msgspec.structs import replace
 
+from bayesdrill.answers.bubbles import Bubbles
 from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.options import OR, Words, tidy, words_of
 from bayesdrill.answers.prose import split_article, without_sort
@@ -122,6 +123,9 @@ class Label(Choice, frozen=True, tag="label"):
     def write(self, value: Any, lang: Lang, digits: int | None = None) -> str:
         return self.word(value)
 
+    def bubbles(self, lang: Lang) -> Bubbles | None:
+        return Bubbles(options=self._words.words)
+
     def quiz_form(self, key: Any, mistakes: Iterable[Any], lang: Lang, rng: Random) -> QuizForm | None:
         return AsChoices({option: self.word(option) for option in self.options}) if len(self.options) > 1 else None
 
@@ -166,6 +170,10 @@ class SetOf(Selection, frozen=True, tag="set"):
     def write(self, value: Any, lang: Lang, digits: int | None = None) -> str:
         members = sorted(self.coerce(value), key=self.options.index)
         return "{" + self._words.joiner.join(map(self.word, members)) + "}"
+
+    def bubbles(self, lang: Lang) -> Bubbles | None:
+        none = self.write((), lang)
+        return Bubbles(options=(*self._words.words, none), joiner=self._words.joiner, none=none)
 
     def dump(self, value: Any) -> list[str]:
         return sorted(value)

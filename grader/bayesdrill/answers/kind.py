@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, Self
 from msgspec import Struct, structs
 
 from bayesdrill.answers import prose, working
+from bayesdrill.answers.bubbles import Bubbles
 from bayesdrill.answers.causes import MESSAGES, UnreadableError
 from bayesdrill.answers.limits import MOST_CHARACTERS
 from bayesdrill.answers.quiz_forms import QuizForm
@@ -240,6 +241,10 @@ class Kind(Struct, frozen=True, tag_field="kind"):
     def offered(self, lang: Lang) -> dict[str, str]:
         """What its control offers to choose or tick: the text that each writes in the answer, and what it shows."""
         return {}
+
+    def bubbles(self, lang: Lang) -> Bubbles | None:
+        """How it is marked on an answer sheet. With None, it is written in a box."""
+        return None
 
     def page_check(self, lang: Lang) -> dict[str, object]:
         """What lets a page warn of text that cannot be read; see `page_check.py`. It must tell no key."""

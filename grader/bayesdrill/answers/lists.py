@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 from msgspec.structs import replace
 
+from bayesdrill.answers.bubbles import Bubbles
 from bayesdrill.answers.causes import UnreadableError, explain
 from bayesdrill.answers.choices import Label
 from bayesdrill.answers.kind import Kind
@@ -212,6 +213,12 @@ class ListOf(Kind, frozen=True, tag="list"):
         else:
             entries = self.description(lang, entries=self.entry.describe(lang, plural=self.length != 1))
         return f"{self.length} {entries}" if self.length else entries
+
+    def bubbles(self, lang: Lang) -> Bubbles | None:
+        each = self.entry.bubbles(lang)
+        if each is None or not self.length:
+            return None
+        return replace(each, rows=tuple(f"{place}." for place in range(1, self.length + 1)), joiner="; ")
 
     def may_hold_an_answer(self, text: str) -> bool:
         if not self.is_quantity:

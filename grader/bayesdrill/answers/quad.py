@@ -7,6 +7,7 @@ from itertools import product
 from random import Random
 from typing import Any, ClassVar
 
+from bayesdrill.answers.bubbles import Bubbles
 from bayesdrill.answers.causes import UnreadableError, explain
 from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.options import OR, tidy
@@ -146,6 +147,9 @@ class Quad(Kind, frozen=True, tag="quad"):
 
     def offered(self, lang: Lang) -> dict[str, str]:
         return {self.write(value, lang): name(lang) for value, name in _NAMES.items()}
+
+    def bubbles(self, lang: Lang) -> Bubbles | None:
+        return Bubbles(options=(self.write("T", lang), self.write("F", lang)), rows=self.items, unmarked=OPEN)
 
     def scoring_note(self, rules: Rules, lang: Lang) -> str:
         return _SCORING_NOTES[rules.quad_scoring](lang)

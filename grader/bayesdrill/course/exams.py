@@ -1,5 +1,6 @@
 """A run as an exam on paper, with sheets that belong to nobody in advance: spares, and versions that many share."""
 
+from base64 import b32encode
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
@@ -10,8 +11,10 @@ from bayesdrill.basics.parallel import Progress, silently
 from bayesdrill.course.issuing import draw_sheets
 from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import keyed_hash, points_by_label
+from bayesdrill.course.store import encode
 from bayesdrill.intake.students import Student
 from bayesdrill.platforms.paper.workbook import Exam
+from bayesdrill.platforms.scans.forms import BOOKLET, Form, PageCode
 
 Series = Literal["S", "V"]
 SPARES: Series = "S"
@@ -21,6 +24,7 @@ VERSIONS: Series = "V"
 _SIGNS = "ACDEFHJKMNPRTUWXY3479"
 _LENGTH = 5
 _SIGNATURE_BYTES = 8
+_FORM_BYTES = 5
 
 
 def exam_of(run: Run) -> Exam:
@@ -48,6 +52,12 @@ def issue_codes(run: Run, series: Series, wanted: int, progress: Progress = sile
     codes = list(islice(_codes(run, series), wanted))
     draw_sheets(run, [Student(code) for code in codes if code not in run.sheets], progress)
     return codes
+
+
+def code_of(run: Run, form: Form) -> PageCode:
+    """That of a paper's booklet. Another layout gets another code, so papers that are printed already stay readable."""
+    digest = keyed_hash(run.header.secret, "form", encode(form).hex())
+    return PageCode(run=run.header.id, form=b32encode(digest[:_FORM_BYTES]).decode(), page=BOOKLET)
 
 
 def issued_codes(run: Run, series: Series) -> list[str]:

@@ -22,6 +22,7 @@ from bayesdrill.intake.contents import Contents
 from bayesdrill.intake.events import KeysReleased, TimeTold
 from bayesdrill.intake.students import Student
 from bayesdrill.platforms.paper.entries import Workbook
+from bayesdrill.platforms.scans.forms import Form
 
 
 class Header(msgspec.Struct, frozen=True, kw_only=True):
@@ -66,6 +67,7 @@ class Run:
         self.files = ReceivedBytes(connection)
         self.workbooks: Records[Workbook] = Records(connection, "workbooks", Workbook)  # by number: a history
         self.seats: Records[str] = Records(connection, "seats", str)  # the code of the paper that a student took
+        self.forms: Records[Form] = Records(connection, "forms", Form)  # every answer sheet printed, by its code
 
         # The grades as they were last accepted.
         self.results: Records[StudentResult] = Records(connection, "results", StudentResult)

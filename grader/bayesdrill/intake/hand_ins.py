@@ -27,6 +27,32 @@ class Sender(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.account or self.student_id or self.email or self.name
 
 
+Box = tuple[float, float, float, float]  # left, top, right and bottom
+# Why a person must read a part of a scanned page.
+ScanDoubt = Literal["written", "corrected", "several_marks", "unclear_mark", "not_found", "written_elsewhere"]
+
+
+class ScannedPart(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    label: str
+    box: Box  # in the pixels of the page's picture
+    text: str = ""  # what its marks say, as it would be typed; empty if it is blank or in doubt
+    doubt: ScanDoubt | None = None
+
+
+class ScannedPage(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What was read on one page of a scan, when it came."""
+
+    note: str = ""  # what it is, unless it is a page of an answer sheet; it completes "The page ..."
+    paper: str = ""  # the same on all the pages of one printed paper; empty if it has no code of this run
+    sheet: str = ""  # the name of the one that the paper answers
+    edition: int | None = None  # of that sheet, if it is a student's own
+    number: int = 0  # in the answer sheet, from 1
+    out_of: int = 0
+    parts: tuple[ScannedPart, ...] = ()
+    is_aligned: bool = True  # if not, all of its parts are in doubt
+    is_blank: bool = False  # nothing at all is filled in
+
+
 class ReceivedFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One file of a hand-in. The run keeps its bytes under `sha256`."""
 
@@ -36,6 +62,7 @@ class ReceivedFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
     problem: str = ""  # why the file was refused
     litter: bool = False  # left by a system or a tool, and not by the student
     form: Form = "file"
+    page: ScannedPage | None = None  # if it is the picture of a scanned page
 
     @property
     def folder(self) -> str:

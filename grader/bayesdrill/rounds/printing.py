@@ -1,29 +1,44 @@
 """What a paper exam needs: one file to print, a key for whoever marks, and the workbook for typing the results in."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import cycle, islice
 from math import ceil
 from pathlib import Path
 
+import msgspec
+
+from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
+from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.parallel import Progress, in_threads, silently
 from bayesdrill.course.changes import as_issued
 from bayesdrill.course.classwork import IssuedClass
-from bayesdrill.course.exams import SPARES, VERSIONS, exam_of, issue_codes
+from bayesdrill.course.exams import SPARES, VERSIONS, code_of, exam_of, issue_codes
 from bayesdrill.course.run import Run
-from bayesdrill.course.sheet import Sheet
+from bayesdrill.course.sheet import Sheet, sheet_name
 from bayesdrill.course.sources import require_adopted
 from bayesdrill.intake.students import Student
 from bayesdrill.platforms.paper.workbook import empty_workbook
+from bayesdrill.platforms.scans.forms import Form, PageCode
 from bayesdrill.render.printing import pdf
+from bayesdrill.render.printing.answer_sheet import answer_sheet_document, listed_bubbles, trial_requests
 from bayesdrill.render.printing.key import KEYS_AT_ONCE, key_documents
-from bayesdrill.render.printing.typesetting import Document, bound, typeset
+from bayesdrill.render.printing.layout import SIZES, id_bubbles, lay_out, lay_out_unnamed, requests_of
+from bayesdrill.render.printing.typesetting import Bound, Document, bound, typeset
+
+_EXAM, _LAYOUT, _TEST_PAGE, _SOLUTIONS = "exam.pdf", "layout.json", "test-page.pdf", "solutions.pdf"
+_TRY_THE_SCANNER = Phrase(
+    "Test page: fill it in as it asks, and scan it", "Página de teste: preencha como se pede e digitalize"
+)
+_SHEET_CODE = Phrase("Sheet code {code}", "Código da prova {code}")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Printed:
     copies: int
+    pages: int
     files: list[Path]
     workbook: Path
     workbook_is_new: bool
@@ -51,22 +66,85 @@ def print_exam(
     def typeset_all(documents: Iterable[Document], total: int, what: str) -> Iterable[bytes]:
         return progress(in_threads(typeset, documents), total, f"Typesetting {what}")
 
-    exams = (pdf.sheet_document(sheet, printing, coded=sheet.student.id in codes) for sheet in sheets())
-    booklets = typeset_all(exams, len(owners), "sheets")
-    files = {"exam.pdf": bound(islice(cycle(list(booklets)), copies) if versions else booklets, title, new_leaf=True)}
+    if printing.answer_sheet:
+        papers = _Papers(run, printing)
+        documents = papers.documents(islice(cycle(sheets()), copies) if versions else sheets())
+        exam = bound(typeset_all(documents, 2 * copies, "sheets"), title, new_leaf=True)
+        files = {_EXAM: exam.content, _TEST_PAGE: typeset(papers.test_page()), _LAYOUT: papers.layout(exam)}
+        run.forms.update(papers.forms)
+    else:
+        exams = (pdf.sheet_document(sheet, printing, coded=sheet.student.id in codes) for sheet in sheets())
+        booklets = typeset_all(exams, len(owners), "sheets")
+        exam = bound(islice(cycle(booklets), copies) if versions else booklets, title, new_leaf=True)
+        files = {_EXAM: exam.content}
     keys = typeset_all(key_documents(sheets(), printing), ceil(len(owners) / KEYS_AT_ONCE), "key")
-    files["key.pdf"] = bound(keys, title, new_leaf=False)
+    files["key.pdf"] = bound(keys, title, new_leaf=False).content
     if solutions:
         worked = (pdf.solutions_document(sheet, printing) for sheet in sheets())
-        files["solutions.pdf"] = bound(typeset_all(worked, len(owners), "solutions"), title, new_leaf=True)
-    (folder / "solutions.pdf").unlink(missing_ok=True)  # an earlier printing's would not match this one
+        files[_SOLUTIONS] = bound(typeset_all(worked, len(owners), "solutions"), title, new_leaf=True).content
+
+    for name in (_SOLUTIONS, _LAYOUT, _TEST_PAGE):
+        (folder / name).unlink(missing_ok=True)  # an earlier printing's would not match this one
     for name, content in files.items():
         write_whole(folder / name, content)
     workbook = folder / "entry.xlsx"
     is_new = not workbook.exists()
     if is_new:  # somebody may have typed into it
         write_whole(workbook, entry_workbook(run))
-    return Printed(copies=copies, files=[folder / name for name in files], workbook=workbook, workbook_is_new=is_new)
+    written = [folder / name for name in files]
+    return Printed(copies=copies, pages=exam.pages, files=written, workbook=workbook, workbook_is_new=is_new)
+
+
+class _Papers:
+    """Booklets with their answer sheets, and the forms by which those are read."""
+
+    def __init__(self, run: Run, printing: pdf.Printing) -> None:
+        self._run = run
+        self._printing = printing
+        self._size = SIZES[printing.paper]
+        self._id_bubbles = id_bubbles(list(run.students))
+        self._in_the_exam: list[Form] = []
+        self.forms: dict[str, Form] = {}
+
+    def documents(self, sheets: Iterable[Sheet]) -> Iterator[Document]:
+        """Two for each sheet: its questions, and its answer sheet."""
+        copies: Counter[str] = Counter()
+        for sheet in sheets:
+            student, requests = sheet.student, list(requests_of(sheet))
+            if not requests:
+                raise UserError("this exam has only programs, so it has no answer sheet. Print with --no-answer-sheet.")
+            if student.id in self._run.students:
+                edition, pages = self._run.edition_of(student.id), lay_out(requests, self._size)
+                name = sheet_name(student.id, edition)
+                form = Form(sheet=name, student=student.id, edition=edition, size=self._size, pages=pages)
+                owner = " · ".join(filter(None, (student.name, student.id)))
+            else:
+                copies[student.id] += 1
+                pages = lay_out_unnamed(requests, self._size, self._id_bubbles)
+                form = Form(sheet=student.id, copy=copies[student.id], size=self._size, pages=pages)
+                owner = _SHEET_CODE(sheet.assignment.language, code=student.id)
+            self._in_the_exam.append(form)
+            code = self._enter(form)
+            yield pdf.questions_document(sheet, self._printing, code)
+            yield answer_sheet_document(sheet.assignment, form, code, requests, self._printing, owner)
+
+    def test_page(self) -> Document:
+        assignment = self._run.assignment
+        requests = trial_requests(assignment.language)
+        form = Form(sheet="", size=self._size, pages=lay_out(requests, self._size))
+        heading = _TRY_THE_SCANNER(assignment.language)
+        return answer_sheet_document(assignment, form, self._enter(form), requests, self._printing, heading)
+
+    def layout(self, exam: Bound) -> bytes:
+        bubbles: list[dict[str, object]] = []
+        for form, first_page in zip(self._in_the_exam, exam.first_pages[1::2], strict=True):
+            bubbles += listed_bubbles(form, _EXAM, first_page)
+        return msgspec.json.encode({"bubbles": bubbles})
+
+    def _enter(self, form: Form) -> PageCode:
+        code = code_of(self._run, form)
+        self.forms[code.form] = form
+        return code
 
 
 def entry_workbook(run: Run) -> bytes:

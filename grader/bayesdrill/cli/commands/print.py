@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from bayesdrill.cli.terminal import RUN, counted, progress
+from bayesdrill.cli.terminal import FILE, RUN, counted, progress
 
 
 @click.command("print")
@@ -20,32 +20,60 @@ from bayesdrill.cli.terminal import RUN, counted, progress
 @click.option(
     "--room", type=click.FloatRange(0, 3), default=1.0, show_default=True, help="Scale the space for working."
 )
-def command(folder: Path, spares: int, versions: int | None, solutions: bool, paper: str, room: float) -> None:
+@click.option("--compact", is_flag=True, help="Set the questions in two columns, with no space for working.")
+@click.option("--no-answer-sheet", is_flag=True, help="Put a box under each question instead. These cannot be scanned.")
+@click.option("--institution", default="", metavar="TEXT", help="A line above the title.")
+@click.option("--logo", type=FILE, help="A picture beside that line: PNG, JPEG or SVG.")
+def command(
+    folder: Path,
+    spares: int,
+    versions: int | None,
+    solutions: bool,
+    paper: str,
+    room: float,
+    compact: bool,
+    no_answer_sheet: bool,
+    institution: str,
+    logo: Path | None,
+) -> None:
     """Prepare a run as an exam on paper.
 
-    Writes one PDF for the class, in which each student starts on a new leaf, a compact key, and a workbook. Type the
-    students' answers or your marks into the workbook and give it to `grade`.
+    Writes one PDF for the class, with each student's questions and answer sheet, a compact key, and a workbook.
+    Afterwards give `grade` scans of the answer sheets, or type the answers or your marks into the workbook.
 
     \b
-    bayesdrill print exam1 --spares 5
+    bayesdrill print exam1 --compact --spares 5
     bayesdrill print exam1 --versions 4
     """
     from bayesdrill.course.opening import open_run
+    from bayesdrill.render.printing.logos import logo_as_svg
     from bayesdrill.render.printing.pdf import Printing
     from bayesdrill.rounds.printing import print_exam
 
+    if compact and no_answer_sheet:
+        raise click.UsageError("--compact leaves no room for answers, so it needs the answer sheet")
+    printing = Printing(
+        paper=paper,
+        room=room,
+        compact=compact,
+        answer_sheet=not no_answer_sheet,
+        institution=institution,
+        logo=logo_as_svg(logo) if logo else "",
+    )
     with open_run(folder) as run:
         printed = print_exam(
-            run, Printing(paper, room), spares=spares, versions=versions or 0, solutions=solutions, progress=progress
+            run, printing, spares=spares, versions=versions or 0, solutions=solutions, progress=progress
         )
     among = ""
     if versions:
         among = f", in {counted(versions, 'version')}"
     elif spares:
         among = f", with {counted(spares, 'spare')}"
-    click.echo(f"Typeset {counted(printed.copies, 'sheet')}{among}:")
+    click.echo(f"Typeset {counted(printed.copies, 'sheet')}{among}, on {counted(printed.pages, 'page')}:")
     click.echo("\n".join(f"  {path}" for path in printed.files))
     if not printed.workbook_is_new:
         click.echo("The workbook was left as it is. For a fresh one, move it away and print again.")
-    click.echo(f"After the exam, fill in the workbook and run: bayesdrill grade {folder} {printed.workbook}")
+    if printing.answer_sheet:
+        click.echo(f"After the exam, scan the answer sheets and run: bayesdrill grade {folder} scans.pdf")
+    click.echo(f"To type the results in, fill in the workbook and run: bayesdrill grade {folder} {printed.workbook}")
     click.echo(f"Open {printed.files[0]}")

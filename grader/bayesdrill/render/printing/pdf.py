@@ -7,10 +7,12 @@ from bayesdrill.authoring.variant import Question
 from bayesdrill.basics.language import Phrase
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.sheet import Problem, Sheet
+from bayesdrill.platforms.scans.forms import PageCode
 from bayesdrill.render.markup import to_inline_typst, to_text, to_typst
 from bayesdrill.render.markup.tex.as_typst import string
 from bayesdrill.render.pages import write_points, write_score
 from bayesdrill.render.points import as_printed
+from bayesdrill.render.printing.codes import code_drawing
 from bayesdrill.render.printing.typesetting import Document
 from bayesdrill.render.sheets.notes import marking_notes
 
@@ -21,6 +23,10 @@ _HAND_IN = Phrase(
 _IN_THE_BOXES = Phrase(
     "Work in the space under each part, and write its final answer in the box.",
     "Faça as contas no espaço abaixo de cada item e escreva a resposta final no quadro.",
+)
+_ON_THE_ANSWER_SHEET = Phrase(
+    "Give every final answer on the answer sheet. Only that is marked.",
+    "Dê todas as respostas finais na folha de respostas. Só ela é corrigida.",
 )
 
 # Room to work in, in centimetres.
@@ -35,12 +41,20 @@ _LINES_OF_A_FIGURE = 16
 _LINE_LENGTH = 80  # characters
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Printing:
     """How an exam is laid out for paper."""
 
     paper: str = "a4"
     room: float = 1.0  # times the usual space to work in
+    compact: bool = False  # two columns, and no space to work in
+    answer_sheet: bool = True  # without one, each answer has its box under its question
+    institution: str = ""
+    logo: str = ""  # as SVG
+
+
+def letterhead(printing: Printing) -> str:
+    return f"letterhead({string(printing.institution)}, {string(printing.logo)})"
 
 
 def document(assignment: Assignment, blocks: Iterable[str], printing: Printing, *, tagged: bool = False) -> Document:
@@ -57,14 +71,29 @@ def sheet_document(sheet: Sheet, printing: Printing | None = None, *, coded: boo
         f"#name-box({_owner(sheet)}, coded: {_truth(coded)}, signed: {_truth(printing is not None)})",
         f"#score-table({', '.join(map(string, scores))})" if printing else "",
         to_typst(assignment.introduction),
-        f"#instructions({', '.join(f'[{to_inline_typst(note)}]' for note in notes)})",
+        _instructions(notes),
     ]
     for problem in sheet.problems:
-        together = printing and _lines(problem.variant.statement()) <= _LONGEST_WHOLE_STATEMENT
-        body.append(f"#together[{_opening(problem)}]" if together else _opening(problem))
+        body.append(_opening_kept_whole(problem) if printing else _opening(problem))
         room = _room_to_work(problem) * (printing or Printing()).room
-        body += [_to_answer(problem, asked, room, hints=assignment.hints) for asked in problem.variant.questions]
+        for asked in problem.variant.questions:
+            body.append(_to_answer(problem, asked, _answer_space(problem, asked, room), hints=assignment.hints))
     return _booklet(sheet, body, printing, solutions=False)
+
+
+def questions_document(sheet: Sheet, printing: Printing, code: PageCode) -> Document:
+    """The booklet that goes with an answer sheet."""
+    assignment = sheet.assignment
+    notes = [_ON_THE_ANSWER_SHEET(assignment.language), *marking_notes(sheet)]
+    body = [to_typst(assignment.introduction), _instructions(notes)]
+    for problem in sheet.problems:
+        body.append(_opening(problem) if printing.compact else _opening_kept_whole(problem))
+        room = 0 if printing.compact else _room_to_work(problem) * printing.room
+        for asked in problem.variant.questions:
+            is_worked_here = room and asked.kind.needs_working and asked.kind.control == "line"
+            space = f"working-room({room:.1f}cm)" if is_worked_here else "none"
+            body.append(_to_answer(problem, asked, space, hints=assignment.hints))
+    return _booklet(sheet, body, printing, solutions=False, code=code)
 
 
 def solutions_document(sheet: Sheet, printing: Printing) -> Document:
@@ -79,10 +108,16 @@ def solutions_document(sheet: Sheet, printing: Printing) -> Document:
     return _booklet(sheet, body, printing, solutions=True)
 
 
-def _booklet(sheet: Sheet, body: list[str], printing: Printing | None, *, solutions: bool) -> Document:
+def _booklet(
+    sheet: Sheet, body: list[str], printing: Printing | None, *, solutions: bool, code: PageCode | None = None
+) -> Document:
     assignment = sheet.assignment
     facts = f"{string(write_points(sheet.points, assignment.language))}, {sheet.minutes}, {string(sheet.run)}"
     kind = f"solutions: {_truth(solutions)}, numbered: {_truth(printing is not None)}"
+    if printing:
+        kind += f", letterhead: {letterhead(printing)}"
+    if printing and code:
+        kind += f", compact: {_truth(printing.compact)}, code: {code_drawing(code, corner=2)}"
     opening = f"#show: booklet.with({string(assignment.title)}, {_owner(sheet)}, {facts}, {kind})"
     return document(assignment, [opening, *body], printing or Printing(), tagged=printing is None)
 
@@ -94,6 +129,15 @@ def _heading(problem: Problem) -> str:
 
 def _opening(problem: Problem) -> str:
     return f"{_heading(problem)}\n\n{to_typst(problem.variant.statement())}"
+
+
+def _opening_kept_whole(problem: Problem) -> str:
+    fits_a_page = _lines(problem.variant.statement()) <= _LONGEST_WHOLE_STATEMENT
+    return f"#together[{_opening(problem)}]" if fits_a_page else _opening(problem)
+
+
+def _instructions(notes: list[str]) -> str:
+    return f"#instructions({', '.join(f'[{to_inline_typst(note)}]' for note in notes)})"
 
 
 def _room_to_work(problem: Problem) -> float:
@@ -114,17 +158,19 @@ def _part(problem: Problem, asked: Question) -> str:
     return f'"{problem.label(asked)}", "{points}", [{to_typst(variant.ask(asked))}]'
 
 
-def _to_answer(problem: Problem, asked: Question, room: float, *, hints: bool) -> str:
+def _answer_space(problem: Problem, asked: Question, room: float) -> str:
+    if asked.kind.control == "none":
+        return "none"
+    if asked.kind.control == "lines":
+        return "writing-lines"
+    room = room if asked.kind.needs_working else 0
+    return f"answer-box({string(asked.kind.describe(problem.variant.lang))}, {room:.1f}cm)"
+
+
+def _to_answer(problem: Problem, asked: Question, space: str, *, hints: bool) -> str:
     given = problem.variant.hints(asked) if hints else []
     shown = "".join(f"[{to_typst(hint)}]," for hint in given)
     long = sum(map(_lines, [problem.variant.ask(asked), *given])) > _LONGEST_WHOLE_PART
-    if asked.kind.control == "none":
-        space = "none"
-    elif asked.kind.control == "lines":
-        space = "writing-lines"
-    else:
-        room = room if asked.kind.needs_working else 0
-        space = f"answer-box({string(asked.kind.describe(problem.variant.lang))}, {room:.1f}cm)"
     return f"#part({_part(problem, asked)}, ({shown}), {space}, {_truth(long)})"
 
 

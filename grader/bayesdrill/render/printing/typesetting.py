@@ -63,7 +63,13 @@ def write_pdfs(documents: Mapping[Path, Document]) -> None:
         write_whole(path, typeset(document))
 
 
-def bound(pdfs: Iterable[bytes], title: str, *, new_leaf: bool) -> bytes:
+class Bound(NamedTuple):
+    content: bytes
+    first_pages: list[int]  # of each PDF in it, from 1
+    pages: int
+
+
+def bound(pdfs: Iterable[bytes], title: str, *, new_leaf: bool) -> Bound:
     """The PDFs as one. With `new_leaf`, each starts on the front of a leaf, also when both sides are printed.
 
     Typst could set a whole class as one document, but would need several megabytes for each sheet.
@@ -71,16 +77,18 @@ def bound(pdfs: Iterable[bytes], title: str, *, new_leaf: bool) -> bytes:
     from pypdf import PdfReader, PdfWriter
 
     whole = PdfWriter()
+    first_pages = []
     for pdf in pdfs:
         if new_leaf and len(whole.pages) % 2:
             whole.add_blank_page()
+        first_pages.append(len(whole.pages) + 1)
         for page in PdfReader(BytesIO(pdf)).pages:
             whole.add_page(page)
         whole.reset_translation()  # lets go of the reader
     whole.add_metadata({"/Title": title})
     content = BytesIO()
     whole.write(content)
-    return content.getvalue()
+    return Bound(content=content.getvalue(), first_pages=first_pages, pages=len(whole.pages))
 
 
 @cache

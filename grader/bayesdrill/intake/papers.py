@@ -1,0 +1,103 @@
+"""A student's paper, put together from the pages that were scanned."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from bayesdrill.intake.hand_ins import Box, ScannedPage, ScannedPart
+from bayesdrill.intake.histories import Doubt, OwnFile
+
+_WHY = {
+    "written": "is written by hand",
+    "corrected": "has a correction beside its bubbles",
+    "several_marks": "has more marks than it may",
+    "unclear_mark": "has a mark that is faint, rubbed out or crossed out",
+    "not_found": "could not be found on the scan",
+    "written_elsewhere": "is blank, and something is written lower on the page",
+}
+_SCANS_DIFFER = "differs between two scans of its page"
+_TO_SET_ASIDE = "Set aside each page that does not count, with: bayesdrill assign RUN PAGE -"
+
+
+class Crop(Struct, frozen=True, kw_only=True):
+    """A part's place on a scanned page, which a person must read."""
+
+    sha256: str  # of the page's picture
+    path: str
+    box: Box
+    why: str  # it completes "The answer ..."
+    since: int
+
+
+class Paper(Struct, frozen=True, kw_only=True):
+    sheet: str  # the name of the one that it answers
+    pages: tuple[OwnFile, ...]
+    answers: dict[str, str]  # by label, for each part on these pages; empty if it is blank, or waits to be read
+    crops: dict[str, tuple[Crop, ...]]
+    missing: tuple[int, ...]  # the numbers of the pages that have not come
+
+
+class Scan(NamedTuple):
+    file: OwnFile
+    page: ScannedPage
+
+
+def paper_among(files: Sequence[OwnFile], *, edition: int, reissued: int) -> tuple[Paper | None, list[Doubt]]:
+    """`reissued` is the serial from which the student has had this `edition`."""
+    papers: dict[str, dict[str, Scan]] = {}
+    for file in files:
+        page = file.file.page
+        if page and page.number and not file.set_aside:
+            papers.setdefault(page.paper, {}).setdefault(file.sha256, Scan(file, page))
+    each = [list(scans.values()) for scans in papers.values()]
+
+    def is_old(scan: Scan) -> bool:
+        return scan.file.since < reissued or (scan.page.edition or edition) < edition
+
+    # Somebody who took a spare has left their own paper blank, and it may be in the pile too.
+    used = [scans for scans in each if not all(scan.page.is_blank for scan in scans)] or each[:1]
+    current = [scans for scans in used if not any(map(is_old, scans))]
+    if len(current) > 1:
+        return None, [_doubt("there are pages of different papers", current)]
+    if used and not current:
+        return None, [_doubt("this is a paper from before the reissue", used)]
+    return (_assembled(current[0]) if current else None), []
+
+
+def _assembled(scans: list[Scan]) -> Paper:
+    aligned = {scan.page.number for scan in scans if scan.page.is_aligned}
+    scans = [scan for scan in scans if scan.page.is_aligned or scan.page.number not in aligned]
+    scans.sort(key=lambda scan: scan.page.number)
+    readings: dict[str, list[tuple[OwnFile, ScannedPart]]] = {}
+    for file, page in scans:
+        for part in page.parts:
+            readings.setdefault(part.label, []).append((file, part))
+
+    answers, crops = {}, {}
+    for label, seen in readings.items():
+        texts = {part.text for _, part in seen}
+        if len(texts) == 1 and not any(part.doubt for _, part in seen):
+            answers[label] = texts.pop()
+        else:
+            answers[label] = ""
+            crops[label] = tuple(_crop(file, part) for file, part in seen)
+    first, numbers = scans[0].page, {scan.page.number for scan in scans}
+    return Paper(
+        sheet=first.sheet,
+        pages=tuple(scan.file for scan in scans),
+        answers=answers,
+        crops=crops,
+        missing=tuple(number for number in range(1, first.out_of + 1) if number not in numbers),
+    )
+
+
+def _crop(file: OwnFile, part: ScannedPart) -> Crop:
+    why = _WHY[part.doubt] if part.doubt else _SCANS_DIFFER
+    return Crop(sha256=file.sha256, path=file.path, box=part.box, why=why, since=file.since)
+
+
+def _doubt(cause: str, papers: list[list[Scan]]) -> Doubt:
+    listing = "; ".join(", ".join(scan.file.path for scan in scans) for scans in papers)
+    files = tuple(scan.file.sha256 for scans in papers for scan in scans)
+    return Doubt(code="other_paper", message=f"{cause}: {listing}. {_TO_SET_ASIDE}", files=files)

@@ -1,0 +1,116 @@
+"""Finding a page's corner codes in a picture, and straightening the page by them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import zxingcpp
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+
+from bayesdrill.platforms.scans.forms import CORNERS, PageCode, Point, code_box, parse_code
+
+SCALE = 2  # pixels to the point, in a straightened page
+
+Floats = NDArray[np.float64]
+Corners = dict[int, Floats]  # where the four vertices of each corner's code are in the picture
+
+_LIGHT_CELL = 8  # pixels
+_WIDEST_INK = 7  # cells; whatever is dark for longer, both ways, is a shadow
+_WORST_FIT = 3.0  # points
+_WORST_FIT_OF_TWO = 1.2  # two codes cannot show perspective, so there must be none
+
+
+class Straightened(NamedTuple):
+    picture: Image.Image
+    corners: int  # how many it went by
+
+
+def find_codes(picture: Image.Image) -> dict[PageCode, Corners]:
+    found: dict[PageCode, Corners] = {}
+    for version in _versions_of(picture):
+        for symbol in zxingcpp.read_barcodes(version, formats=zxingcpp.BarcodeFormat.QRCode, try_downscale=False):
+            if parsed := parse_code(symbol.text):
+                code, corner = parsed
+                at = symbol.position
+                vertices = [(it.x, it.y) for it in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
+                enlarged = version.width / picture.width
+                found.setdefault(code, {}).setdefault(corner, np.array(vertices) / enlarged)
+        if found and all(len(corners) == len(CORNERS) or not code.page for code, corners in found.items()):
+            break
+    return found
+
+
+def _versions_of(picture: Image.Image) -> Iterator[Image.Image]:
+    """As it is; then without shadows and specks; then larger and sharper."""
+    yield picture
+    evened = evenly_lit(picture)
+    yield evened.filter(ImageFilter.BoxBlur(0.6))
+    larger = evened.resize((picture.width * 3 // 2, picture.height * 3 // 2), Image.Resampling.BILINEAR)
+    yield larger.filter(ImageFilter.UnsharpMask(radius=3, percent=150, threshold=0))
+
+
+def light_on(picture: Image.Image) -> NDArray[np.uint8]:
+    """How bright bare paper would be at each pixel."""
+    cells = np.asarray(picture.reduce(_LIGHT_CELL))
+    closed = _spread(_spread(cells, np.maximum), np.minimum)
+    size = closed.shape[1] * _LIGHT_CELL, closed.shape[0] * _LIGHT_CELL
+    light = np.asarray(Image.fromarray(closed).resize(size, Image.Resampling.BILINEAR))
+    return light[: picture.height, : picture.width]
+
+
+def _spread(cells: NDArray[np.uint8], pick: np.ufunc) -> NDArray[np.uint8]:
+    """The brightest or darkest around each cell. Importing scipy for this would take as long as reading ten pages."""
+    for _ in range(2):
+        padded = np.pad(cells, ((_WIDEST_INK // 2, _WIDEST_INK // 2), (0, 0)), mode="edge")
+        cells = pick.reduce([padded[shift : shift + len(cells)] for shift in range(_WIDEST_INK)]).T
+    return cells
+
+
+def evenly_lit(picture: Image.Image) -> Image.Image:
+    levels = np.asarray(picture, np.float32) * 255 / np.maximum(light_on(picture), 1)
+    return Image.fromarray(np.minimum(levels, 255).astype(np.uint8))
+
+
+def straightened(picture: Image.Image, corners: Corners, size: Point) -> Straightened | None:
+    """The page as it was printed, or None if the codes do not tell where it lies."""
+    if len(corners) < 2:
+        return None
+    printed = np.concatenate([_vertices(size, corner) for corner in corners]) * SCALE
+    seen = np.concatenate(list(corners.values()))
+    mapping = _perspective(printed, seen) if len(corners) > 2 else _similarity(printed, seen)
+    misfit = np.hypot(*(_mapped(np.linalg.pinv(mapping), seen) - printed).T).mean() / SCALE
+    if not misfit <= (_WORST_FIT if len(corners) > 2 else _WORST_FIT_OF_TWO):
+        return None
+    pixels = round(size[0] * SCALE), round(size[1] * SCALE)
+    coefficients = tuple(mapping.ravel()[:8])
+    page = picture.transform(
+        pixels, Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BILINEAR, fillcolor=255
+    )
+    return Straightened(picture=page, corners=len(corners))
+
+
+def _vertices(size: Point, corner: int) -> Floats:
+    left, top, right, bottom = code_box(size, corner)
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+
+def _perspective(printed: Floats, seen: Floats) -> Floats:
+    rows = []
+    for (x, y), (u, v) in zip(printed, seen, strict=True):
+        rows += [(x, y, 1, 0, 0, 0, -u * x, -u * y), (0, 0, 0, x, y, 1, -v * x, -v * y)]
+    solution = np.linalg.lstsq(np.array(rows), seen.ravel())[0]
+    return np.append(solution, 1).reshape(3, 3)
+
+
+def _similarity(printed: Floats, seen: Floats) -> Floats:
+    rows = []
+    for x, y in printed:
+        rows += [(x, -y, 1, 0), (y, x, 0, 1)]
+    cosine, sine, across, down = np.linalg.lstsq(np.array(rows), seen.ravel())[0]
+    return np.array([(cosine, -sine, across), (sine, cosine, down), (0, 0, 1)])
+
+
+def _mapped(mapping: Floats, points: Floats) -> Floats:
+    projected = np.column_stack([points, np.ones(len(points))]) @ mapping.T
+    return np.asarray(projected[:, :2] / projected[:, 2:])

@@ -1,0 +1,194 @@
+"""Reading the fields of a straightened page. A mark is taken only when it is clear; all else is left to a person.
+
+Darkness runs from 0, for bare paper in that spot's light, to 1. Each ring and frame is first found where it should be,
+which follows a curled page and tells a blank from a place that the scan has lost.
+"""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from bayesdrill.intake.hand_ins import Box, ScanDoubt, ScannedPart
+from bayesdrill.platforms.scans.aligning import SCALE, light_on
+from bayesdrill.platforms.scans.forms import BUBBLE_RADIUS, Field
+
+Darkness = NDArray[np.float32]
+State = Literal["empty", "marked", "unclear_mark", "not_found"]
+
+# In pixels.
+_REACH = 10  # how far a ring or a frame may be from its place
+_RING = BUBBLE_RADIUS * SCALE
+_INSIDE = _RING - 4
+_NEAR, _FAR = _RING + 4.5, _RING + 7.5  # the bare paper around a ring
+_INSET = 6  # from a frame to what counts as written in it
+_SHOWN_AROUND = 14  # a field, since handwriting overflows
+
+# In darkness.
+_PRINT = 0.16  # a thin printed line, however blurred
+_TRACE = 0.13  # more than the paper's grain
+_STROKE = 0.30  # more than a rubbed-out mark leaves
+_FILL = 0.42  # the same, for a mark that covers its bubble evenly
+_TOO_DIM = 40  # a grey level of paper on which no ink could be seen
+
+# In shares of a bubble's inside, or of the circle around it.
+_LEAST_TRACE = 0.03
+_LEAST_STROKE = 0.14
+_MOSTLY = 0.75
+_MOST_SPILL = 0.5
+
+_LEAST_WRITING = 9  # pixels of ink close together; a speck of dust has fewer
+_PATCH = 12
+
+_SPAN = int(_FAR) + 1
+_DOWN, _ACROSS = np.mgrid[-_SPAN : _SPAN + 1, -_SPAN : _SPAN + 1]
+_DISTANCE = np.hypot(_DOWN + 0.5, _ACROSS + 0.5)
+_ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+_UP_AND_DOWN, _LEFT_AND_RIGHT = ((5, 6, 7), (17, 18, 19)), ((23, 0, 1), (11, 12, 13))  # among those angles
+
+
+def _circle(radius: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    return np.floor(radius * np.sin(_ANGLES)).astype(np.intp), np.floor(radius * np.cos(_ANGLES)).astype(np.intp)
+
+
+_ON_THE_RING, _OFF_THE_RING = _circle(_RING), _circle(_RING + 4)
+_SECTOR = np.round(np.arctan2(_DOWN + 0.5, _ACROSS + 0.5) / _ANGLES[1]).astype(np.intp) % len(_ANGLES)
+_SECTORS = np.arange(len(_ANGLES))[:, None, None] == _SECTOR
+_RING_SECTORS = (_SECTORS & (abs(_DISTANCE - _RING) <= 2)).reshape(len(_ANGLES), -1)
+_OUTER_SECTORS = (_SECTORS & (_DISTANCE >= _NEAR) & (_DISTANCE <= _FAR)).reshape(len(_ANGLES), -1)
+
+
+class Ink:
+    """A straightened page, as the darkness of its pixels."""
+
+    def __init__(self, page: Image.Image) -> None:
+        self._levels = np.asarray(page)
+        self._light = light_on(page)
+        self.whole: Box = (0, 0, *page.size)
+
+    def read(self, field: Field) -> ScannedPart:
+        is_written = self._is_written_in(field.frame)
+        doubt: ScanDoubt | None = None
+        text = ""
+        if is_written is None:
+            doubt = "not_found"
+        elif is_written:
+            doubt = "corrected" if field.bubbles else "written"
+        elif field.bubbles:
+            states = self._bubbles(field)
+            options = field.bubbles.options
+            marked = [[it for it, state in zip(options, row, strict=True) if state == "marked"] for row in states]
+            if any("not_found" in row for row in states):
+                doubt = "not_found"
+            elif any("unclear_mark" in row for row in states):
+                doubt = "unclear_mark"
+            elif not all(map(field.bubbles.allows, marked)):
+                doubt = "several_marks"
+            else:
+                text = field.bubbles.typed(marked)
+        return ScannedPart(label=field.label, box=_in_pixels(field.area, _SHOWN_AROUND), text=text, doubt=doubt)
+
+    def has_writing(self, box: Box) -> bool:
+        return _has_writing(self._darkness(_in_pixels(box, 0)))
+
+    def _darkness(self, pixels: tuple[int, int, int, int]) -> Darkness:
+        left, top, right, bottom = pixels
+        levels, light = self._levels[top:bottom, left:right], self._light[top:bottom, left:right]
+        return np.asarray(1 - np.divide(levels, np.maximum(light, _TOO_DIM), dtype=np.float32))
+
+    def _is_written_in(self, frame: Box) -> bool | None:
+        """None if the frame is not all there."""
+        around = self._darkness(_in_pixels(frame, _REACH))
+        top, bottom, left, right = (_edge(side) for side in (around, around[::-1], around.T, around.T[::-1]))
+        if top is None or bottom is None or left is None or right is None:
+            return True if _has_writing(around[2 * _REACH : -2 * _REACH, 2 * _REACH : -2 * _REACH]) else None
+        return _has_writing(around[top + _INSET : -bottom - _INSET, left + _INSET : -right - _INSET])
+
+    def _bubbles(self, field: Field) -> list[list[State]]:
+        pixels = _in_pixels(field.area, 2 * _REACH)
+        around = self._darkness(pixels)
+        centres = np.round(np.array(field.centres) * SCALE).astype(np.intp) - pixels[:2]
+        centres += _best_shift(around, centres.reshape(-1, 2), _REACH - 2)
+        states = []
+        for row in centres:
+            found = [centre + _best_shift(around, centre[None], 2) for centre in row]
+            states.append([_state(around[y - _SPAN : y + _SPAN + 1, x - _SPAN : x + _SPAN + 1]) for x, y in found])
+        return states
+
+
+def is_blank(picture: Image.Image) -> bool:
+    """Whether a page has nothing on it, apart from its edges, where scanners leave lines and punches leave holes."""
+    across, down = picture.width / 14 / SCALE, picture.height / 25 / SCALE
+    middle = across, down, picture.width / SCALE - across, picture.height / SCALE - down
+    return not Ink(picture).has_writing(middle)
+
+
+def _in_pixels(box: Box, margin: int) -> tuple[int, int, int, int]:
+    left, top, right, bottom = (round(length * SCALE) for length in box)
+    return max(left - margin, 0), max(top - margin, 0), right + margin, bottom + margin
+
+
+def _edge(around: Darkness) -> int | None:
+    """The row of the line that runs along the top."""
+    band = around[: 2 * _REACH + 1, 2 * _REACH : -2 * _REACH]
+    row = int(np.minimum(band, 2 * _PRINT).mean(axis=1).round(2).argmax())
+    is_there = band[max(row - 3, 0) : row + 4].max(axis=0) > _PRINT
+    return row + 1 if is_there.mean() > 0.9 else None
+
+
+def _has_writing(darkness: Darkness) -> bool:
+    if min(darkness.shape) <= _PATCH:
+        return False
+    smooth = darkness[:-1] + darkness[1:]
+    ink = smooth[:, :-1] + smooth[:, 1:] > 4 * _TRACE
+    total = np.count_nonzero(ink)
+    if total < _LEAST_WRITING:
+        return False
+    if total > ink.size / 100:
+        return True
+    # Dust is scattered. Writing runs on, through one patch into the next.
+    rows, columns = np.nonzero(ink)
+    patches = np.zeros((ink.shape[0] // _PATCH + 2, ink.shape[1] // _PATCH + 2), np.intp)
+    np.add.at(patches, (rows // _PATCH, columns // _PATCH), 1)
+    neighbours = patches[:-1, :-1] + patches[1:, :-1] + patches[:-1, 1:] + patches[1:, 1:]
+    return bool(neighbours.max() >= 2 * _LEAST_WRITING)
+
+
+def _best_shift(around: Darkness, centres: NDArray[np.intp], reach: int) -> NDArray[np.intp]:
+    """The shift, across and down, at which these bubbles look most like dark rings on bare paper."""
+    shifts = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
+    places = (centres[None] + shifts[:, None])[..., None]
+    on, off = (
+        around[places[:, :, 1] + down, places[:, :, 0] + across] for down, across in (_ON_THE_RING, _OFF_THE_RING)
+    )
+    return np.asarray(shifts[(on - off).sum(axis=(1, 2)).argmax()])
+
+
+def _state(window: Darkness) -> State:
+    inside = window[_DISTANCE <= _INSIDE]
+    if (_RING_SECTORS & (window.ravel() > _PRINT)).any(axis=1).mean() < _MOSTLY:
+        return "not_found"
+    spill = (_OUTER_SECTORS & (window.ravel() > _STROKE)).any(axis=1)
+    if (inside > _TRACE).mean() < _LEAST_TRACE:
+        return "unclear_mark" if spill.sum() > 2 else "empty"  # it may be circled, or ticked at its side
+
+    is_filled = (inside > _TRACE).mean() > _MOSTLY and (inside > _STROKE).mean() > _MOSTLY
+    if is_filled:
+        is_clear = np.median(inside) > _FILL and not _is_crossed_out(spill)
+    else:
+        # A stroke stands out from the rest of its bubble, which a smudge does not.
+        level = max(_STROKE, float(np.quantile(inside, 0.1)) + _STROKE / 2 + 0.1)
+        is_clear = (inside > level).mean() >= _LEAST_STROKE and not _is_run_through(spill)
+    return "marked" if is_clear and spill.mean() <= _MOST_SPILL else "unclear_mark"
+
+
+def _is_crossed_out(spill: NDArray[np.bool_]) -> bool:
+    """Whether ink leaves a filled bubble on opposite sides."""
+    opposite = np.roll(spill, len(spill) // 2)
+    return bool((spill & (opposite | np.roll(opposite, 1) | np.roll(opposite, -1))).any())
+
+
+def _is_run_through(spill: NDArray[np.bool_]) -> bool:
+    """By a line that strikes a row out, or a streak of the scanner's. Crosses and ticks run slantwise."""
+    return any(spill[list(one)].any() and spill[list(other)].any() for one, other in (_UP_AND_DOWN, _LEFT_AND_RIGHT))

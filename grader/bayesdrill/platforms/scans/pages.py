@@ -1,0 +1,127 @@
+"""Reading one page of a scan: what it is, what is marked on it, and the picture that the run keeps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from io import BytesIO
+
+from msgspec import Struct
+from msgspec.structs import replace
+from PIL import Image
+
+from bayesdrill.intake.hand_ins import ScannedPage, ScannedPart
+from bayesdrill.intake.tree import RefusedError
+from bayesdrill.platforms.scans import trial
+from bayesdrill.platforms.scans.aligning import Corners, find_codes, straightened
+from bayesdrill.platforms.scans.forms import BOOKLET, NAME, STUDENT_ID, Form, FormPage, PageCode
+from bayesdrill.platforms.scans.marks import Ink, is_blank
+from bayesdrill.platforms.scans.pictures import FINE, USUAL, Source, picture_of
+
+_QUALITY = 40  # of the JPEG: about 100 kB a page
+_SMALLEST = 200  # pixels
+
+
+class Sight(Struct, frozen=True, kw_only=True):
+    """What was seen on a page."""
+
+    page: ScannedPage
+    picture: bytes = b""  # a JPEG; empty if the page was refused
+    has_a_code: bool = False  # of bayesdrill's, be it of another run
+    is_litter: bool = False
+    student: str = ""  # printed on it
+    marked_id: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageReader:
+    """It travels to worker processes."""
+
+    run: str
+    forms: Mapping[str, Form]
+
+    def __call__(self, place: tuple[Source, int]) -> Sight:
+        try:
+            picture = picture_of(*place, USUAL)
+            if min(picture.size) < _SMALLEST:
+                raise RefusedError("is too small to be a page")
+            codes = find_codes(picture)
+            if not codes and is_blank(picture):
+                page = ScannedPage(note="is a blank page", is_blank=True)
+                return Sight(page=page, picture=_jpeg(picture.reduce(2)), is_litter=True)
+            sight = self._seen(picture, codes)
+            if sight.page.is_aligned and codes:
+                return sight
+            finer = picture_of(*place, FINE)
+            codes = find_codes(finer)
+            return self._seen(finer, codes) if codes else sight
+        except RefusedError as refusal:
+            return Sight(page=ScannedPage(note=str(refusal)))
+
+    def _seen(self, picture: Image.Image, codes: Mapping[PageCode, Corners]) -> Sight:
+        if not codes:
+            return _loose(picture, "has no code that can be read")
+        # The edge of another page may peep out from under this one.
+        (code, corners), *others = sorted(codes.items(), key=lambda it: -len(it[1]))
+        form = self.forms.get(code.form)
+        if any(len(its_corners) >= min(len(corners), 2) for _, its_corners in others):
+            return _loose(picture, "shows several pages at once: scan each alone", has_a_code=True)
+        if code.run != self.run:
+            return _loose(picture, f"is a page of another exam, run {code.run}", has_a_code=True)
+        if form is None or code.page > len(form.pages):
+            note = "was printed from another copy of this run: print here with the same options, and give it again"
+            return _loose(picture, note, has_a_code=True)
+
+        edition = form.edition if form.student else None
+        page = ScannedPage(paper=code.form, sheet=form.sheet, edition=edition, number=code.page, out_of=len(form.pages))
+        if code.page == BOOKLET:
+            page = replace(page, note="is a page of questions")
+            return Sight(page=page, picture=_jpeg(_shrunk(picture)), has_a_code=True, student=form.student)
+        picture, page = _read(picture, corners, form, page)
+        if not form.sheet:
+            return _loose(picture, f"is the test page, and {trial.verdict_on(page)}", has_a_code=True, is_litter=True)
+        marked_id = next((part.text for part in page.parts if part.label == STUDENT_ID), "")
+        page = replace(page, parts=tuple(part for part in page.parts if part.label not in (NAME, STUDENT_ID)))
+        return Sight(page=page, picture=_jpeg(picture), has_a_code=True, student=form.student, marked_id=marked_id)
+
+
+def _read(picture: Image.Image, corners: Corners, form: Form, page: ScannedPage) -> tuple[Image.Image, ScannedPage]:
+    printed = form.pages[page.number - 1]
+    straight = straightened(picture, corners, form.size)
+    if straight:
+        parts = _parts(Ink(straight.picture), printed)
+        lost = sum(part.doubt == "not_found" for part in parts)
+        # With many places lost, those that were found may be their neighbours.
+        if lost <= (len(parts) // 3 if straight.corners > 2 else 0):
+            is_unused = not any(part.text or part.doubt for part in parts)
+            return straight.picture, replace(page, parts=parts, is_blank=is_unused)
+    picture = _shrunk(picture)
+    whole = (0, 0, *picture.size)
+    parts = tuple(ScannedPart(label=field.label, box=whole, doubt="not_found") for field in printed.fields)
+    return picture, replace(page, parts=parts, is_aligned=False)
+
+
+def _parts(ink: Ink, printed: FormPage) -> tuple[ScannedPart, ...]:
+    parts = [ink.read(field) for field in printed.fields]
+    blanks = [place for place, part in enumerate(parts) if not part.text and not part.doubt]
+    if blanks and ink.has_writing(printed.unused):
+        # Rule 1: what is written under the fields may answer any that is blank.
+        for place in blanks:
+            parts[place] = replace(parts[place], box=ink.whole, doubt="written_elsewhere")
+    return tuple(parts)
+
+
+def _loose(picture: Image.Image, note: str, *, has_a_code: bool = False, is_litter: bool = False) -> Sight:
+    return Sight(
+        page=ScannedPage(note=note), picture=_jpeg(_shrunk(picture)), has_a_code=has_a_code, is_litter=is_litter
+    )
+
+
+def _shrunk(picture: Image.Image) -> Image.Image:
+    small = picture.copy()
+    small.thumbnail((USUAL + 10, USUAL + 10))
+    return small
+
+
+def _jpeg(picture: Image.Image) -> bytes:
+    content = BytesIO()
+    picture.save(content, "JPEG", quality=_QUALITY)
+    return content.getvalue()
