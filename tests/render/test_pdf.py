@@ -46,13 +46,13 @@ def test_a_name_or_a_title_is_never_markup(tmp_path):
     run = tmp_path / "run"
     bayesdrill("generate", tmp_path / "a.toml", "--roster", tmp_path / "r.csv", "-o", run, "--format", "pdf")
     bayesdrill("print", run)
-    for path in (run / "handouts" / "1" / "sheet.pdf", *(run / "private" / "paper").glob("*.pdf")):
+    for path in (run / "handouts/1/sheet.pdf", run / "private/paper/exam.pdf", run / "private/paper/key.pdf"):
         assert pages(path)[0].count(HOSTILE[:-2]) >= 2
 
 
 def test_each_student_starts_on_a_new_leaf_and_spares_follow(tmp_path):
     course = Round(tmp_path, ["true-false"])
-    bayesdrill("print", course.run, "--spares", 1, "--solutions", "--paper", "letter")
+    bayesdrill("print", course.run, "--spares", 1, "--solutions", "--paper", "letter", "--no-answer-sheet")
     folder = course.run / "private" / "paper"
     first, back, second, _, spare = pages(folder / "exam.pdf")
     assert "Student 007" in first and "1 / 1" in first and not back
@@ -67,11 +67,11 @@ def test_versions_take_turns_and_printing_again_changes_nothing(tmp_path):
     course = Round(tmp_path, ["true-false"], students=("1", "2", "3"))
     folder = course.run / "private" / "paper"
     bayesdrill("print", course.run, "--versions", 2)
-    fronts = pages(folder / "exam.pdf")[::2]
+    fronts = pages(folder / "exam.pdf")[::4]
     assert fronts[0] == fronts[2] != fronts[1]
     (folder / "entry.xlsx").write_bytes(b"typed in")
     assert "left as it is" in bayesdrill("print", course.run, "--versions", 2)
-    assert pages(folder / "exam.pdf")[::2] == fronts
+    assert pages(folder / "exam.pdf")[::4] == fronts
     assert (folder / "entry.xlsx").read_bytes() == b"typed in"
 
 

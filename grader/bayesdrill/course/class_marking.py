@@ -86,6 +86,7 @@ class ClassMarker:
         for contender, sheet in zip(case.contenders, case.sheets, strict=True):
             if (
                 not handout
+                or contender.attempt.is_on_paper
                 or not handout.comments
                 or self._issued.asked_by(sheet).labels <= contender.attempt.answers.keys()
             ):

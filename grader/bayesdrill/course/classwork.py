@@ -60,6 +60,8 @@ class IssuedClass:
 
     def sheet_for(self, student: str, attempt: Attempt | None = None) -> str:
         """The name of the sheet that an attempt answers, or else of the one that the student now holds."""
+        if attempt and attempt.paper:
+            return attempt.paper.sheet
         seat = self._seats.get(student, "")
         if seat not in ("", student):
             return seat

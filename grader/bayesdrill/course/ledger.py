@@ -54,6 +54,8 @@ def _of_nobody(classwork: Classwork) -> Iterator[LedgerLine]:
             yield _line(file, None, "ignored", unowned.note, unowned.serial)
         elif file.set_aside:
             yield _line(file, None, "set_aside", "was set aside by the instructor", unowned.serial)
+        elif file.file.page and file.file.page.is_blank:
+            yield _line(file, None, "ignored", "is a page that nobody filled in", unowned.serial)
         else:
             note = " and ".join(filter(None, (file.contents.description, unowned.note)))
             yield _line(file, None, "unmatched", note, unowned.serial)
@@ -67,14 +69,27 @@ def _of_student(classwork: Classwork, student: str, grade: Grade) -> Iterator[Le
         for file in arrival.files:
             if file.contents.transcript:
                 continue  # its workbook has a line
-            if file.sha256 in grade.used and not file.set_aside:
+            if file.file.page and not file.set_aside:
+                outcome, note = _fate_of_a_page(classwork, grade, file)
+            elif file.sha256 in grade.used and not file.set_aside:
                 path = first_used.setdefault(file.sha256, file.path)
-                outcome: Outcome = "used" if path == file.path else "duplicate"
+                outcome = "used" if path == file.path else "duplicate"
                 note = "" if path == file.path else f"says the same as {path}"
             else:
                 outcome, note = _fate_of_unused(classwork, grade, file, arrival)
             owner = None if outcome == "unmatched" else student
             yield _line(file, owner, outcome, note, arrival.received.serial)
+
+
+def _fate_of_a_page(classwork: Classwork, grade: Grade, file: OwnFile) -> tuple[Outcome, str]:
+    for doubt in classwork.standing(grade.student).doubts:
+        if file.sha256 in doubt.files and doubt.message in grade.concerns:
+            return "unmatched", f"is taken as {grade.student}'s, but {doubt.message.partition(':')[0]}"
+    if file.contents.kind == "answers":
+        return ("used", "") if file.sha256 in grade.used else ("superseded", "gave way to another scan or paper")
+    if file.sha256 in grade.to_see:
+        return "review", file.contents.description
+    return "ignored", f"{file.contents.description}, and every part is answered or decided"
 
 
 def _fate_of_unused(classwork: Classwork, grade: Grade, file: OwnFile, arrival: Arrival) -> tuple[Outcome, str]:

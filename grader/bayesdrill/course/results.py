@@ -8,6 +8,7 @@ from typing import Literal
 import msgspec
 
 from bayesdrill.intake.events import Override
+from bayesdrill.intake.hand_ins import Box
 from bayesdrill.marking.marker import Mark
 
 Status = Literal["graded", "missing", "needs_review", "error", "excused"]
@@ -18,6 +19,7 @@ class Unread(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     text: str  # the line, or the file's path and what it is
     sha256: str = ""  # of a whole file
+    crop: Box | None = None  # the part's own place in it, if it is the picture of a scanned page
 
 
 class PartResult(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -316,6 +316,12 @@ class _Marking:
         if penalty(self._plan.assignment, days) is None:
             message = f"{days} day(s) late: set late_penalty (0 is allowed) or give an extension"
             yield Doubt(code="no_late_policy", message=message)
+        if paper := self._attempt.paper:
+            unseen = {*undecided} - paper.answers.keys() - self._attempt.typed_in.keys()
+            if paper.missing and unseen:
+                pages = " and ".join(map(str, paper.missing))
+                yield Doubt(code="paper_incomplete", message=f"page {pages} of the answer sheet has not been scanned")
+            return
         for file in self._attempt.answer_files:
             transcript = file.contents.transcript
             missing = [label for label in undecided if transcript and label not in transcript.answers]
@@ -355,8 +361,8 @@ def _where_answers_may_be(waiting: list[PartResult]) -> Iterator[str]:
     """A sentence for each group of parts that have the same things beside them."""
     groups: dict[str, list[str]] = {}
     for part in waiting:
-        if part.beside:
-            places = [unread.text if unread.sha256 else f"the line {unread.text[:60]!r}" for unread in part.beside]
+        if elsewhere := [unread for unread in part.beside if not unread.crop]:
+            places = [unread.text if unread.sha256 else f"the line {unread.text[:60]!r}" for unread in elsewhere]
             groups.setdefault(listed(places, _MOST_NAMED), []).append(part.label)
     for where, labels in groups.items():
         yield f"what answers {listed(labels, _MOST_NAMED)}? See {where}"

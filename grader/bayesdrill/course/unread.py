@@ -30,7 +30,12 @@ class UnreadWork:
         """`labels` are those of the sheet. `comments` are the student's own, by the hash of their answer file."""
         self._attempt = attempt
         self._rivals = attempt.rivals
-        self._files = [_whole(file, file.contents.description or "has another student's header") for file in files]
+        self._files: list[Sighting] = []
+        self._booklet: list[Sighting] = []
+        for file in files:
+            sighting = _whole(file, file.contents.description or "has another student's header")
+            is_of_the_booklet = file.file.page and file.file.page.paper
+            (self._booklet if is_of_the_booklet else self._files).append(sighting)
         self._lines = []
         for file in attempt.answer_files:
             unknown = [f"{label}: {text}" for label, text in file.contents.answers.items() if label not in labels]
@@ -40,6 +45,11 @@ class UnreadWork:
     def beside(self, label: str, kind: Kind, *, is_open: bool) -> list[Sighting]:
         """`is_open` says that the part is blank or unreadable. What is answered and read needs nothing else."""
         found = [_line(self._attempt.answer_files[-1], line) for line in self._rivals.get(label, ())]
+        for crop in self._attempt.crops_of(label):
+            unread = Unread(text=f"{label} {crop.why}, in {crop.path}", sha256=crop.sha256, crop=crop.box)
+            found.append(Sighting(unread, since=crop.since))
+        if is_open and not found:
+            found += self._booklet  # working may hold what was never copied to the answer sheet
         if is_open or kind.marked_by == "person":
             found += self._files
         if is_open and kind.marked_by != "tests":

@@ -7,6 +7,7 @@ from msgspec import Struct
 from bayesdrill.basics.listing import listed
 from bayesdrill.intake.contents import program_name, unnumbered
 from bayesdrill.intake.histories import Doubt, OwnFile
+from bayesdrill.intake.papers import Crop, Paper
 from bayesdrill.intake.terms import Terms, edition_code
 
 _MOST_NAMED = 5
@@ -18,6 +19,7 @@ class Attempt(Struct, frozen=True, kw_only=True):
     others: tuple[OwnFile, ...] = ()  # what came with them, and holds no work that we can read
     edition: int = 1  # of the sheet that it answers
     fits_the_sheet: bool = True  # False if its header is not that sheet's
+    paper: Paper | None = None  # what was read on its scanned pages, which are among the answer files
 
     @property
     def files(self) -> tuple[OwnFile, ...]:
@@ -25,10 +27,20 @@ class Attempt(Struct, frozen=True, kw_only=True):
 
     @property
     def answers(self) -> dict[str, str]:
-        answers: dict[str, str] = {}
+        answers = {label: text for label, text in self.paper.answers.items() if text} if self.paper else {}
         for file in self.answer_files:
             answers |= file.contents.answers
         return answers
+
+    @property
+    def typed_in(self) -> dict[str, str]:
+        """What the workbook has for its parts, blanks included."""
+        transcripts = [file.contents.transcript for file in self.answer_files if file.contents.transcript]
+        return transcripts[-1].answers if transcripts else {}
+
+    def crops_of(self, label: str) -> tuple[Crop, ...]:
+        """What a person must read of a scanned part, unless they have typed it into the workbook."""
+        return self.paper.crops.get(label, ()) if self.paper and label not in self.typed_in else ()
 
     @property
     def rivals(self) -> dict[str, tuple[str, ...]]:
@@ -44,7 +56,7 @@ class Attempt(Struct, frozen=True, kw_only=True):
 
     @property
     def is_on_paper(self) -> bool:
-        return any(file.contents.transcript for file in self.answer_files)
+        return bool(self.paper) or any(file.contents.transcript for file in self.answer_files)
 
     @property
     def is_readable(self) -> bool:

@@ -66,6 +66,8 @@ def examine(file: ReceivedFile, content: bytes, essays: Collection[str], functio
     """`essays` are the labels of the open questions, and `functions` those that programs are asked to define."""
     if file.problem:
         return _unread(file.problem)
+    if file.page:
+        return Contents(kind="answers") if file.page.number else _unread(file.page.note)
     if file.form == "transcript":
         return _typed_in(msgspec.json.decode(content, type=Transcript))
     for signature, what in _SIGNATURES.items():

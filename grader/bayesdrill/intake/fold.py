@@ -15,6 +15,7 @@ from bayesdrill.intake.attempts import Attempt, attempt_of, hashes_of, paths_of,
 from bayesdrill.intake.events import Chosen, Excused, KeysReleased, Override, Reissued, TimeTold, Vouched, Waived
 from bayesdrill.intake.hand_ins import InClass
 from bayesdrill.intake.histories import Arrival, Doubt, DoubtCode, History, Mention, OwnFile
+from bayesdrill.intake.papers import Paper, paper_among
 from bayesdrill.intake.terms import Terms
 from bayesdrill.intake.timeline import Sending, Timeline
 
@@ -71,7 +72,11 @@ def fold(history: History, terms: Terms) -> Standing:
     sendings = facts.timeline.sendings()
 
     weighing = _Weighing(sendings, facts, terms)
-    contenders, doubts = _with_paper(weighing.contenders, facts.paper, terms)
+    scanned, doubts = paper_among(facts.files, edition=facts.edition, reissued=facts.reissued)
+    contenders, conflicts = _with_paper(weighing.contenders, facts.paper, terms)
+    doubts += conflicts
+    if not doubts:
+        contenders, doubts = _with_scans(contenders, scanned, facts)
     doubts += weighing.doubts
     unread = _unread(facts, contenders, terms)
     doubts += _attachments_that_came_later(unread, contenders, facts, doubts)
@@ -109,6 +114,8 @@ def _facts_of(history: History, terms: Terms, due: datetime | None) -> _Facts:
     facts = _Facts(timeline=Timeline(terms, due, newest_edition))
     for event in history:
         match event:
+            case Arrival() if event.files[0].file.page:
+                facts.files += event.files
             case Arrival() if isinstance(event.received.hand_in.timing, InClass):
                 facts.paper = event.files[0]
             case Arrival():
@@ -386,6 +393,33 @@ def _with_paper(
             return contenders, [Doubt(code="paper_and_file", message=message)]
         return contenders, []
     return [Contender(attempt=Attempt(answer_files=(paper,)))], []
+
+
+def _with_scans(contenders: list[Contender], paper: Paper | None, facts: _Facts) -> tuple[list[Contender], list[Doubt]]:
+    """The workbook may add to a scanned paper. Neither outranks the other, nor does a file."""
+    if paper is None:
+        loose = [file for file in facts.files if file.file.page and not file.set_aside and file.since > facts.reissued]
+        if loose and not contenders:
+            return [Contender(attempt=Attempt(others=tuple(loose), edition=facts.edition))], []
+        return contenders, []
+    if paper.is_blank and contenders:
+        return contenders, []
+
+    other = contenders[0].attempt if contenders else Attempt()
+    pages = hashes_of(paper.pages)
+    if contenders and not other.is_on_paper:
+        message = f"there is work both in a file and on paper. Set one aside: {paths_of([*other.files, *paper.pages])}"
+        return contenders, [Doubt(code="other_paper", message=message, files=pages)]
+    doubts = []
+    if differing := [
+        label for label, text in other.typed_in.items() if paper.answers.get(label) not in (None, "", text)
+    ]:
+        message = f"the workbook and the scan differ on {listed(differing, _MOST_PARTS_NAMED)}: empty those cells"
+        doubts.append(Doubt(code="paper_and_file", message=message))
+    if paper.is_blank:
+        message = f"nothing is filled in. If the student was absent, set these aside: {paths_of(paper.pages)}"
+        doubts.append(Doubt(code="nothing_filled_in", message=message, files=pages))
+    return [Contender(attempt=Attempt(answer_files=(*paper.pages, *other.answer_files), paper=paper))], doubts
 
 
 def _attachments_that_came_later(

@@ -39,6 +39,7 @@ DoubtCode = Literal[
     "paper_and_file",
     "paper_incomplete",
     "was_excused",
+    "other_paper",
 ]
 
 

@@ -1,11 +1,12 @@
 """A student's paper, put together from the pages that were scanned."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from bayesdrill.intake.hand_ins import Box, ScannedPage, ScannedPart
+from bayesdrill.intake.events import Assigned, Received
+from bayesdrill.intake.hand_ins import Box, ScannedPage, ScannedPart, Sender
 from bayesdrill.intake.histories import Doubt, OwnFile
 
 _WHY = {
@@ -17,7 +18,6 @@ _WHY = {
     "written_elsewhere": "is blank, and something is written lower on the page",
 }
 _SCANS_DIFFER = "differs between two scans of its page"
-_TO_SET_ASIDE = "Set aside each page that does not count, with: bayesdrill assign RUN PAGE -"
 
 
 class Crop(Struct, frozen=True, kw_only=True):
@@ -37,10 +37,50 @@ class Paper(Struct, frozen=True, kw_only=True):
     crops: dict[str, tuple[Crop, ...]]
     missing: tuple[int, ...]  # the numbers of the pages that have not come
 
+    @property
+    def is_blank(self) -> bool:
+        return not self.crops and not any(self.answers.values())
+
 
 class Scan(NamedTuple):
     file: OwnFile
     page: ScannedPage
+
+
+class Holders:
+    """Whose each printed paper is. Its other pages go with its first, and all go with one that a person assigns."""
+
+    def __init__(
+        self,
+        received: Iterable[Received],
+        assigned: Iterable[Assigned],
+        students_for: Callable[[Sender], tuple[str, ...]],
+    ) -> None:
+        self._students_for = students_for
+        self._since: dict[str, dict[str, int]] = {}  # by paper, then student
+        decisions = {decision.file.partition("@")[0]: decision for decision in assigned}
+        for event in received:
+            for file in event.hand_in.files:
+                if not (file.page and file.page.paper):
+                    continue
+                holders = self._since.setdefault(file.page.paper, {})
+                decision = decisions.get(file.sha256)
+                if decision and decision.student:
+                    holders.setdefault(decision.student, decision.serial)
+                elif not decision and file.page.number == 1:
+                    for student in self._named_on(event):
+                        holders.setdefault(student, event.serial)
+
+    def of(self, page: ScannedPage, event: Received) -> dict[str, int]:
+        """Those whose page it may be, each with the serial from which that is known."""
+        named = dict.fromkeys(self._named_on(event), event.serial)
+        holders = self._since.get(page.paper, {})
+        if (named and page.number == 1) or not holders:
+            return named
+        return {student: named.get(student) or max(since, event.serial) for student, since in holders.items()}
+
+    def _named_on(self, event: Received) -> tuple[str, ...]:
+        return self._students_for(event.hand_in.sender) if event.hand_in.sender else ()
 
 
 def paper_among(files: Sequence[OwnFile], *, edition: int, reissued: int) -> tuple[Paper | None, list[Doubt]]:
@@ -100,4 +140,4 @@ def _crop(file: OwnFile, part: ScannedPart) -> Crop:
 def _doubt(cause: str, papers: list[list[Scan]]) -> Doubt:
     listing = "; ".join(", ".join(scan.file.path for scan in scans) for scans in papers)
     files = tuple(scan.file.sha256 for scans in papers for scan in scans)
-    return Doubt(code="other_paper", message=f"{cause}: {listing}. {_TO_SET_ASIDE}", files=files)
+    return Doubt(code="other_paper", message=f"{cause}: {listing}. Say whose each is, or set it aside", files=files)

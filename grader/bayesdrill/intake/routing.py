@@ -11,6 +11,7 @@ from bayesdrill.intake.directory import Directory, Ids, Match, distinct
 from bayesdrill.intake.events import Assigned, Event, Received, Reweighed, TimeTold, Undone, Vouched
 from bayesdrill.intake.hand_ins import ReceivedFile, Sender
 from bayesdrill.intake.histories import Arrival, Doubt, History, Mention, OwnFile
+from bayesdrill.intake.papers import Holders
 
 Examine = Callable[[ReceivedFile], Contents]
 Account = tuple[str, str]  # a platform, and its number for a sender
@@ -49,6 +50,11 @@ class Routing:
         self.owners: dict[int, list[str]] = {}  # of each hand-in, by its serial
         self._accounts: dict[Account, set[str]] = {}
         self._folders: dict[str, set[str]] = {}  # whose answers lie in each plain folder
+        self._holders = Holders(
+            (event for event in log if isinstance(event, Received)),
+            (event for event in log if isinstance(event, Assigned)),
+            lambda sender: directory.sent_by(sender).students,
+        )
 
         for event in log:
             if isinstance(event, Received):
@@ -98,7 +104,13 @@ class Routing:
         if not files:
             return
 
-        claim = self._claim_by_sender(sender, files) if sender else self._claim_by_names(files)
+        if page := files[0].file.page:
+            # It came alone. Its path says nothing: a page's number may well be somebody's id.
+            holders = self._holders.of(page, received)
+            claim = _Claim(students=tuple(holders), by_id=True)
+            files = [replace(files[0], since=min(holders.values(), default=received.serial))]
+        else:
+            claim = self._claim_by_sender(sender, files) if sender else self._claim_by_names(files)
         shares: dict[str, list[OwnFile]] = {}
         for owner, file in (self._place(file, files, claim, received) for file in files):
             if owner:

@@ -54,7 +54,9 @@ def grade(run: Run, submissions: Sequence[Path] = (), options: GradeOptions = Gr
     """Raises `UnacceptedChanges`, with the submissions safely stored, when anything else would move a grade."""
     now = datetime.now(UTC)
     issued = IssuedClass(run)
-    delivery = take_in(issued, submissions, now, skip=[options.times] if options.times else [])
+    delivery = take_in(
+        issued, submissions, now, skip=[options.times] if options.times else [], progress=options.progress
+    )
     source = todays_source(run, options.assignment)
     times = _times(issued, source, delivery, options, now)
     vouched = [Vouched(at=now)] if options.on_time else []

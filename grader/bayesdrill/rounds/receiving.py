@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bayesdrill.basics.files import read_bytes, relative_path
 from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.parallel import Progress, silently
 from bayesdrill.basics.spreadsheets import LARGEST_TABLE
 from bayesdrill.course.classwork import IssuedClass
 from bayesdrill.course.exams import exam_of
@@ -20,6 +21,7 @@ from bayesdrill.platforms.collecting import collect
 from bayesdrill.platforms.paper import entries as paper
 from bayesdrill.platforms.paper.entries import Entries, Entry, Workbook
 from bayesdrill.platforms.paper.workbook import OtherRunsWorkbook, OtherWorkbook, read_entries, require_sound_codes
+from bayesdrill.platforms.scans.finding import candidates
 
 _ON_PAPER = Phrase("Marked on paper.", "Corrigido no papel.")
 _TABLES = (".xlsx", ".xls", ".ods", ".csv")
@@ -34,16 +36,25 @@ class Delivery:
     notices: list[str] = field(default_factory=list)
 
 
-def take_in(issued: IssuedClass, paths: Sequence[Path], now: datetime, *, skip: Collection[Path] = ()) -> Delivery:
+def take_in(
+    issued: IssuedClass,
+    paths: Sequence[Path],
+    now: datetime,
+    *,
+    skip: Collection[Path] = (),
+    progress: Progress = silently,
+) -> Delivery:
     run = issued.run
     workbooks = dict(_workbooks_among(run, paths))
     others = [path for path in paths if path.resolve() not in workbooks]
     skipped = (run.handouts_folder, run.private, run.results_folder, *workbooks, *skip)
     with run.transaction():
-        hand_ins = collect(others, issued.directory, run.files.keep, issued.examine, skipped)
+        scans, notices = _take_scans(issued, others, skipped, now, progress)
+        others = [path for path in others if path.resolve() not in scans]
+        hand_ins = collect(others, issued.directory, run.files.keep, issued.examine, (*skipped, *scans))
         hashes = [file.sha256 for hand_in in hand_ins for file in hand_in.files if not file.litter]
         download = fingerprint([bytes(path.resolve()) for path in others], hashes)
-        delivery = Delivery(serials=log_hand_ins(run, hand_ins, download, now), download=download)
+        delivery = Delivery(serials=log_hand_ins(run, hand_ins, download, now), download=download, notices=notices)
     if workbooks:
         with run.transaction():
             delivery.notices += _take_workbooks(run, workbooks, now)
@@ -58,12 +69,29 @@ def log_hand_ins(run: Run, hand_ins: Sequence[HandIn], download: str, now: datet
     return serials
 
 
+def _take_scans(
+    issued: IssuedClass, paths: Sequence[Path], skip: Collection[Path], now: datetime, progress: Progress
+) -> tuple[set[Path], list[str]]:
+    """Log the pages of the scans among the paths. Returns where those lie, and what to tell of them."""
+    run = issued.run
+    found = candidates(paths, skip) if paths and len(run.forms) else []
+    if not found:
+        return set(), []
+    from bayesdrill.platforms.scans.batches import read_scans
+    from bayesdrill.platforms.scans.pages import PageReader
+
+    reader = PageReader(run=run.header.id, forms=dict(run.forms.items()))
+    scans = read_scans(found, reader, issued.directory.students, run.files.keep, progress)
+    log_hand_ins(run, scans.hand_ins, "", now)
+    return set(scans.locations), scans.notices
+
+
 def _workbooks_among(run: Run, paths: Sequence[Path]) -> Iterator[tuple[Path, dict[str, Entry]]]:
     """The entry workbooks among the given files, and directly in the given folders."""
     tables = []
     for given in paths:
-        candidates = sorted(given.glob("*.xlsx")) if given.is_dir() else [given]
-        tables += [path for path in candidates if path.suffix.lower() in _TABLES and path.is_file()]
+        files = sorted(given.glob("*.xlsx")) if given.is_dir() else [given]
+        tables += [path for path in files if path.suffix.lower() in _TABLES and path.is_file()]
     if not tables:
         return
     exam = exam_of(run)

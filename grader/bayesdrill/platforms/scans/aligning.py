@@ -15,6 +15,7 @@ SCALE = 2  # pixels to the point, in a straightened page
 Floats = NDArray[np.float64]
 Corners = dict[int, Floats]  # where the four vertices of each corner's code are in the picture
 
+_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _LIGHT_CELL = 8  # pixels
 _WIDEST_INK = 7  # cells; whatever is dark for longer, both ways, is a shadow
 _WORST_FIT = 3.0  # points
@@ -29,7 +30,7 @@ class Straightened(NamedTuple):
 def find_codes(picture: Image.Image) -> dict[PageCode, Corners]:
     found: dict[PageCode, Corners] = {}
     for version in _versions_of(picture):
-        for symbol in zxingcpp.read_barcodes(version, formats=zxingcpp.BarcodeFormat.QRCode, try_downscale=False):
+        for symbol in zxingcpp.read_barcodes(version, formats=_QR, try_downscale=False):
             if parsed := parse_code(symbol.text):
                 code, corner = parsed
                 at = symbol.position
@@ -79,7 +80,7 @@ def straightened(picture: Image.Image, corners: Corners, size: Point) -> Straigh
     printed = np.concatenate([_vertices(size, corner) for corner in corners]) * SCALE
     seen = np.concatenate(list(corners.values()))
     mapping = _perspective(printed, seen) if len(corners) > 2 else _similarity(printed, seen)
-    misfit = np.hypot(*(_mapped(np.linalg.pinv(mapping), seen) - printed).T).mean() / SCALE
+    misfit = np.hypot(*(_mapped(np.linalg.pinv(mapping).astype(float), seen) - printed).T).mean() / SCALE
     if not misfit <= (_WORST_FIT if len(corners) > 2 else _WORST_FIT_OF_TWO):
         return None
     pixels = round(size[0] * SCALE), round(size[1] * SCALE)

@@ -174,4 +174,5 @@ def _account(hand_ins: Sequence[HandIn]) -> Iterator[str]:
             if file.litter:
                 yield f"{file.path} {page.note}"
     if counts:
-        yield f"{counts.total()} page(s) scanned: {', '.join(f'{count} {what}' for what, count in counts.most_common())}"
+        each = ", ".join(f"{count} {what}" for what, count in counts.most_common())
+        yield f"{counts.total()} page(s) scanned: {each}"

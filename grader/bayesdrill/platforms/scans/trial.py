@@ -41,7 +41,5 @@ def verdict_on(page: ScannedPage) -> str:
     if wrong:
         return f"was MISREAD in {listed(wrong, len(TASKS))}. If it was filled in as it asks, scan darker, and in grey"
     if unsure:
-        return (
-            f"was not misread, but {listed(unsure, len(TASKS))} would wait for a person. Try grey, at 200 dpi or more"
-        )
+        return f"was not misread, but {listed(unsure, len(TASKS))} would wait for a person. Try grey at 200 dpi"
     return f"was read as it should be, in all {len(TASKS)} places"

@@ -12,6 +12,5 @@ def code_drawing(code: PageCode, corner: int) -> str:
     # One filled shape: strokes side by side would leave hairlines between them on some printers.
     squares = [f"M{x} {y}h1v1h-1z" for y, row in enumerate(symbol.matrix) for x, is_dark in enumerate(row) if is_dark]
     side = len(symbol.matrix)
-    return string(
-        f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {side} {side}'><path d='{''.join(squares)}'/></svg>"
-    )
+    path = f"<path d='{''.join(squares)}'/>"
+    return string(f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {side} {side}'>{path}</svg>")

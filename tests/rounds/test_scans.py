@@ -1,0 +1,263 @@
+import json
+import shutil
+import zipfile
+from copy import copy
+from random import Random
+
+import pytest
+from PIL import Image, ImageDraw
+
+import scanning
+from bayesdrill.basics.spreadsheets import read_sheets, xlsx_bytes
+from bayesdrill.course.opening import open_run
+from bayesdrill.platforms.scans.forms import code_box
+from bayesdrill.platforms.scans.trial import TASKS
+from rounds import Round, bayesdrill
+from scanned_exams import DPI, ScannedExam
+
+pytestmark = pytest.mark.slow
+
+QUAD = 'id = "true-false"\npoints = 5'
+BLANK = Image.new("L", (1240, 1754), 250)
+PAST = 'deadline = 2020-01-01T10:00:00\ntime_zone = "UTC"\nlate_penalty = 0.5'
+
+
+def copied(exam, folder):
+    own = copy(exam)
+    own.folder = shutil.copytree(exam.folder, folder / "exam")
+    own.run, own.inbox, own.assignment = own.folder / "run", own.folder / "inbox", own.folder / "hw1.toml"
+    return own
+
+
+@pytest.fixture(scope="module")
+def printed_quads(tmp_path_factory):
+    """One page for each student."""
+    return ScannedExam(
+        tmp_path_factory.mktemp("quads"), [QUAD, QUAD], "--spares", 1, settings=PAST, students=("1", "2")
+    )
+
+
+@pytest.fixture(scope="module")
+def printed_versions(tmp_path_factory):
+    """Two pages for each student: written numbers and a choice, and then an essay."""
+    exercises = ['id = "loss-threshold"\npoints = 5', QUAD, 'id = "wrong-but-useful"\npoints = 2']
+    return ScannedExam(tmp_path_factory.mktemp("versions"), exercises, "--versions", 1, "--compact", seed="other")
+
+
+@pytest.fixture
+def quads(printed_quads, tmp_path):
+    return copied(printed_quads, tmp_path)
+
+
+@pytest.fixture
+def versions(printed_versions, tmp_path):
+    exam = copied(printed_versions, tmp_path)
+    exam.code = next(sheet for sheet, _ in exam.papers.forms)
+    return exam
+
+
+def extra_sheet():
+    page = scanning.Page(BLANK, DPI, Random(1))
+    page.write((100, 100), "1a, continued")
+    return page
+
+
+def without_codes(page, *corners):
+    picture = page.picture
+    for corner in corners:
+        box = [it * page.scale for it in code_box((595.28, 841.89), corner)]
+        ImageDraw.Draw(picture).rectangle(box, fill=255)
+    return picture
+
+
+def test_the_layout_says_where_to_mark_and_paper_is_never_late(quads):
+    folder = quads.run / "private" / "paper"
+    key = quads.answers("2")
+    bubbles = [it for it in json.loads((folder / "layout.json").read_bytes())["bubbles"] if it["student"] == "2"]
+    page = scanning.Page(scanning.printed_page(folder / bubbles[0]["file"], bubbles[0]["page"], DPI), DPI, Random(1))
+    for bubble in bubbles:
+        if key[bubble["label"]][bubble["item"]] == bubble["option"]:
+            left, top, right, bottom = bubble["box"]
+            page.mark(((left + right) / 2, (top + bottom) / 2))
+    said = quads.scan(BLANK, scanning.scanned(page.picture, Random(2)))
+    assert "2 page(s) scanned: 1 blank, 1 of answer sheets" in said
+    assert (quads.outcome("1"), quads.outcome("2")) == (("missing", ""), ("graded", "10"))
+
+
+def test_a_blank_is_a_blank_and_a_blank_paper_waits(quads):
+    key = quads.answers("1")
+    spare = next(sheet for sheet, _ in quads.papers.forms if sheet.startswith("S-"))
+    unused = [*quads.papers.filled("2", {}), *quads.papers.filled(spare, {}, copy=1)]
+    said = quads.scan(*quads.papers.filled("1", key | {"2a": key["2a"][:3] + "?"}), *unused)
+    assert quads.outcome("1") == ("graded", "4")
+    assert quads.outcome("2")[0] == "needs_review"
+    assert "1 ignored" in said
+    bayesdrill("assign", quads.run, "page-2.jpg", "-", "--reason", "Absent.")
+    assert quads.outcome("2") == ("missing", "")
+
+
+def test_two_marks_wait_with_their_crop_until_a_person_reads_them(quads):
+    [page] = quads.papers.filled("1")
+    for centre in quads.papers.field("1", "2a").centres[0]:
+        page.mark(centre)
+    quads.scan(page)
+    assert quads.outcome("1") == ("needs_review", "5")
+    said = bayesdrill("review", quads.run, stdin=f"={quads.answers('1')['2a']}\n\n")
+    assert "2a has more marks than it may" in said
+    [crop] = (quads.run / "private" / "received").glob("*-2a.png")
+    with Image.open(crop) as picture:
+        assert str(crop) in said and picture.height < 300
+    assert quads.outcome("1") == ("graded", "10")
+    quads.scan(page, name="renamed.pdf")
+    assert quads.outcome("1") == ("graded", "10")
+
+
+def test_a_page_scanned_twice_counts_once_unless_it_has_changed(quads):
+    key = quads.answers("1")
+    [page] = quads.papers.filled("1", {"1a": key["1a"]})
+    assert "1 scanned twice" in quads.scan(page, page.picture.rotate(180))
+    assert quads.outcome("1") == ("graded", "4")
+    quads.scan(*quads.papers.filled("1"), name="after the keys.pdf")
+    assert quads.outcome("1") == ("needs_review", "5")
+    assert "2a differs between two scans" in bayesdrill("review", quads.run, "--list")
+
+
+def test_strange_and_broken_pages_are_listed_and_the_rest_is_read(quads, printed_versions):
+    code = next(sheet for sheet, _ in printed_versions.papers.forms)
+    pictures = {
+        "a.png": quads.papers.filled("1")[0].picture,
+        "b.png": BLANK,
+        "c.png": printed_versions.papers.filled(code, {}, copy=1)[0].picture,
+        "huge.png": Image.new("1", (10_000, 9_000)),
+    }
+    for name, picture in pictures.items():
+        picture.save(quads.inbox / name, compress_level=1)
+    (quads.inbox / "cut.png").write_bytes((quads.inbox / "a.png").read_bytes()[:5000])
+    (quads.inbox / "junk.pdf").write_bytes(b"%PDF-1.7 and no more")
+    said = quads.grade()
+    assert "c.png is a page of another exam" in said and "million pixels" in said
+    assert all(f"{name} was not read as a scan: it is damaged" in said for name in ("cut.png", "junk.pdf"))
+    assert "4 unmatched" in said and "1 ignored" in said
+    assert quads.outcome("1") == ("graded", "10")
+
+
+def test_a_page_needs_two_of_its_codes_and_a_pages_number_is_nobodys_id(quads):
+    [first], [second] = quads.papers.filled("1"), quads.papers.filled("2")
+    said = quads.scan(without_codes(first, 0, 1), without_codes(second, 0, 1, 2, 3))
+    assert "page-2.jpg has no code that can be read (it follows a page of 1)" in said
+    assert (quads.outcome("1"), quads.outcome("2")) == (("graded", "10"), ("missing", ""))
+    bayesdrill("assign", quads.run, "page-2.jpg", "2", "--reason", "Their name is on it.")
+    assert quads.outcome("2") == ("needs_review", "0")
+    quads.scan(without_codes(second, 0, 1, 2), name="again.pdf")
+    assert quads.outcome("2") == ("needs_review", "0")
+    quads.scan(second, name="whole.pdf")
+    assert quads.outcome("2") == ("graded", "10")
+
+
+def test_a_zip_of_photos_and_a_tiff_of_many_pages(quads):
+    with zipfile.ZipFile(quads.inbox / "photos.zip", "w") as photos:
+        photo = scanning.photographed(quads.papers.filled("1")[0].picture, Random(3))
+        photos.writestr("Camera/IMG_2.JPG", scanning.as_file(photo))
+    pages = [BLANK.convert("1", dither=0), quads.papers.filled("2")[0].picture.convert("1", dither=0)]
+    pages[0].save(quads.inbox / "fax.tif", save_all=True, append_images=pages[1:], compression="group4")
+    quads.grade()
+    assert quads.outcome("1") == quads.outcome("2") == ("graded", "10")
+
+
+def test_a_students_own_photo_and_what_an_lms_delivers_are_no_scans(quads):
+    quads.hand_in("1", {})
+    extra_sheet().picture.save(quads.inbox / "1.jpg")
+    sent = quads.inbox / "Student 2_77_assignsubmission_file"
+    sent.mkdir()
+    quads.papers.filled("2")[0].picture.save(sent / "late.jpg")
+    said = quads.grade("--on-time")
+    assert "scanned" not in said and "1.jpg is a photo" in said and "late.jpg is a photo" in said
+    assert quads.outcome("1")[0] == quads.outcome("2")[0] == "needs_review"
+
+
+def test_a_spare_goes_by_its_marked_id_and_a_second_paper_waits(quads):
+    spare = next(sheet for sheet, _ in quads.papers.forms if sheet.startswith("S-"))
+    taken = quads.papers.filled(spare, quads.papers.key(spare) | {"id": "2"}, copy=1)
+    quads.scan(*taken, *quads.papers.filled("2", {}))
+    assert quads.outcome("2") == ("graded", "10")
+    assert "pages of different papers" in quads.scan(*quads.papers.filled("2"), name="own.pdf")
+    assert quads.outcome("2") == ("needs_review", "0")
+    bayesdrill("assign", quads.run, "scans.pdf/page-1.jpg", "1", "--reason", "The id was wrong.")
+    assert quads.outcome("1") == ("graded", "10")
+
+
+def test_a_paper_from_before_a_reissue_waits(quads):
+    pages = quads.papers.filled("1")
+    bayesdrill("reissue", quads.run, "1", "--reason", "A make-up exam.")
+    assert "from before the reissue" in quads.scan(*pages)
+    assert quads.outcome("1") == ("needs_review", "0")
+
+
+def test_work_both_in_a_file_and_on_paper_waits(quads):
+    quads.hand_in("1")
+    quads.grade("--on-time")
+    assert "both in a file and on paper" in quads.scan(*quads.papers.filled("1"))
+    assert quads.outcome("1")[0] == "needs_review"
+
+
+def test_written_numbers_wait_and_a_missing_page_is_never_final(versions):
+    key = versions.papers.key(versions.code)
+    given = {label: key[label] for label in ("1a", "1d", "2a")}
+    front, back = versions.papers.filled(versions.code, given | {"id": "008", "3a": "Independence fails."}, copy=2)
+    said = versions.scan(front)
+    assert "008: 1a to be marked by you" in said
+    versions.read_as("008", {"1a": key["1a"]})
+    assert "page 2 of the answer sheet has not been scanned" in bayesdrill("grade", versions.run)
+    assert versions.outcome("008")[0] == "needs_review"
+
+    assert "008: 3a to be marked by you" in versions.scan(back, extra_sheet(), name="backs.pdf")
+    bayesdrill("override", versions.run, "008", "3a", "--points", "2", "--reason", "Good.")
+    assert versions.outcome("008")[0] == "graded"
+    assert [part["verdict"] for part in versions.parts("008").values()].count("right") == 4
+    bayesdrill("assign", versions.run, "backs.pdf/page-2.jpg", "008", "--reason", "Their writing.")
+    assert versions.outcome("008")[0] == "needs_review"
+
+
+def test_a_paper_with_no_id_is_assigned_by_one_of_its_pages(versions):
+    answers = {"2a": versions.papers.key(versions.code)["2a"], "id": "00?"}
+    assert "1 unmatched" in versions.scan(*versions.papers.filled(versions.code, answers, copy=1))
+    bayesdrill("assign", versions.run, "page-1.jpg", "007", "--reason", "Their name is on it.")
+    assert (versions.outcome("007"), versions.outcome("008")) == (("graded", "5"), ("missing", ""))
+
+
+def test_the_workbook_reads_written_answers_but_may_not_contradict_a_mark(versions):
+    key = versions.papers.key(versions.code)
+    versions.scan(*versions.papers.filled(versions.code, key | {"id": "007"}, copy=1))
+    [(name, rows), *_] = read_sheets(versions.run / "private" / "paper" / "entry.xlsx")[0].items()
+    for quad, status in (("????", "needs_review"), ("", "graded")):
+        cells = key | {"id": "007", "sheet code": versions.code, "2a": quad}
+        typed = [rows[0].cells, [cells.get(heading, "") for heading in rows[0].cells]]
+        (versions.folder / "entry.xlsx").write_bytes(xlsx_bytes({name: typed}))
+        bayesdrill("grade", versions.run, versions.folder / "entry.xlsx")
+        assert versions.outcome("007")[0] == status
+    assert versions.outcome("007")[1] == "10"
+
+
+def test_pages_of_questions_are_known_for_what_they_are(quads):
+    booklet = scanning.printed_page(quads.papers.pdf, 1, DPI)
+    assert "1 of questions" in quads.scan(booklet, *quads.papers.filled("1"))
+    assert quads.outcome("1") == ("graded", "10")
+
+
+def test_the_test_page_says_how_it_was_read(quads):
+    with open_run(quads.run) as run:
+        [form] = [form for form in run.forms.values() if not form.sheet]
+    page = scanning.Page(scanning.printed_page(quads.run / "private/paper/test-page.pdf", 1, DPI), DPI, Random(1))
+    assert "was MISREAD in 1, 2" in quads.scan(page)
+    for field in form.pages[0].fields:
+        answer = TASKS[field.label].answer
+        for each in ("A", "C") if answer is None else answer:
+            scanning.fill_in(page, field, each)
+    assert "was read as it should be" in quads.scan(page)
+    assert quads.outcome("1") == ("missing", "")
+
+
+def test_a_run_that_was_never_printed_opens_no_picture(quads, tmp_path):
+    course = Round(tmp_path / "homework", [QUAD])
+    quads.papers.filled("1")[0].picture.save(course.inbox / "007.jpg")
+    assert "007.jpg is a photo" in course.grade()
