@@ -157,8 +157,9 @@
   for parts in exercises { par(parts.map(entry).join(h(1.3em, weak: true))) }
 })
 
-#let rubric-block(name, model, rubric) = {
+#let rubric-block(name, model, owner, rubric) = {
   subtitle(name)
   rubric
-  block[#emph(say("Model answer:", "Resposta-modelo:")) #model]
+  let whose = if owner != none { say(" for ", " para ") + owner }
+  block[#emph(say("Model answer", "Resposta-modelo") + whose + ":") #model]
 }

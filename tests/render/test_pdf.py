@@ -1,6 +1,7 @@
 from io import BytesIO
 
 import pytest
+from PIL import Image
 from pypdf import PdfReader
 
 from bayesdrill.authoring.bank import built_in
@@ -82,3 +83,20 @@ def test_the_key_gives_a_shared_rubric_once(tmp_path):
     bayesdrill("print", course.run)
     [key] = pages(course.run / "private" / "paper" / "key.pdf")
     assert (key.count("1a rubric 1"), key.count("Names a zero.")) == (2, 1)
+
+
+def test_the_key_gives_each_sheets_numbers_for_a_rubric_that_it_states_once(tmp_path):
+    course = Round(tmp_path, ["wrong-but-useful"], 'language = "pt"', students=("1", "2", "3"))
+    bayesdrill("print", course.run, "--no-answer-sheet")
+    key = "".join(pages(course.run / "private" / "paper" / "key.pdf"))
+    assert (key.count("critérios 1: A = 0,"), key.count("[A]"), key.count("Resposta-modelo para 1")) == (3, 1, 1)
+
+
+def test_a_compact_exam_has_a_letterhead_and_a_bad_logo_is_named(tmp_path):
+    course = Round(tmp_path, ["loss-threshold", "laplace", "true-false"], students=("1",))
+    Image.new("RGB", (900, 300), "navy").save(tmp_path / "logo.png")
+    said = bayesdrill("print", course.run, "--compact", "--institution", "#1 *School*", "--logo", tmp_path / "logo.png")
+    assert "on 3 pages" in said
+    questions, _, answers = PdfReader(course.run / "private" / "paper" / "exam.pdf").pages
+    assert all("#1 *school*" in page.extract_text().lower() and page.images for page in (questions, answers))
+    assert "no picture that can be read" in bayesdrill("print", course.run, "--logo", course.roster, code=1)

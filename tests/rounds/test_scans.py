@@ -39,8 +39,8 @@ def printed_quads(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def printed_versions(tmp_path_factory):
-    """Two pages for each student: written numbers and a choice, and then an essay."""
-    exercises = ['id = "loss-threshold"\npoints = 5', QUAD, 'id = "wrong-but-useful"\npoints = 2']
+    """Two pages for each student: written numbers and a choice, and then essays."""
+    exercises = ['id = "loss-threshold"\npoints = 5', QUAD, *['id = "wrong-but-useful"\npoints = 2'] * 2]
     return ScannedExam(tmp_path_factory.mktemp("versions"), exercises, "--versions", 1, "--compact", seed="other")
 
 
@@ -203,15 +203,15 @@ def test_work_both_in_a_file_and_on_paper_waits(quads):
 def test_written_numbers_wait_and_a_missing_page_is_never_final(versions):
     key = versions.papers.key(versions.code)
     given = {label: key[label] for label in ("1a", "1d", "2a")}
-    front, back = versions.papers.filled(versions.code, given | {"id": "008", "3a": "Independence fails."}, copy=2)
+    front, back = versions.papers.filled(versions.code, given | {"id": "008", "4a": "Independence fails."}, copy=2)
     said = versions.scan(front)
     assert "008: 1a to be marked by you" in said
     versions.read_as("008", {"1a": key["1a"]})
     assert "page 2 of the answer sheet has not been scanned" in bayesdrill("grade", versions.run)
     assert versions.outcome("008")[0] == "needs_review"
 
-    assert "008: 3a to be marked by you" in versions.scan(back, extra_sheet(), name="backs.pdf")
-    bayesdrill("override", versions.run, "008", "3a", "--points", "2", "--reason", "Good.")
+    assert "008: 4a to be marked by you" in versions.scan(back, extra_sheet(), name="backs.pdf")
+    bayesdrill("override", versions.run, "008", "4a", "--points", "2", "--reason", "Good.")
     assert versions.outcome("008")[0] == "graded"
     assert [part["verdict"] for part in versions.parts("008").values()].count("right") == 4
     bayesdrill("assign", versions.run, "backs.pdf/page-2.jpg", "008", "--reason", "Their writing.")

@@ -19,7 +19,7 @@ from bayesdrill.intake.histories import OwnFile
 from bayesdrill.render.results.review import answer_text, attempts_text, file_text
 from bayesdrill.rounds import reviewing
 from bayesdrill.rounds.grading import grade_as_stored
-from bayesdrill.rounds.reviewing import SET_ASIDE, copies_for, unowned_files, unpack
+from bayesdrill.rounds.reviewing import SET_ASIDE, copies_for, crops_for, unowned_files, unpack
 
 _RULE = "\n" + "-" * 78
 _DECIDED, _MARKED = "Decided on review.", "Marked on review."
@@ -137,7 +137,7 @@ class Dialogue:
             beside = {unread.sha256 for unread in question.part.beside}
             if beside and beside <= set_aside:
                 continue
-            copies = copies_for(self._classwork, question.typed) if beside else {}
+            copies = copies_for(self._classwork, question.typed) | crops_for(self._run, question) if beside else {}
             click.echo(f"{_RULE}\n[{place}/{len(questions)}] {answer_text(question, copies)}\n")
             prompt = "Points, or a share such as 50%"
             if question.can_be_read:

@@ -83,7 +83,8 @@ def _of_student(classwork: Classwork, student: str, grade: Grade) -> Iterator[Le
 
 def _fate_of_a_page(classwork: Classwork, grade: Grade, file: OwnFile) -> tuple[Outcome, str]:
     for doubt in classwork.standing(grade.student).doubts:
-        if file.sha256 in doubt.files and doubt.message in grade.concerns:
+        is_open = doubt.code in ("other_paper", "blank_paper") and doubt.message in grade.concerns
+        if is_open and file.sha256 in doubt.files:
             return "unmatched", f"is taken as {grade.student}'s, but {doubt.message.partition(':')[0]}"
     if file.contents.kind == "answers":
         return ("used", "") if file.sha256 in grade.used else ("superseded", "gave way to another scan or paper")

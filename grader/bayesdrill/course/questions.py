@@ -188,8 +188,8 @@ def attempt_questions(classwork: Classwork, grades: Iterable[Grade]) -> Iterator
 
 def attempts_of(classwork: Classwork, grade: Grade) -> AttemptQuestion:
     standing = classwork.standing(grade.student)
-    # A file of unclear owner is asked about as a file.
-    doubts = [it for it in standing.doubts if it.code != "unclear_owner" and it.message in grade.concerns]
+    as_files = ("unclear_owner", "other_paper", "blank_paper")  # these are asked about file by file
+    doubts = [it for it in standing.doubts if it.code not in as_files and it.message in grade.concerns]
     versions: dict[object, list[Sending]] = {}
     for sending in standing.sendings:
         versions.setdefault(sending.work, []).append(sending)

@@ -308,7 +308,7 @@ class _Marking:
         shown = {unread.sha256 for part in parts for unread in part.beside}
         for doubt in self._case.doubts:
             # A person who marks the parts sees what these doubts are about.
-            is_marked_by_hand = doubt.code == "nothing_filled_in" and not undecided
+            is_marked_by_hand = doubt.code in ("nothing_filled_in", "blank_paper") and not undecided
             is_shown = doubt.code == "came_later" and shown.issuperset(doubt.files)
             if not is_marked_by_hand and not is_shown:
                 yield doubt

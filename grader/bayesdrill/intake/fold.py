@@ -418,7 +418,7 @@ def _with_scans(contenders: list[Contender], paper: Paper | None, facts: _Facts)
         doubts.append(Doubt(code="paper_and_file", message=message))
     if paper.is_blank:
         message = f"nothing is filled in. If the student was absent, set these aside: {paths_of(paper.pages)}"
-        doubts.append(Doubt(code="nothing_filled_in", message=message, files=pages))
+        doubts.append(Doubt(code="blank_paper", message=message, files=pages))
     return [Contender(attempt=Attempt(answer_files=(*paper.pages, *other.answer_files), paper=paper))], doubts
 
 

@@ -40,6 +40,7 @@ DoubtCode = Literal[
     "paper_incomplete",
     "was_excused",
     "other_paper",
+    "blank_paper",
 ]
 
 

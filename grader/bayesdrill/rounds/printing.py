@@ -77,7 +77,8 @@ def print_exam(
         booklets = typeset_all(exams, len(owners), "sheets")
         exam = bound(islice(cycle(booklets), copies) if versions else booklets, title, new_leaf=True)
         files = {_EXAM: exam.content}
-    keys = typeset_all(key_documents(sheets(), printing), ceil(len(owners) / KEYS_AT_ONCE), "key")
+    key = key_documents(run.assignment, run.header.id, sheets(), printing)
+    keys = typeset_all(key, ceil(len(owners) / KEYS_AT_ONCE), "key")
     files["key.pdf"] = bound(keys, title, new_leaf=False).content
     if solutions:
         worked = (pdf.solutions_document(sheet, printing) for sheet in sheets())

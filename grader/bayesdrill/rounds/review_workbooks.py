@@ -16,7 +16,7 @@ from bayesdrill.course.results import rounded
 from bayesdrill.course.run import Run
 from bayesdrill.intake.events import Override
 from bayesdrill.render.results.review import asked_text, guidance_text, handed_in_text, students_text
-from bayesdrill.rounds.reviewing import copies_for
+from bayesdrill.rounds.reviewing import copies_for, crops_for
 
 _DECISION = ("points", "read as", "comment")
 _HEADER = ("part", "students", "question", "key or rubric", "answer", "out of", *_DECISION, "case")
@@ -84,7 +84,11 @@ def take_in_workbooks(run: Run, paths: Sequence[Path]) -> tuple[int, list[str]]:
 
 
 def _row(question: AnswerQuestion, classwork: Classwork) -> list[Cell]:
-    copies = copies_for(classwork, question.typed) if question.part.beside else {}
+    copies = (
+        copies_for(classwork, question.typed) | crops_for(classwork.issued.run, question)
+        if question.part.beside
+        else {}
+    )
     texts = (
         question.part.label,
         students_text(question),

@@ -28,6 +28,7 @@ from bayesdrill.intake.choices import choose_attempts, choose_file
 from bayesdrill.intake.events import Assigned, Excused, Override, Reweighed, TimeTold, Undone, Vouched, Waived
 from bayesdrill.intake.hand_ins import Sender
 from bayesdrill.intake.histories import Arrival, OwnFile
+from bayesdrill.platforms.scans.crops import cropped
 from bayesdrill.platforms.times import parse_time
 from bayesdrill.render.results.explain import explanation
 
@@ -218,6 +219,16 @@ def unpack(run: Run, paths: dict[str, str]) -> dict[str, Path]:
 def copies_for(classwork: Classwork, students: Iterable[str]) -> dict[str, Path]:
     files = [file for student in students for file in classwork.standing(student).files]
     return unpack(classwork.issued.run, {file.sha256: file.path for file in files})
+
+
+def crops_for(run: Run, question: AnswerQuestion) -> dict[str, Path]:
+    """Copies of a part's own place on each scanned page, by the hash of the page."""
+    copies = {}
+    for unread in question.part.beside:
+        if unread.crop and (picture := run.files.get(unread.sha256)):
+            copies[unread.sha256] = run.private / "received" / f"{unread.sha256[:8]}-{question.part.label}.png"
+            write_whole(copies[unread.sha256], cropped(picture, unread.crop))
+    return copies
 
 
 def explain(run: Run, student: str, label: str | None = None) -> str:

@@ -35,6 +35,11 @@ class _File:
     pages: int
     problem: str = ""
 
+    def path_of(self, number: int) -> str:
+        """A PDF or a TIFF counts as a folder of pictures, as a zip does."""
+        is_one_picture = not self.picture.path.lower().endswith((".pdf", ".tif", ".tiff")) and self.pages == 1
+        return self.picture.path if is_one_picture else f"{self.picture.path}/page-{number}.jpg"
+
 
 def read_scans(
     candidates: Sequence[Candidate], reader: PageReader, students: Collection[str], keep: Keep, progress: Progress
@@ -53,7 +58,7 @@ def read_scans(
             if file.problem:
                 pile.add(file.picture.path, Sight(page=ScannedPage(note=file.problem)))
             for number, sight in enumerate(islice(sights, file.pages), 1):
-                pile.add(file.picture.path if file.pages == 1 else f"{file.picture.path}/page-{number}.jpg", sight)
+                pile.add(file.path_of(number), sight)
         if pile.has_a_code:
             scans.locations.append(candidate.location)
             scans.hand_ins += pile.hand_ins()

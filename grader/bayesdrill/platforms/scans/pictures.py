@@ -1,5 +1,6 @@
 """The pages of a PDF or a picture file, in grey, at about the resolution that the reader works at."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from io import BytesIO
@@ -54,7 +55,8 @@ def picture_of(source: Source, index: int, length: int) -> Image.Image:
 @contextmanager
 def _refusing() -> Iterator[None]:
     try:
-        yield
+        with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
+            yield
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise RefusedError(_TOO_LARGE) from error
     except _DAMAGE as error:

@@ -1,50 +1,78 @@
-"""The key of a paper exam, for whoever marks: a few lines for each sheet, and then each different rubric once."""
+"""The key of a paper exam, for whoever marks: a few lines for each sheet, and then each rubric once."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from bayesdrill.answers.numerals import write_decimal
 from bayesdrill.authoring.notation import SHOWN_DIGITS
 from bayesdrill.authoring.variant import Question
-from bayesdrill.basics.language import Phrase
+from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.sheet import Problem, Sheet
+from bayesdrill.intake.students import Student
 from bayesdrill.render.markup import to_typst
 from bayesdrill.render.markup.tex.as_typst import string
 from bayesdrill.render.pages import write_score
 from bayesdrill.render.points import as_printed
 from bayesdrill.render.printing import pdf
+from bayesdrill.render.printing.rubrics import Rubric, Rubrics
 from bayesdrill.render.printing.typesetting import Document
 
 KEYS_AT_ONCE = 100
-_RUBRIC = Phrase("rubric {number}", "critérios {number}")
 
 
-def key_documents(sheets: Iterator[Sheet], printing: pdf.Printing) -> Iterator[Document]:
-    while some := list(islice(sheets, KEYS_AT_ONCE)):
-        yield pdf.document(some[0].assignment, _key_blocks(some), printing)
+class _Entry(NamedTuple):
+    label: str
+    points: str
+    answer: str = ""
+    rubric: Rubric | None = None
+    numbers: tuple[str, ...] = ()  # this sheet's, in the rubric
 
 
-def _key_blocks(sheets: Sequence[Sheet]) -> Iterator[str]:
-    lang = sheets[0].assignment.language
-    rubrics: dict[tuple[str, str], str] = {}
-
-    def entry(problem: Problem, asked: Question) -> str:
-        if asked.kind.marked_by == "person":
-            texts = problem.variant.solution(asked), problem.variant.rubric(asked)
-            answer = rubrics.setdefault(texts, _RUBRIC(lang, number=len(rubrics) + 1))
-        else:
-            answer = asked.kind.write(asked.key, lang)
-            if "/" in answer and getattr(asked.key, "is_number", False):
-                answer += f" ≈ {write_decimal(asked.key, lang, SHOWN_DIGITS)}"
-        points = write_score(as_printed(problem.points)[asked.letter], lang)
-        return f'("{problem.label(asked)}", {string(answer)}, "{points}"),'
-
-    yield f"#key-title({string(sheets[0].assignment.title)}, {string(sheets[0].run)})"
+def key_documents(
+    assignment: Assignment, run: str, sheets: Iterable[Sheet], printing: pdf.Printing
+) -> Iterator[Document]:
+    rubrics = Rubrics(assignment.language)
+    keys = []
     for sheet in sheets:
-        exercises = ""
-        for problem in sheet.problems:
-            entries = "".join(entry(problem, asked) for asked in problem.typed_questions)
-            exercises += f"({entries}),"
-        yield f"#key-block({string(sheet.student.name)}, {string(sheet.student.id)}, ({exercises}))"
-    for (model, rubric), name in rubrics.items():
-        yield f"#rubric-block({string(name.capitalize())}, [{to_typst(model)}], [{to_typst(rubric)}])"
+        keys.append((sheet.student, [list(_entries(problem, sheet.student, rubrics)) for problem in sheet.problems]))
+    for start in range(0, len(keys), KEYS_AT_ONCE):
+        blocks = [f"#key-title({string(assignment.title)}, {string(run)})"]
+        blocks += [_key_block(*key) for key in keys[start : start + KEYS_AT_ONCE]]
+        if start + KEYS_AT_ONCE >= len(keys):
+            blocks += map(_rubric_block, rubrics)
+        yield pdf.document(assignment, blocks, printing)
+
+
+def _entries(problem: Problem, owner: Student, rubrics: Rubrics) -> Iterator[_Entry]:
+    variant = problem.variant
+    for asked in problem.typed_questions:
+        label, points = problem.label(asked), write_score(as_printed(problem.points)[asked.letter], variant.lang)
+        if asked.kind.marked_by == "person":
+            rubric, numbers = rubrics.add(label, variant.rubric(asked), variant.solution(asked), owner.id)
+            yield _Entry(label=label, points=points, rubric=rubric, numbers=numbers)
+        else:
+            yield _Entry(label=label, points=points, answer=_written_key(problem, asked))
+
+
+def _written_key(problem: Problem, asked: Question) -> str:
+    answer = asked.kind.write(asked.key, problem.variant.lang)
+    if "/" in answer and getattr(asked.key, "is_number", False):
+        answer += f" ≈ {write_decimal(asked.key, problem.variant.lang, SHOWN_DIGITS)}"
+    return answer
+
+
+def _key_block(owner: Student, exercises: list[list[_Entry]]) -> str:
+    written = ""
+    for entries in exercises:
+        written += "("
+        for entry in entries:
+            answer = entry.rubric.reference(entry.numbers) if entry.rubric else entry.answer
+            written += f'("{entry.label}", {string(answer)}, "{entry.points}"),'
+        written += "),"
+    return f"#key-block({string(owner.name)}, {string(owner.id)}, ({written}))"
+
+
+def _rubric_block(rubric: Rubric) -> str:
+    whose = string(rubric.owner) if len(rubric.models) > 1 else "none"
+    name = string(rubric.name.capitalize())
+    return f"#rubric-block({name}, [{to_typst(rubric.model)}], {whose}, [{to_typst(rubric.text)}])"
