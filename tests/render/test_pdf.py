@@ -89,7 +89,11 @@ def test_the_key_gives_each_sheets_numbers_for_a_rubric_that_it_states_once(tmp_
     course = Round(tmp_path, ["wrong-but-useful"], 'language = "pt"', students=("1", "2", "3"))
     bayesdrill("print", course.run, "--no-answer-sheet")
     key = "".join(pages(course.run / "private" / "paper" / "key.pdf"))
-    assert (key.count("critérios 1: A = 0,"), key.count("Critérios 1"), key.count("Resposta-modelo para 1")) == (3, 1, 1)
+    assert (key.count("critérios 1: A = 0,"), key.count("Critérios 1"), key.count("Resposta-modelo para 1")) == (
+        3,
+        1,
+        1,
+    )
 
 
 def test_a_compact_exam_has_a_letterhead_and_a_bad_logo_is_named(tmp_path):

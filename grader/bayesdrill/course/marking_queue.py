@@ -19,6 +19,7 @@ class Answer:
 
     student: str
     label: str
+    typed: str
     question: str  # its id
     is_open: bool
     decision: Hashable  # what a person has said of it, if that holds
@@ -114,6 +115,7 @@ class MarkingQueue:
         return Answer(
             student=result.student,
             label=part.label,
+            typed=part.mark.typed,
             question=question_id(self._run.header.id, result.student, part, sheet[int(part.label[:-1]) - 1]),
             is_open=is_open(part),
             decision=decision and (decision.credit, decision.read_as, decision.ticks, decision.reason),

@@ -9,6 +9,7 @@ import msgspec
 
 from bayesdrill.intake.events import Override
 from bayesdrill.intake.hand_ins import Box
+from bayesdrill.intake.histories import Doubt
 from bayesdrill.marking.marker import Mark
 
 Status = Literal["graded", "missing", "needs_review", "error", "excused"]
@@ -68,6 +69,7 @@ class Grade(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     due: datetime | None = None
     penalty: Fraction = Fraction(0)  # the points that lateness cost
     concerns: tuple[str, ...] = ()  # for the instructor alone, since they may name classmates' files
+    doubts: tuple[Doubt, ...] = ()  # behind those concerns that are about no one part
     errors: tuple[str, ...] = ()
     waiting: tuple[str, ...] = ()  # the labels of the parts that a person must mark
     sheet: str = ""  # the name of the one that was marked against

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import write_whole
-from bayesdrill.basics.language import Phrase
-from bayesdrill.basics.numbers import write_number
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.classwork import Classwork
 from bayesdrill.course.ledger import LedgerLine, ledger
 from bayesdrill.course.questions import (
@@ -25,7 +24,7 @@ from bayesdrill.course.whole_marks import WHOLE_SHEET, names_a_whole, parts_name
 from bayesdrill.intake.amendments import can_be_undone, in_force, undone_in
 from bayesdrill.intake.attempts import Attempt
 from bayesdrill.intake.choices import choose_attempts, choose_file
-from bayesdrill.intake.events import Assigned, Excused, Override, Reweighed, TimeTold, Undone, Vouched, Waived
+from bayesdrill.intake.events import Assigned, Event, Excused, Override, Reweighed, TimeTold, Undone, Vouched, Waived
 from bayesdrill.intake.hand_ins import Sender
 from bayesdrill.intake.histories import Arrival, OwnFile
 from bayesdrill.platforms.scans.crops import cropped
@@ -94,16 +93,18 @@ def excuse(run: Run, student: str, reason: str) -> None:
     run.log.append([Excused(student=run.student(student).id, reason=reason, at=_now())])
 
 
+def comments_on(log: Sequence[Event], label: str, lang: Lang) -> list[str]:
+    """Each line that markers have written about this part, in the order of its first use."""
+    reasons = [event.reason for event in log if isinstance(event, Override) and event.label == label]
+    lines = dict.fromkeys(line.strip() for reason in dict.fromkeys(reasons) for line in reason.splitlines())
+    return [line for line in lines if line and line != MARKED(lang)]
+
+
 def reweigh(run: Run, question: AnswerQuestion, rubric: Rubric, points: Mapping[int, str]) -> None:
-    """`points` is what each line is to be worth, by its number. One that is as it is displayed stays exact."""
+    """`points` is what each line is to be worth, by its number."""
     lang, most, now = run.assignment.language, question.part.max_points, _now()
-    changes = []
-    for line in rubric.lines:
-        typed = points.get(line.number, "").strip()
-        if typed and typed != write_number(line.share * most, lang):
-            share = read_credit(typed, most, lang)
-            changes.append(Reweighed(rubric=rubric.id, line=line.number, share=share, at=now))
-    run.log.append(changes)
+    shares = {line: read_credit(typed, most, lang) for line, typed in points.items()}
+    run.log.append([Reweighed(rubric=rubric.id, line=line, share=share, at=now) for line, share in shares.items()])
 
 
 def undo(run: Run, serials: Iterable[int], reason: str = "") -> None:
@@ -201,7 +202,10 @@ def tell_time(run: Run, student: str, hand_in: int, written: str) -> None:
 
 
 def unowned_files(classwork: Classwork) -> list[LedgerLine]:
-    lines = ledger(classwork, classwork.issued.run.grades())
+    return unowned_among(ledger(classwork, classwork.issued.run.grades()))
+
+
+def unowned_among(lines: Iterable[LedgerLine]) -> list[LedgerLine]:
     return list({line.key: line for line in lines if line.outcome == "unmatched"}.values())
 
 

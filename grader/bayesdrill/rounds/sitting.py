@@ -31,7 +31,7 @@ from bayesdrill.course.store import decoder
 from bayesdrill.intake.attempts import Attempt
 from bayesdrill.intake.choices import choose_attempts
 from bayesdrill.intake.events import Event
-from bayesdrill.rounds.grading import GradeOptions, refuse
+from bayesdrill.rounds.grading import refuse
 from bayesdrill.rounds.results import write_results
 
 
@@ -105,12 +105,12 @@ class ClassAtHand:
 class Sitting:
     """One for each run. Any thread may use it, and it holds the run's lock only during a visit."""
 
-    def __init__(self, folder: Path, options: GradeOptions = GradeOptions(), *, stillness: float = 4) -> None:
+    def __init__(self, folder: Path, sandboxing: Sandboxing | None = None, *, stillness: float = 4) -> None:
         """The class's files are written after so many seconds of `stillness`."""
         self.folder = folder
         self.trouble = ""  # why the files could not be written, the last time
         self._kept = KeptRun(folder)
-        self._sandboxing = options.sandboxing
+        self._sandboxing = sandboxing or Sandboxing()
         self._stillness = stillness
         self._at_hand: ClassAtHand | None = None
         self._timer: threading.Timer | None = None

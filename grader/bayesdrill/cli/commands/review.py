@@ -2,23 +2,38 @@ from pathlib import Path
 
 import click
 
-from bayesdrill.cli.terminal import FILE, RUN, counted
+from bayesdrill.basics.language import Phrase
+from bayesdrill.cli.terminal import FILE, RUN
+
+_NONE_WAITS = Phrase("No answer waits.", "Nenhuma resposta aguarda correção.")
+_FILL_THEM_IN = Phrase(
+    "They hold keys. Fill in 'points' or 'read as', then give them to `bayesdrill review`.",
+    "Elas contêm gabaritos. Preencha 'pontos' ou 'ler como', e depois passe-as a `bayesdrill review`.",
+)
+_TOOK_ONE = Phrase("Took in 1 decision.", "1 decisão registrada.")
+_TOOK = Phrase("Took in {count} decisions.", "{count} decisões registradas.")
 
 
 @click.command("review")
 @click.argument("folder", metavar="RUN", type=RUN)
 @click.argument("workbooks", nargs=-1, type=FILE)
+@click.option("--web", is_flag=True, help="Open the desk in your browser: mark by keyboard, and see any student.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="With --web.  [default: any free one]")
+@click.option("--no-browser", is_flag=True, help="With --web: only print the address.")
 @click.option("--list", "listing", is_flag=True, help="Only list what waits.")
 @click.option(
     "--share", type=click.IntRange(1, 100), metavar="N", help="Write the answers into N workbooks, for assistants."
 )
-def command(folder: Path, workbooks: tuple[Path, ...], listing: bool, share: int | None) -> None:
+def command(
+    folder: Path, workbooks: tuple[Path, ...], web: bool, port: int, no_browser: bool, listing: bool, share: int | None
+) -> None:
     """Go through what needs a person: whose a file is, which attempt counts, and what answers a part.
 
     Identical answers take one decision. Decisions are kept apart from the marks, and survive every regrade. A
     student's feedback shows the reason that you give for an answer. Name filled-in WORKBOOKS to read them back.
 
     \b
+    bayesdrill review hw1 --web
     bayesdrill review hw1
     bayesdrill review hw1 --share 2
     bayesdrill review hw1 marker-1.xlsx marker-2.xlsx
@@ -30,20 +45,30 @@ def command(folder: Path, workbooks: tuple[Path, ...], listing: bool, share: int
     from bayesdrill.rounds.grading import require_up_to_date
     from bayesdrill.rounds.review_workbooks import take_in_workbooks, write_workbooks
 
-    if sum(map(bool, (workbooks, listing, share))) > 1:
-        raise click.UsageError("give one of WORKBOOKS, --list and --share")
+    if sum(map(bool, (workbooks, web, listing, share))) > 1:
+        raise click.UsageError("give one of WORKBOOKS, --web, --list and --share")
+    if (port or no_browser) and not web:
+        raise click.UsageError("--port and --no-browser go with --web")
+    if web:
+        from bayesdrill.web.desk.server import serve
+
+        with open_run(folder) as run:
+            require_up_to_date(run, at_the_terminal())
+        serve(folder, port, open_browser=not no_browser)
+        return
     with open_run(folder) as run:
         require_up_to_date(run, at_the_terminal())
+        lang = run.assignment.language
         if listing:
             list_questions(Classwork.of(run))
         elif share:
             paths = write_workbooks(Classwork.of(run), share)
-            click.echo("\n".join(map(str, paths)) or "No answer waits.")
+            click.echo("\n".join(map(str, paths)) or _NONE_WAITS(lang))
             if paths:
-                click.echo("They hold keys. Fill in 'points' or 'read as', then give them to `bayesdrill review`.")
+                click.echo(_FILL_THEM_IN(lang))
         elif workbooks:
             count, notices = take_in_workbooks(run, workbooks)
-            click.echo("\n".join([*notices, f"Took in {counted(count, 'decision')}."]))
+            click.echo("\n".join([*notices, (_TOOK_ONE if count == 1 else _TOOK)(lang, count=count)]))
             apply_decisions(run)
         else:
             Dialogue(Classwork.of(run)).go_through()

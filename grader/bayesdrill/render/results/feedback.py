@@ -8,9 +8,12 @@ from bayesdrill.answers import Verdict
 from bayesdrill.answers.rules import Rules
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.numbers import write_number
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.results import PartResult, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, Sheet
+from bayesdrill.intake.amendments import credit_for
+from bayesdrill.intake.events import Tick
 from bayesdrill.intake.students import Student
 from bayesdrill.marking.diagnosis import diagnosis_title, explain_mistake
 from bayesdrill.marking.marker import Mark
@@ -27,6 +30,7 @@ _SOME_HELD = Phrase(
 )
 _SENT = Phrase("Handed in {moment}.", "Entrega: {moment}.")
 _LATE = Phrase("Days late: {days}. Taken off: {points}.", "Dias de atraso: {days}. Desconto: {points}.")
+_HALF = Phrase("half of {line}", "metade do {line}")
 VERDICTS = {
     Verdict.RIGHT: Phrase("Right", "Certo"),
     Verdict.FOLLOW_THROUGH: Phrase("Right from your own numbers", "Certo a partir dos seus números"),
@@ -72,6 +76,7 @@ class PartFeedback:
     score: OutOf
     rule: str = ""  # the kind's own rule of scoring, where that cost points
     overruled: str = ""  # what the grader had said, where a person gave other points
+    met: str = ""  # the lines of the rubric that a person ticked
     mistakes: list[tuple[str, str]] = field(default_factory=list)  # a title and an explanation
     key: str = ""
     solution: str = ""
@@ -136,6 +141,11 @@ def exercises_feedback(sheet: Sheet, result: StudentResult, held: Collection[str
     return exercises
 
 
+def _tick(tick: Tick, lang: Lang) -> str:
+    line = _HALF(lang, line=tick.line) if tick.half else tick.line
+    return f"{line} ({write_number(100 * credit_for([tick]), lang)}%)"
+
+
 def _overruled(mark: Mark | None, lang: Lang) -> str:
     if mark is None or mark.verdict in (Verdict.NEEDS_REVIEW, Verdict.ERROR):
         return ""
@@ -158,6 +168,8 @@ def _part_feedback(
     if held or mark.verdict == Verdict.ERROR:
         feedback.mistakes = [(diagnosis_title(variant, asked, name), "") for name in mark.mistakes]
         return feedback
+    if result.override and not mark.waits:
+        feedback.met = ", ".join(_tick(tick, variant.lang) for tick in result.override.ticks)
     own_value = asked.kind.read(mark.typed, variant.lang).value if mark.mistakes and mark.follows else None
     feedback.mistakes = [
         (diagnosis_title(variant, asked, name), explain_mistake(variant, name, own_value, asked))

@@ -1,0 +1,1 @@
+"""What the pages of the instructor's desk show."""
