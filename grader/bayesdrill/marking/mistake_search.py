@@ -118,6 +118,8 @@ def _fits(
             for entry, meant in pairs
             if entry.verdict == Verdict.RIGHT
         )
+        if not (fits_the_rest or answer.entry_kind.numeric):  # a few labels fit part of almost any mistake
+            continue
         is_telling = _is_telling(work, answer, mistake, fitted, fits_all=is_whole and fits_the_rest)
         fits.append(_Fit(mistake, fitted, is_whole=is_whole, is_telling=is_telling, on_own_slips=on_own_slips))
     return fits
