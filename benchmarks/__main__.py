@@ -17,6 +17,7 @@ BENCHMARKS = (
     "engine",
     "solve",
     "copy_signals",
+    "waiting",
 )
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):

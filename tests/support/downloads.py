@@ -44,3 +44,12 @@ def gradescope(*submissions):
         index += f"  :created_at: {time}\n"
         files |= {f"assignment_5_export/submission_{number}/{name}": content for name, content in sent.items()}
     return files | {"assignment_5_export/submission_metadata.yml": index}
+
+
+def worksheet(*rows):
+    """Moodle's, from (participant number, name, status, time of the submission)."""
+    lines = ['\ufeffIdentifier,"Full name",Status,Grade,"Maximum grade","Last modified (submission)"']
+    lines += [
+        f'"Participant {number}","{name}","{status} -  - ",,10.00,"{time}"' for number, name, status, time in rows
+    ]
+    return "\n".join(lines) + "\n"

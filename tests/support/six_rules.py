@@ -29,8 +29,10 @@ class Truth:
     sent: list[Sent] = field(default_factory=list)  # in the order of time
     edition: int = 1
     keys_out: dict[int, datetime] = field(default_factory=dict)  # by edition, the first time
-    chosen: Sent | None = None  # by a person, who had `seen` before them
-    seen: list[Sent] = field(default_factory=list)
+    never_fetched: set[Sent] = field(default_factory=set)  # a list named them, and no download had them
+    chosen: set[Sent] = field(default_factory=set)  # by a person: each time that this work was sent
+    passed_over: set[Sent] = field(default_factory=set)  # by that person
+    before_the_reissue: set[Sent] = field(default_factory=set)  # what the person who reissued had seen
 
 
 def earned(work, days_late):
@@ -45,7 +47,11 @@ def days_late(sent, truth):
 
 def deserved(truth):
     """The only final result that the rules allow. To wait is always allowed."""
-    attempts = [sent for sent in truth.sent if sent == truth.chosen or sent not in truth.seen]
+    attempts = [sent for sent in truth.sent if sent not in truth.passed_over]
+    if any(sent.edition == truth.edition for sent in attempts):
+        attempts = [sent for sent in attempts if sent in truth.chosen or sent not in truth.before_the_reissue]
+    last_filled = max((sent.at for sent in attempts if sent.work.strip("-")), default=None)
+    attempts = [sent for sent in attempts if sent.work.strip("-") or not last_filled or sent.at > last_filled]
     if not attempts:
         return MISSING
 
@@ -58,18 +64,22 @@ def deserved(truth):
     contenders = attempts if truth.best_counts else on_time[-1:] + late
     best = max(map(worth, contenders))
     counting = [sent for sent in contenders if worth(sent) == best]
-    if any(sent == truth.chosen or _may_be_final(sent, attempts, truth) for sent in counting):
+    approved = {(sent.work, sent.edition) for sent in truth.chosen}
+    if any((sent.work, sent.edition) in approved or _may_be_final(sent, attempts, truth) for sent in counting):
         return best
     return MUST_WAIT
 
 
 def _may_be_final(sent, attempts, truth):
+    if sent in truth.never_fetched:  # rule 5
+        return any(other.work == sent.work for other in attempts if other not in truth.never_fetched)
     # Rule 1.
     if set(sent.work) == {"-"} or (sent.with_a_photo and "-" in sent.work):
         return False
     # Rule 3. Where the best counts, a blank takes nothing away.
     earlier = [other for other in attempts if other.at < sent.at and other.edition == sent.edition]
-    if not truth.best_counts and any(_leaves_blank(sent, other) for other in earlier):
+    fetched = [other for other in earlier if other not in truth.never_fetched]
+    if not truth.best_counts and any(_leaves_blank(sent, other) for other in fetched):
         return False
     # Rule 4.
     if sent.edition in truth.keys_out and sent.at > truth.keys_out[sent.edition]:

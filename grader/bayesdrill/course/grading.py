@@ -1,6 +1,6 @@
 """Grading a run: work out every result from the log, and store them unless a grade would move without consent."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bayesdrill.basics.parallel import Progress
@@ -64,6 +64,7 @@ def grade_class(
         causes=_causes(run, source, now, told),
         moves=_moves_needing_consent(classwork, marker, marked, before, now),
     )
+    changes.moves += _retimed(classwork, told, marked, before, changes.moves)
     if changes and not consent(changes):
         raise UnacceptedChanges(changes)
 
@@ -128,6 +129,21 @@ def _moves_needing_consent(
         if needs_consent(before[student], marked[student].grade, times_were_told=told):
             moves.append(Move(before=before[student], after=marked[student].grade))
     return moves
+
+
+def _retimed(
+    classwork: Classwork,
+    told: Sequence[Event],
+    marked: Mapping[str, Marked],
+    before: Mapping[str, Grade],
+    moves: Sequence[Move],
+) -> Iterator[Move]:
+    """Rule 5. A later time for the same download may be that of work which it lacks, even where no grade moves."""
+    listed = {move.after.student for move in moves}
+    first_new = len(classwork.log) - len(told) + 1
+    for student, grade in before.items() if told else ():
+        if student not in listed and classwork.standing(student).retimed >= first_new:
+            yield Move(before=grade, after=marked[student].grade if student in marked else grade)
 
 
 def _is_about_earlier_work(event: Event, last_serial: int) -> bool:

@@ -47,6 +47,7 @@ class Standing:
     extension: datetime | None = None  # on the platform
     due: datetime | None = None
     keys_out: datetime | None = None  # when those of the present sheet first went out
+    retimed: int = 0  # the serial of the last list that made work later. It needs consent, even if no grade moves
 
 
 @dataclass(kw_only=True)
@@ -100,6 +101,7 @@ def fold(history: History, terms: Terms) -> Standing:
         extension=extension,
         due=due,
         keys_out=facts.keys_out.get(facts.edition),
+        retimed=facts.timeline.retimed,
     )
 
 
@@ -126,8 +128,7 @@ def _facts_of(history: History, terms: Terms, due: datetime | None) -> _Facts:
             case Vouched():
                 facts.timeline.vouch()
             case Waived():
-                facts.timeline.last_listed = None
-                facts.timeline.unlisted.clear()
+                facts.timeline.waive()
             case Chosen():
                 facts.choice = event
             case Excused():
@@ -238,16 +239,13 @@ class _Weighing:
     def _doubt_the_times(self, counting: list[Sending], finalists: list[Sending]) -> None:
         for sending in counting:
             if sending.days_late is None and not _is_dated_elsewhere(sending, counting, finalists):
-                if sending.flagged_late:
+                if sending.disputed:
+                    cause = "different work has the same time, so one list of times is stale: give the newest"
+                elif sending.flagged_late:
                     cause = "the LMS says it is late, but not by how much: grade with --times FILE"
                 else:
                     cause = "the download gives no time: grade with --times FILE, or with --on-time"
                 self._doubt("no_time", cause, [sending])
-        for finalist in finalists:
-            twins = [it for it in counting if it.time and it.time == finalist.time and it.work != finalist.work]
-            if any(twin.delivery != finalist.delivery for twin in twins):
-                cause = "different work has the same time, so one list of times is stale"
-                self._doubt("several_attempts", cause, [finalist, *twins])
 
     def _doubt_what_was_left_blank(self, counting: list[Sending], finalists: list[Sending]) -> None:
         """Rule 3: such an attempt may be meant as an addition."""
@@ -287,9 +285,13 @@ class _Weighing:
                 return
         if doubt.code == "old_sheet" and counting and sending.serial < self._facts.reissued:
             return
+        could_earn = doubt.code not in ("draft", "nothing_filled_in")
         for other in counting:
-            came_first = sending.delivery < other.delivery and not other.is_before(sending)
-            if sending.is_before(other) or (came_first and doubt.code != "keys_were_out"):
+            copies = [it for it in counting if it.work == other.work]
+            came_first = all(sending.delivery < it.delivery and not it.is_before(sending) for it in copies)
+            is_later = sending.is_before(other) or (came_first and doubt.code != "keys_were_out")
+            replaces = not other.days_late and not self._terms.best_counts  # rule 3
+            if is_later and (replaces or not could_earn):
                 return
         self.doubts.append(doubt)
 
@@ -344,7 +346,7 @@ def _is_dated_elsewhere(sending: Sending, counting: list[Sending], finalists: li
     if finalists and finalists[0].work == sending.work and finalists[0].days_late == 0:
         return True
     is_alone = all(other.work == sending.work for other in counting)
-    return is_alone and any(other.time and other.time <= sending.latest for other in counting)
+    return is_alone and sending.repeats and any(other.time and other.time <= sending.latest for other in counting)
 
 
 def _chosen_among(sendings: list[Sending], facts: _Facts, terms: Terms) -> Sending | None:
@@ -356,7 +358,8 @@ def _chosen_among(sendings: list[Sending], facts: _Facts, terms: Terms) -> Sendi
     for digest in facts.choice.files:
         carriers = [it for it in sendings if digest in hashes_of(it.attempt.files) and not it.set_aside]
         if carriers:
-            earliest = min(carriers, key=lambda it: (it.draft, it.days_late is None, it.days_late, it.time is None))
+            first = [it for it in carriers if not any(other.is_before(it) and not other.draft for other in carriers)]
+            earliest = min(first, key=lambda it: (it.draft, it.days_late is None, it.days_late, it.time is None))
             parts.append(earliest)
             held = next(file for file in earliest.attempt.files if file.sha256 == digest)
             # That attempt may have only a notebook's code, where this one wants its answers too.
@@ -374,9 +377,17 @@ def _chosen_among(sendings: list[Sending], facts: _Facts, terms: Terms) -> Sendi
 
 def _news_since(choice: Chosen, sendings: list[Sending]) -> list[Sending]:
     """A choice settles nothing about what is sent after it, be it work that was passed over."""
-    weighed = {sending.work for sending in sendings if sending.serial < choice.serial}
+    weighed = [sending for sending in sendings if sending.serial < choice.serial]
     later = [sending for sending in sendings if sending.serial > choice.serial]
-    return [sending for sending in later if sending.work not in weighed or not sending.repeats]
+    return [sending for sending in later if not any(_may_be_the_same(sending, old) for old in weighed)]
+
+
+def _may_be_the_same(sending: Sending, old: Sending) -> bool:
+    if sending.work != old.work:
+        return False
+    if sending.time is None:
+        return sending.repeats
+    return old.time is None and sending.time <= old.latest
 
 
 def _with_paper(
@@ -439,8 +450,8 @@ def _attachments_that_came_later(
 def _contradictions(timeline: Timeline, terms: Terms) -> Iterator[Doubt]:
     """Rule 5: the platform's list and its download must tell the same story."""
     advice = "Download both again, and give them together"
-    if timeline.last_listed and timeline.lacks_listed_work():
-        when = terms.zones.written(timeline.last_listed)
+    if missing := timeline.missing_time():
+        when = terms.zones.written(missing)
         message = f"the LMS's list shows work sent on {when}, which no download has brought. {advice}"
         yield Doubt(code="not_in_the_download", message=message)
     if timeline.unlisted:

@@ -12,17 +12,21 @@ from bayesdrill.intake.routing import Routing
 
 
 def new_hand_ins(
-    log: Sequence[Event], hand_ins: Iterable[HandIn], download: str, now: datetime
+    log: Sequence[Event], hand_ins: Sequence[HandIn], download: str, now: datetime
 ) -> tuple[list[Received], set[int]]:
     """Events for those that are not what already lay in their place, and the serials of all."""
     received = [event for event in log if isinstance(event, Received)]
     last_in_place = {event.hand_in.place: event for event in received if event.hand_in.place}
+    last_of_sender = {event.hand_in.sender: event.hand_in for event in received if event.hand_in.sender}
+    given = set(hand_ins)
     delivery = max((event.delivery for event in received), default=0) + 1
     news: list[Received] = []
     serials = set()
     for hand_in in hand_ins:
         event = last_in_place.get(hand_in.place)
-        if event is None or event.hand_in != hand_in:
+        # An LMS names every download alike. A new one may bring back what its sender had replaced.
+        was_replaced = hand_in.sender is not None and last_of_sender.get(hand_in.sender) not in given
+        if event is None or event.hand_in != hand_in or (was_replaced and event.download != download):
             serial = len(log) + len(news) + 1
             event = Received(hand_in=hand_in, delivery=delivery, download=download, at=now, serial=serial)
             news.append(event)

@@ -1,8 +1,9 @@
 """When each of a student's attempts was sent, as far as their hand-ins and the lists of times tell."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from bayesdrill.intake.attempts import Attempt, attempt_of, programs_among, versions_by_name
 from bayesdrill.intake.events import TimeTold
@@ -26,6 +27,7 @@ class Sending:
     latest: datetime  # it cannot have been sent after this
     days_late: int | None  # None while nothing tells
     flagged_late: bool = False
+    disputed: bool = False  # it has no time, since a list gave it that of other work
     draft: bool = False
     set_aside: bool = False  # a person set these files aside, and they came again after other work
     repeats: bool = False  # it has no time, and is what the run had last: no sign of a new sending
@@ -66,6 +68,12 @@ class _Entry:
     def stored_names(self) -> set[str]:
         return {file.path.rpartition("/")[2] for file in self.arrival.files if file.contents.answers}
 
+    def is_a_copy_of(self, other: "_Entry") -> bool:
+        """A platform that tells what is late also numbers its uploads, so another name shows another sending."""
+        may_be_renamed = isinstance(other.arrival.received.hand_in.timing, Unknown)
+        has_its_name = may_be_renamed or self.stored_names == other.stored_names
+        return has_its_name and self.attempts.keys() == other.attempts.keys()
+
 
 class Timeline:
     def __init__(self, terms: Terms, due: datetime | None, newest_edition: int) -> None:
@@ -74,7 +82,8 @@ class Timeline:
         self._newest_edition = newest_edition
         self._entries: list[_Entry] = []
         self._first_seen: dict[tuple[str, str], int] = {}  # by name and hash
-        self.last_listed: datetime | None = None  # the platform's latest time for this student
+        self._listed: set[datetime] = set()  # the platform's times for this student
+        self.retimed = 0  # the serial of the last list that made work later than an earlier list had it
         self.unlisted: list[Arrival] = []  # hand-ins that came with a list which says that nothing was sent
 
     def add(self, arrival: Arrival, edition: int) -> None:
@@ -93,6 +102,10 @@ class Timeline:
         for entry in self._entries:
             entry.vouched = True
 
+    def waive(self) -> None:
+        self._listed.clear()
+        self.unlisted.clear()
+
     def tell(self, event: TimeTold) -> None:
         """A time goes to the newest of the hand-ins that it came with."""
         given = [entry for entry in self._entries if entry.arrival.received.serial in event.about]
@@ -105,20 +118,23 @@ class Timeline:
         time = self._terms.zones.instant(event.time, by_platform=event.by_platform)
         told = _Told(time=time, serial=event.serial, draft=event.draft)
         if event.by_platform:
-            self.last_listed = max(time, self.last_listed or time)
+            self._listed.add(time)
         for entry in newest:
             if event.by_platform:
                 self._list(entry, told, event.download)
             else:
                 entry.overruled |= entry.times
                 entry.told = {_OWN_LIST: told}
-            self._date_copies_before(entry, told)
+            for copy in self._copies_before(entry):
+                self._drop_stale_times(copy, told)
         self.unlisted = [arrival for arrival in self.unlisted if arrival.received.serial not in event.about]
 
-    def lacks_listed_work(self) -> bool:
-        """Whether the platform tells of a sending that no hand-in has been found to be."""
-        held = [time for entry in self._entries for time in entry.times | entry.overruled]
-        return self.last_listed is not None and all(time < self.last_listed for time in held)
+    def missing_time(self) -> datetime | None:
+        """When the platform says that work was sent which no hand-in is, and which could count."""
+        held = {time for entry in self._entries for time in entry.times | entry.overruled}
+        on_time = [] if self._terms.best_counts else [time for time in held if not days_late(time, self._due)]
+        missing = [time for time in self._listed - held if not any(time < later for later in on_time)]
+        return max(missing, default=None)
 
     def sendings(self) -> list[Sending]:
         """In the order in which the log came to know of them."""
@@ -169,62 +185,77 @@ class Timeline:
         received = entry.arrival.received
         if told.time in entry.overruled:
             return
-        if download and told.time not in entry.times:
-            # A time that other work has too came from a stale list.
-            entry.told = {source: old for source, old in entry.told.items() if not self._is_shared(old.time, entry)}
-        is_another_download = bool(download) and download != received.download and download not in entry.told
-        if not entry.told:
-            fits = is_another_download or told.time <= received.at + self._terms.zones.slack
-        elif is_another_download or told.time in entry.times:
+        if download:
+            self._drop_stale_times(entry, told)
+        old = entry.told.get(download)
+        if old and told.time > old.time and not old.draft:
+            # Either the old list was stale, or this download is. Only the instructor knows which.
+            fits = days_late(old.time, self._due) != days_late(told.time, self._due)
+            if fits:
+                self.retimed = told.serial
+        elif old or told.time in entry.times or download not in ("", received.download):
             fits = True
-        elif download in entry.told:
-            # Either the old list was stale, or this download is. Where a grade hangs on it, rule 2 asks.
-            old = entry.told[download]
-            fits = old.draft or days_late(old.time, self._due) != days_late(told.time, self._due)
         else:
-            fits = False
+            fits = not entry.told and told.time <= received.at + self._terms.zones.slack
         if fits:
+            if old and old.time < told.time:
+                self._listed.discard(old.time)
             entry.told[download or received.download] = told
 
-    def _is_shared(self, time: datetime, entry: _Entry) -> bool:
-        return any(time in other.times for other in self._entries if other.attempts.keys() != entry.attempts.keys())
+    def _drop_stale_times(self, entry: _Entry, newer: _Told) -> None:
+        """Those that other work had first, now that a newer list has come."""
+        for download, told in list(entry.told.items()):
+            if told.time < newer.time and any(rival.serial < told.serial for rival in self._rivals(told, entry)):
+                del entry.told[download]
 
-    def _date_copies_before(self, entry: _Entry, told: _Told) -> None:
-        """The same work, taken in just before without its list of times, has that time too."""
-        for earlier in reversed(self._entries[: self._entries.index(entry)]):
-            is_a_copy = earlier.attempts.keys() == entry.attempts.keys()
-            if not is_a_copy or earlier.told or not isinstance(earlier.arrival.received.hand_in.timing, Unknown):
-                return
-            if told.time in entry.times and told.time <= earlier.arrival.received.at + self._terms.zones.slack:
-                earlier.told[earlier.arrival.received.download] = told
+    def _rivals(self, told: _Told, entry: _Entry) -> Iterator[_Told]:
+        """The same time, as it was told of different work. Then a list or a download was stale."""
+        for other in self._entries:
+            came_apart = other.arrival.received.delivery != entry.arrival.received.delivery
+            if came_apart and other.attempts and other.attempts.keys() != entry.attempts.keys():
+                yield from (rival for rival in other.told.values() if rival.time == told.time)
+
+    def _copies_before(self, entry: _Entry) -> Iterator[_Entry]:
+        """The same work, as it was taken in just before."""
+        return takewhile(entry.is_a_copy_of, reversed(self._entries[: self._entries.index(entry)]))
+
+    def _time_of_a_copy(self, place: int) -> list[_Told]:
+        """For work that came with no list of times and then again with one, unless other work was sent between."""
+        entry = self._entries[place]
+        latest = entry.arrival.received.at + self._terms.zones.slack
+        others = [time for it in self._entries if it.attempts.keys() != entry.attempts.keys() for time in it.times]
+        for copy in takewhile(lambda later: later.is_a_copy_of(entry), self._entries[place + 1 :]):
+            for told in copy.told.values():
+                if told.time <= latest and not any(told.time <= time <= latest for time in others):
+                    return [told]
+        return []
 
     def _sendings_of(self, entry: _Entry, work: Hashable, place: int) -> Iterator[Sending]:
         received, slack = entry.arrival.received, self._terms.zones.slack
-
-        def sending(time: datetime | None, latest: datetime, days: int | None, serial: int, draft: bool) -> Sending:
-            return Sending(
-                attempt=entry.attempts[work],
-                work=work,
-                serial=serial,
-                delivery=received.delivery,
-                time=time,
-                latest=latest,
-                days_late=days,
-                flagged_late=time is None and isinstance(received.hand_in.timing, Late),
-                draft=draft,
-                set_aside=entry.set_aside,
-                repeats=time is None and self._repeats(place, work),
-                guessed_account=entry.arrival.guessed_account,
-            )
-
-        first = min(entry.times, default=None)
-        if first is None or first > received.at + slack:  # it had come before any time that is told
-            yield sending(None, received.at, self._days_late_without_a_time(entry), received.serial, False)
-        for told in entry.told.values():
+        all_told = list(entry.told.values()) or self._time_of_a_copy(place)
+        trusted = [told for told in all_told if not any(self._rivals(told, entry))]
+        undated = Sending(
+            attempt=entry.attempts[work],
+            work=work,
+            serial=received.serial,
+            delivery=received.delivery,
+            time=None,
+            latest=received.at,
+            days_late=self._days_late_without_a_time(entry),
+            set_aside=entry.set_aside,
+            guessed_account=entry.arrival.guessed_account,
+        )
+        first = min((told.time for told in trusted), default=None)
+        is_disputed = len(trusted) < len(all_told)
+        if first is None or first > received.at + slack or is_disputed:
+            is_late = isinstance(received.hand_in.timing, Late) and undated.days_late is None
+            yield replace(undated, flagged_late=is_late, disputed=is_disputed, repeats=self._repeats(place, work))
+        for told in trusted:
             latest, serial = told.time + _REST_OF_THE_MINUTE + slack, told.serial
-            if told.time <= received.at + slack and told.time == first:
+            if told.time <= received.at + slack and told.time == first:  # it is what came then
                 latest, serial = min(latest, received.at), received.serial
-            yield sending(told.time, latest, days_late(told.time, self._due), serial, told.draft)
+            days = days_late(told.time, self._due)
+            yield replace(undated, time=told.time, latest=latest, days_late=days, serial=serial, draft=told.draft)
 
     def _days_late_without_a_time(self, entry: _Entry) -> int | None:
         received = entry.arrival.received
