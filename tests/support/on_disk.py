@@ -47,12 +47,12 @@ class Grader:
         folder = self.round.folder / "downloads" / place.replace(" ", "-v").replace(".", "x")
         shutil.rmtree(folder, ignore_errors=True)
         options = ["--times", self._list(listed)] if listed else []
-        arguments = ["grade", self.round.run, lay_out(folder, self._download(download)), *options]
-        done = CliRunner().invoke(main, [*map(str, arguments), *["--accept"] * accept], catch_exceptions=False)
-        if done.exit_code:
-            assert "grading stopped" in done.output
+        lay_out(folder, self._download(download))
+        said = bayesdrill("grade", self.round.run, folder, *options, *["--accept"] * accept, code=None)
+        if "Error:" in said:
+            assert "grading stopped" in said
             self.round.command("grade", self.round.run)  # without the list that was refused
-        return not done.exit_code
+        return "Error:" not in said
 
     def vouch(self, now):
         self.round.command("grade", self.round.run, "--on-time", "--accept")

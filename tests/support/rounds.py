@@ -15,9 +15,9 @@ SIX = ("histogram-cells", "laplace", "m-estimate", "posterior-table", "loss-thre
 
 
 def bayesdrill(*arguments, code=0, stdin=None):
-    """Run a command in this process and return all that it printed."""
+    """Run a command in this process and return all that it printed. With `code=None` it may end in any way."""
     result = CliRunner().invoke(main, [str(argument) for argument in arguments], input=stdin, catch_exceptions=False)
-    assert result.exit_code == code, result.output
+    assert code in (None, result.exit_code), result.output
     return result.output
 
 

@@ -1,0 +1,122 @@
+"""Rule 4, and `reissue`."""
+
+import subprocess
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from homework import ANA, BIA, PAST, WAITS, Homework, has_keys, march, moodle_time
+from rounds import bayesdrill
+
+EXTENSION = 'extensions = { "001" = 2999-01-01 }'
+
+
+@pytest.fixture
+def released(tmp_path):
+    """Ana earned 5, and her keys have gone out."""
+    homework = Homework(tmp_path, PAST)
+    homework.from_moodle("first", homework.right(2), march(9))
+    assert has_keys(homework.packed_feedback()[ANA])
+    return homework
+
+
+def test_an_extension_saved_with_another_edit_is_not_overlooked(tmp_path):
+    homework = Homework(tmp_path, PAST)
+    homework.from_moodle("in", homework.right(2), march(9))
+    homework.add_setting(EXTENSION)
+    homework.edit("Homework 1", "Homework One")
+    assert "extensions" in homework.command("publish", homework.run, "--feedback", code=1)
+    assert not list(homework.run.rglob("feedback.html"))
+
+
+def test_an_extension_on_moodle_holds_the_keys(tmp_path):
+    homework = Homework(tmp_path, PAST)
+    until = moodle_time(datetime.now(UTC) + timedelta(days=3))
+    worksheet = homework.worksheet(march(9), status=f"Submitted for grading - Extension granted until: {until}")
+    homework.give("in", {f"{ANA}/answers.txt": homework.right(2)}, "--times", worksheet)
+    assert not has_keys(homework.packed_feedback()[ANA])
+
+
+def test_a_blank_file_buys_no_key(tmp_path):
+    homework = Homework(tmp_path)
+    homework.from_moodle("in", homework.right(0))
+    assert homework.packed_feedback() == {}
+    assert not has_keys(homework.feedback("001"))
+
+
+def test_keys_that_are_sent_back_wait(tmp_path):
+    homework = Homework(tmp_path)
+    homework.from_moodle("first", homework.right(1))
+    assert has_keys(homework.packed_feedback()[ANA])
+    assert "after its keys went out" in homework.from_moodle("second", homework.right())
+    assert homework.result() == WAITS
+
+
+def test_work_that_is_downloaded_again_after_its_keys_stays_final(released):
+    released.from_moodle("second", released.right(2))
+    assert released.result() == "5"
+
+
+def test_keys_go_out_when_late_work_is_free_and_has_no_end(tmp_path):
+    homework = Homework(tmp_path, PAST.replace("0.1", "0"))
+    homework.from_moodle("in", homework.right(2), march(9))
+    assert has_keys(homework.packed_feedback()[ANA])
+
+
+def test_a_key_that_all_share_stays_back_while_anyone_may_hand_in(tmp_path):
+    homework = Homework(tmp_path, PAST + EXTENSION, exercises=("histogram-cells", "true-false"))
+    download = {f"{BIA}/answers.txt": homework.right(99, "002")}
+    homework.give("in", download, "--times", homework.worksheet("-", march(9)))
+    assert homework.packed_feedback()[BIA].count("Worked solution") == 1
+    homework.edit(EXTENSION, "")
+    homework.command("grade", homework.run)
+    assert homework.packed_feedback()[BIA].count("Worked solution") == 2
+
+
+def test_an_extension_after_the_keys_is_met_with_an_offer_to_reissue(released):
+    released.add_setting(EXTENSION)
+    assert "reissue" in released.command("grade", released.run)
+    released.from_moodle("second", released.right(), moodle_time(datetime.now(UTC)))
+    assert released.result() == WAITS
+
+
+def test_work_on_a_reissued_sheet_counts_and_nobody_elses_numbers_change(released):
+    before = released.key
+    released.add_setting(EXTENSION)
+    released.command("reissue", released.run, "001", "--reason", "Ill.")
+    assert (released.key["001"] != before["001"], released.key["002"]) == (True, before["002"])
+    released.from_moodle("second", released.right(), moodle_time(datetime.now(UTC)))
+    assert released.result() == "10"
+    assert not has_keys(released.packed_feedback()[ANA])
+
+
+def test_work_on_the_old_sheet_is_recognised_waits_and_can_count_on_its_own_numbers(released):
+    old = released.right(3)
+    released.add_setting(EXTENSION)
+    released.command("reissue", released.run, "001", "--reason", "Ill.")
+    said = released.from_moodle("second", old, moodle_time(datetime.now(UTC)))
+    assert ("before the reissue" in said, released.result()) == (True, WAITS)
+    assert f"first/{ANA}/answers.txt" in released.fates()
+    released.review("2", "She had no keys yet.")
+    assert released.result() == "7.5"
+
+
+def test_a_weak_seed_gives_away_no_link(tmp_path):
+    links = []
+    for name in ("real", "guessed"):
+        homework = Homework(tmp_path / name, seed="1")
+        homework.command("publish", homework.run)
+        links.append({value for row in homework.rows("links.csv") for value in row.values() if len(value) > 20})
+    assert links[0]
+    assert links[0].isdisjoint(links[1])
+
+
+def test_git_sees_no_keys_and_publishing_again_keeps_the_feedback(released, monkeypatch):
+    monkeypatch.chdir(released.folder)
+    subprocess.run(["git", "init", "-q"], check=True)
+    bayesdrill("publish", released.run, "--feedback", "-o", "site")
+    bayesdrill("export", "moodle", released.assignment, "--variants", "2", "-o", "quiz.xml")
+    seen = subprocess.run(["git", "status", "--short", "site", "quiz.xml"], capture_output=True, check=True)
+    assert seen.stdout == b""
+    bayesdrill("publish", released.run, "-o", "site")
+    assert len(list((released.folder / "site").rglob("feedback.html"))) == 1
