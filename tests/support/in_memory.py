@@ -149,10 +149,17 @@ def _work(contender):
     return "".join(contender.attempt.answers.get(label, "-") for label in LABELS)
 
 
+def _has_unread(contender, standing):
+    return any(file.sha256 not in contender.sent_later for file in standing.unread)
+
+
 def _best(standing):
-    """A blank part beside an unread file may yet earn its point."""
-    blank_is = "R" if standing.unread else "-"
-    return max(standing.contenders, key=lambda it: earned(_work(it).replace("-", blank_is), it.days_late))
+    def at_best(contender):
+        """A blank part beside an unread file may yet earn its point."""
+        work = _work(contender)
+        return earned(work.replace("-", "R") if _has_unread(contender, standing) else work, contender.days_late)
+
+    return max(standing.contenders, key=at_best)
 
 
 def _scored(standing):
@@ -161,4 +168,4 @@ def _scored(standing):
     if not standing.contenders:
         return MISSING
     best = _best(standing)
-    return WAITS if standing.unread and "-" in _work(best) else earned(_work(best), best.days_late)
+    return WAITS if _has_unread(best, standing) and "-" in _work(best) else earned(_work(best), best.days_late)

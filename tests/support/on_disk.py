@@ -3,10 +3,8 @@
 import shutil
 from fractions import Fraction
 
-from click.testing import CliRunner
 from msgspec.structs import replace
 
-from bayesdrill.cli import main
 from bayesdrill.course.classwork import Classwork
 from bayesdrill.course.opening import open_run
 from bayesdrill.rounds.grading import grade_as_stored

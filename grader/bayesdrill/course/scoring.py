@@ -157,7 +157,8 @@ class _Marking:
         self._sheet_name = job.case.sheets[place]
         self._sheet = job.sheets[self._sheet_name]
         self._points = points_by_label(plan.assignment, self._sheet)
-        self._unread = UnreadWork(self._attempt, job.case.unread, self._points, job.comments)
+        unread = [file for file in job.case.unread if file.sha256 not in self._contender.sent_later]
+        self._unread = UnreadWork(self._attempt, unread, self._points, job.comments)
         self._decisions = _standing_decisions(job.case.overrides)
 
         self.marks: dict[str, Mark] = {}  # by label, before any points that a person gave

@@ -28,6 +28,7 @@ class Contender(Struct, frozen=True, kw_only=True):
 
     attempt: Attempt
     days_late: int = 0
+    sent_later: frozenset[str] = frozenset()  # unread files of later days' attempts, which answer nothing of this one
     sent: datetime | None = None  # where it is late, for the student to check
 
 
@@ -165,10 +166,7 @@ class _Weighing:
             self._doubt("several_attempts", f"there are over {_MOST_ATTEMPTS} different attempts", counting)
             return
         finalists = self._finalists(counting)
-        self.contenders = [
-            Contender(attempt=it.attempt, days_late=it.days_late or 0, sent=it.time if it.days_late else None)
-            for it in finalists
-        ]
+        self.contenders = [self._contender(finalist) for finalist in finalists]
         self._doubt_the_senders(counting)
         self._doubt_the_times(counting, finalists)
         self._doubt_what_was_left_blank(counting, finalists)
@@ -178,6 +176,20 @@ class _Weighing:
         for sending in finalists:
             if sending is not self._chosen and not unread_among(sending.attempt.others, terms):
                 self._doubt_if_blank(sending)
+
+    def _contender(self, finalist: Sending) -> Contender:
+        days_late = finalist.days_late or 0
+        later: set[str] = set()
+        in_time: set[str] = set()
+        for sending in self._sendings:
+            is_later = sending.attempt.is_readable and (sending.days_late or 0) > days_late
+            (later if is_later else in_time).update(hashes_of(sending.attempt.others))
+        return Contender(
+            attempt=finalist.attempt,
+            days_late=days_late,
+            sent=finalist.time if days_late else None,
+            sent_later=frozenset(later - in_time),
+        )
 
     def _objection_to(self, sending: Sending) -> Doubt | None:
         """Why a sending may not count until a person says so."""

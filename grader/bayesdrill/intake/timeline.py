@@ -46,6 +46,7 @@ class Sending:
 class _Told:
     time: datetime
     serial: int
+    by_platform: bool = True
     draft: bool = False
 
 
@@ -116,7 +117,7 @@ class Timeline:
             return
 
         time = self._terms.zones.instant(event.time, by_platform=event.by_platform)
-        told = _Told(time=time, serial=event.serial, draft=event.draft)
+        told = _Told(time=time, serial=event.serial, by_platform=event.by_platform, draft=event.draft)
         if event.by_platform:
             self._listed.add(time)
         for entry in newest:
@@ -213,7 +214,10 @@ class Timeline:
         for other in self._entries:
             came_apart = other.arrival.received.delivery != entry.arrival.received.delivery
             if came_apart and other.attempts and other.attempts.keys() != entry.attempts.keys():
-                yield from (rival for rival in other.told.values() if rival.time == told.time)
+                for rival in other.told.values():
+                    is_outranked = rival.by_platform and not told.by_platform  # the instructor settles it
+                    if rival.time == told.time and not is_outranked:
+                        yield rival
 
     def _copies_before(self, entry: _Entry) -> Iterator[_Entry]:
         """The same work, as it was taken in just before."""

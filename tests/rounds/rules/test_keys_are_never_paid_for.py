@@ -67,10 +67,11 @@ def test_a_key_that_all_share_stays_back_while_anyone_may_hand_in(tmp_path):
     homework = Homework(tmp_path, PAST + EXTENSION, exercises=("histogram-cells", "true-false"))
     download = {f"{BIA}/answers.txt": homework.right(99, "002")}
     homework.give("in", download, "--times", homework.worksheet("-", march(9)))
-    assert homework.packed_feedback()[BIA].count("Worked solution") == 1
+    own_numbers, shared = homework.packed_feedback()[BIA].rsplit("<section", 1)
+    assert (has_keys(own_numbers), has_keys(shared)) == (True, False)
     homework.edit(EXTENSION, "")
     homework.command("grade", homework.run)
-    assert homework.packed_feedback()[BIA].count("Worked solution") == 2
+    assert has_keys(homework.packed_feedback()[BIA].rpartition("<section")[2])
 
 
 def test_an_extension_after_the_keys_is_met_with_an_offer_to_reissue(released):

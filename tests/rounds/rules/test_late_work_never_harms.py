@@ -5,7 +5,7 @@ import pytest
 from homework import ANA, PAST, PDF, WAITS, Homework, march
 
 
-@pytest.mark.parametrize(("day", "deserved"), [(16, "7.5"), (12, "8"), (11, "9")])
+@pytest.mark.parametrize(("day", "deserved"), [(16, "7.5"), (13, "7.5"), (12, "8")])
 def test_a_late_attempt_counts_only_if_it_earns_more(tmp_path, day, deserved):
     homework = Homework(tmp_path, PAST + "late_days = 2")
     homework.from_moodle("first", homework.right(3), march(9))

@@ -59,7 +59,9 @@ def test_nor_does_it_when_only_the_worksheet_to_fill_in_lists_it(tmp_path):
 
 def test_listed_work_that_was_on_time_is_not_forgotten_for_a_late_file(tmp_path):
     homework = Homework(tmp_path, PAST)
-    homework.give("first", {f"{BIA}/a.txt": homework.right(5, "002")}, "--times", homework.worksheet(march(9), march(9)))
+    homework.give(
+        "first", {f"{BIA}/a.txt": homework.right(5, "002")}, "--times", homework.worksheet(march(9), march(9))
+    )
     homework.from_moodle("second", homework.right(), march(13))
     assert homework.result() == WAITS
 
