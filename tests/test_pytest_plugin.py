@@ -87,3 +87,22 @@ def test_settings_that_came_with_a_submission_run_nothing(tmp_path, setting):
     assert "write --submissions=PATH" in bare.stderr
     assert joined.returncode in (0, 1)
     assert not (tmp_path / "imported").exists()
+
+
+@pytest.mark.parametrize(
+    ("working_folder", "options", "advice"),
+    [
+        (".", ["--bayesdrill=run", "--submissions", "inbox"], "write --submissions=PATH"),
+        ("inbox", ["--bayesdrill=../run", "--submissions=."], "run pytest from outside"),
+        ("inbox/007", ["--bayesdrill=../../run", "--submissions=.."], "run pytest from outside"),
+    ],
+)
+def test_a_form_that_is_open_to_a_pytest_ini_is_refused_for_a_harmless_folder(
+    tmp_path, working_folder, options, advice
+):
+    round_ = Round(tmp_path)
+    round_.hand_in("007", name="007/answers.txt")
+    command = [sys.executable, "-m", "pytest", *options]
+    done = subprocess.run(command, cwd=tmp_path / working_folder, capture_output=True, text=True)
+    assert (done.returncode, advice in done.stderr) == (pytest.ExitCode.USAGE_ERROR, True)
+    assert not (round_.run / "results").exists()

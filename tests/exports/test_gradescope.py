@@ -37,12 +37,14 @@ class Course(Round):
         shutil.copy(self.root / "source" / "run_autograder", self.root)
         return self
 
-    def upload(self, files, emails=("S007@Example.org",), at=ON_TIME, closes=None):
+    def upload(self, files, emails=("S007@Example.org",), at=ON_TIME, closes=None, own_due=None):
         shutil.rmtree(self.root / "submission", ignore_errors=True)
         (self.root / "submission").mkdir()
         for name, text in files.items():
             (self.root / "submission" / name).write_text(text, "utf-8")
         users = [{"email": email, "id": 1, "name": "Student 008"} for email in emails]
+        if own_due:
+            users[0]["assignment"] = {"due_date": own_due, "late_due_date": None}
         dates = {"due_date": ON_TIME, "late_due_date": closes, "total_points": "10.0"}
         metadata = {"id": 5, "created_at": at, "users": users, "assignment": dates, "previous_submissions": []}
         (self.root / "submission_metadata.json").write_text(json.dumps(metadata), "utf-8")
@@ -158,6 +160,15 @@ def test_publishing_while_gradescope_takes_uploads_shows_no_key(course):
     published = text_of(course.results(course.own({"1e": "0.001"}), closes="2999-01-01T00:00:00Z")["tests"])
     assert "Wrong" in published
     assert "Answer:" not in published
+
+
+def test_a_students_own_due_date_holds_their_keys_and_spares_the_penalty(course):
+    late = "2020-03-03T10:00:00Z"
+    assert course.results(course.own(), at=late)["score"] < 10
+    assert course.results(course.own(), at=late, own_due="2020-03-04T00:00:00Z")["score"] == 10
+    slipped = course.own({"1e": "0.001"})
+    assert "Answer:" in text_of(course.results(slipped)["tests"])
+    assert "Answer:" not in text_of(course.results(slipped, own_due="2999-01-01T00:00:00Z")["tests"])
 
 
 def test_an_unreadable_answer_is_shown_at_once(course):

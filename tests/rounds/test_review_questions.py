@@ -33,7 +33,7 @@ def test_when_was_it_sent(tmp_path, replies, result):
 def test_what_canvas_calls_late_needs_its_time(tmp_path):
     homework = Homework(tmp_path, PAST)
     homework.give("in", {"limaana_LATE_501_9001_answers.txt": homework.right()})
-    assert "the LMS calls it late" in homework.review("y", "2020-03-11 10:00")
+    assert "the LMS calls it late" in homework.review("y", "Asked.", "2020-03-11 10:00")
     assert homework.result() == "9"
 
 

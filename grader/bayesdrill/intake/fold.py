@@ -251,13 +251,7 @@ class _Weighing:
     def _doubt_the_times(self, counting: list[Sending], finalists: list[Sending]) -> None:
         for sending in counting:
             if sending.days_late is None and not _is_dated_elsewhere(sending, counting, finalists):
-                if sending.disputed:
-                    cause = "different work has the same time, so one list of times is stale: give the newest"
-                elif sending.flagged_late:
-                    cause = "the LMS says it is late, but not by how much: grade with --times FILE"
-                else:
-                    cause = "the download gives no time: grade with --times FILE, or with --on-time"
-                self._doubt("no_time", cause, [sending])
+                self.doubts.append(_lack_of_time(sending))
 
     def _doubt_what_was_left_blank(self, counting: list[Sending], finalists: list[Sending]) -> None:
         """Rule 3: such an attempt may be meant as an addition."""
@@ -306,6 +300,8 @@ class _Weighing:
             if is_later and (replaces or not could_earn):
                 return
         self.doubts.append(doubt)
+        if doubt.code == "keys_were_out" and sending.days_late is None:
+            self.doubts.append(_lack_of_time(sending))  # its time may clear it
 
     def _doubt_if_blank(self, sending: Sending) -> None:
         """Rule 1: it may well be the wrong file."""
@@ -326,6 +322,16 @@ def _about(code: DoubtCode, cause: str, sendings: list[Sending]) -> Doubt:
         attempt = sending.attempt
         files += (*attempt.answer_files, *attempt.programs) if attempt.is_readable else attempt.files
     return Doubt(code=code, message=f"{cause}: {paths_of(files)}", files=hashes_of(files))
+
+
+def _lack_of_time(sending: Sending) -> Doubt:
+    if sending.disputed:
+        cause = "different work has the same time, so one list of times is stale: give the newest"
+    elif sending.flagged_late:
+        cause = "the LMS says it is late, but not by how much: grade with --times FILE"
+    else:
+        cause = "the download gives no time: grade with --times FILE, or with --on-time"
+    return _about("no_time", cause, [sending])
 
 
 def _one_of_each(sendings: Iterable[Sending]) -> list[Sending]:

@@ -14,7 +14,7 @@ from bayesdrill.platforms.platform import Platform, Postmark
 NAME = "canvas"
 
 # Of a student's name Canvas keeps every word character: letters, digits, underscores and combining marks.
-_NAME = r"(?P<name>[\w\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff\u3099\u309a]+?)"
+_NAME = r"(?P<name>[\w\x80-\U0010ffff]+?)"  # Python's \w lacks the marks
 _ENTRY = re.compile(
     rf"(?:(?P<late_anonymous>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]{{5}})|{_NAME}(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*))"
     r"_(?:(?:0|[1-9]\d*)_(?P<file>.+)|(?P<typed>text\.html)|link\.html)"
