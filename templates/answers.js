@@ -175,6 +175,21 @@ class Answer {
 
 const answers = all(".answer").map((element) => new Answer(element));
 
+// Fills the notice that has this id with a link to each of these parts, or hides it.
+function listParts(id, parts) {
+  const notice = document.getElementById(id);
+  const links = parts.map((answer) => {
+    const link = Object.assign(document.createElement("a"), { href: `#label-${answer.name}`, textContent: answer.name });
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      answer.focus();
+    });
+    return link;
+  });
+  notice.hidden = !parts.length;
+  notice.querySelector("span").replaceChildren(...links.flatMap((link) => [" ", link]));
+}
+
 // One entry for each part, so that a second tab cannot wipe out what was typed in this one.
 class Drafts {
   #unkept = new Set(); // the parts whose latest text could not be stored

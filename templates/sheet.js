@@ -9,19 +9,6 @@ function filledIn() {
   return sheet.file.replace(/^(\d+[a-z]): $/gm, (line, name) => line + (typed.get(name) ?? ""));
 }
 
-function listParts(id, parts) {
-  const links = parts.map((answer) => {
-    const link = Object.assign(document.createElement("a"), { href: `#label-${answer.name}`, textContent: answer.name });
-    link.addEventListener("click", (event) => {
-      event.preventDefault();
-      answer.focus();
-    });
-    return link;
-  });
-  byId(id).hidden = !parts.length;
-  byId(id).querySelector("span").replaceChildren(...links.flatMap((link) => [" ", link]));
-}
-
 function showChange() {
   listParts("incomplete", answers.filter((answer) => answer.isIncomplete));
   for (const answer of answers) if (!answer.isIncomplete) answer.element.classList.remove("incomplete");

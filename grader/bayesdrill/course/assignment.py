@@ -57,11 +57,13 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     feedback: Literal["auto", "full", "verdicts"] = "auto"
     time_zone: str | None = None
     lms_time_zone: str | None = None  # in which the LMS writes its lists, if that is another
+    opens: datetime | None = None  # before this, the class server shows no sheet
     deadline: datetime | None = None
     extensions: dict[str, datetime] = {}
     late_penalty: Share | None = None
     late_days: Annotated[int, Meta(ge=0, le=365)] | None = None
     attempts: Literal["last", "best"] = "last"
+    tries: Annotated[int, Meta(ge=0, le=100)] = 0  # how often the class server checks each exercise beforehand
     allow_libraries: tuple[str, ...] = ()
 
     @property

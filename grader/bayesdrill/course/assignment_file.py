@@ -71,6 +71,8 @@ def _read_file(file: TomlFile) -> _File:
     for name in ("time_zone", "lms_time_zone"):
         if isinstance(data.get(name), str):
             _zone(file, name)
+    if "opens" in data:
+        data["opens"] = _moment(file, data["opens"], "opens", time_of_a_date=time(0, 0))
     if "deadline" in data:
         data["deadline"] = _moment(file, data["deadline"], "deadline")
     if isinstance(data.get("extensions"), dict):
@@ -80,6 +82,8 @@ def _read_file(file: TomlFile) -> _File:
     for name in ("extensions", "late_penalty", "late_days"):
         if data.get(name, {}) != {} and "deadline" not in data:
             raise file.error(f"{name} needs a deadline", name)
+    if converted.opens and converted.deadline and converted.opens > converted.deadline:
+        raise file.error("this opens after its deadline", "opens")
     return converted
 
 
@@ -103,8 +107,8 @@ def _try_pins(file: TomlFile, assignment: Assignment) -> None:
                 raise file.error(message, "exercise", index, "givens") from None
 
 
-def _moment(file: TomlFile, written: object, *place: str) -> datetime:
-    """A date and time in the course's zone. A bare date means the end of that day."""
+def _moment(file: TomlFile, written: object, *place: str, time_of_a_date: time = time(23, 59)) -> datetime:
+    """A date and time in the course's zone."""
     if isinstance(written, str) and re.fullmatch(rf"{_ISO_DAY}([ T]\d\d:\d\d.*)?", written.strip()):
         try:
             written = (date if re.fullmatch(_ISO_DAY, written.strip()) else datetime).fromisoformat(written.strip())
@@ -112,11 +116,12 @@ def _moment(file: TomlFile, written: object, *place: str) -> datetime:
             raise file.error(f"{written!r} is no date: {error}", *place) from None
     if not isinstance(written, date):
         raise file.error(f"write {written!r} as year-month-day, as in 2027-03-31 23:59:00", *place)
-    moment = written if isinstance(written, datetime) else datetime.combine(written, time(23, 59))
+    moment = written if isinstance(written, datetime) else datetime.combine(written, time_of_a_date)
     if moment.tzinfo and "time_zone" not in file.data:
         return moment
     if not isinstance(file.data.get("time_zone"), str):
-        raise file.error('a deadline needs the course\'s zone, as in time_zone = "America/Sao_Paulo"', *place)
+        what = "opens" if place == ("opens",) else "a deadline"
+        raise file.error(f'{what} needs the course\'s zone, as in time_zone = "America/Sao_Paulo"', *place)
     return moment.replace(tzinfo=moment.tzinfo or _zone(file, "time_zone"))
 
 

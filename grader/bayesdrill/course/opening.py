@@ -1,4 +1,4 @@
-"""Opening a run: to one process at a time, in today's format."""
+"""Opening a run: to one process at a time, in today's format, and with all that its server has received."""
 
 import shutil
 import sqlite3
@@ -6,10 +6,12 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.course import store
+from bayesdrill.course.collection import collect_mail
 from bayesdrill.course.privacy import make_private
 from bayesdrill.course.run import Run, database_of
 
@@ -34,6 +36,8 @@ def open_run(folder: Path, *, create: bool = False) -> Iterator[Run]:
             run = Run(folder, connection)
             if not create and not run.exists:
                 raise _no_run(folder, "`bayesdrill generate` did not finish here: run it again")
+            if run.exists:
+                collect_mail(run, datetime.now(UTC))
             try:
                 yield run
             except BaseException:
@@ -60,10 +64,11 @@ class KeptRun:
         with self._threads, _faults_explained(database):
             connection = self._connected(database)
             with _alone_in(database.parent):
-                (version,) = connection.execute("PRAGMA data_version").fetchone()
+                version = store.version_of(connection)
                 if self._run is None or version != self._version:
                     self._run, self._version = Run(self.folder, connection), version
                 try:
+                    collect_mail(self._run, datetime.now(UTC))
                     yield self._run
                 except sqlite3.Error:
                     self._run = None

@@ -51,6 +51,10 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
     return Roster(students=students, id_column=title)
 
 
+def is_fit_id(student_id: str) -> bool:
+    return _fault(student_id, title="") is None
+
+
 def _id_place(listed: ClassList) -> int:
     table, rows = listed.table, listed.student_rows
     for places in listed.id_candidates():

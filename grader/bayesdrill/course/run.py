@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from bayesdrill.basics.files import relative_path, write_whole
 from bayesdrill.course import store
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.log import Log, ReceivedBytes
+from bayesdrill.course.outlooks import Outlook, Round
 from bayesdrill.course.results import Grade, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet, sheet_name
 from bayesdrill.course.store import Records
@@ -73,6 +75,12 @@ class Run:
         self.results: Records[StudentResult] = Records(connection, "results", StudentResult)
         self._last_grading: Records[LastGrading] = Records(connection, "last_grading", LastGrading)
         self.unaccepted_times: Records[TimeTold] = Records(connection, "unaccepted_times", TimeTold)  # by number
+
+        # Of the class server.
+        self.collected: Records[datetime] = Records(connection, "collected", datetime)  # by its key in the mailbox
+        self.accounts: Records[str] = Records(connection, "accounts", str)  # the student who has an LMS's account
+        self.outlooks: Records[Outlook] = Records(connection, "outlooks", Outlook, is_a_cache=True)
+        self.rounds: Records[Round] = Records(connection, "rounds", Round, is_a_cache=True)  # the clerk's last
 
         # What can be worked out again. Each is described where it is filled.
         self.contents: Records[Contents] = Records(connection, "contents", Contents, is_a_cache=True)

@@ -144,6 +144,16 @@ def connect(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(path, isolation_level=None, timeout=_PATIENCE_SECONDS, check_same_thread=False)
 
 
+def let_readers_pass(connection: sqlite3.Connection) -> None:
+    """From now on, nobody who reads this file waits for one who writes it."""
+    connection.execute("PRAGMA journal_mode = WAL")
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    """Changes whenever another connection has written."""
+    return int(connection.execute("PRAGMA data_version").fetchone()[0])
+
+
 def format_of(connection: sqlite3.Connection, path: Path) -> int:
     """0 for an empty file, such as one whose first `generate` was interrupted."""
     (application,) = connection.execute("PRAGMA application_id").fetchone()

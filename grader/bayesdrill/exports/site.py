@@ -1,6 +1,6 @@
 """A static site with an unguessable folder per student, and the list of links for a mail merge."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from bayesdrill.basics.spreadsheets import csv_text
 from bayesdrill.course.assignment import Assignment
@@ -17,9 +17,10 @@ FRONT_PAGE = "<!doctype html><title>.</title>\n"  # without one, a server may li
 _TOKEN_BYTES = 16
 
 
-def folder_of(header: Header, student: str) -> str:
-    """A student's link is the same every time."""
-    return keyed_hash(header.link_secret, "site", header.id, student)[:_TOKEN_BYTES].hex()
+def folder_of(header: Header, student: str, times_revoked: int = 0) -> str:
+    """A student's link is the same every time, until the class server revokes it."""
+    purpose = f"site {times_revoked}" if times_revoked else "site"
+    return keyed_hash(header.link_secret, purpose, header.id, student)[:_TOKEN_BYTES].hex()
 
 
 def index_page(
@@ -39,7 +40,9 @@ def index_page(
     )
 
 
-def links_csv(header: Header, students: Iterable[Student], url: str) -> bytes:
+def links_csv(header: Header, students: Iterable[Student], url: str, times_revoked: Mapping[str, int] = {}) -> bytes:
     base = url.rstrip("/") + "/" if url else ""
-    links = ([it.id, it.name, it.email, f"{base}{folder_of(header, it.id)}/"] for it in students)
+    links = (
+        [it.id, it.name, it.email, f"{base}{folder_of(header, it.id, times_revoked.get(it.id, 0))}/"] for it in students
+    )
     return csv_text([["id", "name", "email", "link"], *links]).encode()

@@ -114,6 +114,14 @@ def on_disk(path: Path, name: str, skip: frozenset[Path], depth: int = 0) -> Nod
     return File(name, size, partial(_read_file, path))
 
 
+def in_memory(name: str, content: bytes) -> Node:
+    """One student's upload."""
+    if _is_zip(name):
+        budget = _Budget(INNER_ALLOWANCE, len(content), None)
+        return Folder(name, len(content), partial(_list_zip, lambda: io.BytesIO(content), budget))
+    return File(name, len(content), lambda: content)
+
+
 def _list_folder(path: Path, skip: frozenset[Path], depth: int) -> list[Node]:
     if depth > DEEPEST_FOLDER:
         raise RefusedError(f"lies over {DEEPEST_FOLDER} folders deep")

@@ -22,6 +22,7 @@ from bayesdrill.render.results.summary import summary
 from bayesdrill.rounds.handouts import rewrite_solutions
 from bayesdrill.rounds.receiving import Delivery, take_in
 from bayesdrill.rounds.results import write_results
+from bayesdrill.rounds.serving.drafts import write_drafts
 
 Consent = Callable[[Changes], bool]  # asked before a grade moves
 
@@ -104,6 +105,7 @@ def regrade(
         rewrite_solutions(run, progress)
     files = ledger(grading.classwork, grading.grades)
     write_results(run, grading, files, progress)
+    grading.notices += write_drafts(run)
     return Graded(grading=grading, files=files, summary=summary(run, grading, files))
 
 

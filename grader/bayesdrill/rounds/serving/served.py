@@ -1,0 +1,142 @@
+"""A run as the server's threads share it: read without its lock, and written only in its mailbox."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from threading import RLock
+from typing import NamedTuple
+
+from bayesdrill.course import store
+from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.mailbox import Mailbox, Revoked
+from bayesdrill.course.opening import open_run
+from bayesdrill.course.outlooks import Outlook
+from bayesdrill.course.run import Run, database_of
+from bayesdrill.course.sheet import keyed_hash
+from bayesdrill.exports import site
+from bayesdrill.exports.outgoing import Export
+from bayesdrill.rounds.releasing import save
+from bayesdrill.rounds.serving.clerk import state_of
+
+_KEY_BYTES = 16
+
+
+class Chores(NamedTuple):
+    """What there is for the clerk to do."""
+
+    post: int  # how much the mailbox has ever received
+    newcomers: int  # from an LMS, who have no sheet yet
+    outdated: str  # the run's state, if the last round was for another or a student's time has ended since
+
+
+class ServedRun:
+    """A thread that needs both takes the run first, and then the mailbox."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        with open_run(folder) as run:
+            self._mailbox = Mailbox.made_in(run.private)
+            self._connection = store.connect(database_of(folder))
+            store.let_readers_pass(self._connection)
+        self._run = Run(folder, self._connection)
+        self._run_lock, self._mailbox_lock = RLock(), RLock()
+        self._version = self._enrolled = -1
+        self._owners: dict[str, str] = {}  # by the token of their link
+        self._revocations = 0
+
+    @contextmanager
+    def run(self) -> Iterator[Run]:
+        """The run as its last command has left it. Hold it only to fetch records."""
+        with self._run_lock:
+            if self._connection.in_transaction:
+                yield self._run
+                return
+            self._connection.execute("BEGIN")
+            try:
+                version = store.version_of(self._connection)
+                if version != self._version:
+                    self._version = version
+                    self._refresh()
+                yield self._run
+            finally:
+                self._connection.rollback()
+
+    @contextmanager
+    def mailbox(self) -> Iterator[Mailbox]:
+        with self._mailbox_lock:
+            yield self._mailbox
+
+    @property
+    def assignment(self) -> Assignment:
+        with self.run() as run:
+            return run.assignment
+
+    def secret(self, purpose: str) -> str:
+        """A word that only whoever holds the run can know."""
+        return keyed_hash(self._run.header.link_secret, "server", purpose)[:_KEY_BYTES].hex()
+
+    def token_of(self, student: str) -> str:
+        with self.mailbox() as mailbox:
+            revoked = mailbox.revoked.get(student)
+        return site.folder_of(self._run.header, student, revoked.times if revoked else 0)
+
+    def owner_of(self, token: str) -> str | None:
+        """Whose link this is, if it is in force."""
+        with self.mailbox() as mailbox:
+            revocations = sum(revoked.times for revoked in mailbox.revoked.values())
+        with self.run() as run:
+            if revocations != self._revocations:
+                self._revocations = revocations
+                self._list_links(run)
+            return self._owners.get(token)
+
+    def revoke(self, student: str) -> None:
+        with self.mailbox() as mailbox, mailbox.writing():
+            earlier = mailbox.revoked.get(student)
+            mailbox.revoked[student] = Revoked(times=earlier.times + 1 if earlier else 1, at=datetime.now(UTC))
+
+    def write_links(self, url: str) -> Path:
+        with self.run() as run:
+            links = site.links_csv(run.header, run.students.values(), url, self._times_revoked())
+            return save(run, Export(name="links.csv", content=links))
+
+    def outlook(self, student: str) -> Outlook | None:
+        """None unless the clerk has seen all that bears on it."""
+        with self.mailbox() as mailbox:
+            receipts = len(mailbox.receipts.get(student) or ())
+        with self.run() as run:
+            last, outlook = run.rounds.get("run"), run.outlooks.get(student)
+            is_current = last is not None and last.state == state_of(run)
+        return outlook if outlook and is_current and outlook.receipts >= receipts else None
+
+    def chores(self) -> Chores:
+        with self.mailbox() as mailbox:
+            post, members = len(mailbox.post), len(mailbox.members)
+        with self.run() as run:
+            last, state = run.rounds.get("run"), state_of(run)
+            has_ended = bool(last and last.until and last.until < datetime.now(UTC))
+            is_current = last and last.state == state and not has_ended
+            return Chores(
+                post=post, newcomers=max(0, members - len(run.accounts)), outdated="" if is_current else state
+            )
+
+    def close(self) -> None:
+        self._connection.close()
+        self._mailbox.close()
+
+    def _refresh(self) -> None:
+        fresh = Run(self.folder, self._connection)
+        if fresh.header != self._run.header:
+            self._run = fresh
+        if len(fresh.students) != self._enrolled:
+            self._list_links(fresh)
+
+    def _list_links(self, run: Run) -> None:
+        revoked = self._times_revoked()
+        self._owners = {site.folder_of(run.header, it, revoked.get(it, 0)): it for it in run.students}
+        self._enrolled = len(self._owners)
+
+    def _times_revoked(self) -> dict[str, int]:
+        with self.mailbox() as mailbox:
+            return {student: revoked.times for student, revoked in mailbox.revoked.items()}

@@ -1,0 +1,90 @@
+"""Who a request is from. Its address says so, and no cookie, so pages work in a frame where cookies are blocked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from hmac import compare_digest
+
+from itsdangerous import BadData, URLSafeTimedSerializer
+from werkzeug.exceptions import NotFound
+
+from bayesdrill.basics.language import fold
+from bayesdrill.intake.students import Student
+from bayesdrill.rounds.serving.served import ServedRun
+from bayesdrill.web.classroom.refusals import PASS_EXPIRED, Refusal
+
+PASS_LASTS = timedelta(hours=12)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Visitor:
+    served: ServedRun
+    student: str | None  # None for one who has come from an LMS, and has no sheet yet
+    by_link: bool
+
+
+class Access:
+    """A link is a student's until it is revoked. A pass is given at a launch from an LMS, and expires."""
+
+    def __init__(self, runs: Sequence[ServedRun]) -> None:
+        self.runs = runs
+
+    def student_at(self, token: str) -> Visitor:
+        if "." not in token:
+            for served in self.runs:
+                if student := served.owner_of(token):
+                    return Visitor(served=served, student=student, by_link=True)
+            raise NotFound
+        served, account, given_at = self._read_pass(token, "student")
+        with served.run() as run, served.mailbox() as mailbox:
+            student = run.accounts.get(account)
+            revoked = mailbox.revoked.get(student or "")
+        if revoked and given_at < revoked.at.timestamp():
+            raise NotFound
+        return Visitor(served=served, student=student, by_link=False)
+
+    def desk_at(self, token: str) -> ServedRun:
+        for served in self.runs:
+            if compare_digest(token.encode(), served.secret("desk").encode()):
+                return served
+        return self._read_pass(token, "instructor")[0]
+
+    def others_of(self, visitor: Visitor, student: Student) -> list[ServedRun]:
+        """The other runs that a link leads to. An id alone may be somebody else's in another class."""
+        if not visitor.by_link:
+            return []
+        others = []
+        for served in self.runs:
+            with served.run() as run:
+                namesake = run.students.get(student.id)
+            if served is not visitor.served and namesake and _are_the_same(student, namesake):
+                others.append(served)
+        return others
+
+    def _read_pass(self, token: str, role: str) -> tuple[ServedRun, str, float]:
+        for served in self.runs:
+            signer = _signer(served, role)
+            try:
+                account, given_at = signer.loads(token, return_timestamp=True)
+            except BadData:
+                continue
+            try:
+                signer.loads(token, max_age=int(PASS_LASTS.total_seconds()))
+            except BadData:
+                raise Refusal(410, PASS_EXPIRED(served.assignment.language), served.assignment.language) from None
+            return served, account, given_at.timestamp()
+        raise NotFound
+
+
+def new_pass(served: ServedRun, role: str, account: str) -> str:
+    return _signer(served, role).dumps(account)
+
+
+def _signer(served: ServedRun, role: str) -> URLSafeTimedSerializer:
+    return URLSafeTimedSerializer(served.secret("passes"), salt=role)
+
+
+def _are_the_same(one: Student, other: Student) -> bool:
+    if one.email and other.email:
+        return one.email.casefold() == other.email.casefold()
+    return bool(one.name) and fold(one.name) == fold(other.name)

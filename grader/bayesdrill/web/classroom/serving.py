@@ -1,0 +1,93 @@
+"""`serve`: the application, the clerk and the port, put together."""
+
+import signal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event, Thread
+
+from bayesdrill.basics.errors import UserError, suggest
+from bayesdrill.exports.outgoing import Export
+from bayesdrill.rounds.releasing import save
+from bayesdrill.rounds.serving.background import Clerk, Tell
+from bayesdrill.rounds.serving.served import ServedRun
+from bayesdrill.web.classroom.access import Access
+from bayesdrill.web.classroom.app import create_app
+from bayesdrill.web.classroom.listening import bind, listen
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServeOptions:
+    host: str = "127.0.0.1"
+    port: int = 8000
+    url: str | None = None
+    scheduler: str | None = None
+    lti: Path | None = None  # the folder of the tool's key and of its LMSs
+
+
+def serve(folders: Sequence[Path], options: ServeOptions, tell: Tell, *, show: Sequence[str] = ()) -> None:
+    """Until Ctrl+C. The links of the students in `show` are told too, which is for a simulated class alone."""
+    bound, url = bind(options.host, options.port, options.url)
+    runs, stopping = _served(folders), Event()
+    workers = [Clerk(runs, url, options.scheduler, tell).work]
+    lti, registration = None, ""
+    if options.lti:
+        from bayesdrill.web.lti.courier import Courier
+        from bayesdrill.web.lti.pages import lti_pages
+        from bayesdrill.web.lti.tool import Tool
+
+        tool = Tool(options.lti, url)
+        courier = Courier(tool, runs, tell)
+        workers.append(courier.work)
+        lti, registration = lti_pages(tool, runs, courier, tell), f"{url}lti/register/{tool.registration_word}"
+    for served in runs:
+        tell(f"{served.assignment.title}\n  each student's own link: {served.write_links(url)}")
+        tell(f"  for you alone:           {_write_for_the_instructor(served, url, registration)}")
+        for student in show:
+            tell(f"  student {student}: {url}{served.token_of(student)}/")
+
+    server = listen(create_app(Access(runs), url, tell, open_to_other_sites=lti), bound, url)
+    for work in workers:
+        Thread(target=work, args=[stopping], daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    tell(f"Serving at {url} (Ctrl+C stops).")
+    try:
+        server.run()
+    finally:
+        stopping.set()
+
+
+def revoke(folders: Sequence[Path], student: str, url: str) -> list[str]:
+    """Give a student new links in place of their old ones, also while the server runs. Returns them."""
+    links, everyone = [], set()
+    for served in _served(folders):
+        with served.run() as run:
+            students = set(run.students)
+        everyone |= students
+        if student in students:
+            served.revoke(student)
+            served.write_links(url)
+            links.append(f"{served.assignment.title}: {url.rstrip('/')}/{served.token_of(student)}/")
+        served.close()
+    if not links:
+        raise UserError(f"no student has the id {student!r}.{suggest(student, everyone)}")
+    return links
+
+
+def _write_for_the_instructor(served: ServedRun, url: str, registration: str) -> Path:
+    """In a file, since what a service prints ends up in a log."""
+    lines = [f"Your desk: {url}desk/{served.secret('desk')}/"]
+    if registration:
+        lines += [f"To register with an LMS: {registration}", f"This assignment's code: {served.secret('code')}"]
+    with served.run() as run:
+        return save(run, Export(name="instructor.txt", content="\n".join([*lines, ""]).encode()))
+
+
+def _served(folders: Sequence[Path]) -> list[ServedRun]:
+    runs: dict[str, ServedRun] = {}
+    for folder in {folder.resolve(): folder for folder in folders}.values():
+        served = ServedRun(folder)
+        twin = runs.setdefault(served.secret("run"), served)
+        if twin is not served:
+            raise UserError(f"this is a copy of {twin.folder}, with the same links. Serve one of them.", folder)
+    return list(runs.values())
