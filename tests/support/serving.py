@@ -12,7 +12,7 @@ from bayesdrill.rounds.serving.clerk import do_round
 from bayesdrill.rounds.serving.served import ServedRun
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.app import create_app
-from bayesdrill.web.classroom.student import ARRIVAL
+from bayesdrill.web.classroom.listening import ARRIVAL
 from rounds import Round
 
 URL = "http://localhost/"

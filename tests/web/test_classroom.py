@@ -189,6 +189,18 @@ class TestFeedback:
         page = round.get("007", "feedback.html").text
         assert "held back" in page and WORKED not in page
 
+    def test_a_decision_on_one_student_holds_back_only_their_feedback(self, tmp_path):
+        round = Served(tmp_path, settings=due(hours=-1))
+        for student in ("007", "008"):
+            round.send(student, at=from_now(hours=-2))
+        round.mark()
+        bayesdrill("override", round.run, "008", "1a", "--points", "0", "--reason", "copied")
+        assert [round.get(it, "feedback.html").status_code for it in ("007", "008")] == [200, 404]
+        bayesdrill("reissue", round.run, "008", "--reason", "copied")
+        assert round.get("007", "feedback.html").status_code == 404  # the new sheet may share a key
+        round.mark()
+        assert round.get("007", "feedback.html").status_code == 200
+
     def test_verdicts_alone_cannot_be_used_as_tries(self, tmp_path):
         round = Served(tmp_path, settings='feedback = "verdicts"')
         round.send("007", round.answers("007") | {"1a": "0.987"})

@@ -9,9 +9,11 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from bayesdrill.basics.errors import UserError
+from bayesdrill.rounds.sitting import Sitting
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.app import create_app
-from bayesdrill.web.classroom.student import ARRIVAL
+from bayesdrill.web.classroom.instructor import mount_desks
+from bayesdrill.web.classroom.listening import ARRIVAL
 from bayesdrill.web.lti.courier import Courier
 from bayesdrill.web.lti.pages import lti_pages
 from bayesdrill.web.lti.tool import Tool
@@ -46,6 +48,7 @@ class Course(Served):
         self.courier = Courier(self.tool, [self.served], self.told.append)
         pages = lti_pages(self.tool, [self.served], self.courier, self.told.append)
         self.app = create_app(Access([self.served]), URL, self.told.append, open_to_other_sites=pages)
+        mount_desks(self.app, {self.served: Sitting(self.run, stillness=3600)})
         self.client = self.app.test_client()
 
     def register(self, word=None, query=""):
@@ -128,7 +131,7 @@ def test_deep_linking_offers_a_run_only_to_a_course_that_has_its_code(tmp_path, 
 
 
 def test_another_course_reaches_neither_the_desk_nor_a_sheet(course):
-    assert "/desk/" in course.launch(**TEACHER).location
+    assert "Student 008" in course.client.get(course.launch(**TEACHER).location + "students").text
     page = course.launch(**TEACHER, course="c2")
     assert page.status_code == 200 and "Homework 1" not in page.text
     assert course.launch(course="c2").status_code == 403
@@ -217,7 +220,7 @@ def test_grades_go_back_when_final_and_again_when_they_change(course):
     assert course.deliver() == {"u007": ("FullyGraded", 10), "u008": ("PendingManual", None)}
     assert course.deliver() == {}
 
-    bayesdrill("override", course.run, "008", "1a", "0", "--reason", "unclear")
+    bayesdrill("override", course.run, "008", "1a", "--points", "0", "--reason", "unclear")
     sent = course.deliver()
     assert sent == {"u008": ("FullyGraded", pytest.approx(float(course.outcome("008")[1]), abs=1e-3))}
 
@@ -246,7 +249,10 @@ def test_the_gradebook_gives_no_tries_before_the_deadline(tmp_path, lms):
 
 def test_a_pass_is_one_students_and_ends_with_a_revocation(course):
     home = course.enter(**known_as("007"))
-    assert course.client.get(home.replace(URL, URL + "desk/")).status_code == 404
-    assert course.client.get(course.launch(**TEACHER).location.replace("desk/", "")).status_code == 404
+    desk, instructors_pass, _ = course.launch(**TEACHER).location.rsplit("/", 2)
+    for student in (home, course.link("007")):
+        assert course.client.get(student.replace(URL, desk + "/")).status_code == 404
+    assert course.client.get(f"/{instructors_pass}/").status_code == 404
+    assert "expired" in course.client.get(home, environ_overrides={ARRIVAL: from_now(hours=13)}).text
     course.served.revoke("007")
     assert course.client.get(home).status_code == 404

@@ -1,7 +1,7 @@
 """The run's log, and the bytes of the files that it names. Both only ever grow."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from hashlib import sha256
 from typing import TypeVar
@@ -24,6 +24,12 @@ class Log:
         if any(event.serial != serial for serial, event in enumerate(events, 1)):
             raise DamagedRecordError("an event is missing from the log")
         return events
+
+    def after(self, serial: int) -> Iterator[Event]:
+        """Read from the file, without all that came before."""
+        while event := self.records.get(str(serial + 1)):
+            serial += 1
+            yield event
 
     def numbered(self, events: Iterable[E]) -> list[E]:
         """The events as they would stand at the end of the log."""

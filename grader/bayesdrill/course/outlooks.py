@@ -9,6 +9,7 @@ from bayesdrill.platforms.lti import Score
 
 
 class Outlook(Struct, frozen=True, kw_only=True):
+    grade: str  # a hash of the one that this is about
     status: Status
     extension: datetime | None  # in an LMS's list
     receipts: int  # how many of their hand-ins on the server had been marked
@@ -20,4 +21,5 @@ class Round(Struct, frozen=True, kw_only=True):
     """The look that gave the outlooks."""
 
     state: str  # a hash of what they rest on. Once that has changed, none of them holds
+    serial: int  # of the last event that it went by
     until: datetime | None  # when the next student's time ends

@@ -23,6 +23,7 @@ from bayesdrill.rounds.issuing import generate
 _HABITS: tuple[Habit | None, ...] = (
     *("careless", "right", "late-rounding", "careless", "early-rounding", "careless", "lost", None),
 )
+CARELESS, ABSENT = "001", "008"  # the first students of those habits
 _NAME = Phrase("Simulated student {number}", "Estudante simulado {number}")
 _MARKER = ".bayesdrill-demo"
 

@@ -16,6 +16,7 @@ _SECONDS_BETWEEN_LOOKS = 0.5
 _SECONDS_BEFORE_A_RETRY = 60
 _REST_FOR_EACH_SECOND_OF_WORK = 2  # so that other commands get their turn, and a rush takes few rounds
 _LONGEST_REST = 30
+_SECONDS_OF_STILLNESS = 6  # after a decision, so that marking at the desk is not held up by a round for each
 
 
 @dataclass(kw_only=True)
@@ -24,6 +25,8 @@ class _LastRound:
     has_failed: bool = False
     said: str = ""
     rests_until: float = 0
+    events: int = 0  # at the last look since
+    last_event_at: float = 0
 
 
 class Clerk:
@@ -44,6 +47,8 @@ class Clerk:
 
     def _look_at(self, served: ServedRun, last: _LastRound) -> None:
         chores, started = served.chores(), time.monotonic()
+        if chores.events != last.events:
+            last.events, last.last_event_at = chores.events, started
         if not _is_due(chores, last, started):
             return
         command = [sys.executable, "-P", "-X", "utf8", "-m", __package__, str(served.folder), self._scheduler or ""]
@@ -65,4 +70,7 @@ def _is_due(chores: Chores, last: _LastRound, now: float) -> bool:
         return now > last.rests_until + _SECONDS_BEFORE_A_RETRY
     if chores.newcomers:  # somebody is looking at a page that says to wait
         return True
-    return now > last.rests_until and (chores.post != last.chores.post or bool(chores.outdated) or last.has_failed)
+    if now < last.rests_until:
+        return False
+    has_decisions = chores.events > 0 and now > last.last_event_at + _SECONDS_OF_STILLNESS
+    return has_decisions or chores.post != last.chores.post or bool(chores.outdated) or last.has_failed

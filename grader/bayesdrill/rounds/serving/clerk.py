@@ -20,7 +20,7 @@ from bayesdrill.course.policy import closing_time
 from bayesdrill.course.programs import Sandboxing
 from bayesdrill.course.run import Run
 from bayesdrill.course.sources import Source, require_adopted
-from bayesdrill.intake.events import KeysReleased, Received
+from bayesdrill.intake.events import Event, KeysReleased, Override, Received
 from bayesdrill.platforms import server
 from bayesdrill.platforms.lti import Score
 from bayesdrill.rounds.grading import refuse
@@ -39,7 +39,7 @@ def do_round(folder: Path, sandboxing: Sandboxing = Sandboxing()) -> Iterator[st
         now = datetime.now(UTC)
         if not run.log.events:
             # Nothing is graded before anything has come, so that a run may still be changed freely.
-            run.rounds["run"] = Round(state=state_of(run, source_state), until=_next_closing(run, [], now))
+            run.rounds["run"] = _this_round(run, source_state, [], now)
             return
         grading = grade_class(
             IssuedClass(run), Source(plan=run.plan), consent=refuse, sandboxing=sandboxing, progress=silently
@@ -50,9 +50,14 @@ def do_round(folder: Path, sandboxing: Sandboxing = Sandboxing()) -> Iterator[st
 
 
 def state_of(run: Run, source_state: int | None = None) -> str:
-    """Changes with all that could take back what a student may be told: a grading, a setting, or a newcomer."""
+    """Changes with all outside the log that could take back what a student may be told."""
     edited = _source_state(run) if source_state is None else source_state
-    return fingerprint(run.last_grading, run.assignment, len(run.students), edited)
+    return fingerprint(run.last_grading and run.last_grading.grounds, run.assignment, len(run.students), edited)
+
+
+def bears_on_classmates(event: Event) -> bool:
+    """Whether it may hold back keys that others share. A mark or a hand-in bears only on its own student's grade."""
+    return not isinstance(event, (Override, KeysReleased, Received))
 
 
 def _source_state(run: Run) -> int:
@@ -76,11 +81,12 @@ def _note_outlooks(run: Run, grading: Grading, source_state: int, now: datetime)
         is_told = grade.status == "graded" and is_over
         score = Score(points=grade.final_score if is_told else None, out_of=grade.max_score)
         outlooks[student] = Outlook(
+            grade=fingerprint(grade),
             status=grade.status,
             extension=standing.extension,
             receipts=receipts[student],
             held=policy.held(student) if is_told else None,
-            score=None if grade.status == "missing" else score,
+            score=None if grade.status in ("missing", "excused") else score,
         )
         if is_told and student in in_a_gradebook and not standing.keys_out:
             releases.append(KeysReleased(student=student, edition=grade.edition, into="the LMS", at=now))
@@ -90,11 +96,12 @@ def _note_outlooks(run: Run, grading: Grading, source_state: int, now: datetime)
     with run.transaction():
         run.log.append(releases)
         run.outlooks.update((it, outlook) for it, outlook in outlooks.items() if outlook != before.get(it))
-        run.rounds["run"] = Round(state=state_of(run, source_state), until=_next_closing(run, dues, now))
+        run.rounds["run"] = _this_round(run, source_state, dues, now)
 
 
-def _next_closing(run: Run, dues: list[datetime], now: datetime) -> datetime | None:
+def _this_round(run: Run, source_state: int, dues: list[datetime], now: datetime) -> Round:
     assignment = run.assignment
     all_dues = {*dues, *assignment.extensions.values(), assignment.deadline}
     closings = [closing_time(assignment, due) for due in all_dues if due]
-    return min((closing for closing in closings if closing >= now), default=None)
+    until = min((closing for closing in closings if closing >= now), default=None)
+    return Round(state=state_of(run, source_state), serial=len(run.log.events), until=until)

@@ -9,15 +9,17 @@ from typing import NamedTuple
 
 from bayesdrill.course import store
 from bayesdrill.course.assignment import Assignment
+from bayesdrill.course.fingerprints import fingerprint
 from bayesdrill.course.mailbox import Mailbox, Revoked
 from bayesdrill.course.opening import open_run
 from bayesdrill.course.outlooks import Outlook
+from bayesdrill.course.results import Grade
 from bayesdrill.course.run import Run, database_of
 from bayesdrill.course.sheet import keyed_hash
 from bayesdrill.exports import site
 from bayesdrill.exports.outgoing import Export
 from bayesdrill.rounds.releasing import save
-from bayesdrill.rounds.serving.clerk import state_of
+from bayesdrill.rounds.serving.clerk import bears_on_classmates, state_of
 
 _KEY_BYTES = 16
 
@@ -27,7 +29,8 @@ class Chores(NamedTuple):
 
     post: int  # how much the mailbox has ever received
     newcomers: int  # from an LMS, who have no sheet yet
-    outdated: str  # the run's state, if the last round was for another or a student's time has ended since
+    outdated: str  # the run's state, if what the last round found no longer holds for the class
+    events: int  # that were logged since then
 
 
 class ServedRun:
@@ -44,6 +47,7 @@ class ServedRun:
         self._version = self._enrolled = -1
         self._owners: dict[str, str] = {}  # by the token of their link
         self._revocations = 0
+        self._has_news_for_all = True
 
     @contextmanager
     def run(self) -> Iterator[Run]:
@@ -107,8 +111,10 @@ class ServedRun:
             receipts = len(mailbox.receipts.get(student) or ())
         with self.run() as run:
             last, outlook = run.rounds.get("run"), run.outlooks.get(student)
-            is_current = last is not None and last.state == state_of(run)
-        return outlook if outlook and is_current and outlook.receipts >= receipts else None
+            if not last or not outlook or last.state != state_of(run) or self._has_news_for_all:
+                return None
+            is_their_grade = outlook.grade == fingerprint(run.results.read_as(Grade)[student])
+        return outlook if is_their_grade and outlook.receipts >= receipts else None
 
     def chores(self) -> Chores:
         with self.mailbox() as mailbox:
@@ -116,9 +122,12 @@ class ServedRun:
         with self.run() as run:
             last, state = run.rounds.get("run"), state_of(run)
             has_ended = bool(last and last.until and last.until < datetime.now(UTC))
-            is_current = last and last.state == state and not has_ended
+            is_current = last and last.state == state and not has_ended and not self._has_news_for_all
             return Chores(
-                post=post, newcomers=max(0, members - len(run.accounts)), outdated="" if is_current else state
+                post=post,
+                newcomers=max(0, members - len(run.accounts)),
+                outdated="" if is_current else state,
+                events=len(run.log.records) - (last.serial if last else 0),
             )
 
     def close(self) -> None:
@@ -131,6 +140,8 @@ class ServedRun:
             self._run = fresh
         if len(fresh.students) != self._enrolled:
             self._list_links(fresh)
+        last = fresh.rounds.get("run")
+        self._has_news_for_all = not last or any(map(bears_on_classmates, fresh.log.after(last.serial)))
 
     def _list_links(self, run: Run) -> None:
         revoked = self._times_revoked()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from hmac import compare_digest
 
 from itsdangerous import BadData, URLSafeTimedSerializer
@@ -11,6 +11,7 @@ from werkzeug.exceptions import NotFound
 from bayesdrill.basics.language import fold
 from bayesdrill.intake.students import Student
 from bayesdrill.rounds.serving.served import ServedRun
+from bayesdrill.web.classroom.listening import arrival
 from bayesdrill.web.classroom.refusals import PASS_EXPIRED, Refusal
 
 PASS_LASTS = timedelta(hours=12)
@@ -35,19 +36,13 @@ class Access:
                 if student := served.owner_of(token):
                     return Visitor(served=served, student=student, by_link=True)
             raise NotFound
-        served, account, given_at = self._read_pass(token, "student")
+        served, account, given_at = _read_pass(self.runs, token, "student")
         with served.run() as run, served.mailbox() as mailbox:
             student = run.accounts.get(account)
             revoked = mailbox.revoked.get(student or "")
-        if revoked and given_at < revoked.at.timestamp():
+        if revoked and given_at < revoked.at:
             raise NotFound
         return Visitor(served=served, student=student, by_link=False)
-
-    def desk_at(self, token: str) -> ServedRun:
-        for served in self.runs:
-            if compare_digest(token.encode(), served.secret("desk").encode()):
-                return served
-        return self._read_pass(token, "instructor")[0]
 
     def others_of(self, visitor: Visitor, student: Student) -> list[ServedRun]:
         """The other runs that a link leads to. An id alone may be somebody else's in another class."""
@@ -61,23 +56,28 @@ class Access:
                 others.append(served)
         return others
 
-    def _read_pass(self, token: str, role: str) -> tuple[ServedRun, str, float]:
-        for served in self.runs:
-            signer = _signer(served, role)
-            try:
-                account, given_at = signer.loads(token, return_timestamp=True)
-            except BadData:
-                continue
-            try:
-                signer.loads(token, max_age=int(PASS_LASTS.total_seconds()))
-            except BadData:
-                raise Refusal(410, PASS_EXPIRED(served.assignment.language), served.assignment.language) from None
-            return served, account, given_at.timestamp()
-        raise NotFound
+
+def require_an_instructor(served: ServedRun, token: str) -> None:
+    if not compare_digest(token.encode(), served.secret("desk").encode()):
+        _read_pass([served], token, "instructor")
 
 
 def new_pass(served: ServedRun, role: str, account: str) -> str:
     return _signer(served, role).dumps(account)
+
+
+def _read_pass(runs: Sequence[ServedRun], token: str, role: str) -> tuple[ServedRun, str, datetime]:
+    """The run that gave it, to which account, and when."""
+    for served in runs:
+        try:
+            account, given_at = _signer(served, role).loads(token, return_timestamp=True)
+        except BadData:
+            continue
+        if arrival() - given_at > PASS_LASTS:
+            lang = served.assignment.language
+            raise Refusal(410, PASS_EXPIRED(lang), lang)
+        return served, account, given_at
+    raise NotFound
 
 
 def _signer(served: ServedRun, role: str) -> URLSafeTimedSerializer:

@@ -12,6 +12,8 @@ from bayesdrill.web.classroom.refusals import BY_STATUS, Refusal
 LARGEST_REQUEST = 50 * MEGABYTE
 REQUESTS_A_MINUTE = 600
 HAND_INS_A_MINUTE = 30
+THREADS = 12
+MOST_AT_THE_DESKS = 8  # their requests may wait for a command, and must leave threads for hand-ins
 
 
 class Rate:

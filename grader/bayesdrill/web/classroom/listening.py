@@ -7,17 +7,16 @@ from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
-from flask import Flask
+from flask import Flask, request
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import WSGITask
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.web.classroom.limits import LARGEST_REQUEST
-from bayesdrill.web.classroom.student import ARRIVAL
+from bayesdrill.web.classroom.limits import LARGEST_REQUEST, THREADS
 
-THREADS = 12
+ARRIVAL = "bayesdrill.arrival"  # in a request's environment
 _MOST_CONNECTIONS = 4000
 
 
@@ -59,6 +58,12 @@ def listen(app: Flask, bound: socket.socket, url: str) -> BaseWSGIServer:
     return server
 
 
+def arrival() -> datetime:
+    """Of the present request, before it waited for a thread."""
+    stamp: datetime | None = request.environ.get(ARRIVAL)
+    return stamp or datetime.now(UTC)
+
+
 def is_loopback(host: str) -> bool:
     try:
         return ip_address(host).is_loopback
@@ -72,7 +77,8 @@ def is_safe_address(url: str) -> bool:
         parts = urlsplit(url)
     except ValueError:
         return False
-    return bool(parts.hostname) and parts.scheme in ("https", "http" if is_loopback(parts.hostname or "") else "https")
+    host = parts.hostname or ""
+    return bool(host) and (parts.scheme == "https" or (parts.scheme == "http" and is_loopback(host)))
 
 
 def _require_safe(url: str) -> None:

@@ -1,18 +1,21 @@
 """`serve`: the application, the clerk and the port, put together."""
 
 import signal
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event, Thread
 
 from bayesdrill.basics.errors import UserError, suggest
+from bayesdrill.course.programs import Sandboxing
 from bayesdrill.exports.outgoing import Export
 from bayesdrill.rounds.releasing import save
 from bayesdrill.rounds.serving.background import Clerk, Tell
 from bayesdrill.rounds.serving.served import ServedRun
+from bayesdrill.rounds.sitting import Sitting
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.app import create_app
+from bayesdrill.web.classroom.instructor import desk_address, mount_desks
 from bayesdrill.web.classroom.listening import bind, listen
 
 
@@ -25,8 +28,8 @@ class ServeOptions:
     lti: Path | None = None  # the folder of the tool's key and of its LMSs
 
 
-def serve(folders: Sequence[Path], options: ServeOptions, tell: Tell, *, show: Sequence[str] = ()) -> None:
-    """Until Ctrl+C. The links of the students in `show` are told too, which is for a simulated class alone."""
+def serve(folders: Sequence[Path], options: ServeOptions, tell: Tell, *, show: Mapping[str, str] = {}) -> None:
+    """Until Ctrl+C. For a simulated class, `show` has a word on each student whose link is to be told."""
     bound, url = bind(options.host, options.port, options.url)
     runs, stopping = _served(folders), Event()
     workers = [Clerk(runs, url, options.scheduler, tell).work]
@@ -43,10 +46,15 @@ def serve(folders: Sequence[Path], options: ServeOptions, tell: Tell, *, show: S
     for served in runs:
         tell(f"{served.assignment.title}\n  each student's own link: {served.write_links(url)}")
         tell(f"  for you alone:           {_write_for_the_instructor(served, url, registration)}")
-        for student in show:
-            tell(f"  student {student}: {url}{served.token_of(student)}/")
+        for student, word in show.items():
+            tell(f"  student {student}, {word}: {url}{served.token_of(student)}/")
+        if show:
+            tell(f"  your desk: {url}{desk_address(served, served.secret('desk'))}")
 
-    server = listen(create_app(Access(runs), url, tell, open_to_other_sites=lti), bound, url)
+    app = create_app(Access(runs), url, tell, open_to_other_sites=lti)
+    sittings = {served: Sitting(served.folder, Sandboxing(scheduler=options.scheduler)) for served in runs}
+    mount_desks(app, sittings)
+    server = listen(app, bound, url)
     for work in workers:
         Thread(target=work, args=[stopping], daemon=True).start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -55,6 +63,8 @@ def serve(folders: Sequence[Path], options: ServeOptions, tell: Tell, *, show: S
         server.run()
     finally:
         stopping.set()
+        for sitting in sittings.values():
+            sitting.close()
 
 
 def revoke(folders: Sequence[Path], student: str, url: str) -> list[str]:
@@ -76,7 +86,7 @@ def revoke(folders: Sequence[Path], student: str, url: str) -> list[str]:
 
 def _write_for_the_instructor(served: ServedRun, url: str, registration: str) -> Path:
     """In a file, since what a service prints ends up in a log."""
-    lines = [f"Your desk: {url}desk/{served.secret('desk')}/"]
+    lines = [f"Your desk: {url}{desk_address(served, served.secret('desk'))}"]
     if registration:
         lines += [f"To register with an LMS: {registration}", f"This assignment's code: {served.secret('code')}"]
     with served.run() as run:

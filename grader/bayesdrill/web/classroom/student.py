@@ -1,6 +1,5 @@
 """A student's pages. Every address in them is relative, so they work under any prefix."""
 
-from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -18,9 +17,8 @@ from bayesdrill.rounds.serving import tries
 from bayesdrill.rounds.serving.homework import Declined, Homework
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.limits import HAND_INS_A_MINUTE, LARGEST_REQUEST, REQUESTS_A_MINUTE, Rate
+from bayesdrill.web.classroom.listening import arrival
 from bayesdrill.web.classroom.refusals import NOT_OPEN, Refusal
-
-ARRIVAL = "bayesdrill.arrival"  # in a request's environment: when its last byte came, before it waited for a thread
 
 
 def student_pages(access: Access) -> Blueprint:
@@ -52,7 +50,7 @@ class _Pages:
         if visitor.student is None:
             status = 200 if request.method == "GET" else 503
             return render_page("classroom/preparing.html.j2", lang), status
-        now = request.environ.get(ARRIVAL) or datetime.now(UTC)
+        now = arrival()
         # A page that saves too often must not cost its student the hand-in.
         rate = self._hand_ins if request.endpoint == "student.hand_in" else self._requests
         rate.count((visitor.served, visitor.student), now, lang)

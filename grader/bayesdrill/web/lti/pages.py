@@ -22,6 +22,7 @@ from bayesdrill.rounds.serving.background import Tell
 from bayesdrill.rounds.serving.served import ServedRun
 from bayesdrill.web.classroom.access import new_pass
 from bayesdrill.web.classroom.app import is_from_this_site, language, refuse_other_sites
+from bayesdrill.web.classroom.instructor import desk_address
 from bayesdrill.web.classroom.refusals import Refusal
 from bayesdrill.web.lti import launches
 from bayesdrill.web.lti.courier import Courier
@@ -168,7 +169,7 @@ class _Pages:
         if is_new_place or launch.role == "instructor":
             self._courier.fetch_roster(served, launch.place)
         if launch.role == "instructor":
-            return redirect(f"{self._tool.url}desk/{new_pass(served, 'instructor', launch.account)}/", 303)
+            return redirect(self._tool.url + desk_address(served, new_pass(served, "instructor", launch.account)), 303)
         if launches.note_members(served, launch.place, [(launch.account, launch.member)]):
             self._courier.look_again(served)
         return redirect(f"{self._tool.url}{new_pass(served, 'student', launch.account)}/", 303)
