@@ -9,7 +9,8 @@ from typing import Any, Self
 from urllib.parse import urlencode
 
 from itsdangerous import BadData, URLSafeTimedSerializer
-from pylti1p3.contrib.flask import FlaskMessageLaunch, FlaskRequest
+from pylti1p3.contrib.flask.message_launch import FlaskMessageLaunch
+from pylti1p3.contrib.flask.request import FlaskRequest
 from pylti1p3.exception import LtiException, LtiKeyException, ToolConfException
 from pylti1p3.registration import TKeySet
 

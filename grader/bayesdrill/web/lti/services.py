@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Final
 
 import requests
 from pylti1p3.assignments_grades import AssignmentsGradesService
@@ -16,7 +16,7 @@ from bayesdrill.basics.files import printable
 from bayesdrill.platforms.lti import Member, Score
 from bayesdrill.web.classroom.listening import is_safe_address
 
-SCORES = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
+SCORES: Final = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 ROSTERS = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 
 _IN_THE_COURSE = "http://purl.imsglobal.org/vocab/lis/v2/membership"
