@@ -5,7 +5,7 @@ from random import Random
 import scanning
 from bayesdrill.course.opening import open_run
 from bayesdrill.intake.students import Student
-from bayesdrill.platforms.scans.aligning import find_codes
+from bayesdrill.platforms.scans.aligning import find_pages
 from rounds import Round, bayesdrill
 
 DPI = 150
@@ -21,7 +21,7 @@ class Papers:
         self.pages = {}  # the printed pages of each form, by its sheet and copy
         self.forms = {}
         for number in scanning.answer_pages(self.pdf):
-            [code] = find_codes(scanning.printed_page(self.pdf, number, 100))
+            [(code, _)] = find_pages(scanning.printed_page(self.pdf, number, 100))
             form = self.by_code[code.form]
             self.forms[form.sheet, form.copy] = form
             self.pages.setdefault((form.sheet, form.copy), []).append(number)

@@ -11,7 +11,7 @@ from bayesdrill.intake.histories import Doubt, OwnFile
 
 _WHY = {
     "written": "is written by hand",
-    "corrected": "has a correction beside its bubbles",
+    "corrected": "has writing beside its bubbles",
     "several_marks": "has more marks than it may",
     "unclear_mark": "has a mark that is faint, rubbed out or crossed out",
     "not_found": "could not be found on the scan",

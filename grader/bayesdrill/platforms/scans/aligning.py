@@ -8,7 +8,7 @@ import zxingcpp
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
-from bayesdrill.platforms.scans.forms import CORNERS, PageCode, Point, code_box, parse_code
+from bayesdrill.platforms.scans.forms import BOOKLET, CORNERS, PageCode, Point, code_box, parse_code
 
 SCALE = 2  # pixels to the point, in a straightened page
 
@@ -27,19 +27,33 @@ class Straightened(NamedTuple):
     corners: int  # how many it went by
 
 
-def find_codes(picture: Image.Image) -> dict[PageCode, Corners]:
-    found: dict[PageCode, Corners] = {}
+class FoundPage(NamedTuple):
+    code: PageCode
+    corners: Corners
+
+
+def find_pages(picture: Image.Image) -> list[FoundPage]:
+    """The pages whose codes are in a picture, the one with most first."""
+    found: list[FoundPage] = []
     for version in _versions_of(picture):
         for symbol in zxingcpp.read_barcodes(version, formats=_QR, try_downscale=False):
             if parsed := parse_code(symbol.text):
-                code, corner = parsed
                 at = symbol.position
                 vertices = [(it.x, it.y) for it in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
-                enlarged = version.width / picture.width
-                found.setdefault(code, {}).setdefault(corner, np.array(vertices) / enlarged)
-        if found and all(len(corners) == len(CORNERS) or not code.page for code, corners in found.items()):
+                _enter(found, *parsed, np.array(vertices) * picture.width / version.width)
+        if found and all(len(corners) == len(CORNERS) or code.page == BOOKLET for code, corners in found):
             break
-    return found
+    return sorted(found, key=lambda page: -len(page.corners))
+
+
+def _enter(found: list[FoundPage], code: PageCode, corner: int, vertices: Floats) -> None:
+    """The same corner in another place is on another copy of the page."""
+    for page in found:
+        if page.code == code:
+            known = page.corners.setdefault(corner, vertices)
+            if np.abs(known - vertices).max() < np.ptp(vertices[:, 0]):
+                return
+    found.append(FoundPage(code=code, corners={corner: vertices}))
 
 
 def _versions_of(picture: Image.Image) -> Iterator[Image.Image]:

@@ -32,6 +32,7 @@ class Field(Struct, frozen=True, kw_only=True, omit_defaults=True):
     frame: Box  # what is written in: the answer, or beside bubbles a correction
     bubbles: Bubbles | None = None
     centres: tuple[tuple[Point, ...], ...] = ()  # by row, then option
+    bare: tuple[Box, ...] = ()  # among the bubbles: where ink shows an answer that was circled or written instead
 
 
 class FormPage(Struct, frozen=True, kw_only=True):

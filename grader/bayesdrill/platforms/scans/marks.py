@@ -4,12 +4,14 @@ Darkness runs from 0, for bare paper in that spot's light, to 1. Each ring and f
 which follows a curled page and tells a blank from a place that the scan has lost.
 """
 
+from itertools import compress
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from bayesdrill.answers.bubbles import Bubbles
 from bayesdrill.intake.hand_ins import Box, ScanDoubt, ScannedPart
 from bayesdrill.platforms.scans.aligning import SCALE, light_on
 from bayesdrill.platforms.scans.forms import BUBBLE_RADIUS, Field
@@ -21,7 +23,8 @@ State = Literal["empty", "marked", "unclear_mark", "not_found"]
 _REACH = 10  # how far a ring or a frame may be from its place
 _RING = BUBBLE_RADIUS * SCALE
 _INSIDE = _RING - 4
-_NEAR, _FAR = _RING + 4.5, _RING + 7.5  # the bare paper around a ring
+_NEAR, _FAR = _RING + 4.5, _RING + 9  # the bare paper around a ring
+_SHORTEST_STROKE = 2.4  # the spread of its ink; a dot has less
 _INSET = 6  # from a frame to what counts as written in it
 _SHOWN_AROUND = 14  # a field, since handwriting overflows
 
@@ -30,22 +33,25 @@ _PRINT = 0.16  # a thin printed line, however blurred
 _TRACE = 0.13  # more than the paper's grain
 _STROKE = 0.30  # more than a rubbed-out mark leaves
 _FILL = 0.42  # the same, for a mark that covers its bubble evenly
+_CONTRAST = 0.25
 _TOO_DIM = 40  # a grey level of paper on which no ink could be seen
 
 # In shares of a bubble's inside, or of the circle around it.
 _LEAST_TRACE = 0.03
-_LEAST_STROKE = 0.14
+_LEAST_STROKE = 0.09
 _MOSTLY = 0.75
 _MOST_SPILL = 0.5
 
 _LEAST_WRITING = 9  # pixels of ink close together; a speck of dust has fewer
 _PATCH = 12
+_MOST_PIECES = 3  # of a stroke
 
 _SPAN = int(_FAR) + 1
 _DOWN, _ACROSS = np.mgrid[-_SPAN : _SPAN + 1, -_SPAN : _SPAN + 1]
 _DISTANCE = np.hypot(_DOWN + 0.5, _ACROSS + 0.5)
 _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-_UP_AND_DOWN, _LEFT_AND_RIGHT = ((5, 6, 7), (17, 18, 19)), ((23, 0, 1), (11, 12, 13))  # among those angles
+_UPRIGHT_OR_LEVEL = [0, 6, 12, 18]  # among those angles
+_IS_INSIDE = _DISTANCE <= _INSIDE
 
 
 def _circle(radius: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -56,7 +62,8 @@ _ON_THE_RING, _OFF_THE_RING = _circle(_RING), _circle(_RING + 4)
 _SECTOR = np.round(np.arctan2(_DOWN + 0.5, _ACROSS + 0.5) / _ANGLES[1]).astype(np.intp) % len(_ANGLES)
 _SECTORS = np.arange(len(_ANGLES))[:, None, None] == _SECTOR
 _RING_SECTORS = (_SECTORS & (abs(_DISTANCE - _RING) <= 2)).reshape(len(_ANGLES), -1)
-_OUTER_SECTORS = (_SECTORS & (_DISTANCE >= _NEAR) & (_DISTANCE <= _FAR)).reshape(len(_ANGLES), -1)
+_NEAR_SECTORS = (_SECTORS & (abs(_DISTANCE - _NEAR - 1.5) <= 1.5)).reshape(len(_ANGLES), -1)
+_FAR_SECTORS = (_SECTORS & (abs(_DISTANCE - _FAR + 1) <= 1)).reshape(len(_ANGLES), -1)
 
 
 class Ink:
@@ -69,24 +76,14 @@ class Ink:
 
     def read(self, field: Field) -> ScannedPart:
         is_written = self._is_written_in(field.frame)
-        doubt: ScanDoubt | None = None
         text = ""
+        doubt: ScanDoubt | None = None
         if is_written is None:
             doubt = "not_found"
         elif is_written:
             doubt = "corrected" if field.bubbles else "written"
         elif field.bubbles:
-            states = self._bubbles(field)
-            options = field.bubbles.options
-            marked = [[it for it, state in zip(options, row, strict=True) if state == "marked"] for row in states]
-            if any("not_found" in row for row in states):
-                doubt = "not_found"
-            elif any("unclear_mark" in row for row in states):
-                doubt = "unclear_mark"
-            elif not all(map(field.bubbles.allows, marked)):
-                doubt = "several_marks"
-            else:
-                text = field.bubbles.typed(marked)
+            text, doubt = self._read_bubbles(field, field.bubbles)
         return ScannedPart(label=field.label, box=_in_pixels(field.area, _SHOWN_AROUND), text=text, doubt=doubt)
 
     def has_writing(self, box: Box) -> bool:
@@ -105,16 +102,23 @@ class Ink:
             return True if _has_writing(around[2 * _REACH : -2 * _REACH, 2 * _REACH : -2 * _REACH]) else None
         return _has_writing(around[top + _INSET : -bottom - _INSET, left + _INSET : -right - _INSET])
 
-    def _bubbles(self, field: Field) -> list[list[State]]:
+    def _read_bubbles(self, field: Field, bubbles: Bubbles) -> tuple[str, ScanDoubt | None]:
         pixels = _in_pixels(field.area, 2 * _REACH)
         around = self._darkness(pixels)
         centres = np.round(np.array(field.centres) * SCALE).astype(np.intp) - pixels[:2]
-        centres += _best_shift(around, centres.reshape(-1, 2), _REACH - 2)
-        states = []
-        for row in centres:
-            found = [centre + _best_shift(around, centre[None], 2) for centre in row]
-            states.append([_state(around[y - _SPAN : y + _SPAN + 1, x - _SPAN : x + _SPAN + 1]) for x, y in found])
-        return states
+        shift = _best_shift(around, centres.reshape(-1, 2), _REACH - 2)
+        states = [[_state_near(around, centre + shift) for centre in row] for row in centres]
+        if any("not_found" in row for row in states):
+            return "", "not_found"
+        if any("unclear_mark" in row for row in states):
+            return "", "unclear_mark"
+
+        marked = [list(compress(bubbles.options, (state == "marked" for state in row))) for row in states]
+        if not all(map(bubbles.allows, marked)):
+            return "", "several_marks"
+        if not all(marked) and any(self.has_writing(tuple(box + np.tile(shift, 2) / SCALE)) for box in field.bare):
+            return "", "corrected"
+        return bubbles.typed(marked), None
 
 
 def is_blank(picture: Image.Image) -> bool:
@@ -138,14 +142,12 @@ def _edge(around: Darkness) -> int | None:
 
 
 def _has_writing(darkness: Darkness) -> bool:
-    if min(darkness.shape) <= _PATCH:
-        return False
     smooth = darkness[:-1] + darkness[1:]
     ink = smooth[:, :-1] + smooth[:, 1:] > 4 * _TRACE
     total = np.count_nonzero(ink)
     if total < _LEAST_WRITING:
         return False
-    if total > ink.size / 100:
+    if total > max(ink.size / 100, 2 * _LEAST_WRITING):
         return True
     # Dust is scattered. Writing runs on, through one patch into the next.
     rows, columns = np.nonzero(ink)
@@ -165,30 +167,51 @@ def _best_shift(around: Darkness, centres: NDArray[np.intp], reach: int) -> NDAr
     return np.asarray(shifts[(on - off).sum(axis=(1, 2)).argmax()])
 
 
-def _state(window: Darkness) -> State:
-    inside = window[_DISTANCE <= _INSIDE]
-    if (_RING_SECTORS & (window.ravel() > _PRINT)).any(axis=1).mean() < _MOSTLY:
+def _state_near(around: Darkness, centre: NDArray[np.intp]) -> State:
+    x, y = centre + _best_shift(around, centre[None], 2)
+    window = around[y - _SPAN : y + _SPAN + 1, x - _SPAN : x + _SPAN + 1]
+    if _inked(_RING_SECTORS, window, _PRINT).mean() < _MOSTLY:
         return "not_found"
-    spill = (_OUTER_SECTORS & (window.ravel() > _STROKE)).any(axis=1)
+    inside, spill = window[_IS_INSIDE], _inked(_NEAR_SECTORS, window, _STROKE)
     if (inside > _TRACE).mean() < _LEAST_TRACE:
         return "unclear_mark" if spill.sum() > 2 else "empty"  # it may be circled, or ticked at its side
-
-    is_filled = (inside > _TRACE).mean() > _MOSTLY and (inside > _STROKE).mean() > _MOSTLY
-    if is_filled:
-        is_clear = np.median(inside) > _FILL and not _is_crossed_out(spill)
-    else:
-        # A stroke stands out from the rest of its bubble, which a smudge does not.
-        level = max(_STROKE, float(np.quantile(inside, 0.1)) + _STROKE / 2 + 0.1)
-        is_clear = (inside > level).mean() >= _LEAST_STROKE and not _is_run_through(spill)
+    is_filled = (inside > _STROKE).mean() > _MOSTLY
+    is_clear = _is_a_clear_fill(window) if is_filled else _is_a_clear_stroke(window)
     return "marked" if is_clear and spill.mean() <= _MOST_SPILL else "unclear_mark"
 
 
-def _is_crossed_out(spill: NDArray[np.bool_]) -> bool:
-    """Whether ink leaves a filled bubble on opposite sides."""
-    opposite = np.roll(spill, len(spill) // 2)
-    return bool((spill & (opposite | np.roll(opposite, 1) | np.roll(opposite, -1))).any())
+def _inked(sectors: NDArray[np.bool_], window: Darkness, level: float) -> NDArray[np.bool_]:
+    """Around a circle: where there is ink."""
+    return np.asarray(sectors[:, window.ravel() > level].any(axis=1))
 
 
-def _is_run_through(spill: NDArray[np.bool_]) -> bool:
-    """By a line that strikes a row out, or a streak of the scanner's. Crosses and ticks run slantwise."""
-    return any(spill[list(one)].any() and spill[list(other)].any() for one, other in (_UP_AND_DOWN, _LEFT_AND_RIGHT))
+def _is_a_clear_fill(window: Darkness) -> bool:
+    """It is dark, and not crossed out."""
+    return bool(np.median(window[_IS_INSIDE]) > _FILL) and not _leaves_on_both_sides(window).any()
+
+
+def _is_a_clear_stroke(window: Darkness) -> bool:
+    """A cross, a tick or a scribble. It stands out from the rest of its bubble, which a smudge does not."""
+    level = max(_STROKE, float(np.sort(window[_IS_INSIDE])[_IS_INSIDE.sum() // 10]) + _CONTRAST)
+    stroke = _IS_INSIDE & (window > level)
+    if stroke.sum() < _LEAST_STROKE * _IS_INSIDE.sum() or _pieces(stroke) > _MOST_PIECES:
+        return False
+    narrowest, longest = np.sqrt(np.abs(np.linalg.eigvalsh(np.cov(np.nonzero(stroke)))))
+    # A line that only passes through strikes a row out, or is a fold, or a streak of the scanner's.
+    through = _leaves_on_both_sides(window)
+    is_passing = through[_UPRIGHT_OR_LEVEL].any() or (through.any() and narrowest < longest / 2.5)
+    return bool(longest >= _SHORTEST_STROKE and not is_passing)
+
+
+def _leaves_on_both_sides(window: Darkness) -> NDArray[np.bool_]:
+    """The directions in which ink goes well beyond the ring, and also roughly the opposite way."""
+    far = _inked(_FAR_SECTORS, window, _STROKE)
+    opposite = np.roll(far, len(far) // 2)
+    return np.asarray(far & np.any([np.roll(opposite, turn) for turn in range(-2, 3)], axis=0))
+
+
+def _pieces(ink: NDArray[np.bool_]) -> int:
+    """How many separate pieces there are, less their holes. Black and white makes many specks of a grey smudge."""
+    corners = ink[:-1, :-1].astype(int) + ink[1:, :-1] + ink[:-1, 1:] + ink[1:, 1:]
+    diagonal = (corners == 2) & (ink[:-1, :-1] == ink[1:, 1:])
+    return abs(int((corners == 1).sum() - (corners == 3).sum() - 2 * diagonal.sum())) // 4

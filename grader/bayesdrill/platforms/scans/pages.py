@@ -11,8 +11,8 @@ from PIL import Image
 from bayesdrill.intake.hand_ins import ScannedPage, ScannedPart
 from bayesdrill.intake.tree import RefusedError
 from bayesdrill.platforms.scans import trial
-from bayesdrill.platforms.scans.aligning import Corners, find_codes, straightened
-from bayesdrill.platforms.scans.forms import BOOKLET, NAME, STUDENT_ID, Form, FormPage, PageCode
+from bayesdrill.platforms.scans.aligning import Corners, FoundPage, find_pages, straightened
+from bayesdrill.platforms.scans.forms import BOOKLET, NAME, STUDENT_ID, Form, FormPage
 from bayesdrill.platforms.scans.marks import Ink, is_blank
 from bayesdrill.platforms.scans.pictures import FINE, USUAL, Source, picture_of
 
@@ -43,24 +43,24 @@ class PageReader:
             picture = picture_of(*place, USUAL)
             if min(picture.size) < _SMALLEST:
                 raise RefusedError("is too small to be a page")
-            codes = find_codes(picture)
-            if not codes and is_blank(picture):
+            found = find_pages(picture)
+            if not found and is_blank(picture):
                 page = ScannedPage(note="is a blank page", is_blank=True)
                 return Sight(page=page, picture=_jpeg(picture.reduce(2)), is_litter=True)
-            sight = self._seen(picture, codes)
-            if sight.page.is_aligned and codes:
+            sight = self._seen(picture, found)
+            if sight.page.is_aligned and found:
                 return sight
             finer = picture_of(*place, FINE)
-            codes = find_codes(finer)
-            return self._seen(finer, codes) if codes else sight
+            found = find_pages(finer)
+            return self._seen(finer, found) if found else sight
         except RefusedError as refusal:
             return Sight(page=ScannedPage(note=str(refusal)))
 
-    def _seen(self, picture: Image.Image, codes: Mapping[PageCode, Corners]) -> Sight:
-        if not codes:
+    def _seen(self, picture: Image.Image, found: list[FoundPage]) -> Sight:
+        if not found:
             return _loose(picture, "has no code that can be read")
         # The edge of another page may peep out from under this one.
-        (code, corners), *others = sorted(codes.items(), key=lambda it: -len(it[1]))
+        (code, corners), *others = found
         form = self.forms.get(code.form)
         if any(len(its_corners) >= min(len(corners), 2) for _, its_corners in others):
             return _loose(picture, "shows several pages at once: scan each alone", has_a_code=True)

@@ -160,7 +160,7 @@ class _Flow:
 def _field(request: Request, left: float, right: float, top: float) -> Field:
     bubbles, start = request.bubbles, left + LABEL_WIDTH
     centres = _centres(bubbles, start, right - _CORRECTION_WIDTH, top) if bubbles else ()
-    if not centres or centres[-1][-1][1] > top + _MOST_LINES * _ROW_HEIGHT:
+    if not bubbles or not centres or centres[-1][-1][1] > top + _MOST_LINES * _ROW_HEIGHT:
         frame = _box(start, top, right, top + request.height)
         return Field(label=request.label, area=_box(left, top, right, frame[3] + CAPTION_HEIGHT), frame=frame)
     bottom = max(centres[-1][-1][1] + _ROW_HEIGHT / 2, top + _ROW_HEIGHT) + CAPTION_HEIGHT
@@ -170,7 +170,20 @@ def _field(request: Request, left: float, right: float, top: float) -> Field:
         frame=_box(right - _CORRECTION_WIDTH, top, right, top + _ROW_HEIGHT),
         bubbles=bubbles,
         centres=centres,
+        bare=tuple(_bare(bubbles, centres, right - _CORRECTION_WIDTH)),
     )
+
+
+def _bare(bubbles: Bubbles, centres: tuple[tuple[Point, ...], ...], right: float) -> Iterator[Box]:
+    """The paper after the last option, and just above each option's word."""
+    (_, top), (last, bottom) = centres[0][0], centres[-1][-1]
+    if has_headings(bubbles):
+        yield _box(last + BEFORE_A_WORD, top - 8, right - 6, bottom + 8)
+        return
+    yield _box(last + BEFORE_A_WORD + word_width(bubbles.options[-1]) + 3, bottom - 8, right - 6, bottom + 8)
+    for row in centres:
+        for option, (x, y) in zip(bubbles.options, row, strict=True):
+            yield _box(x + BEFORE_A_WORD - 3, y - 12, x + BEFORE_A_WORD + word_width(option), y - 6.5)
 
 
 def _centres(bubbles: Bubbles, left: float, right: float, top: float) -> tuple[tuple[Point, ...], ...]:

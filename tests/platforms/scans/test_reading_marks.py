@@ -1,0 +1,84 @@
+from random import Random
+
+import pytest
+from PIL import Image, ImageDraw
+
+import scanning
+from bayesdrill.platforms.scans.pictures import MOST_PIXELS
+
+
+def clean_page(seed=0, dpi=150):
+    pdf, _, fields = scanning.full_page()
+    return scanning.Page(scanning.printed_page(pdf, 1, dpi), dpi, Random(seed)), fields
+
+
+def read(picture):
+    _, reader, _ = scanning.full_page()
+    return reader((scanning.as_file(picture), 0)).page
+
+
+@pytest.mark.parametrize(("seed", "device", "dpi"), [(1, "grey", 150), (2, "bitonal", 200), (3, "photo", 150)])
+def test_every_clear_mark_is_read_on_a_damaged_page(seed, device, dpi):
+    page, fields = clean_page(seed, dpi)
+    meant = ["".join(page.rng.choices("ABCDE?", k=4)) for _ in fields]
+    for place, (field, answer) in enumerate(zip(fields, meant, strict=True)):
+        page.take("pen" if place < 5 else "pencil")
+        scanning.fill_in(page, field, answer, scanning.CLEAR[place % 4])
+    if device == "photo":
+        picture = scanning.photographed(page.picture, page.rng)
+    else:
+        picture = scanning.scanned(page.picture, page.rng, bitonal=device == "bitonal")
+    assert [part.text for part in read(picture).parts] == meant
+
+
+def test_no_unclear_mark_is_taken_or_passed_over():
+    page, fields = clean_page()
+    for field, how in zip(fields, scanning.UNCLEAR, strict=False):
+        page.mark(field.centres[1][2], how)
+    struck, corrected, lettered, lost, blank = fields[5:]
+    page.stroke([(x + 12 * (place - 2), y) for place, (x, y) in enumerate(struck.centres[0])][2:])
+    scanning.fill_in(page, corrected, "ABCD")
+    page.write(corrected.frame, "B")
+    page.write(lettered.bare[0], "C")
+    picture = page.picture
+    x, y = (it * page.scale for it in lost.centres[3][4])
+    ImageDraw.Draw(picture).rectangle((x - 16, y - 16, x + 16, y + 16), fill=255)
+    parts = read(scanning.scanned(picture, page.rng)).parts
+    assert [part.doubt for part in parts] == [*["unclear_mark"] * 6, "corrected", "corrected", "not_found", None]
+    assert not any(part.text for part in parts) and parts[-1].label == blank.label
+
+
+def test_two_pages_in_one_picture_are_not_read_as_one():
+    page, fields = clean_page()
+    both = Image.new("L", (2 * page.printed.width, page.printed.height))
+    both.paste(page.printed)
+    scanning.fill_in(page, fields[0], "ABCD")
+    both.paste(page.picture, (page.printed.width, 0))
+    assert "several pages" in read(both).note
+
+
+def test_a_mirrored_page_goes_to_a_person():
+    page, _ = clean_page()
+    assert all(part.doubt for part in read(page.picture.transpose(Image.FLIP_LEFT_RIGHT)).parts)
+
+
+@pytest.mark.parametrize("mode", ["I;16", "RGBA", "P"])
+def test_any_kind_of_picture_reads_alike(mode, tmp_path):
+    page, fields = clean_page()
+    scanning.fill_in(page, fields[0], "ABCD")
+    picture = page.picture
+    if mode == "I;16":
+        picture = picture.convert("I").point(lambda level: level * 257).convert(mode)
+    elif mode == "RGBA":  # black ink on nothing
+        picture = Image.merge("LA", [Image.new("L", picture.size), picture.point(lambda level: 255 - level)])
+    else:
+        picture = picture.convert(mode)
+    picture.save(tmp_path / "page.png", compress_level=1)
+    assert scanning.full_page()[1]((tmp_path / "page.png", 0)).page.parts[0].text == "ABCD"
+
+
+def test_a_picture_over_the_limit_is_refused_from_its_header(tmp_path):
+    header = bytearray(scanning.as_file(Image.new("L", (300, 300))))
+    size = header.index(b"\xff\xc0") + 5
+    header[size : size + 4] = (60_000).to_bytes(2) * 2
+    assert str(MOST_PIXELS // 10**6) in scanning.full_page()[1]((bytes(header), 0)).page.note
