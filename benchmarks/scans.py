@@ -1,4 +1,4 @@
-"""Reading simulated answer sheets: `python benchmarks/scans.py [BUBBLES] [DAMAGE]`. It is too slow for every day."""
+"""Reading simulated answer sheets: `python benchmarks/scans.py [BUBBLES [worn]]`. It takes some minutes."""
 
 import sys
 import time
@@ -8,6 +8,7 @@ from random import Random
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
+import scan_wear
 import scanning
 
 DPIS = (150, 150, 150, 150, 200, 200, 200, 300, 300)
@@ -79,4 +80,8 @@ def measure(wanted, damage, habits=scanning.CLEAR, make_page=scanning.Page, seed
 
 
 if __name__ == "__main__":
-    measure(int(sys.argv[1]) if sys.argv[1:] else 100_000, usual_damage)
+    bubbles = int(sys.argv[1]) if sys.argv[1:] else 100_000
+    if "worn" in sys.argv:
+        measure(bubbles, scan_wear.worn, scan_wear.HABITS, scan_wear.ShakyPage)
+    else:
+        measure(bubbles, usual_damage)

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import zipfile
 from copy import copy
@@ -12,6 +13,7 @@ from bayesdrill.basics.spreadsheets import read_sheets, xlsx_bytes
 from bayesdrill.course.opening import open_run
 from bayesdrill.platforms.scans.forms import code_box
 from bayesdrill.platforms.scans.trial import TASKS
+from desks import Tab, desk_of
 from rounds import Round, bayesdrill
 from scanned_exams import DPI, ScannedExam
 
@@ -103,7 +105,7 @@ def test_two_marks_wait_with_their_crop_until_a_person_reads_them(quads):
     quads.scan(page)
     assert quads.outcome("1") == ("needs_review", "5")
     said = bayesdrill("review", quads.run, stdin=f"={quads.answers('1')['2a']}\n\n")
-    assert "2a has more marks than it may" in said
+    assert "it has more marks than it may" in said
     [crop] = (quads.run / "private" / "received").glob("*-2a.png")
     with Image.open(crop) as picture:
         assert str(crop) in said and picture.height < 300
@@ -119,7 +121,7 @@ def test_a_page_scanned_twice_counts_once_unless_it_has_changed(quads):
     assert quads.outcome("1") == ("graded", "4")
     quads.scan(*quads.papers.filled("1"), name="after the keys.pdf")
     assert quads.outcome("1") == ("needs_review", "5")
-    assert "2a differs between two scans" in bayesdrill("review", quads.run, "--list")
+    assert "two scans of its page differ" in bayesdrill("review", quads.run, "--list")
 
 
 def test_strange_and_broken_pages_are_listed_and_the_rest_is_read(quads, printed_versions):
@@ -261,3 +263,20 @@ def test_a_run_that_was_never_printed_opens_no_picture(quads, tmp_path):
     course = Round(tmp_path / "homework", [QUAD])
     quads.papers.filled("1")[0].picture.save(course.inbox / "007.jpg")
     assert "007.jpg is a photo" in course.grade()
+
+
+def test_the_desk_goes_part_by_part_and_the_feedback_shows_the_students_own_page(versions):
+    key = versions.papers.key(versions.code)
+    for number, student in enumerate(("007", "008"), 1):
+        answers = {"id": student, "1a": key["1a"], "1b": key["1b"], "2a": key["2a"]}
+        versions.scan(*versions.papers.filled(versions.code, answers, copy=number), name=f"{number}.pdf")
+    with desk_of(versions) as (_, app):
+        tab = Tab(app).open("./next")
+        for label in ("1a", "1a", "1b", "1b"):
+            assert f"part={label}" in tab.address and "written by hand" in tab.text
+            assert tab.html.count("data:image/png") == 1 and f'value="{key[label]}" data-key="a"' in tab.html
+            tab.send(reading=key[label])
+    assert versions.outcome("007") == versions.outcome("008") and versions.outcome("007")[0] == "graded"
+    pictures = [set(re.findall(r"data:image/jpeg[^\"]+", versions.feedback(it))) for it in ("007", "008")]
+    assert len(pictures[0]) == 2 and not pictures[0] & pictures[1]
+    assert all(f">{note}" in versions.feedback("007") for note in (f"1a: {key['1a']}", f"2a: {key['2a']}", "1c: blank"))

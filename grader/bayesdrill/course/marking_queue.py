@@ -24,7 +24,7 @@ class Answer:
     is_open: bool
     decision: Hashable  # what a person has said of it, if that holds
     serial: int  # of that decision
-    file: str  # the hash of the first file that stands beside it
+    file: str  # the hash of the first file that stands beside it, unless it has its own place on a scanned page
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,7 +120,7 @@ class MarkingQueue:
             is_open=is_open(part),
             decision=decision and (decision.credit, decision.read_as, decision.ticks, decision.reason),
             serial=part.override.serial if part.override else 0,
-            file=next((unread.sha256 for unread in part.beside if unread.sha256), ""),
+            file="" if part.crops else next((unread.sha256 for unread in part.beside if unread.sha256), ""),
         )
 
 

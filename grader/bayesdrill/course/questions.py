@@ -20,6 +20,7 @@ from bayesdrill.course.run import Run
 from bayesdrill.intake.amendments import credit_for
 from bayesdrill.intake.events import Override
 from bayesdrill.intake.histories import Doubt
+from bayesdrill.intake.papers import SCAN_DOUBTS
 from bayesdrill.intake.timeline import Sending
 
 _REPLACED = Phrase(
@@ -73,6 +74,8 @@ class AnswerQuestion:
             return _MORE_CAME(lang, reason=earlier.reason)
         if self.asked.kind.marked_by == "person" and mark.typed:
             return _OPEN_QUESTION(lang)
+        if self.part.crops:
+            return SCAN_DOUBTS[self.part.crops[0].doubt or "written"](lang)
         if self.part.beside:
             return _WHICH_VALUE(lang, label=self.part.label) if self.can_be_read else _WHAT_IT_EARNS(lang)
         if mark.verdict == Verdict.UNREADABLE:

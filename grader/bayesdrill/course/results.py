@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from bayesdrill.intake.events import Override
-from bayesdrill.intake.hand_ins import Box
+from bayesdrill.intake.hand_ins import Box, ScanDoubt, ScannedPage
 from bayesdrill.intake.histories import Doubt
 from bayesdrill.marking.marker import Mark
 
@@ -21,6 +21,7 @@ class Unread(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     text: str  # the line, or the file's path and what it is
     sha256: str = ""  # of a whole file
     crop: Box | None = None  # the part's own place in it, if it is the picture of a scanned page
+    doubt: ScanDoubt | None = None  # and why a person must read it there
 
 
 class PartResult(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -37,6 +38,16 @@ class PartResult(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def points(self) -> Fraction:
         return self.mark.credit * self.max_points
+
+    @property
+    def text(self) -> str:
+        """The answer as it was marked: what a person read it as, or else what was typed."""
+        return (self.override and self.override.read_as) or self.mark.typed
+
+    @property
+    def crops(self) -> list[Unread]:
+        """Its own place on each scanned page, if a person has to read it there."""
+        return [unread for unread in self.beside if unread.crop]
 
     @property
     def waits(self) -> bool:
@@ -87,6 +98,7 @@ class Grade(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 class StudentResult(Grade, frozen=True, kw_only=True):
     exercises: tuple[ExerciseResult, ...] = ()  # empty when there was nothing to mark
+    pages: tuple[tuple[str, ScannedPage], ...] = ()  # those that were scanned, each with the hash of its picture
 
     @property
     def parts(self) -> Iterator[PartResult]:

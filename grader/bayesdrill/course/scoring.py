@@ -291,6 +291,7 @@ class _Marking:
             max_score=most_points(self._plan.assignment, self._sheet),
             score=None if faults else earned * (1 - lost),
             exercises=exercises,
+            pages=tuple((file.sha256, file.file.page) for file in attempt.answer_files if file.file.page),
             days_late=self._contender.days_late,
             sent=self._contender.sent,
             due=self._case.due,
@@ -323,7 +324,7 @@ class _Marking:
             unseen = {*undecided} - paper.answers.keys() - self._attempt.typed_in.keys()
             if paper.missing and unseen:
                 pages = " and ".join(map(str, paper.missing))
-                yield Doubt(code="paper_incomplete", message=f"page {pages} of the answer sheet has not been scanned")
+                yield Doubt(code="page_missing", message=f"page {pages} of the answer sheet has not been scanned")
             return
         for file in self._attempt.answer_files:
             transcript = file.contents.transcript

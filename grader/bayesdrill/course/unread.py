@@ -46,7 +46,7 @@ class UnreadWork:
         """`is_open` says that the part is blank or unreadable. What is answered and read needs nothing else."""
         found = [_line(self._attempt.answer_files[-1], line) for line in self._rivals.get(label, ())]
         for crop in self._attempt.crops_of(label):
-            unread = Unread(text=f"{label} {crop.why}, in {crop.path}", sha256=crop.sha256, crop=crop.box)
+            unread = Unread(text=f"{label} in {crop.path}", sha256=crop.sha256, crop=crop.box, doubt=crop.doubt)
             found.append(Sighting(unread, since=crop.since))
         if is_open and not found:
             found += self._booklet  # working may hold what was never copied to the answer sheet

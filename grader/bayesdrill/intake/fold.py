@@ -444,7 +444,7 @@ def _with_scans(contenders: list[Contender], paper: Paper | None, facts: _Facts)
         label for label, text in other.typed_in.items() if paper.answers.get(label) not in (None, "", text)
     ]:
         message = f"the workbook and the scan differ on {listed(differing, _MOST_PARTS_NAMED)}: empty those cells"
-        doubts.append(Doubt(code="paper_and_file", message=message))
+        doubts.append(Doubt(code="scan_and_workbook", message=message))
     if paper.is_blank:
         message = f"nothing is filled in. If the student was absent, set these aside: {paths_of(paper.pages)}"
         doubts.append(Doubt(code="blank_paper", message=message, files=pages))

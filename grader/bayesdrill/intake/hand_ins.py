@@ -29,7 +29,9 @@ class Sender(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 Box = tuple[float, float, float, float]  # left, top, right and bottom
 # Why a person must read a part of a scanned page.
-ScanDoubt = Literal["written", "corrected", "several_marks", "unclear_mark", "not_found", "written_elsewhere"]
+ScanDoubt = Literal[
+    "written", "corrected", "several_marks", "unclear_mark", "not_found", "written_elsewhere", "scans_differ"
+]
 
 
 class ScannedPart(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -49,6 +51,7 @@ class ScannedPage(Struct, frozen=True, kw_only=True, omit_defaults=True):
     number: int = 0  # in the answer sheet, from 1
     out_of: int = 0
     parts: tuple[ScannedPart, ...] = ()
+    size: tuple[int, int] = (0, 0)  # of the picture that they are in
     is_aligned: bool = True  # if not, all of its parts are in doubt
     is_blank: bool = False  # nothing at all is filled in
 

@@ -41,6 +41,8 @@ DoubtCode = Literal[
     "was_excused",
     "other_paper",
     "blank_paper",
+    "scan_and_workbook",
+    "page_missing",
 ]
 
 

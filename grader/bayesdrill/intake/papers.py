@@ -5,19 +5,22 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from bayesdrill.basics.language import Phrase
 from bayesdrill.intake.events import Assigned, Received
-from bayesdrill.intake.hand_ins import Box, ScannedPage, ScannedPart, Sender
+from bayesdrill.intake.hand_ins import Box, ScanDoubt, ScannedPage, ScannedPart, Sender
 from bayesdrill.intake.histories import Doubt, OwnFile
 
-_WHY = {
-    "written": "is written by hand",
-    "corrected": "has writing beside its bubbles",
-    "several_marks": "has more marks than it may",
-    "unclear_mark": "has a mark that is faint, rubbed out or crossed out",
-    "not_found": "could not be found on the scan",
-    "written_elsewhere": "is blank, and something is written lower on the page",
+SCAN_DOUBTS: dict[ScanDoubt, Phrase] = {
+    "written": Phrase("written by hand", "escrito à mão"),
+    "corrected": Phrase("there is writing beside its bubbles", "há algo escrito junto das bolhas"),
+    "several_marks": Phrase("it has more marks than it may", "há mais marcas do que o permitido"),
+    "unclear_mark": Phrase("a mark is faint, rubbed out or crossed out", "uma marca está fraca, apagada ou riscada"),
+    "not_found": Phrase("it could not be found on the scan", "não foi localizado na digitalização"),
+    "written_elsewhere": Phrase(
+        "it is blank, and something is written lower on the page", "está em branco, e há algo escrito mais abaixo"
+    ),
+    "scans_differ": Phrase("two scans of its page differ", "duas digitalizações da página diferem"),
 }
-_SCANS_DIFFER = "differs between two scans of its page"
 
 
 class Crop(Struct, frozen=True, kw_only=True):
@@ -26,7 +29,7 @@ class Crop(Struct, frozen=True, kw_only=True):
     sha256: str  # of the page's picture
     path: str
     box: Box
-    why: str  # it completes "The answer ..."
+    doubt: ScanDoubt
     since: int
 
 
@@ -133,8 +136,8 @@ def _assembled(scans: list[Scan]) -> Paper:
 
 
 def _crop(file: OwnFile, part: ScannedPart) -> Crop:
-    why = _WHY[part.doubt] if part.doubt else _SCANS_DIFFER
-    return Crop(sha256=file.sha256, path=file.path, box=part.box, why=why, since=file.since)
+    doubt = part.doubt or "scans_differ"
+    return Crop(sha256=file.sha256, path=file.path, box=part.box, doubt=doubt, since=file.since)
 
 
 def _doubt(cause: str, papers: list[list[Scan]]) -> Doubt:

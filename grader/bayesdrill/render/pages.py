@@ -1,6 +1,7 @@
 """The Jinja environment that writes HTML pages. Text is escaped unless it passes through a Markdown filter."""
 
 import re
+from base64 import b64encode
 from fractions import Fraction
 from functools import cache, lru_cache
 from html import escape
@@ -62,6 +63,11 @@ def page_environment(lang: Lang) -> Environment:
         page_check=_remembered(lambda kind: _in_single_quotes(as_json(kind.page_check(lang)))),
     )
     return environment
+
+
+def data_address(picture: bytes, format: str) -> str:
+    """By which a page carries a picture within itself."""
+    return f"data:image/{format};base64,{b64encode(picture).decode()}"
 
 
 def write_score(points: Fraction | float, lang: Lang) -> str:

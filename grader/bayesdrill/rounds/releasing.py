@@ -207,5 +207,6 @@ def _claim(run: Run, folder: Path) -> None:
 
 def _feedback_files(plan: Plan, task: tuple[FeedbackJob, bool]) -> Files:
     job, as_text = task
-    name, write = ("feedback.txt", feedback_text) if as_text else (site.FEEDBACK_PAGE, feedback_page)
-    return {name: write(job.restored(plan), job.result, job.held).encode()}
+    if as_text:
+        return {"feedback.txt": feedback_text(job.restored(plan), job.result, job.held).encode()}
+    return {site.FEEDBACK_PAGE: feedback_page(job.restored(plan), job.result, job.held, job.pictures).encode()}

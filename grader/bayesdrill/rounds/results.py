@@ -72,7 +72,9 @@ def write_results(run: Run, grading: Grading, files: Sequence[LedgerLine], progr
 
 def feedback_job(run: Run, student: str, held: frozenset[str]) -> FeedbackJob:
     result = run.results[student]
-    return FeedbackJob(student=run.students[student], sheet=run.sheets[result.sheet], result=result, held=held)
+    pictures = {digest: picture for digest, _ in result.pages if (picture := run.files.get(digest))}
+    sheet = run.sheets[result.sheet]
+    return FeedbackJob(student=run.students[student], sheet=sheet, result=result, held=held, pictures=pictures)
 
 
 def _extracts(run: Run, classwork: Classwork) -> dict[str, _Extract]:
@@ -153,7 +155,7 @@ def _pages_due(run: Run, grading: Grading, policy: KeyPolicy, folder: Path) -> d
 def _write_page(plan: Plan, folder: Path, job: FeedbackJob) -> str:
     path = folder / f"{job.student.id}.html"
     try:
-        write_whole(path, feedback_page(job.restored(plan), job.result, job.held))
+        write_whole(path, feedback_page(job.restored(plan), job.result, job.held, job.pictures))
     except UserError as error:
         path.unlink(missing_ok=True)
         return str(error)

@@ -18,6 +18,7 @@ from bayesdrill.course.questions import (
     read_credit,
     required_reason,
 )
+from bayesdrill.course.results import PartResult
 from bayesdrill.course.rubrics import Rubric
 from bayesdrill.course.run import Run
 from bayesdrill.course.whole_marks import WHOLE_SHEET, names_a_whole, parts_named, whole_mark
@@ -225,13 +226,21 @@ def copies_for(classwork: Classwork, students: Iterable[str]) -> dict[str, Path]
     return unpack(classwork.issued.run, {file.sha256: file.path for file in files})
 
 
-def crops_for(run: Run, question: AnswerQuestion) -> dict[str, Path]:
-    """Copies of a part's own place on each scanned page, by the hash of the page."""
-    copies = {}
-    for unread in question.part.beside:
+def crops_of(run: Run, part: PartResult) -> dict[str, bytes]:
+    """A part's own place on each scanned page, as a PNG, by the hash of the page."""
+    crops = {}
+    for unread in part.beside:
         if unread.crop and (picture := run.files.get(unread.sha256)):
-            copies[unread.sha256] = run.private / "received" / f"{unread.sha256[:8]}-{question.part.label}.png"
-            write_whole(copies[unread.sha256], cropped(picture, unread.crop))
+            crops[unread.sha256] = cropped(picture, unread.crop)
+    return crops
+
+
+def crops_for(run: Run, question: AnswerQuestion) -> dict[str, Path]:
+    """Copies of those, for a person to open."""
+    copies = {}
+    for digest, crop in crops_of(run, question.part).items():
+        copies[digest] = run.private / "received" / f"{digest[:8]}-{question.part.label}.png"
+        write_whole(copies[digest], crop)
     return copies
 
 

@@ -64,8 +64,7 @@ def _earlier_values(variant: Variant, asked: Question, exercise: Sequence[PartRe
     for earlier, part in zip(variant.questions, exercise, strict=True):
         if earlier.name == asked.name:
             break
-        text = (part.override and part.override.read_as) or part.mark.typed
-        reading = earlier.kind.read(text, variant.lang)
+        reading = earlier.kind.read(part.text, variant.lang)
         is_whole = reading.readable and not reading.blank and reading.value is not None
         if earlier.kind.marked_by == "key" and is_whole and not earlier.kind.same(reading.value, earlier.key):
             values[earlier.name] = reading.value

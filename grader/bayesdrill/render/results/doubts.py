@@ -26,6 +26,10 @@ _IN_PORTUGUESE = {
     "keys_were_out": "isto pode ter sido enviado depois da liberação do gabarito",
     "paper_and_file": "há trabalho em arquivo e em papel: descarte o arquivo, ou esvazie a linha da planilha",
     "paper_incomplete": "faltam respostas ou notas na planilha: digite - para um item em branco",
+    "other_paper": "há páginas de mais de uma prova, ou de uma prova que já não vale: diga de quem são, ou descarte-as",
+    "blank_paper": "a folha de respostas está em branco. Se o estudante faltou, descarte estas páginas",
+    "scan_and_workbook": "a planilha e a folha digitalizada diferem: esvazie as células dos itens de bolhas",
+    "page_missing": "falta digitalizar uma página da folha de respostas",
     "was_excused": "isto chegou depois da dispensa. Desfaça a dispensa, ou conceda-a de novo",
 }
 _NO_OWNER = "não tem dono certo na lista da turma"

@@ -1,6 +1,6 @@
 """A student's feedback page: per part what was typed, how it was read, the verdict, the mistake and the solution."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from bayesdrill.marking.diagnosis import diagnosis_title, explain_mistake
 from bayesdrill.marking.marker import Mark
 from bayesdrill.render.pages import render_page, write_points
 from bayesdrill.render.points import OutOf, scores_as_printed
+from bayesdrill.render.results.own_pages import own_pages
 from bayesdrill.render.sheets.notes import course_time, deadline_note
 
 _ALL_HELD = Phrase(
@@ -60,6 +61,7 @@ class FeedbackJob:
     sheet: FrozenSheet
     result: StudentResult
     held: frozenset[str]
+    pictures: Mapping[str, bytes]  # of their scanned pages, by hash
 
     def restored(self, plan: Plan) -> Sheet:
         return plan.sheet(self.student, self.sheet, self.result.edition)
@@ -90,7 +92,9 @@ class ExerciseFeedback(NamedTuple):
     parts: list[PartFeedback]
 
 
-def feedback_page(sheet: Sheet, result: StudentResult, held: Collection[str]) -> str:
+def feedback_page(
+    sheet: Sheet, result: StudentResult, held: Collection[str], pictures: Mapping[str, bytes] | None = None
+) -> str:
     """For the parts whose labels are `held`, it names verdicts and mistakes but no key, explanation or solution."""
     return render_page(
         "feedback.html.j2",
@@ -98,6 +102,7 @@ def feedback_page(sheet: Sheet, result: StudentResult, held: Collection[str]) ->
         sheet=sheet,
         result=result,
         exercises=exercises_feedback(sheet, result, held),
+        own_pages=list(own_pages(result, pictures or {}, sheet.assignment.language)),
         late_note=late_note(sheet.assignment, result),
         held_note=held_note(result, held, sheet.assignment.language),
         verdicts=VERDICTS,
@@ -170,7 +175,7 @@ def _part_feedback(
         return feedback
     if result.override and not mark.waits:
         feedback.met = ", ".join(_tick(tick, variant.lang) for tick in result.override.ticks)
-    own_value = asked.kind.read(mark.typed, variant.lang).value if mark.mistakes and mark.follows else None
+    own_value = asked.kind.read(result.text, variant.lang).value if mark.mistakes and mark.follows else None
     feedback.mistakes = [
         (diagnosis_title(variant, asked, name), explain_mistake(variant, name, own_value, asked))
         for name in mark.mistakes

@@ -1,5 +1,6 @@
 """Marking by hand: one item at a time, and on to the next that nobody else has in hand."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from flask import abort, request
@@ -14,7 +15,7 @@ from bayesdrill.course.rubrics import Rubric, rubric_of
 from bayesdrill.intake.amendments import shares_in
 from bayesdrill.intake.events import Override
 from bayesdrill.render.desk.cards import Card, likely_readings
-from bayesdrill.render.pages import write_score
+from bayesdrill.render.pages import data_address, write_score
 from bayesdrill.render.results.feedback import verdict_name
 from bayesdrill.rounds import reviewing
 from bayesdrill.web.desk.hand_ins import shown_files
@@ -57,7 +58,7 @@ def show(visit: Visit, error: str = "") -> ResponseReturnValue:
 
     cards = [_card(visit, result, item, label) for label in item.labels]
     beside = dict.fromkeys(unread for card in cards for unread in card.question.part.beside)
-    files = [unread.sha256 for unread in beside if unread.sha256] or _programs(cards, result)
+    files = [unread.sha256 for unread in beside if unread.sha256 and not unread.crop] or _programs(cards, result)
     return visit.page(
         "mark",
         error=error,
@@ -68,6 +69,7 @@ def show(visit: Visit, error: str = "") -> ResponseReturnValue:
         draft=request.form,
         alone={"alone": 1} if "alone" in request.args else {},
         lines=[unread.text for unread in beside if not unread.sha256],
+        crops=list(_crops(visit, cards[0].question.part)),
         files=shown_files(visit, result.student, files),
         can_set_aside=any(reviewing.unread_files(visit.at_hand.classwork, card.question) for card in cards),
         waiting=sum(other.is_open for other in pile),
@@ -141,6 +143,12 @@ def _card(visit: Visit, result: StudentResult, item: Item, label: str) -> Card:
         likely=likely_readings(question, result.exercises[int(label[:-1]) - 1].parts),
         comments=reviewing.comments_on(visit.run.log.events, label, visit.lang),
     )
+
+
+def _crops(visit: Visit, part: PartResult) -> Iterator[tuple[str, str]]:
+    """The hash of each scanned page, and the part's own place on it as a picture's address."""
+    for digest, crop in reviewing.crops_of(visit.run, part).items():
+        yield digest, data_address(crop, "png")
 
 
 def _programs(cards: list[Card], result: StudentResult) -> tuple[str, ...]:

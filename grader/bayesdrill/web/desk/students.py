@@ -14,6 +14,7 @@ from bayesdrill.render.desk.history import history_of
 from bayesdrill.render.results.doubts import doubt_text
 from bayesdrill.render.results.feedback import feedback_page, shown_verdict, verdict_name
 from bayesdrill.rounds import reviewing
+from bayesdrill.rounds.results import feedback_job
 from bayesdrill.web.desk.hand_ins import ShownFile
 from bayesdrill.web.desk.visits import Visit
 
@@ -78,4 +79,5 @@ def show_feedback(visit: Visit) -> str:
     """As the student would get it now. It goes to nobody, so no key counts as released."""
     at_hand, result = visit.at_hand, visit.run.results[visit.grade.student]
     held = KeyPolicy(at_hand.classwork, at_hand.grades, datetime.now(UTC)).held(result.student)
-    return feedback_page(visit.run.marked_sheet(result), result, held)
+    pictures = feedback_job(visit.run, result.student, held).pictures
+    return feedback_page(visit.run.marked_sheet(result), result, held, pictures)
