@@ -1,4 +1,4 @@
-"""The mock exam for a simulated class of 120, from printing to final grades: `python benchmarks/scanned_exam.py DIR`."""
+"""The mock exam for 120 simulated students, from print to final grades: `python benchmarks/scanned_exam.py DIR`."""
 
 import csv
 import json
