@@ -157,11 +157,20 @@ def _explained_by_own_answers(work: Work, answer: Answer, way: _Way) -> Iterator
     sources = work.sources(answer.question.name)
     # A slip may lead a part down another branch, where it reads answers that the key does not.
     others = [it for it in work.before(answer.question.name) if it.slipped and it not in sources and can_follow([it])]
-    for earlier in own_values([*sources, *others]):
-        yield from _explained(work, answer, way, earlier)
+    if not _is_only_inherited(work, answer, way, sources):
+        for earlier in own_values([*sources, *others]):
+            yield from _explained(work, answer, way, earlier)
     # An earlier answer that passed as right may hide the error, so the part is also worked from the start.
     if sources and (way.misread or way.mistakes) and all(_is_of(way, source) for source in sources):
         yield from _explained(work, answer, way, {})
+
+
+def _is_only_inherited(work: Work, answer: Answer, way: _Way, sources: list[Answer]) -> bool:
+    """Whether this way's mistakes reach a part only through typed answers, from which it was worked already."""
+    exercise, name = work.variant.exercise, answer.question.name
+    if way.misread or not way.mistakes or any(exercise.is_mistaken_in(name, mistake) for mistake in way.mistakes):
+        return False
+    return exercise.inputs(name) == [source.question.name for source in sources]
 
 
 def _is_of(way: _Way, answer: Answer) -> bool:
