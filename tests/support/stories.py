@@ -5,7 +5,7 @@ What no one could tell from the files is left out of the truth, or excuses the r
 - the same files, sent again, in a folder that is otherwise as it was: they may just still lie there;
 - a download with no time that repeats the one before it, since it may be that same sending;
 - which sending a download with no time is, where the same files were sent twice;
-- a download given with a list of another moment, until some other list or download contradicts the pair. Till then it
+- a download given with a list of another moment, until a pair that does belong together contradicts it. Till then it
   is just what a student would leave who had sent that work at that time.
 """
 
@@ -187,8 +187,9 @@ class Story:
             self.undated.add(sent)
             was_sent_again = any(later.at > sent.at and _files(later) == _files(sent) for later in self.sent)
             self.is_blurred |= was_sent_again and platform != "canvas"
-            if sent.work.strip("-"):  # with no time to go by, it takes the place of what had nothing filled in
-                self.truth.passed_over |= {it for it in self.truth.sent if it.work == "---"} - self.truth.never_fetched
+        if sent.work != "---":  # with no times to go by, it takes the place of what had nothing filled in
+            blank = {it for it in self.truth.sent if it.work == "---" and not {it, sent}.isdisjoint(self.undated)}
+            self.truth.passed_over |= blank - self.truth.never_fetched - self.truth.chosen
 
     def _learn_from_worksheet(self, download, listed):
         self.truth.due = max(self.truth.due, listed.extension or DEADLINE)
@@ -223,11 +224,11 @@ class Story:
         if any(sent.at == pair.time and _files(sent) == _files(pair.sent) for sent in self.sent):
             return False
         for other in self.pairs:
-            if other.download is None:
+            if other.download is None or other.time != other.sent.at:
                 continue
             if other.time == pair.time and _files(other.sent)[:2] != _files(pair.sent)[:2]:
                 return False
-            if other.download == pair.download and other.time == other.sent.at:
+            if other.download == pair.download:
                 return False
         return True
 
@@ -264,7 +265,7 @@ class Story:
         self._note("reissues")
         self.truth.edition += 1
         self.truth.chosen, self.truth.passed_over = set(), set()
-        self.truth.before_the_reissue = set(self.truth.sent) - self.truth.never_fetched
+        self.truth.before_the_reissue = set(self.truth.sent) - self.truth.never_fetched | self.undated
         self.grader.reissue(self.truth.edition, self.now)
 
 

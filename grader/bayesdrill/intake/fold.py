@@ -258,7 +258,9 @@ class _Weighing:
         for finalist in finalists:
             for other in _one_of_each(it for it in counting if not finalist.is_before(it)):
                 lost = other.attempt.answered(self._terms) - finalist.attempt.answered(self._terms)
-                is_rival = any(other.work == it.work for it in finalists)
+                is_rival = any(
+                    it.work == other.work and (it.days_late or 0) <= (other.days_late or 0) for it in finalists
+                )
                 if lost and not (is_rival and _adds_nothing(finalist.attempt, to=other.attempt)):
                     parts = listed(sorted(lost), _MOST_PARTS_NAMED)
                     cause = f"an attempt leaves {parts} blank, which an earlier one answered"

@@ -59,6 +59,7 @@ class _Entry:
     set_aside: bool = False
     told: dict[str, _Told] = field(default_factory=dict)  # by the download that each time came with
     overruled: set[datetime] = field(default_factory=set)  # times that the instructor has corrected
+    in_doubt: list[_Told] = field(default_factory=list)  # later times that its own download came with too
     vouched: bool = False
 
     @property
@@ -201,6 +202,8 @@ class Timeline:
         if fits:
             if old and old.time < told.time:
                 self._listed.discard(old.time)
+            elif old and old.time > told.time:
+                entry.in_doubt.append(old)
             entry.told[download or received.download] = told
 
     def _drop_stale_times(self, entry: _Entry, newer: _Told) -> None:
@@ -214,7 +217,7 @@ class Timeline:
         for other in self._entries:
             came_apart = other.arrival.received.delivery != entry.arrival.received.delivery
             if came_apart and other.attempts and other.attempts.keys() != entry.attempts.keys():
-                for rival in other.told.values():
+                for rival in (*other.told.values(), *other.in_doubt):
                     is_outranked = rival.by_platform and not told.by_platform  # the instructor settles it
                     if rival.time == told.time and not is_outranked:
                         yield rival

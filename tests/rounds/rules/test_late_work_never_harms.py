@@ -31,6 +31,13 @@ def test_the_last_on_time_counts_or_else_the_best(tmp_path, setting, deserved):
     assert homework.result() == deserved
 
 
+def test_a_blank_in_the_last_attempt_on_time_waits_though_the_first_comes_again_late(tmp_path):
+    homework = Homework(tmp_path, PAST)
+    for name, count, day in [("first", 5, 8), ("second", 4, 9), ("third", 5, 12)]:
+        homework.from_moodle(name, homework.right(count), march(day))
+    assert homework.result() == WAITS
+
+
 def test_going_back_to_a_version_that_was_passed_over_waits(tmp_path):
     homework = Homework(tmp_path)
     homework.from_moodle("first", homework.right())
