@@ -173,3 +173,22 @@ def test_the_guides_commands_run(tmp_path, monkeypatch):
     said = [run_as_written(command) for command in commands_in(text_of("docs/paper.md"), prompt="")]
     assert "3 sheets, with 2 spares" in said[1]
     assert "1 used" in said[2]
+
+
+def test_the_workbooks_mark_stands_again_when_an_override_of_it_is_withdrawn(exam):
+    exam.enter(marks={"007": {"1": "6", "2a": "2"}})
+    bayesdrill("override", exam.run, "007", "2a", "--points", "4", "--reason", "On appeal.")
+    bayesdrill("override", exam.run, "007", "2a", "--withdraw", "--reason", "The wrong student.")
+    assert exam.outcome("007") == ("graded", "8")
+
+
+def test_a_paper_is_never_marked_on_reissued_numbers(exam):
+    old = exam.answers("007")
+    exam.enter({"007": old})
+    assert "on paper" in bayesdrill("reissue", exam.run, "007", "--reason", "A retake.", code=1)
+    exam.enter()
+    bayesdrill("reissue", exam.run, "007", "--reason", "A retake.")
+    exam.enter({"007": old})
+    assert exam.outcome("007")[0] == "needs_review"
+    exam.enter({"007": exam.answers("007")})
+    assert exam.outcome("007") == ("graded", "10")

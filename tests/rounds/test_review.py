@@ -131,3 +131,22 @@ def test_a_ruling_settles_nothing_about_files_that_come_after_it(tmp_path):
     (round_.inbox / "007-corrected.pdf").write_bytes(b"%PDF-1.7\n\x00")
     round_.grade()
     assert round_.outcome("007") == ("needs_review", "10")
+
+
+def test_a_student_who_waits_for_a_classmates_file_is_asked_about(tmp_path):
+    round_ = Round(tmp_path)
+    sent = round_.inbox / "Student 008_12_assignsubmission_file"
+    round_.hand_in("007", name=f"{sent.name}/a.txt")
+    round_.grade()
+    round_.hand_in("008", name=f"{sent.name}/a.txt")
+    round_.grade()
+    assert (round_.outcome("007")[0], round_.outcome("008")) == ("needs_review", ("graded", "10"))
+    bayesdrill("review", round_.run, stdin="008\n\n2\n\n")
+    assert (round_.outcome("007")[0], round_.outcome("008")) == ("missing", ("graded", "10"))
+
+
+def test_a_files_ending_is_nobodys_id(tmp_path):
+    round_ = Round(tmp_path, students=["007", "pdf"])
+    (round_.inbox / "007 work.pdf").write_bytes(b"%PDF")
+    round_.grade()
+    assert [round_.outcome(student)[0] for student in ("007", "pdf")] == ["needs_review", "missing"]

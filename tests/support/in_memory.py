@@ -150,7 +150,7 @@ def _work(contender):
 
 
 def _has_unread(contender, standing):
-    return any(file.sha256 not in contender.sent_later for file in standing.unread)
+    return any(file.sha256 not in contender.too_late for file in standing.unread)
 
 
 def _best(standing):

@@ -18,6 +18,7 @@ from bayesdrill.course.results import Grade, PartResult, StudentResult
 from bayesdrill.course.rubrics import Rubric
 from bayesdrill.course.run import Run
 from bayesdrill.intake.amendments import credit_for
+from bayesdrill.intake.attempts import hashes_of, unread_among
 from bayesdrill.intake.events import Override
 from bayesdrill.intake.histories import Doubt
 from bayesdrill.intake.papers import SCAN_DOUBTS
@@ -114,7 +115,14 @@ class AnswerQuestion:
         label, without_work = self.part.label, self.without_work
         return [
             Override(
-                student=student, label=label, answer=text, reason=reason, at=now, without_work=without_work, **decision
+                student=student,
+                seen=self.part.files_beside,
+                label=label,
+                answer=text,
+                reason=reason,
+                at=now,
+                without_work=without_work,
+                **decision,
             )
             for student, text in self.typed.items()
         ]
@@ -195,7 +203,8 @@ def attempts_of(classwork: Classwork, grade: Grade) -> AttemptQuestion:
     doubts = [it for it in standing.doubts if it.code not in as_files and it.message in grade.concerns]
     versions: dict[object, list[Sending]] = {}
     for sending in standing.sendings:
-        versions.setdefault(sending.work, []).append(sending)
+        attachments = unread_among(sending.attempt.others, classwork.terms(grade.student))
+        versions.setdefault((sending.work, frozenset(hashes_of(attachments))), []).append(sending)
     return AttemptQuestion(student=grade.student, doubts=doubts, versions=list(versions.values()))
 
 

@@ -50,6 +50,10 @@ class PartResult(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         return [unread for unread in self.beside if unread.crop]
 
     @property
+    def files_beside(self) -> tuple[str, ...]:
+        return tuple(unread.sha256 for unread in self.beside if unread.sha256)
+
+    @property
     def waits(self) -> bool:
         return self.mark.waits and self.max_points > 0
 

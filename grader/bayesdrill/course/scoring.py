@@ -157,9 +157,10 @@ class _Marking:
         self._sheet_name = job.case.sheets[place]
         self._sheet = job.sheets[self._sheet_name]
         self._points = points_by_label(plan.assignment, self._sheet)
-        unread = [file for file in job.case.unread if file.sha256 not in self._contender.sent_later]
+        too_late = set(self._contender.too_late)
+        unread = [file for file in job.case.unread if file.sha256 not in too_late]
         self._unread = UnreadWork(self._attempt, unread, self._points, job.comments)
-        self._decisions = _standing_decisions(job.case.overrides)
+        self._decisions = _standing_decisions([it for it in job.case.overrides if too_late.isdisjoint(it.seen)])
 
         self.marks: dict[str, Mark] = {}  # by label, before any points that a person gave
         self.drifts: list[Drift] = []
@@ -310,6 +311,7 @@ class _Marking:
     def _doubts(self, parts: list[PartResult]) -> Iterator[Doubt]:
         undecided = [part.label for part in parts if part.override is None and not part.is_given]
         shown = {unread.sha256 for part in parts for unread in part.beside}
+        shown.update(digest for decision in self._case.overrides for digest in decision.seen)
         for doubt in self._case.doubts:
             # A person who marks the parts sees what these doubts are about.
             is_marked_by_hand = doubt.code in ("nothing_filled_in", "blank_paper") and not undecided

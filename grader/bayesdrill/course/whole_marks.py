@@ -60,6 +60,7 @@ def whole_mark(run: Run, student: str, label: str, points: str, reason: str, now
         raise UserError(_BELOW_THE_GIVEN(lang, given=write_number(given, lang)))
     return [
         Override(
+            seen=part.files_beside,
             student=result.student,
             label=part.label,
             answer=part.mark.typed,

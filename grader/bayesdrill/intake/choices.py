@@ -22,7 +22,7 @@ def choose_attempts(
 
     others = [sending.attempt for sending in standing.sendings if sending.attempt not in attempts]
     passed_over = [file for file in standing.files if holds_work(file)]
-    passed_over += [file for attempt in others if not attempt.is_readable for file in attempt.others]
+    passed_over += [file for attempt in others for file in attempt.others]
     return _choice(student, files, passed_over, reason=reason, at=at)
 
 
@@ -49,7 +49,9 @@ def _whole(attempt: Attempt, standing: Standing) -> tuple[list[OwnFile], list[Ow
     own, chosen = versions_by_name(attempt.programs), versions_by_name(_chosen_programs(standing))
     was_chosen = standing.choice and set(hashes_of(attempt.answer_files)) <= set(standing.choice.files)
     programs = own | chosen if was_chosen else chosen | own
-    files = [*attempt.answer_files, *attempt.others, *(it for versions in programs.values() for it in versions)]
+    files = [*attempt.answer_files, *(it for versions in programs.values() for it in versions)]
+    if not attempt.is_readable:
+        files += attempt.others
     written = {name for file in files if file.contents.kind == "program" for name in file.contents.functions}
 
     # A notebook's answers give way, but it stays in doubt while it has functions that this attempt lacks.
@@ -72,7 +74,7 @@ def _with_program(program: OwnFile, own: Attempt | None, standing: Standing) -> 
     programs |= versions_by_name(base.programs)
     programs |= versions_by_name(_chosen_programs(standing))
     programs[unnumbered(program.file.name)] = [program]
-    files = [*base.answer_files, *base.others, *(it for versions in programs.values() for it in versions)]
+    files = [*base.answer_files, *(it for versions in programs.values() for it in versions)]
     versions = [it for it in standing.files if it.contents.kind == "program" and unnumbered(it.file.name) in programs]
     return files, replaced + versions
 

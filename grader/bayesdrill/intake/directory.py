@@ -18,6 +18,7 @@ _COUNTING = re.compile(
     r"(?:hw|homework|assignment|exercise|ex|parte?|set|week|copy|version|v|answers|respostas"
     r"|lista|tarefa|atividade|exerc[ií]cio|prova|semana|c[oó]pia|vers[aã]o|turma)[ _.-]\d{1,2}(?![^\W_])"
 )
+_ENDING = re.compile(r"(?:\.(?:py|ipynb|txt|md|pdf|zip|html?|docx?|jpe?g|png|csv))+$")  # py may be somebody's id
 _MOST_WORDS_IN_A_NAME = 12
 
 
@@ -50,7 +51,8 @@ class Directory:
         found: list[str] = []
         for name in path.split("/"):
             if name not in self._in_name:
-                self._in_name[name] = self.called(name) or self._in_text(_COUNTING.sub("/", name.casefold()))
+                words = _COUNTING.sub("/", _ENDING.sub("", name.casefold()))
+                self._in_name[name] = self.called(name) or self._in_text(words)
             found += self._in_name[name]
         return distinct(found)
 

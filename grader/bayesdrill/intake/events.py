@@ -108,6 +108,7 @@ class Override(Decided, frozen=True, kw_only=True):
     answer: str  # what the student had handed in for the part when it was decided
     credit: Fraction | None = None
     read_as: str | None = None
+    seen: tuple[str, ...] = ()  # the hashes of the files that stood beside the part
     rubric: str = ""  # its id, where the credit is the sum of `ticks`
     ticks: tuple[Tick, ...] = ()
     without_work: bool = False  # nothing had been handed in, so it holds for nothing that comes later

@@ -8,9 +8,10 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from bayesdrill.basics.listing import listed
+from bayesdrill.intake.attachments import Attachments
 from bayesdrill.intake.attempts import Attempt, attempt_of, hashes_of, paths_of, programs_among, unread_among
 from bayesdrill.intake.events import Chosen, Excused, KeysReleased, Override, Reissued, TimeTold, Vouched, Waived
 from bayesdrill.intake.hand_ins import InClass
@@ -28,8 +29,8 @@ class Contender(Struct, frozen=True, kw_only=True):
 
     attempt: Attempt
     days_late: int = 0
-    sent_later: frozenset[str] = frozenset()  # unread files of later days' attempts, which answer nothing of this one
     sent: datetime | None = None  # where it is late, for the student to check
+    too_late: tuple[str, ...] = ()  # the hashes of the unread files that it may not draw on
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,13 +76,17 @@ def fold(history: History, terms: Terms) -> Standing:
 
     weighing = _Weighing(sendings, facts, terms)
     scanned, doubts = paper_among(facts.files, edition=facts.edition, reissued=facts.reissued)
-    contenders, conflicts = _with_paper(weighing.contenders, facts.paper, terms)
+    contenders, conflicts = _with_paper(weighing.contenders, facts.paper, facts.edition, terms)
     doubts += conflicts
     if not doubts:
         contenders, doubts = _with_scans(contenders, scanned, facts)
     doubts += weighing.doubts
     unread = _unread(facts, contenders, terms)
-    doubts += _attachments_that_came_later(unread, contenders, facts, doubts)
+    attachments = Attachments(
+        unread, sendings, facts.keys_out.get(facts.edition), facts.choice.files if facts.choice else ()
+    )
+    contenders = _with_attachments(contenders, attachments, terms)
+    doubts += _attachments_that_came_later(unread, attachments, contenders, facts, doubts)
     doubts += _contradictions(facts.timeline, terms)
     doubts += _mentions_that_matter(facts.mentions, contenders)
     excuse, doubts_on_it = _excuse_in_force(facts)
@@ -166,7 +171,10 @@ class _Weighing:
             self._doubt("several_attempts", f"there are over {_MOST_ATTEMPTS} different attempts", counting)
             return
         finalists = self._finalists(counting)
-        self.contenders = [self._contender(finalist) for finalist in finalists]
+        self.contenders = [
+            Contender(attempt=it.attempt, days_late=it.days_late or 0, sent=it.time if it.days_late else None)
+            for it in finalists
+        ]
         self._doubt_the_senders(counting)
         self._doubt_the_times(counting, finalists)
         self._doubt_what_was_left_blank(counting, finalists)
@@ -176,20 +184,6 @@ class _Weighing:
         for sending in finalists:
             if sending is not self._chosen and not unread_among(sending.attempt.others, terms):
                 self._doubt_if_blank(sending)
-
-    def _contender(self, finalist: Sending) -> Contender:
-        days_late = finalist.days_late or 0
-        later: set[str] = set()
-        in_time: set[str] = set()
-        for sending in self._sendings:
-            is_later = sending.attempt.is_readable and (sending.days_late or 0) > days_late
-            (later if is_later else in_time).update(hashes_of(sending.attempt.others))
-        return Contender(
-            attempt=finalist.attempt,
-            days_late=days_late,
-            sent=finalist.time if days_late else None,
-            sent_later=frozenset(later - in_time),
-        )
 
     def _objection_to(self, sending: Sending) -> Doubt | None:
         """Why a sending may not count until a person says so."""
@@ -208,12 +202,17 @@ class _Weighing:
             cause = f"this is for run {' and '.join(map(repr, runs))}" if runs else "this has no 'run:' line"
             return _about("other_run", f"{cause}, so it may answer other numbers", [sending])
         keys_out = self._facts.keys_out.get(attempt.edition)
-        if keys_out and sending.latest > keys_out and not self._was_all_there_by(keys_out):
+        if keys_out and self._latest(sending) > keys_out and not self._was_all_there_by(keys_out):
             when = self._terms.zones.written(keys_out)
             return _about("keys_were_out", f"this may have been sent after its keys went out on {when}", [sending])
         if sending.draft:
             return _about("draft", "this is a draft that was never submitted", [sending])
         return attempt.doubt_on_programs()
+
+    def _latest(self, sending: Sending) -> datetime:
+        """Beside other work that has no time, a time may be that work's, from a stale list."""
+        is_unsure = any(other.time is None and other.work != sending.work for other in self._sendings)
+        return max(sending.latest, sending.received) if is_unsure else sending.latest
 
     def _was_all_there_by(self, moment: datetime) -> bool:
         """Whether the student has only ever sent one attempt, and had sent it by then."""
@@ -221,10 +220,13 @@ class _Weighing:
         return is_one and any(sending.latest <= moment for sending in self._sendings)
 
     def _counting(self, sendings: list[Sending]) -> list[Sending]:
-        """Work that we can read; failing that, work that a person can; failing that, what is blank."""
+        """Work that we can read, with any that a person can and that may be less late; else what is blank."""
         readable = [it for it in sendings if it.attempt.is_readable or it is self._chosen]
-        unread = [it for it in sendings if unread_among(it.attempt.others, self._terms)]
-        return readable or unread or sendings
+        unread = [it for it in sendings if it not in readable and unread_among(it.attempt.others, self._terms)]
+        if readable:
+            fewest_days = min(sending.days_late or 0 for sending in readable)
+            unread = [sending for sending in unread if (sending.days_late or 0) < fewest_days]
+        return [*unread, *readable] or sendings
 
     def _finalists(self, counting: list[Sending]) -> list[Sending]:
         """Rule 3: the last attempt on time, and each late one that could still earn more."""
@@ -235,7 +237,7 @@ class _Weighing:
 
         is_undated = not on_time and not late
         are_unordered = len(last) > 1 and not self._terms.best_counts
-        if are_unordered or (len(everyone) > 1 and (is_undated or not everyone[0].attempt.is_readable)):
+        if are_unordered or (len(everyone) > 1 and is_undated):
             self._doubt("several_attempts", "there are different attempts, and no times to choose by", everyone)
             return []
         return [sending for sending in everyone if self._can_earn(sending)] or everyone[:1]
@@ -411,7 +413,7 @@ def _may_be_the_same(sending: Sending, old: Sending) -> bool:
 
 
 def _with_paper(
-    contenders: list[Contender], paper: OwnFile | None, terms: Terms
+    contenders: list[Contender], paper: OwnFile | None, edition: int, terms: Terms
 ) -> tuple[list[Contender], list[Doubt]]:
     transcript = paper and paper.contents.transcript
     if not paper or not transcript or not (transcript.answers or transcript.marked):
@@ -423,7 +425,20 @@ def _with_paper(
             message = "there is work both in a file and on paper: set the file aside, or empty the workbook's row"
             return contenders, [Doubt(code="paper_and_file", message=message)]
         return contenders, []
-    return [Contender(attempt=Attempt(answer_files=(paper,)))], []
+    # After a reissue nothing says which of the sheets was sat.
+    return [Contender(attempt=Attempt(answer_files=(paper,), fits_the_sheet=edition == 1))], []
+
+
+def _with_attachments(contenders: list[Contender], attachments: Attachments, terms: Terms) -> list[Contender]:
+    """Each attempt as it was sent, and again with what followed it, which makes it as late as that."""
+    found = []
+    for contender in contenders:
+        found.append(structs.replace(contender, too_late=attachments.too_late_for(contender.days_late)))
+        for days in attachments.later_than(contender.days_late):
+            if terms.most_days_late is None or days <= terms.most_days_late:
+                too_late = attachments.too_late_for(days)
+                found.append(Contender(attempt=contender.attempt, days_late=days, too_late=too_late))
+    return found
 
 
 def _with_scans(contenders: list[Contender], paper: Paper | None, facts: _Facts) -> tuple[list[Contender], list[Doubt]]:
@@ -454,17 +469,19 @@ def _with_scans(contenders: list[Contender], paper: Paper | None, facts: _Facts)
 
 
 def _attachments_that_came_later(
-    unread: list[OwnFile], contenders: list[Contender], facts: _Facts, raised: list[Doubt]
-) -> list[Doubt]:
-    """Such a file may be meant to replace answers that we can read."""
-    work = [file for it in contenders for file in (*it.attempt.answer_files, *it.attempt.programs) if holds_work(file)]
-    if not work:
-        return []
-    settled = max(*(file.since for file in work), facts.choice.serial if facts.choice else 0)
+    unread: list[OwnFile], attachments: Attachments, contenders: list[Contender], facts: _Facts, raised: list[Doubt]
+) -> Iterator[Doubt]:
+    """Such a file may be meant to complete or to correct the work that is marked."""
+    if not contenders:
+        return
+    work = [file for it in contenders for file in it.attempt.files if holds_work(file)]
+    settled = max([file.since for file in work or unread] + [facts.choice.serial if facts.choice else 0])
     in_doubt = {digest for doubt in raised for digest in doubt.files}
-    later = [file for file in unread if file.since > settled and file.sha256 not in in_doubt]
-    message = f"this came after the work that is marked, and may correct it: {paths_of(later)}"
-    return [Doubt(code="came_later", message=message, files=hashes_of(later))] if later else []
+    for file in unread:
+        is_later = file.since > settled or file.sha256 in contenders[0].too_late
+        if is_later and file.sha256 not in in_doubt:
+            message = f"{file.path} {attachments.when(file.sha256)}, and may add to the work that is marked"
+            yield Doubt(code="came_later", message=message, files=(file.sha256,))
 
 
 def _contradictions(timeline: Timeline, terms: Terms) -> Iterator[Doubt]:

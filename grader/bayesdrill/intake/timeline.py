@@ -24,6 +24,7 @@ class Sending:
     serial: int  # from when the log has known of it
     delivery: int
     time: datetime | None
+    received: datetime
     latest: datetime  # it cannot have been sent after this
     days_late: int | None  # None while nothing tells
     flagged_late: bool = False
@@ -246,6 +247,7 @@ class Timeline:
             work=work,
             serial=received.serial,
             delivery=received.delivery,
+            received=received.at,
             time=None,
             latest=received.at,
             days_late=self._days_late_without_a_time(entry),

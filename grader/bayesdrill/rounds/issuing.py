@@ -19,6 +19,7 @@ from bayesdrill.course.run import Header, Run
 from bayesdrill.course.sheet import Plan, labelled_parts, sheet_name
 from bayesdrill.course.sources import Source, require_known_extensions, todays_source
 from bayesdrill.intake.students import Student
+from bayesdrill.platforms.paper.entries import merged
 from bayesdrill.rounds.grading import GradeOptions, grade_as_stored, regrade
 from bayesdrill.rounds.handouts import NewPages, formats_of, put_away_handout, write_handouts
 
@@ -77,7 +78,7 @@ def reissue(run: Run, student: str, reason: str, options: GradeOptions) -> Reiss
     student, now = run.student(student).id, datetime.now(UTC)
     if not reason.strip():
         raise UserError("a reissue needs a reason")
-    if run.seats.get(student):
+    if student in merged(run.workbooks.values()):
         raise UserError(f"{student} sat this exam on paper. Empty their row of the workbook first.")
     # The extension that goes with a reissue is usually in the assignment's file by now.
     before = regrade(IssuedClass(run), todays_source(run), options).grading

@@ -12,6 +12,7 @@ from bayesdrill.basics.spreadsheets import LARGEST_TABLE
 from bayesdrill.course.classwork import IssuedClass
 from bayesdrill.course.exams import exam_of
 from bayesdrill.course.fingerprints import fingerprint
+from bayesdrill.course.results import PartResult
 from bayesdrill.course.run import Run
 from bayesdrill.intake.amendments import in_force
 from bayesdrill.intake.events import Override
@@ -122,6 +123,19 @@ def _take_workbooks(run: Run, given: dict[Path, dict[str, Entry]], now: datetime
     log_hand_ins(run, list(paper.hand_ins(before, after, run.files.keep)), "", now)
     run.log.append(list(_marks_as_overrides(run, before, after, now)))
     return paper.corrections(before, after)
+
+
+def marks_on_paper_under(run: Run, student: str, parts: Sequence[PartResult], now: datetime) -> list[Override]:
+    """The workbook's marks for these parts, which stand again when an override of them is withdrawn."""
+    credits, reason = (
+        paper.merged(run.workbooks.values()).get(student, Entry()).credits,
+        _ON_PAPER(run.assignment.language),
+    )
+    return [
+        Override(student=student, label=it.label, answer=it.mark.typed, credit=credits[it.label], reason=reason, at=now)
+        for it in parts
+        if it.label in credits and it.override and it.override.reason != reason
+    ]
 
 
 def _marks_as_overrides(run: Run, before: Entries, after: Entries, now: datetime) -> Iterator[Override]:

@@ -1,5 +1,6 @@
 """A person's decisions, and the copies of received files that they look at."""
 
+import dataclasses
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
@@ -18,7 +19,7 @@ from bayesdrill.course.questions import (
     read_credit,
     required_reason,
 )
-from bayesdrill.course.results import PartResult
+from bayesdrill.course.results import Grade, PartResult
 from bayesdrill.course.rubrics import Rubric
 from bayesdrill.course.run import Run
 from bayesdrill.course.whole_marks import WHOLE_SHEET, names_a_whole, parts_named, whole_mark
@@ -31,6 +32,7 @@ from bayesdrill.intake.histories import Arrival, OwnFile
 from bayesdrill.platforms.scans.crops import cropped
 from bayesdrill.platforms.times import parse_time
 from bayesdrill.render.results.explain import explanation
+from bayesdrill.rounds.receiving import marks_on_paper_under
 
 SET_ASIDE = "-"
 DECIDED = Phrase("Decided on review.", "Decidido na revisão.")  # the reasons when none is given
@@ -87,6 +89,7 @@ def withdraw(run: Run, student: str, label: str, reason: str) -> None:
     run.log.append(
         [Override(student=student, label=it.label, answer=it.mark.typed, reason=reason, at=now) for it in decided]
     )
+    run.log.append(marks_on_paper_under(run, student, decided, now))
 
 
 def excuse(run: Run, student: str, reason: str) -> None:
@@ -203,11 +206,24 @@ def tell_time(run: Run, student: str, hand_in: int, written: str) -> None:
 
 
 def unowned_files(classwork: Classwork) -> list[LedgerLine]:
-    return unowned_among(ledger(classwork, classwork.issued.run.grades()))
+    grades = classwork.issued.run.grades()
+    return unowned_among(ledger(classwork, grades), classwork, grades)
 
 
-def unowned_among(lines: Iterable[LedgerLine]) -> list[LedgerLine]:
-    return list({line.key: line for line in lines if line.outcome == "unmatched"}.values())
+def unowned_among(lines: Iterable[LedgerLine], classwork: Classwork, grades: Mapping[str, Grade]) -> list[LedgerLine]:
+    """Those that fit nobody, and those for which a student waits although they are taken as a classmate's."""
+    doubts = [
+        doubt for student, grade in grades.items() if grade.to_see for doubt in classwork.standing(student).doubts
+    ]
+    disputed = {digest: doubt.message for doubt in doubts if doubt.code == "unclear_owner" for digest in doubt.files}
+    files = {}
+    for line in lines:
+        if line.outcome == "unmatched":
+            files[line.key] = line
+        elif line.sha256 in disputed and line.outcome != "set_aside":
+            note = disputed[line.sha256].removeprefix(line.path).strip()
+            files[line.key] = dataclasses.replace(line, student=None, note=note)
+    return list(files.values())
 
 
 def unpack(run: Run, paths: dict[str, str]) -> dict[str, Path]:

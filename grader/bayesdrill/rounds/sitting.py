@@ -33,6 +33,7 @@ from bayesdrill.intake.choices import choose_attempts
 from bayesdrill.intake.events import Event
 from bayesdrill.rounds.grading import refuse
 from bayesdrill.rounds.results import write_results
+from bayesdrill.rounds.reviewing import unowned_among
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,6 +92,9 @@ class ClassAtHand:
         choice = choose_attempts(student, standing, [attempt], reason="", at=datetime.now(UTC))
         supposed = self.classwork.after(self.run.log.numbered([choice]))
         return self._marker.mark(supposed, [student], {})[student].grade
+
+    def unowned_files(self) -> list[LedgerLine]:
+        return unowned_among(self.ledger(), self.classwork, self.grades)
 
     def ledger(self) -> list[LedgerLine]:
         return ledger(self.classwork, self.grades)

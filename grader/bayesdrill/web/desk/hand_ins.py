@@ -99,7 +99,7 @@ def settle_attempts(visit: Visit) -> ResponseReturnValue:
 
 
 def show_files(visit: Visit, error: str = "") -> ResponseReturnValue:
-    lines = reviewing.unowned_among(visit.at_hand.ledger())
+    lines = visit.at_hand.unowned_files()
     if not lines:
         visit.tell(error)
         return visit.go_to(visit.link())
@@ -118,7 +118,7 @@ def show_files(visit: Visit, error: str = "") -> ResponseReturnValue:
 
 
 def settle_file(visit: Visit) -> ResponseReturnValue:
-    lines = {line.key: line for line in reviewing.unowned_among(visit.at_hand.ledger())}
+    lines = {line.key: line for line in visit.at_hand.unowned_files()}
     if request.args["key"] not in lines:
         visit.tell(_MEANWHILE(visit.lang))
         return visit.go_to(visit.link("files"))

@@ -35,7 +35,7 @@ def show(visit: Visit) -> str:
     return visit.page(
         "overview",
         piles=[_Pile(heading=name, title=_title(visit, items[0]), items=items) for name, items in by_heading.items()],
-        files=reviewing.unowned_among(at_hand.ledger()),
+        files=at_hand.unowned_files(),
         attempts=list(attempt_questions(at_hand.classwork, at_hand.grades.values())),
         in_queue={answer.student for item in at_hand.queue.items for answer in item.answers if answer.is_open},
     )
