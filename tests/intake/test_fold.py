@@ -154,7 +154,10 @@ def test_work_that_had_already_come_was_not_sent_later(tmp_path):
 def test_a_later_attachment_does_not_make_the_answers_late(tmp_path):
     reception = Reception(tmp_path, deadline=START).take(from_moodle({"a": answers()}), START)
     reception.take(from_moodle({"a": answers(), "more.pdf": PDF}), START + timedelta(9))
-    assert [contender.days_late for contender in reception.standing().contenders] == [0]
+    assert [contender.days_late for contender in reception.standing().contenders] == [
+        0,
+        9,
+    ]  # late only with the attachment
     assert reception.doubts() == {"007": ["came_later"]}
 
 
