@@ -7,6 +7,7 @@ from pathlib import Path
 BENCHMARKS = (
     "course",
     "changes",
+    "desk",
     "pdf",
     "quizzes",
     "programs",

@@ -51,7 +51,7 @@
   show: if compact { narrowed } else { it => it }
   letterhead
   banner(if solutions [#title: #say("solutions", "gabarito")] else { title })[
-    #if solutions or code != none [#owner ·] #points · #say("about", "cerca de") #minutes min
+    #if solutions or code != none [#owner ·] #points · #minutes
   ]
   body
 }

@@ -1,3 +1,4 @@
+import re
 from itertools import product
 from math import log
 from random import Random
@@ -82,7 +83,11 @@ def test_the_report_names_mistakes_patterns_and_copies_and_changes_no_mark(tmp_p
     report = (round_.run / "results" / "report.html").read_text(encoding="utf-8")
     assert "The costs were swapped</td><td>5 (50%)" in report
     assert "0.14 times the key</td><td>5</td>" in report
-    assert 's0 Student s0</td><td class="words">s9 Student s9' in report
+    sentence = " ".join(re.sub("<.*?>", "", report).split())
+    assert re.search(
+        r"wrong numbers of Student s0 \(s0\), in exercises .* right on the sheet of Student s9 \(s9\)", sentence
+    )
+    assert report.count(f'typed">{keys["s9"]["1a"]["answer"]}</td>') >= 2  # what each of the two typed
     assert report.count("<svg") == 2
     assert round_.outcome("s0")[0] in ("graded", "needs_review")
     assert round_.parts("s9")["1a"]["verdict"] == "right"

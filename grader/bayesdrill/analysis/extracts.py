@@ -32,22 +32,23 @@ class MarkedPart(msgspec.Struct, frozen=True, kw_only=True, array_like=True):
     verdict: Verdict
     mistakes: tuple[str, ...]
     patterns: tuple[Pattern, ...] | None  # of a wrong answer that has no name
+    waits: bool = False  # then it has no credit yet
 
 
 class Paper(msgspec.Struct, frozen=True, kw_only=True):
     student: str
     keys: Sequence[Numbers]  # by exercise
     wrong: Sequence[Numbers]  # the numbers that they typed which miss those
-    share: float | None = None  # their score over the maximum, if their work was marked
+    share: float | None = None  # their score over the maximum, if that is final
     parts: tuple[MarkedPart, ...] = ()
 
 
 def paper_of(result: StudentResult, sheet: FrozenSheet) -> Paper:
     keys = [keys_of(variant) for variant in sheet]
     wrong = [_wrong_numbers(exercise) for exercise in result.exercises]
-    if result.score is None or not result.exercises:
+    if result.score is None or not result.used:
         return Paper(student=result.student, keys=keys, wrong=wrong)
-    share = float(result.score / (result.max_score or 1))
+    share = float(result.score / (result.max_score or 1)) if result.status == "graded" else None
     return Paper(student=result.student, keys=keys, wrong=wrong, share=share, parts=tuple(_parts(result, keys)))
 
 
@@ -75,7 +76,7 @@ def _parts(result: StudentResult, keys: Sequence[Numbers]) -> Iterator[MarkedPar
     points = [float(exercise.points) for exercise in result.exercises]
     for exercise, own, own_keys in zip(result.exercises, points, keys, strict=True):
         for part in exercise.parts:
-            if not part.max_points or part.waits or part.is_given:
+            if not part.max_points or part.is_given:
                 continue
             # Parts of one exercise hang together, so a lone exercise is the only one measured against itself.
             left_out = own if len(points) > 1 else float(part.points)
@@ -89,6 +90,7 @@ def _parts(result: StudentResult, keys: Sequence[Numbers]) -> Iterator[MarkedPar
                 verdict=part.mark.verdict,
                 mistakes=part.mark.mistakes,
                 patterns=_patterns(part, own_keys.get((exercise.exercise, part.name, 0))),
+                waits=part.waits,
             )
 
 

@@ -8,10 +8,13 @@ from pathlib import Path
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.spreadsheets import Row, read_table
 from bayesdrill.course.classwork import Classwork
+from bayesdrill.intake.directory import Directory
 from bayesdrill.intake.events import Event, Received, TimeTold
 from bayesdrill.intake.hand_ins import Sender
 from bayesdrill.intake.histories import Arrival
 from bayesdrill.intake.news import new_times
+from bayesdrill.intake.routing import Routing
+from bayesdrill.intake.students import Student
 from bayesdrill.platforms.class_lists import ClassList, GradeList, ListedTime, heads_a_list_of_times
 from bayesdrill.platforms.registry import class_list, read_grade_list
 
@@ -21,13 +24,19 @@ _NEWS = "This file has news of them, so give it to `grade` with --times, and a n
 
 
 @dataclass(frozen=True, kw_only=True)
-class Listing:
+class Gradebook:
     """A worksheet or gradebook that grades or files are to go back through."""
 
     table: GradeList
     rows: dict[str, Row]  # by student
-    classwork: Classwork  # as it would be with what the list tells
     contradicted: dict[str, str]  # the students whose results it puts in doubt, and what to do
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Gradebook):
+    """One for a run's own assignment."""
+
+    classwork: Classwork  # as it would be with what the list tells
 
 
 def read_times(
@@ -48,13 +57,20 @@ def read_listing(path: Path, classwork: Classwork, now: datetime) -> Listing:
         log = [*classwork.log, *classwork.issued.run.log.numbered(told)]
         informed = Classwork(classwork.issued, classwork.assignment, log)
 
-    rows = _rows_by_student(table, informed)
+    rows = _rows_by_student(table, informed.issued.directory, informed.routing)
     contradicted = {}
     for student in rows:
         before, after = classwork.standing(student), informed.standing(student)
         if before.contenders != after.contenders or not set(after.doubts) <= set(before.doubts):
             contradicted[student] = _NEWS
     return Listing(table=table, rows=rows, classwork=informed, contradicted=contradicted)
+
+
+def read_gradebook(path: Path, students: Iterable[Student]) -> Gradebook:
+    """For grades that no one run gives, so that the rosters alone say whose each row is."""
+    table, directory = read_grade_list(path), Directory(students)
+    table.require_individual_work()
+    return Gradebook(table=table, rows=_rows_by_student(table, directory), contradicted={})
 
 
 def own_arrivals(classwork: Classwork, platform: str) -> dict[str, list[Arrival]]:
@@ -73,14 +89,14 @@ def own_arrivals(classwork: Classwork, platform: str) -> dict[str, list[Arrival]
     return found
 
 
-def _rows_by_student(table: GradeList, classwork: Classwork) -> dict[str, Row]:
+def _rows_by_student(table: GradeList, directory: Directory, routing: Routing | None = None) -> dict[str, Row]:
     """A student whom two rows fit equally well gets neither, so that no grade or sheet goes to a namesake."""
     claims: dict[str, list[tuple[tuple[bool, bool], Row]]] = {}
     for row in table.student_rows:
         who = table.who(row)
-        match = classwork.routing.student_of(who)
+        match = routing.student_of(who) if routing else directory.sent_by(who)
         if len(match.students) == 1:
-            strength = (match.by_id, classwork.routing.has_sent_work(who))
+            strength = (match.by_id, bool(routing and routing.has_sent_work(who)))
             claims.setdefault(match.students[0], []).append((strength, row))
 
     rows = {}
@@ -89,7 +105,7 @@ def _rows_by_student(table: GradeList, classwork: Classwork) -> dict[str, Row]:
         best = [row for strength, row in own if strength == strongest]
         if len(best) == 1:
             rows[student] = best[0]
-    if not rows and not any(classwork.issued.directory.with_name(table.name(row)) for row in table.student_rows):
+    if not rows and not any(directory.with_name(table.name(row)) for row in table.student_rows):
         message = "no row here has the id, e-mail address or name of a student of this run. Is it another course's?"
         raise UserError(message, table.table.path)
     return rows

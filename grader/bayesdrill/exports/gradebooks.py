@@ -10,7 +10,7 @@ from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.numbers import DecimalMark, NumberError, mark_shown, read_number, write_number
 from bayesdrill.basics.spreadsheets import Cell, Row, xlsx_bytes
 from bayesdrill.course.assignment import Assignment, exactly
-from bayesdrill.course.listings import NO_ROW, Listing
+from bayesdrill.course.listings import NO_ROW, Gradebook
 from bayesdrill.course.results import Grade, StudentResult, rounded
 from bayesdrill.exports.outgoing import Export, why_ungraded
 from bayesdrill.intake.students import Student
@@ -47,7 +47,7 @@ def grades_workbook(
     return export
 
 
-def filled_in(listing: Listing, column: int, grades: Mapping[str, Grade], scaling: Scaling, now: datetime) -> Export:
+def filled_in(listing: Gradebook, column: int, grades: Mapping[str, Grade], scaling: Scaling, now: datetime) -> Export:
     """The LMS's own file with one column filled in, scaled to its maximum and written in its own number format."""
     table = listing.table
     export = Export(name=f"{table.platform}-grades.csv", next_step=table.upload_step)

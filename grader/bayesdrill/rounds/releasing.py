@@ -46,7 +46,7 @@ def save(run: Run, export: Export, path: Path | None = None) -> Path:
 
 def export_grades(run: Run, into: Path | None, column: str | None, scaling: Scaling) -> Export:
     """With `into`, an LMS's own file filled in. Otherwise a workbook."""
-    classwork, now = _final_classwork(run), datetime.now(UTC)
+    classwork, now = final_classwork(run), datetime.now(UTC)
     if into is None:
         results = ((student, run.results[student.id]) for student in run.students.values())
         return grades_workbook(run.assignment, results, scaling)
@@ -65,7 +65,7 @@ class Outbox:
         now = datetime.now(UTC)
         if what == "sheets":
             _bring_sheets_up_to_date(run, progress)
-        self.classwork = _final_classwork(run) if what == "feedback" else Classwork.of(run)
+        self.classwork = final_classwork(run) if what == "feedback" else Classwork.of(run)
         self.listing: Listing | None = read_listing(listed_in, self.classwork, now) if listed_in else None
         self.grades = run.grades()
         self._policy = KeyPolicy(self.listing.classwork if self.listing else self.classwork, self.grades, now)
@@ -171,7 +171,7 @@ def handout(run: Run, student: str) -> Files:
     return {path.name: path.read_bytes() for path in files_in_handout(run, student)}
 
 
-def _final_classwork(run: Run) -> Classwork:
+def final_classwork(run: Run) -> Classwork:
     run.require_graded()
     require_adopted(run)
     require_up_to_date(run)

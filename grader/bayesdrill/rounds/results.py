@@ -64,7 +64,7 @@ def write_results(run: Run, grading: Grading, files: Sequence[LedgerLine], progr
     signals = copy_signals(papers, partial(_spare_keys, run))
     copies = [(student, exercise) for student, extract in extracts.items() for exercise in extract.model_copies]
     write_whole(
-        folder / "report.html", report_page(run.plan, students, grades, papers, signals=signals, model_copies=copies)
+        folder / "report.html", report_page(run, students, grades, papers, signals=signals, model_copies=copies)
     )
     if signals or copies:
         grading.notices.append(f"the report lists {len(signals) + len(copies)} copy signal(s)")

@@ -11,7 +11,7 @@ from bayesdrill.cli.terminal import language_option
 @language_option
 @click.option("--ci", is_flag=True, help="Add workflows for GitHub Actions, also to a DIR that is in use.")
 def command(folder: Path, lang: Lang, ci: bool) -> None:
-    """Write a commented assignment and roster to edit."""
+    """Write a commented assignment, roster and course.toml to edit."""
     from bayesdrill.render.scaffolds import write_scaffold
 
     assignment, roster, run = folder / "hw1.toml", folder / "roster.csv", folder / "hw1"

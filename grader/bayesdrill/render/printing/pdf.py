@@ -14,7 +14,7 @@ from bayesdrill.render.pages import write_points, write_score
 from bayesdrill.render.points import as_printed
 from bayesdrill.render.printing.codes import code_drawing
 from bayesdrill.render.printing.typesetting import Document
-from bayesdrill.render.sheets.notes import marking_notes
+from bayesdrill.render.sheets.notes import duration_note, marking_notes
 
 _HAND_IN = Phrase(
     "Type your answers into `answers.txt`, each after its label, and hand in that file.",
@@ -112,7 +112,7 @@ def _booklet(
     sheet: Sheet, body: list[str], printing: Printing | None, *, solutions: bool, code: PageCode | None = None
 ) -> Document:
     assignment = sheet.assignment
-    facts = f"{string(write_points(sheet.points, assignment.language))}, {sheet.minutes}, {string(sheet.run)}"
+    facts = ", ".join(map(string, (write_points(sheet.points, assignment.language), duration_note(sheet), sheet.run)))
     kind = f"solutions: {_truth(solutions)}, numbered: {_truth(printing is not None)}"
     if printing:
         kind += f", letterhead: {letterhead(printing)}"

@@ -1,23 +1,28 @@
 """The instructor's report: one page that needs no network."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from statistics import fmean, median
+from typing import NamedTuple
 
 from bayesdrill import figures
 from bayesdrill.analysis.copying import FALSE_ALARMS, Signal
 from bayesdrill.analysis.extracts import Paper
-from bayesdrill.analysis.items import PartStatistics, part_statistics
+from bayesdrill.analysis.items import PartStatistics, misconceptions, part_statistics
+from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.numbers import with_mark
 from bayesdrill.course.results import Grade
-from bayesdrill.course.sheet import Plan
+from bayesdrill.course.run import Run
 from bayesdrill.intake.students import Student
-from bayesdrill.marking.diagnosis import title_in
 from bayesdrill.render.pages import render_page
+from bayesdrill.render.results.statuses import STATUSES
 
 _BINS = 10
 _MOST_MISTAKES = 15
+_DIGITS = 4
+_LABEL_WIDTH, _LABEL_HEIGHT = 0.04, 0.05  # in the units of the scatter's axes
 _SCORE = Phrase("score, % of the maximum", "nota, % da máxima")
 _STUDENTS = Phrase("students", "estudantes")
 _MEAN_CREDIT = Phrase("mean credit", "acerto médio")
@@ -28,8 +33,25 @@ _SCATTER = Phrase(
 )
 
 
+class _Question(NamedTuple):
+    """A part as one student had it, in Markdown."""
+
+    title: str
+    ask: str
+
+
+class _Match(NamedTuple):
+    """A wrong answer in a copy signal, beside the classmate's."""
+
+    label: str
+    typed: str
+    own_key: str
+    their_key: str
+    they_typed: str
+
+
 def report_page(
-    plan: Plan,
+    run: Run,
     students: Mapping[str, Student],
     grades: Mapping[str, Grade],
     papers: Sequence[Paper],
@@ -38,25 +60,68 @@ def report_page(
     model_copies: Sequence[tuple[str, str]],
 ) -> str:
     """`model_copies` are the students whose program is the public model solution, each with the exercise."""
-    lang = plan.assignment.language
+    lang = run.assignment.language
     parts = part_statistics(papers)
     shares = [paper.share for paper in papers if paper.share is not None]
     return render_page(
         "report.html.j2",
         lang,
-        assignment=plan.assignment,
-        statuses=Counter(grade.status for grade in grades.values()),
-        parts=parts,
+        assignment=run.assignment,
+        students=students,
+        grades=grades,
+        statuses=STATUSES,
+        by_status={status: [it for it in grades.values() if it.status == status] for status in STATUSES},
+        final=len(shares),
+        marked=sum(bool(paper.parts) for paper in papers),
+        parts=list(zip(parts, _questions(run, grades, parts), strict=True)),
         centre=shares and (fmean(shares), median(shares)),
         histogram=_histogram(shares, lang),
         scatter=_scatter(parts, lang),
-        mistakes=_commonest_mistakes(plan, parts),
-        signals=signals,
+        mistakes=misconceptions(papers, run.plan)[:_MOST_MISTAKES],
+        signals=[(signal, list(_matches(run, signal))) for signal in signals],
         model_copies=model_copies,
-        name_of=lambda student: students[student].name,
         false_alarms=FALSE_ALARMS,
         with_mark=with_mark,
     )
+
+
+def _questions(run: Run, grades: Mapping[str, Grade], parts: Sequence[PartStatistics]) -> Iterator[_Question]:
+    variant_of = cache(lambda sheet, number: run.plan.problem(number, run.sheets[sheet][number - 1]).variant)
+    for part in parts:
+        try:
+            variant = variant_of(grades[part.example].sheet, part.number)
+            asked = next(asked for asked in variant.questions if asked.name == part.name)
+            yield _Question(title=variant.title(), ask=variant.ask(asked))
+        except UserError:  # the fault in this exercise's text is told where the feedback is written
+            yield _Question(title=part.exercise, ask="")
+
+
+def _matches(run: Run, signal: Signal) -> Iterator[_Match]:
+    own, theirs = run.results[signal.student], run.results[signal.source]
+    own_keys, their_keys = _keys(run, own), _keys(run, theirs)
+    they_typed = {(part.label[:-1], part.name): part.mark.typed for part in theirs.parts}
+    for number in signal.matches:
+        for part in own.exercises[number - 1].parts:
+            place = (str(number), part.name)
+            if any(missed is not None for missed in part.mark.missed) and place in their_keys:
+                yield _Match(
+                    label=part.label,
+                    typed=part.mark.typed,
+                    own_key=own_keys[place],
+                    their_key=their_keys[place],
+                    they_typed=they_typed.get(place, ""),
+                )
+
+
+def _keys(run: Run, grade: Grade) -> dict[tuple[str, str], str]:
+    """Those that are numbers, by the exercise's number and the part's name."""
+    keys = {}
+    for number, variant in enumerate(run.sheets[grade.sheet], 1):
+        for asked in (asked for asked in variant.questions if asked.kind.is_quantity):
+            keys[str(number), asked.name] = asked.kind.write(
+                asked.kind.load(asked.key), run.assignment.language, _DIGITS
+            )
+    return keys
 
 
 def _histogram(shares: Sequence[float], lang: Lang) -> str:
@@ -75,19 +140,25 @@ def _histogram(shares: Sequence[float], lang: Lang) -> str:
 
 
 def _scatter(parts: Sequence[PartStatistics], lang: Lang) -> str:
-    points = [(part.mean, part.discrimination) for part in parts if part.discrimination is not None]
-    if not points:
+    placed = [(part.label, part.mean or 0, part.discrimination) for part in parts if part.discrimination is not None]
+    if not placed:
         return ""
-    marks, y = [figures.Markers(points)], (min(0, *(value for _, value in points)), 1)
+    points = [(mean, discrimination) for _, mean, discrimination in placed]
+    marks = [figures.Markers(points, names=_legible([label for label, _, _ in placed], points))]
+    y = (min(0, *(value - 0.05 for _, value in points)), 1)
     across, up = _MEAN_CREDIT(lang), _DISCRIMINATION(lang)
     return str(figures.plot(marks, x=(0, 1), y=y, x_title=across, y_title=up, alt=_SCATTER(lang), lang=lang))
 
 
-def _commonest_mistakes(plan: Plan, parts: Sequence[PartStatistics]) -> list[tuple[PartStatistics, str, int]]:
-    made = [(part, name, count) for part in parts for name, count in part.mistakes.items()]
-    made.sort(key=lambda it: -it[2])
-    titled = []
-    for part, name, count in made[:_MOST_MISTAKES]:
-        entry = plan.entry(int(part.label[:-1]), part.exercise)
-        titled.append((part, title_in(entry, name, plan.assignment.language), count))
-    return titled
+def _legible(labels: Sequence[str], points: Sequence[tuple[float, float]]) -> list[str]:
+    """Where labels would cover each other, that of the harder part stays."""
+    named: list[tuple[float, float]] = []
+    names = []
+    for label, (x, y) in zip(labels, points, strict=True):
+        has_room = all(
+            abs(x - other_x) > _LABEL_WIDTH or abs(y - other_y) > _LABEL_HEIGHT for other_x, other_y in named
+        )
+        names.append(label if has_room else "")
+        if has_room:
+            named.append((x, y))
+    return names

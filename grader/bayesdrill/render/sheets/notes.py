@@ -29,6 +29,8 @@ _BONUS = Phrase(
     "Bonus: {labels}. These points come on top of the total, and a blank there costs nothing.",
     "Bônus: {labels}. Esses pontos somam-se ao total, e deixar em branco não desconta nada.",
 )
+_EXACTLY = Phrase("{minutes} min", "{minutes} min")
+_ABOUT = Phrase("about {minutes} min", "cerca de {minutes} min")
 _DUE = Phrase("Due {moment}.", "Prazo: {moment}.")
 _PENALTY = Phrase(
     " Each day late, or part of one, costs {percent} of the score.",
@@ -57,6 +59,10 @@ def marking_notes(sheet: Sheet) -> list[str]:
     if deadline := assignment.deadline_for(sheet.student.id):
         notes.append(deadline_note(assignment, deadline))
     return notes
+
+
+def duration_note(sheet: Sheet) -> str:
+    return (_EXACTLY if sheet.assignment.duration else _ABOUT)(sheet.assignment.language, minutes=sheet.minutes)
 
 
 def typing_notes(sheet: Sheet) -> list[str]:

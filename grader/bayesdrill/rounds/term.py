@@ -1,0 +1,118 @@
+"""`term`: read each run's final grades, and write the term's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bayesdrill.authoring.topics import topics
+from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.files import write_whole
+from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.spreadsheets import csv_text, xlsx_bytes
+from bayesdrill.course.keys import KeyPolicy
+from bayesdrill.course.listings import read_gradebook
+from bayesdrill.course.opening import open_run
+from bayesdrill.course.privacy import keep_out_of_git
+from bayesdrill.course.results import StudentResult
+from bayesdrill.course.run import Run
+from bayesdrill.course.term import Points, RunGrades, Term, close_term
+from bayesdrill.course.term_file import read_course
+from bayesdrill.exports.gradebooks import Scaling, filled_in
+from bayesdrill.exports.outgoing import Export
+from bayesdrill.render.markup import to_text
+from bayesdrill.render.results.term import term_notices, term_page, term_rows
+from bayesdrill.rounds.releasing import final_classwork
+
+_SHEET = Phrase("Term", "Semestre")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Closed:
+    term: Term
+    lang: Lang
+    notices: list[str]
+
+
+def work_out_term(path: Path) -> Closed:
+    course, now = read_course(path), datetime.now(UTC)
+    lang, dated, notices = course.language, [], []
+    for name in course.runs:
+        with open_run(path.parent / name) as run:
+            classwork = final_classwork(run)
+            lang = lang or run.assignment.language
+            grades = _grades_of(run, name, lang)
+            dated.append((run.assignment.deadline or next((event.at for event in classwork.log), now), grades))
+            policy = KeyPolicy(classwork, grades.grades, now)
+            if any(it.status == "missing" and policy.may_hand_in(it.student) for it in grades.grades.values()):
+                notices.append(f"{name} is still open, and counts 0 for those who have yet to hand in.")
+    try:
+        term = close_term(course, [grades for _, grades in sorted(dated, key=lambda pair: pair[0])])
+    except UserError as error:
+        raise UserError(error.message, path) from None
+    return Closed(term=term, lang=lang or "en", notices=[*notices, *term_notices(term)])
+
+
+def term_table(closed: Closed, *, as_workbook: bool) -> Export:
+    rows = term_rows(closed.term)
+    content = xlsx_bytes({_SHEET(closed.lang): rows}) if as_workbook else csv_text(rows).encode()
+    return Export(name="term.csv", content=content, written=len(closed.term.students))
+
+
+def term_gradebook(closed: Closed, into: Path, column: str | None) -> Export:
+    """An LMS's own file, with the final terms in one column."""
+    term = closed.term
+    gradebook = read_gradebook(into, [each.student for each in term.students])
+    grades = {each.student.id: each.grade for each in term.students}
+    place = gradebook.table.grade_column(column, term.course.title)
+    export = filled_in(gradebook, place, grades, Scaling(), datetime.now(UTC))
+    export.name = f"term-{export.name}"
+    return export
+
+
+def save_term(closed: Closed, export: Export, path: Path) -> Path:
+    """Writes the page beside the file, and returns where it is."""
+    page = path.with_suffix(".html")
+    write_whole(path, export.content)
+    write_whole(page, term_page(closed.term, closed.lang))
+    keep_out_of_git(path)
+    keep_out_of_git(page)
+    return page
+
+
+def _grades_of(run: Run, name: str, lang: Lang) -> RunGrades:
+    grades = run.grades()
+    if not all(grade.max_score for grade in grades.values()):
+        raise UserError(
+            "this run is worth no points, so it has no share to give. Leave it out of the term.", run.folder
+        )
+    names: dict[str, str] = {}  # of each exercise's topic
+    points = {}
+    for result in run.results.values():
+        if result.status == "graded" and result.used:
+            for exercise in result.exercises:
+                if exercise.exercise not in names:
+                    names[exercise.exercise] = _topic(run, result.sheet, exercise.number, lang)
+            points[result.student] = _points_by_topic(result, names)
+    return RunGrades(name=name, students=dict(run.students.items()), grades=grades, topics=points)
+
+
+def _topic(run: Run, sheet: str, number: int, lang: Lang) -> str:
+    """An exercise of the instructor's own is a topic by itself."""
+    variant = run.plan.problem(number, run.sheets[sheet][number - 1]).variant
+    return topics()[variant.entry.topic].name(lang) if variant.entry.built_in else to_text(variant.title())
+
+
+def _points_by_topic(result: StudentResult, names: Mapping[str, str]) -> dict[str, Points]:
+    """Before any penalty."""
+    points: dict[str, Points] = {}
+    for exercise in result.exercises:
+        parts = [part for part in exercise.parts if part.max_points and not (part.is_bonus or part.is_given)]
+        if parts:
+            topic = names[exercise.exercise]
+            earned, most = points.get(topic, (0.0, 0.0))
+            points[topic] = Points(
+                earned=earned + sum(float(part.points) for part in parts),
+                most=most + sum(float(part.max_points) for part in parts),
+            )
+    return points
