@@ -20,10 +20,10 @@ from bayesdrill.course.sheet import Plan
 from bayesdrill.course.simulation import simulate
 from bayesdrill.intake.attempts import Attempt
 from bayesdrill.intake.contents import Contents
-from bayesdrill.intake.fold import Contender
 from bayesdrill.intake.hand_ins import ReceivedFile
 from bayesdrill.intake.histories import OwnFile
 from bayesdrill.intake.students import Student
+from bayesdrill.intake.weighing import Contender
 from workloads import FIVE, write_assignment
 
 HABITS = ("right", "careless", "careless", "late-rounding", "early-rounding", "lost")

@@ -7,8 +7,7 @@ from typing import Literal
 
 from bayesdrill.course.classwork import Classwork
 from bayesdrill.course.results import Grade
-from bayesdrill.intake.attempts import hashes_of, unread_among
-from bayesdrill.intake.fold import holds_work
+from bayesdrill.intake.attempts import hashes_of, holds_work, unread_among
 from bayesdrill.intake.histories import Arrival, OwnFile
 from bayesdrill.platforms.paper.entries import standing as standing_workbooks
 

@@ -21,8 +21,8 @@ from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, most_points, poi
 from bayesdrill.course.unread import Sighting, UnreadWork
 from bayesdrill.intake.attempts import Attempt, hashes_of
 from bayesdrill.intake.events import Override
-from bayesdrill.intake.fold import Contender
 from bayesdrill.intake.histories import Doubt, OwnFile
+from bayesdrill.intake.weighing import Contender
 from bayesdrill.marking.marker import Mark, SheetMarker
 
 ProgramMarks = Mapping[int, Mapping[str, Mark]]  # by the exercise's number, then the part's letter

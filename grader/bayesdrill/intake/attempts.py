@@ -116,6 +116,10 @@ def attempt_of(
     )
 
 
+def holds_work(file: OwnFile) -> bool:
+    return file.contents.kind == "program" or bool(file.contents.answers)
+
+
 def unread_among(files: Iterable[OwnFile], terms: Terms) -> list[OwnFile]:
     """The files that may hold work which only a person can read. What we issued, byte for byte, does not."""
     return [file for file in files if file.contents.needs_a_reader and file.sha256 not in terms.issued]

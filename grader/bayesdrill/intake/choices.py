@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from bayesdrill.intake.attempts import Attempt, hashes_of, versions_by_name
+from bayesdrill.intake.attempts import Attempt, hashes_of, holds_work, versions_by_name
 from bayesdrill.intake.contents import unnumbered
 from bayesdrill.intake.events import Chosen
-from bayesdrill.intake.fold import Standing, holds_work
+from bayesdrill.intake.fold import Standing
 from bayesdrill.intake.histories import OwnFile
 
 
