@@ -67,7 +67,12 @@ def deserved(truth):
     # Rule 1: a photo may answer what is blank.
     for sent in contenders:
         may_earn = earned(sent.work.replace("-", "R"), days_late(sent, truth))
-        if sent.with_a_photo and sent.work.strip("-") and may_earn > best and sent not in truth.never_fetched | truth.chosen:
+        if (
+            sent.with_a_photo
+            and sent.work.strip("-")
+            and may_earn > best
+            and sent not in truth.never_fetched | truth.chosen
+        ):
             return MUST_WAIT
     approved = {(sent.work, sent.edition) for sent in truth.chosen}
     if any((sent.work, sent.edition) in approved or _may_be_final(sent, attempts, truth) for sent in counting):
