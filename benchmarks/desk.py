@@ -1,8 +1,10 @@
 """How long the desk takes from a decision to the next page. Run `python benchmarks/desk.py [CLASS SIZE]...`.
 
-Each simulated student hands in the five usual exercises and an essay of their own.
+Each simulated student hands in the five usual exercises and an essay of their own. CPU time leaves out the workers
+that share the marking when a rubric changes.
 """
 
+import gc
 import re
 from html import unescape
 from statistics import median
@@ -75,6 +77,7 @@ def measure(students):
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # as the command sets it
     print("| students | act | CPU, median | worst | clock, median | worst |\n|---|---|---|---|---|---|")
     for size in sizes(1000):
         for act, figures in measure(size):

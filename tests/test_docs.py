@@ -2,10 +2,13 @@
 
 import re
 import shutil
+import tomllib
 
+import msgspec
 import pytest
 
 from bayesdrill.course.assignment_file import read_assignment
+from bayesdrill.course.term_file import Course
 from bayesdrill.render.catalogue import catalogue_markdown
 from guides import ROOT, commands_in, run_as_written, text_of
 from rounds import Round, bayesdrill
@@ -49,3 +52,8 @@ def test_the_catalogue_is_the_banks():
 def test_links_lead_somewhere(page):
     targets = re.findall(r'(?:\]\(|src=")(?!http)([\w./-]+)', re.sub(r"(?s)```.*?```", "", text_of(page)))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_course_file_in_the_docs_is_valid():
+    tables = tomllib.loads(re.search(r"```toml\n(.*?)```", text_of("docs/term.md"), re.S)[1])
+    assert msgspec.convert(tables, Course).runs == ["hw1", "hw2", "hw3", "exam", "make-up"]

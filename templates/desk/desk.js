@@ -45,7 +45,10 @@ function complain(message) {
 }
 
 function begin() {
-  pressed = new Set();
+  // On a form that was refused, either key that saves gives again what was ticked.
+  const isSentAgain = one(".refused") && one("[name=line]:checked");
+  const short = all("[name=line]").filter((box) => !box.checked || half(box.value).checked);
+  pressed = new Set(isSentAgain ? short.map((box) => box.value) : []);
   addUp();
   showPreviews();
   if (one("a.card") && !one(".refused")) one(".card.current").scrollIntoView({ block: "nearest" });
@@ -68,10 +71,16 @@ const half = (number) => one(`[name=half][value="${number}"]`);
 function addUp() {
   const total = one("#ticked");
   if (!total) return;
-  let points = 0;
-  for (const box of all("[name=line]:checked")) points += box.dataset.points / (half(box.value).checked ? 2 : 1);
-  const shown = Math.min(points, total.dataset.most).toLocaleString(document.documentElement.lang, { maximumFractionDigits: 2 });
-  total.textContent = `(${shown})`;
+  let [ticked, allBut] = [0, 0];
+  for (const box of all("[name=line]")) {
+    const [points, isHalf] = [Number(box.dataset.points), half(box.value).checked];
+    if (box.checked) ticked += isHalf ? points / 2 : points;
+    if (!pressed.has(box.value)) allBut += points;
+    else if (isHalf) allBut += points / 2;
+  }
+  const shown = (points) => Math.min(points, total.dataset.most).toLocaleString(document.documentElement.lang, { maximumFractionDigits: 2 });
+  total.textContent = `(${shown(ticked)})`;
+  one("#all-but").textContent = `(${shown(allBut)})`;
 }
 
 const ACTIONS = {

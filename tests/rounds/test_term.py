@@ -94,6 +94,7 @@ def folder(tmp_path_factory):
     first.hand_in("a")
     first.hand_in("b", {"1a": "0.987"})
     second.hand_in("b")
+    (second.inbox / "whose.txt").write_text("1a: 2", encoding="utf-8")
     first.grade()
     second.grade()
     (folder / "exam").mkdir()
@@ -107,6 +108,7 @@ def folder(tmp_path_factory):
 def test_term_writes_the_grades_and_a_page(folder):
     told = bayesdrill("term", folder / "course.toml", "-o", folder / "term.csv")
     assert "Not on the roster of hw1/run, which counts 0 for them (1): d" in told and "Not final in exam/run" in told
+    assert "1 file(s) in hw2/run fit nobody" in told
     rows = list(csv.reader((folder / "term.csv").read_text(encoding="utf-8").splitlines()))
     assert [row[:7] for row in rows] == [
         ["id", "name", "score", "max_score", "status", "Homework", "Exam"],

@@ -1,6 +1,6 @@
 """`term`: read each run's final grades, and write the term's."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,6 +10,7 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.spreadsheets import csv_text, xlsx_bytes
+from bayesdrill.course.classwork import Classwork
 from bayesdrill.course.keys import KeyPolicy
 from bayesdrill.course.listings import read_gradebook
 from bayesdrill.course.opening import open_run
@@ -23,6 +24,7 @@ from bayesdrill.exports.outgoing import Export
 from bayesdrill.render.markup import to_text
 from bayesdrill.render.results.term import term_notices, term_page, term_rows
 from bayesdrill.rounds.releasing import final_classwork
+from bayesdrill.rounds.reviewing import unowned_files
 
 _SHEET = Phrase("Term", "Semestre")
 
@@ -43,9 +45,7 @@ def work_out_term(path: Path) -> Closed:
             lang = lang or run.assignment.language
             grades = _grades_of(run, name, lang)
             dated.append((run.assignment.deadline or next((event.at for event in classwork.log), now), grades))
-            policy = KeyPolicy(classwork, grades.grades, now)
-            if any(it.status == "missing" and policy.may_hand_in(it.student) for it in grades.grades.values()):
-                notices.append(f"{name} is still open, and counts 0 for those who have yet to hand in.")
+            notices += _doubts_on_zeros(classwork, grades, now)
     try:
         term = close_term(course, [grades for _, grades in sorted(dated, key=lambda pair: pair[0])])
     except UserError as error:
@@ -78,6 +78,17 @@ def save_term(closed: Closed, export: Export, path: Path) -> Path:
     keep_out_of_git(path)
     keep_out_of_git(page)
     return page
+
+
+def _doubts_on_zeros(classwork: Classwork, run: RunGrades, now: datetime) -> Iterator[str]:
+    missing = [student for student, grade in run.grades.items() if grade.status == "missing"]
+    if any(map(KeyPolicy(classwork, run.grades, now).may_hand_in, missing)):
+        yield f"{run.name} is still open, and counts 0 for those who have yet to hand in."
+    if missing and (files := unowned_files(classwork)):
+        yield (
+            f"{len(files)} file(s) in {run.name} fit nobody, and may be the work of a student who is given 0. "
+            f"Settle them with: bayesdrill review {classwork.issued.run.folder}"
+        )
 
 
 def _grades_of(run: Run, name: str, lang: Lang) -> RunGrades:

@@ -21,6 +21,7 @@ from bayesdrill.course.store import Records, set_format
 from bayesdrill.exports.gradescope.results import Visibility, fault
 from bayesdrill.exports.outgoing import Export
 from bayesdrill.exports.wheel import own_wheel
+from bayesdrill.intake.amendments import in_force
 from bayesdrill.intake.events import Assigned, Chosen, Event, KeysReleased, Override, Reissued
 from bayesdrill.intake.students import Student
 
@@ -62,7 +63,7 @@ def autograder(
     students = list(run.students.values())
     _require_emails(run, students)
     libraries = "".join(f"{name}\n" for name in _distributions(run.assignment.allow_libraries))
-    assignments = [event for event in classwork.log if isinstance(event, Assigned)]
+    assignments = [event for event in in_force(classwork.log) if isinstance(event, Assigned)]
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
         course, enrolled = tables(connection)
         course.create()

@@ -56,6 +56,8 @@ def history_of(classwork: Classwork, student: str, lang: Lang) -> list[Entry]:
             happenings.append(event)
         elif event.serial in undone and isinstance(event, Chosen | Vouched | Waived | Excused | Override):
             happenings += [event] if event.student == student else []
+        elif event.serial in undone and isinstance(event, TimeTold) and event.who.student_id == student:
+            happenings.append(event)
 
     acts: dict[object, list[Happening]] = {}  # a mark for a whole sheet is an override on each of its parts
     for event in happenings:

@@ -21,8 +21,7 @@ from bayesdrill.render.results.statuses import STATUSES
 
 _BINS = 10
 _MOST_MISTAKES = 15
-_DIGITS = 4
-_LABEL_WIDTH, _LABEL_HEIGHT = 0.04, 0.05  # in the units of the scatter's axes
+_LABEL_WIDTH, _LABEL_HEIGHT = 0.08, 0.09  # as shares of the scatter's sides
 _SCORE = Phrase("score, % of the maximum", "nota, % da máxima")
 _STUDENTS = Phrase("students", "estudantes")
 _MEAN_CREDIT = Phrase("mean credit", "acerto médio")
@@ -114,13 +113,11 @@ def _matches(run: Run, signal: Signal) -> Iterator[_Match]:
 
 
 def _keys(run: Run, grade: Grade) -> dict[tuple[str, str], str]:
-    """Those that are numbers, by the exercise's number and the part's name."""
+    """By the exercise's number and the part's name."""
     keys = {}
-    for number, variant in enumerate(run.sheets[grade.sheet], 1):
-        for asked in (asked for asked in variant.questions if asked.kind.is_quantity):
-            keys[str(number), asked.name] = asked.kind.write(
-                asked.kind.load(asked.key), run.assignment.language, _DIGITS
-            )
+    for problem in run.marked_sheet(grade).problems:
+        for asked in problem.keyed_questions:
+            keys[str(problem.number), asked.name] = problem.variant.written_key(asked)
     return keys
 
 
@@ -145,18 +142,19 @@ def _scatter(parts: Sequence[PartStatistics], lang: Lang) -> str:
         return ""
     points = [(mean, discrimination) for _, mean, discrimination in placed]
     marks = [figures.Markers(points, names=_legible([label for label, _, _ in placed], points))]
-    y = (min(0, *(value - 0.05 for _, value in points)), 1)
     across, up = _MEAN_CREDIT(lang), _DISCRIMINATION(lang)
-    return str(figures.plot(marks, x=(0, 1), y=y, x_title=across, y_title=up, alt=_SCATTER(lang), lang=lang))
+    return str(figures.plot(marks, x_title=across, y_title=up, alt=_SCATTER(lang), lang=lang))
 
 
 def _legible(labels: Sequence[str], points: Sequence[tuple[float, float]]) -> list[str]:
     """Where labels would cover each other, that of the harder part stays."""
+    width, height = (max(values) - min(values) for values in zip(*points, strict=True))
     named: list[tuple[float, float]] = []
     names = []
     for label, (x, y) in zip(labels, points, strict=True):
         has_room = all(
-            abs(x - other_x) > _LABEL_WIDTH or abs(y - other_y) > _LABEL_HEIGHT for other_x, other_y in named
+            abs(x - other_x) > _LABEL_WIDTH * width or abs(y - other_y) > _LABEL_HEIGHT * height
+            for other_x, other_y in named
         )
         names.append(label if has_room else "")
         if has_room:
