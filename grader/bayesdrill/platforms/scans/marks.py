@@ -32,19 +32,19 @@ _SHOWN_AROUND = 14  # a field, since handwriting overflows
 _PRINT = 0.16  # a thin printed line, however blurred
 _TRACE = 0.13  # more than the paper's grain
 _STROKE = 0.30  # more than a rubbed-out mark leaves
-_FILL = 0.42  # the same, for a mark that covers its bubble evenly
+_FILL = 0.38  # the same, over a whole bubble
 _CONTRAST = 0.25
 _TOO_DIM = 40  # a grey level of paper on which no ink could be seen
 
 # In shares of a bubble's inside, or of the circle around it.
-_LEAST_TRACE = 0.03
+_LEAST_TRACE = 0.05  # a speck of dust covers less
 _LEAST_STROKE = 0.09
 _MOSTLY = 0.75
 _MOST_SPILL = 0.5
 
 _LEAST_WRITING = 9  # pixels of ink close together; a speck of dust has fewer
 _PATCH = 12
-_MOST_PIECES = 3  # of a stroke
+_SMALLEST_PIECE = 12  # of a stroke, on average
 
 _SPAN = int(_FAR) + 1
 _DOWN, _ACROSS = np.mgrid[-_SPAN : _SPAN + 1, -_SPAN : _SPAN + 1]
@@ -175,9 +175,7 @@ def _state_near(around: Darkness, centre: NDArray[np.intp]) -> State:
     inside, spill = window[_IS_INSIDE], _inked(_NEAR_SECTORS, window, _STROKE)
     if (inside > _TRACE).mean() < _LEAST_TRACE:
         return "unclear_mark" if spill.sum() > 2 else "empty"  # it may be circled, or ticked at its side
-    is_filled = (inside > _STROKE).mean() > _MOSTLY
-    is_clear = _is_a_clear_fill(window) if is_filled else _is_a_clear_stroke(window)
-    return "marked" if is_clear and spill.mean() <= _MOST_SPILL else "unclear_mark"
+    return "marked" if _is_clear(window) and spill.mean() <= _MOST_SPILL else "unclear_mark"
 
 
 def _inked(sectors: NDArray[np.bool_], window: Darkness, level: float) -> NDArray[np.bool_]:
@@ -185,22 +183,23 @@ def _inked(sectors: NDArray[np.bool_], window: Darkness, level: float) -> NDArra
     return np.asarray(sectors[:, window.ravel() > level].any(axis=1))
 
 
-def _is_a_clear_fill(window: Darkness) -> bool:
-    """It is dark, and not crossed out."""
-    return bool(np.median(window[_IS_INSIDE]) > _FILL) and not _leaves_on_both_sides(window).any()
+def _is_clear(window: Darkness) -> bool:
+    """Whether the ink in a bubble is a mark beyond doubt: dark all over, or a stroke that is meant for it."""
+    inside, through = window[_IS_INSIDE], _leaves_on_both_sides(window)
+    is_dark = bool(inside.mean() > _FILL)
+    if (inside > _STROKE).mean() > _MOSTLY:
+        return is_dark and not through.any()  # or it is crossed out
 
-
-def _is_a_clear_stroke(window: Darkness) -> bool:
-    """A cross, a tick or a scribble. It stands out from the rest of its bubble, which a smudge does not."""
-    level = max(_STROKE, float(np.sort(window[_IS_INSIDE])[_IS_INSIDE.sum() // 10]) + _CONTRAST)
+    # A stroke stands out from the rest of its bubble, which a smudge does not.
+    level = max(_STROKE, float(np.sort(inside)[len(inside) // 10]) + _CONTRAST)
     stroke = _IS_INSIDE & (window > level)
-    if stroke.sum() < _LEAST_STROKE * _IS_INSIDE.sum() or _pieces(stroke) > _MOST_PIECES:
+    if stroke.sum() < _LEAST_STROKE * len(inside):
         return False
+    is_speckled = stroke.sum() < _SMALLEST_PIECE * _pieces(stroke)
     narrowest, longest = np.sqrt(np.abs(np.linalg.eigvalsh(np.cov(np.nonzero(stroke)))))
     # A line that only passes through strikes a row out, or is a fold, or a streak of the scanner's.
-    through = _leaves_on_both_sides(window)
     is_passing = through[_UPRIGHT_OR_LEVEL].any() or (through.any() and narrowest < longest / 2.5)
-    return bool(longest >= _SHORTEST_STROKE and not is_passing)
+    return bool((is_dark or not is_speckled) and longest >= _SHORTEST_STROKE and not is_passing)
 
 
 def _leaves_on_both_sides(window: Darkness) -> NDArray[np.bool_]:
