@@ -3,6 +3,7 @@
 import sys
 import time
 from collections import Counter
+from math import ceil
 from pathlib import Path
 from random import Random
 
@@ -13,6 +14,7 @@ import scanning
 
 DPIS = (150, 150, 150, 150, 200, 200, 200, 300, 300)
 EVERY_600_DPI = 60
+FIRST_SEED = 1000  # those below were looked at while the reader was written
 
 
 def usual_damage(page, rng):
@@ -45,13 +47,13 @@ def fill(page, fields, rng, *, is_messy, habits):
     return meant
 
 
-def measure(wanted, damage, habits=scanning.CLEAR, make_page=scanning.Page, seed=0):
+def measure(wanted, damage, habits=scanning.CLEAR, make_page=scanning.Page):
     pdf, reader, fields = scanning.full_page()
     printed = {dpi: scanning.printed_page(pdf, 1, dpi) for dpi in {*DPIS, 600}}
     on_a_page = sum(len(row) for field in fields for row in field.centres)
 
     counts, seconds = Counter(), Counter()
-    for serial in range(seed, seed + -(-wanted // on_a_page)):
+    for serial in range(FIRST_SEED, FIRST_SEED + ceil(wanted / on_a_page)):
         rng = Random(serial)
         dpi = 600 if serial % EVERY_600_DPI == 1 else rng.choice(DPIS)
         page, is_messy = make_page(printed[dpi], dpi, rng), serial % 4 == 0

@@ -280,3 +280,13 @@ def test_the_desk_goes_part_by_part_and_the_feedback_shows_the_students_own_page
     pictures = [set(re.findall(r"data:image/jpeg[^\"]+", versions.feedback(it))) for it in ("007", "008")]
     assert len(pictures[0]) == 2 and not pictures[0] & pictures[1]
     assert all(f">{note}" in versions.feedback("007") for note in (f"1a: {key['1a']}", f"2a: {key['2a']}", "1c: blank"))
+
+
+def test_a_photo_of_an_extra_sheet_stands_beside_the_blank_parts_of_a_scanned_paper(quads):
+    with zipfile.ZipFile(quads.inbox / "photos.zip", "w") as photos:
+        [page] = quads.papers.filled("1", {"1a": quads.answers("1")["1a"]})
+        photos.writestr("front.jpg", scanning.as_file(page.picture))
+        photos.writestr("1.jpg", scanning.as_file(extra_sheet().picture))
+    assert "what answers 2a? See inbox/photos.zip/1.jpg is a photo" in quads.grade("--on-time")
+    quads.read_as("1", {"2a": quads.answers("1")["2a"]})
+    assert quads.outcome("1") == ("graded", "10")

@@ -49,8 +49,10 @@ def fold(history: History, terms: Terms) -> Standing:
     facts = facts_of(history, terms, due)
     sendings = facts.timeline.sendings()
 
-    weighing = Weighing(sendings, facts, terms)
     scanned, doubts = paper_among(facts.files, edition=facts.edition, reissued=facts.reissued)
+    # Beside a scanned paper, a photo of an extra sheet is an attachment, and no attempt.
+    only_attachments = scanned and not scanned.is_blank and not any(it.attempt.is_readable for it in sendings)
+    weighing = Weighing([] if only_attachments else sendings, facts, terms)
     contenders, conflicts = _with_paper(weighing.contenders, facts.paper, facts.edition, terms)
     doubts += conflicts
     if not doubts:
@@ -137,9 +139,9 @@ def _with_scans(contenders: list[Contender], paper: Paper | None, facts: Facts) 
         message = f"there is work both in a file and on paper. Set one aside: {paths_of([*other.files, *paper.pages])}"
         return contenders, [Doubt(code="other_paper", message=message, files=pages)]
     doubts = []
-    if differing := [
-        label for label, text in other.typed_in.items() if paper.answers.get(label) not in (None, "", text)
-    ]:
+    marked = {label: text for label, text in paper.answers.items() if text}
+    differing = [label for label, text in other.typed_in.items() if marked.get(label, text) != text]
+    if differing:
         message = f"the workbook and the scan differ on {listed(differing, _MOST_PARTS_NAMED)}: empty those cells"
         doubts.append(Doubt(code="scan_and_workbook", message=message))
     if paper.is_blank:
@@ -159,7 +161,7 @@ def _attachments_that_came_later(
     in_doubt = {digest for doubt in raised for digest in doubt.files}
     for file in unread:
         is_later = file.since > settled or file.sha256 in contenders[0].too_late
-        if is_later and file.sha256 not in in_doubt:
+        if is_later and file.sha256 not in in_doubt and not file.file.page:
             message = f"{file.path} {attachments.when(file.sha256)}, and may add to the work that is marked"
             yield Doubt(code="came_later", message=message, files=(file.sha256,))
 

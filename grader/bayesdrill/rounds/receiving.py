@@ -19,6 +19,7 @@ from bayesdrill.intake.events import Override
 from bayesdrill.intake.hand_ins import HandIn
 from bayesdrill.intake.news import new_hand_ins
 from bayesdrill.platforms.collecting import collect
+from bayesdrill.platforms.folders import plain_hand_ins
 from bayesdrill.platforms.paper import entries as paper
 from bayesdrill.platforms.paper.entries import Entries, Entry, Workbook
 from bayesdrill.platforms.paper.workbook import OtherRunsWorkbook, OtherWorkbook, read_entries, require_sound_codes
@@ -83,8 +84,9 @@ def _take_scans(
 
     reader = PageReader(run=run.header.id, forms=dict(run.forms.items()))
     scans = read_scans(found, reader, issued.directory.students, run.files.keep, progress)
-    log_hand_ins(run, scans.hand_ins, "", now)
-    return set(scans.locations), scans.notices
+    others = plain_hand_ins(scans.zipped_with_them, issued.directory, issued.examine)
+    log_hand_ins(run, [*scans.hand_ins, *others], "", now)
+    return scans.locations, scans.notices
 
 
 def _workbooks_among(run: Run, paths: Sequence[Path]) -> Iterator[tuple[Path, dict[str, Entry]]]:

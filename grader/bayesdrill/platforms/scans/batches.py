@@ -1,7 +1,7 @@
 """Reading all the scans of one delivery, and making a hand-in of each page."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import islice
@@ -10,8 +10,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from bayesdrill.basics.parallel import Progress, in_parallel
-from bayesdrill.intake.hand_ins import HandIn, InClass, ReceivedFile, ScannedPage, Sender
-from bayesdrill.intake.tree import Keep, RefusedError
+from bayesdrill.intake.hand_ins import HandIn, InClass, ReceivedFile, Sender
+from bayesdrill.intake.tree import Keep, RefusedError, receive
 from bayesdrill.platforms.scans.finding import Candidate, Picture
 from bayesdrill.platforms.scans.pages import PageReader, Sight
 from bayesdrill.platforms.scans.pictures import Source, count_pages
@@ -24,16 +24,22 @@ _PAGES_PER_WORKER = 6
 class Scans:
     """What proved to be scans, and what they brought."""
 
-    locations: list[Path] = field(default_factory=list)
+    locations: set[Path] = field(default_factory=set)
     hand_ins: list[HandIn] = field(default_factory=list)
+    zipped_with_them: list[ReceivedFile] = field(default_factory=list)  # ordinary files
     notices: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
 class _File:
+    location: Path  # its own, or its zip's
     picture: Picture
     pages: int
     problem: str = ""
+
+    @property
+    def folder(self) -> Path:
+        return self.location if self.picture.member else self.location.parent
 
     def path_of(self, number: int) -> str:
         """A PDF or a TIFF counts as a folder of pictures, as a zip does."""
@@ -45,43 +51,40 @@ def read_scans(
     candidates: Sequence[Candidate], reader: PageReader, students: Collection[str], keep: Keep, progress: Progress
 ) -> Scans:
     """A file is a scan if a page of it has a code of ours, or if it is all blank and lies beside one that is."""
-    files = [[_counted(picture) for picture in candidate.pictures] for candidate in candidates]
-    total = sum(file.pages for each in files for file in each)
-    places = (place for each in files for file in each for place in _places(file))
+    files = [_counted(candidate.location, picture) for candidate in candidates for picture in candidate.pictures]
+    total = sum(file.pages for file in files)
+    places = (place for file in files for place in _places(file))
     sights = iter(progress(in_parallel(reader, places, total, per_worker=_PAGES_PER_WORKER), total, "Reading scans"))
-
     by_marked_id = _by_marked_id(students)
-    scans, blank = Scans(), {}
-    for candidate, each in zip(candidates, files, strict=True):
-        pile = _Pile(by_marked_id, keep)
-        for file in each:
-            if file.problem:
-                pile.add(file.picture.path, Sight(page=ScannedPage(note=file.problem)))
-            for number, sight in enumerate(islice(sights, file.pages), 1):
-                pile.add(file.path_of(number), sight)
-        if pile.has_a_code:
-            scans.locations.append(candidate.location)
-            scans.hand_ins += pile.hand_ins()
-        elif pile.is_blank:
-            blank[candidate.location] = pile
-        elif problems := [file for file in each if file.problem] or pile.refused:
-            scans.notices.append(f"{each[0].picture.path} was not read as a scan: it {problems[0].problem}")
+    piles = []
+    for file in files:
+        piles.append(_Pile(file, by_marked_id, keep))
+        piles[-1].take(islice(sights, file.pages))
     next(sights, None)  # ends the progress bar and the workers
 
-    folders = {location.parent for location in scans.locations}
-    for location, pile in blank.items():
-        if location.parent in folders:
-            scans.locations.append(location)
+    scans, others = Scans(), []
+    folders = {pile.file.folder for pile in piles if pile.has_a_code}
+    for pile in piles:
+        if pile.has_a_code or (pile.is_blank and pile.file.folder in folders):
+            scans.locations.add(pile.file.location)
             scans.hand_ins += pile.hand_ins()
+        else:
+            others.append(pile)
+    for pile in others:
+        picture = pile.file.picture
+        if pile.problem:
+            scans.notices.append(f"{picture.path} was not read as a scan: it {pile.problem}")
+        if picture.member and pile.file.location in scans.locations:
+            scans.zipped_with_them += receive(picture.member, picture.path.rpartition("/")[0], keep)
     scans.notices += _account(scans.hand_ins)
     return scans
 
 
-def _counted(picture: Picture) -> _File:
+def _counted(location: Path, picture: Picture) -> _File:
     try:
-        return _File(picture=picture, pages=count_pages(picture.source()))
+        return _File(location=location, picture=picture, pages=count_pages(picture.source()))
     except RefusedError as refusal:
-        return _File(picture=picture, pages=0, problem=str(refusal))
+        return _File(location=location, picture=picture, pages=0, problem=str(refusal))
 
 
 def _places(file: _File) -> Iterator[tuple[Source, int]]:
@@ -103,27 +106,28 @@ def _bare(student: str) -> str:
 class _Pile:
     """The pages of one file. Their pictures are stored as they come, from the first code on."""
 
-    def __init__(self, by_marked_id: dict[str, str], keep: Keep) -> None:
+    def __init__(self, file: _File, by_marked_id: dict[str, str], keep: Keep) -> None:
+        self.file = file
+        self.problem = file.problem
+        self.has_a_code = False
+        self.is_blank = file.pages > 0
         self._by_marked_id = by_marked_id
         self._keep = keep
         self._waiting: list[tuple[str, Sight]] = []
         self._hand_ins: list[HandIn] = []
         self._last_owner = ""
-        self.has_a_code = False
 
-    @property
-    def is_blank(self) -> bool:
-        return bool(self._waiting) and all(sight.is_litter for _, sight in self._waiting)
-
-    @property
-    def refused(self) -> list[ReceivedFile]:
-        return [_refused(path, sight) for path, sight in self._waiting if not sight.picture]
-
-    def add(self, path: str, sight: Sight) -> None:
-        self._waiting.append((path, sight))
-        self.has_a_code |= sight.has_a_code
-        if self.has_a_code:
-            self.hand_ins()
+    def take(self, sights: Iterable[Sight]) -> None:
+        for number, sight in enumerate(sights, 1):
+            self._waiting.append((self.file.path_of(number), sight))
+            self.has_a_code |= sight.has_a_code
+            self.is_blank &= sight.is_litter
+            if not sight.picture:
+                self.problem = sight.page.note
+            if self.has_a_code:
+                self.hand_ins()
+        if not self.is_blank:
+            self._waiting.clear()  # with no code, the file is taken in like any other
 
     def hand_ins(self) -> list[HandIn]:
         self._hand_ins += [self._hand_in(path, sight) for path, sight in self._waiting]

@@ -15,6 +15,7 @@ class Picture(NamedTuple):
 
     path: str  # as it is shown
     source: Callable[[], Path | bytes]  # may raise RefusedError
+    member: File | None = None  # if it is in a zip
 
 
 class Candidate(NamedTuple):
@@ -65,7 +66,7 @@ def _in_zip(folder: Folder, path: str) -> list[Picture] | None:
                 return None
             pictures += inner
         elif _is_a_picture(child):
-            pictures.append(Picture(path=f"{path}/{child.name}", source=child.read))
+            pictures.append(Picture(path=f"{path}/{child.name}", source=child.read, member=child))
         elif not child.litter:
             return None
     return pictures

@@ -78,7 +78,7 @@ class PageReader:
         picture, page = _read(picture, corners, form, page)
         if not form.sheet:
             return _loose(picture, f"is the test page, and {trial.verdict_on(page)}", has_a_code=True, is_litter=True)
-        marked_id = next((part.text for part in page.parts if part.label == STUDENT_ID), "")
+        marked_id = next((part.text for part in page.parts if part.label == STUDENT_ID and part.text.isalnum()), "")
         answers = tuple(part for part in page.parts if part.label not in (NAME, STUDENT_ID))
         page = replace(page, parts=answers, size=picture.size)
         return Sight(page=page, picture=_jpeg(picture), has_a_code=True, student=form.student, marked_id=marked_id)

@@ -1,5 +1,6 @@
 """The pages of a PDF or a picture file, in grey, at about the resolution that the reader works at."""
 
+import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -17,7 +18,7 @@ MOST_PAGES = 5000  # in one file
 MOST_PIXELS = 80_000_000  # an A4 page at 600 dpi has 35 million, and a phone's photo up to 64
 _TOO_LARGE = f"is over the limit of {MOST_PIXELS // 1_000_000} million pixels"
 _DAMAGED = "is damaged, or is no picture"
-_DAMAGE = (OSError, ValueError, EOFError, SyntaxError, TypeError, pdfium.PdfiumError)
+_DAMAGE = (OSError, ValueError, EOFError, SyntaxError, TypeError, LookupError, struct.error, pdfium.PdfiumError)
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP")
 _PDF = b"%PDF"
 
@@ -55,9 +56,9 @@ def picture_of(source: Source, index: int, length: int) -> Image.Image:
 @contextmanager
 def _refusing() -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
+        with warnings.catch_warnings(action="ignore"):  # Pillow's, on odd tags and on sizes that are refused here
             yield
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+    except Image.DecompressionBombError as error:
         raise RefusedError(_TOO_LARGE) from error
     except _DAMAGE as error:
         raise RefusedError(_DAMAGED) from error

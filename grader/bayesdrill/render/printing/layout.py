@@ -66,7 +66,7 @@ def id_bubbles(ids: Sequence[str]) -> Bubbles | None:
     length = max(map(len, ids), default=0)
     letters = sorted({sign for student in ids for sign in student.upper()} - set(digits))
     are_alike = all(len(student) == length for student in ids) and len(letters) <= _MOST_LETTERS_IN_IDS
-    if not 0 < length <= _LONGEST_ID or (letters and not are_alike):
+    if not 0 < length <= _LONGEST_ID or (letters and not are_alike) or not all(map(str.isalnum, ids)):
         return None
     return Bubbles(options=(*digits, *letters), rows=tuple(f"{place}." for place in range(1, length + 1)), unmarked="?")
 

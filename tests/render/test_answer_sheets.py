@@ -1,0 +1,50 @@
+from random import Random
+
+import pytest
+
+import scanning
+from bayesdrill.authoring.bank import built_in
+from bayesdrill.course.assignment import Assignment, Choice, Slot
+from bayesdrill.course.sheet import Plan
+from bayesdrill.intake.students import Student
+from bayesdrill.platforms.scans.forms import Form, PageCode
+from bayesdrill.platforms.scans.pages import PageReader
+from bayesdrill.render.printing.answer_sheet import answer_sheet_document
+from bayesdrill.render.printing.layout import SIZES, id_bubbles, lay_out_unnamed, requests_of
+from bayesdrill.render.printing.pdf import Printing
+from bayesdrill.render.printing.typesetting import typeset
+
+
+@pytest.mark.slow
+def test_every_part_of_the_bank_reads_as_blank_and_then_as_its_key(tmp_path):
+    lang, paper = "pt", "letter"
+    plan = Plan(
+        Assignment(title="All", language=lang, slots=tuple(Slot((Choice(it),), 1.0) for it in built_in())), tmp_path
+    )
+    sheet = plan.sheet_of(Student("1"), plan.draw("seed", "1"))
+    questions = {problem.label(asked): asked for problem in sheet.problems for asked in problem.typed_questions}
+    # Parts that need the same place would show nothing new.
+    requests = list({(it.caption, it.bubbles, it.height): it for it in requests_of(sheet)}.values())
+    pages = lay_out_unnamed(requests, SIZES[paper], id_bubbles(["a12345678901"]))
+    form, code = Form(sheet="S", size=SIZES[paper], pages=pages), PageCode(run="0123abcd", form="WHOLEBNK", page=0)
+    pdf = typeset(answer_sheet_document(sheet.assignment, form, code, requests, Printing(paper=paper), "S"))
+    reader = PageReader(run=code.run, forms={code.form: form})
+
+    for number, printed in enumerate(pages, 1):
+        page = scanning.Page(scanning.printed_page(pdf, number, 150), 150, Random(number))
+        assert reader((scanning.as_file(page.picture), 0)).page.is_blank
+        fields = [field for field in printed.fields if field.label in questions]
+        for field in fields:
+            asked = questions[field.label]
+            scanning.fill_in(page, field, asked.kind.write(asked.key, lang) if field.bubbles else "1")
+        for field, part in zip(fields, reader((scanning.as_file(page.picture), 0)).page.parts, strict=True):
+            asked = questions[field.label]
+            assert asked.kind.read(part.text, lang).value == asked.key if field.bubbles else part.doubt == "written"
+
+
+@pytest.mark.parametrize(
+    ("ids", "rows"), [(["7", "1204"], 4), (["a12", "a34"], 3), (["ana", "bruno"], 0), (["1" * 13], 0), (["1-2"], 0)]
+)
+def test_only_ids_that_can_be_marked_get_bubbles(ids, rows):
+    bubbles = id_bubbles(ids)
+    assert (len(bubbles.rows) if bubbles else 0) == rows
