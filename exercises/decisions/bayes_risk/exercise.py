@@ -39,6 +39,7 @@ def draw_rising(rng: Random) -> tuple[Rational, ...]:
 class BayesRisk(Exercise):
     level = "advanced"
     minutes = 18
+    shares_stories = "losses"
 
     story: str
     miss: int

@@ -37,6 +37,7 @@ def tabulated(z: Rational) -> Rational:
 class ErrorTradeoff(Exercise):
     level = "intermediate"
     minutes = 15
+    shares_stories = "losses"
 
     story: str
     family: str

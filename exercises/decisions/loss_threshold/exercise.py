@@ -29,6 +29,7 @@ MISS, FALSE_ALARM = symbols("c_m c_f", positive=True)
 class LossThreshold(WithPriors):
     level = "intermediate"
     minutes = 10
+    shares_stories = "losses"
 
     story: str
     miss: int

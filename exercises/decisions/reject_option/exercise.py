@@ -23,6 +23,7 @@ def draw_posterior(rng: Random, top: int) -> tuple[Rational, ...]:
 class RejectOption(Exercise):
     level = "intermediate"
     minutes = 10
+    shares_stories = "three classes"
 
     story: str
     error_cost: int

@@ -14,6 +14,7 @@ from ...shared.classifiers import TWO_CLASS_STORIES, Layout
 
 class ConfusionMatrix(Exercise):
     minutes = 8
+    shares_stories = "two classes"
 
     story: str
     layout: str

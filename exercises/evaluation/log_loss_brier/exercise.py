@@ -31,6 +31,7 @@ BrierForm = Annotated[Literal["positive", "summed"], "the Brier score of the pos
 class LogLossBrier(Exercise):
     level = "intermediate"
     minutes = 14
+    shares_stories = "two classes"
 
     story: str
     outcomes: tuple[bool, ...]

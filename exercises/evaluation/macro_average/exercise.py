@@ -20,6 +20,7 @@ PROFILES = (((90, 180), (0.8, 0.95)), ((35, 60), (0.5, 0.8)), ((14, 28), (0.2, 0
 class MacroAverage(Exercise):
     level = "intermediate"
     minutes = 14
+    shares_stories = "three classes"
 
     story: str
     layout: str

@@ -18,6 +18,7 @@ BINS = ((14, 20, 1), (30, 37, 1), (63, 70, -1), (80, 86, -1))
 class Reliability(Exercise):
     level = "intermediate"
     minutes = 12
+    shares_stories = "two classes"
 
     story: str
     counts: tuple[int, ...]

@@ -20,6 +20,7 @@ Scores = tuple[Rational, ...]
 class RocAuc(Exercise):
     level = "intermediate"
     minutes = 12
+    shares_stories = "two classes"
 
     story: str
     positives: Scores  # each class's scores, highest first

@@ -20,6 +20,7 @@ Counts = tuple[int, ...]
 
 class TfIdf(Exercise):
     minutes = 14
+    shares_stories = "texts"
 
     story: str
     training: tuple[Document, ...]

@@ -40,6 +40,7 @@ def rough_score(prior: float, x: Point, mean: Point, covariance: Covariance, *, 
 class FullVsDiagonal(Exercise):
     level = "advanced"
     minutes = 20
+    shares_stories = "planes"
 
     story: str
     prior: Chance

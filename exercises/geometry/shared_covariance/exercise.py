@@ -20,6 +20,7 @@ CHANGES = {"both_naive": (0, 0), "both_flipped": (-1, -1), "one_naive": (0, 1), 
 class SharedCovariance(Exercise):
     level = "advanced"
     minutes = 18
+    shares_stories = "planes"
 
     story: str
     prior: Chance

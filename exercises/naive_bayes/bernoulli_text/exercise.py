@@ -18,6 +18,7 @@ VOCABULARY = 4
 class BernoulliText(TextExercise, WithPriors):
     family = "bernoulli"
     minutes = 14
+    shares_stories = "texts"
 
     @classmethod
     def draw(cls, rng: Random, *, alpha: Alpha = S.One, smooth_priors: SmoothPriors = False) -> Self:

@@ -25,6 +25,7 @@ from ...shared.signs import SIGN_STORIES, Rates, draw_rates
 class DuplicatedFeature(WithPriors):
     level = "intermediate"
     minutes = 10
+    shares_stories = "signs"
 
     story: str
     prior: Chance

@@ -21,6 +21,7 @@ def root(number: Expr) -> Expr:
 
 class GaussianFit(GaussianColumn):
     minutes = 12
+    shares_stories = "tables"
 
     @classmethod
     def draw(cls, rng: Random, *, variance: Variance = "sample") -> Self:

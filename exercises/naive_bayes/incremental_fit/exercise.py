@@ -20,6 +20,7 @@ Counts = tuple[Expr | int, ...]
 class IncrementalFit(WithPriors):
     level = "intermediate"
     minutes = 14
+    shares_stories = "tables"
 
     story: str
     old_counts: tuple[tuple[int, ...], ...]  # by class, then by value

@@ -21,6 +21,7 @@ Guess = Literal["uniform", "prior"]
 class MixedPosterior(GaussianColumn, WithPriors):
     level = "intermediate"
     minutes = 20
+    shares_stories = "tables"
 
     rows: tuple[Row, ...]  # each class's sample is dealt out to its rows in order
     query: Row

@@ -19,6 +19,7 @@ Sizes = Sequence[Expr | int]
 class MultinomialText(TextExercise, WithPriors):
     family = "multinomial"
     minutes = 15
+    shares_stories = "texts"
 
     @classmethod
     def draw(cls, rng: Random, *, alpha: Alpha = S.One, smooth_priors: SmoothPriors = False) -> Self:

@@ -24,6 +24,7 @@ from ...shared.signs import SIGN_STORIES, Rates, draw_rates
 
 class PosteriorGiven(WithPriors):
     minutes = 8
+    shares_stories = "signs"
 
     story: str
     prior: Chance

@@ -15,6 +15,7 @@ from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
 class PosteriorTable(WithPriors):
     minutes = 12
+    shares_stories = "tables"
 
     story: str
     rows: tuple[Row, ...]

@@ -15,6 +15,7 @@ from ...shared.prediction import CLASSES, likelier
 class PriorShift(Exercise):
     level = "intermediate"
     minutes = 10
+    shares_stories = "losses"
 
     story: str
     old_prior: Chance

@@ -44,6 +44,7 @@ def draw_opened(rng: Random, dag: eb.Dag, meetings: Sequence[Nodes]) -> Claim:
 class DSeparation(Exercise):
     level = "intermediate"
     minutes = 12
+    shares_stories = "networks"
 
     story: str
     parents: Parents

@@ -18,6 +18,7 @@ EVIDENCE = {"G": True, "H": True}
 class Enumeration(NetworkExercise):
     level = "intermediate"
     minutes = 20
+    shares_stories = "networks"
 
     query: str
     kept: str

@@ -18,6 +18,7 @@ EFFECT = (("0.9", "0.99"), ("0.55", "0.85"), ("0.55", "0.85"), ("0.01", "0.08"))
 class ExplainingAway(NetworkExercise, WithPriors):
     level = "intermediate"
     minutes = 12
+    shares_stories = "networks"
 
     query: str
     news: bool

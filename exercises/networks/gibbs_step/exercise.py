@@ -17,6 +17,7 @@ from ...shared.prediction import Numbers
 class GibbsStep(nets.NetworkExercise):
     level = "advanced"
     minutes = 12
+    shares_stories = "networks"
 
     node: str
     state: State

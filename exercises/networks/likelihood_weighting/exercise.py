@@ -17,6 +17,7 @@ from ...shared.prediction import Numbers
 class LikelihoodWeighting(nets.NetworkExercise):
     level = "intermediate"
     minutes = 15
+    shares_stories = "networks"
 
     query: str
     evidence: State

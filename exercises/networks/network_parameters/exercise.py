@@ -18,6 +18,7 @@ NODES = tuple("ABCDGH")
 
 class NetworkParameters(Exercise):
     minutes = 10
+    shares_stories = "networks"
 
     story: str
     parents: Parents

@@ -15,6 +15,7 @@ from ...shared.networks import State
 
 class RejectionSampling(nets.NetworkExercise):
     minutes = 15
+    shares_stories = "networks"
 
     query: str
     evidence: State

@@ -18,6 +18,7 @@ Order = tuple[str, ...]
 class VariableElimination(NetworkExercise):
     level = "advanced"
     minutes = 25
+    shares_stories = "networks"
 
     query: str
     sign: str

@@ -19,6 +19,7 @@ PATTERNS = tuple(product((1, 0), repeat=3))
 class ChainRule(WithPriors):
     level = "intermediate"
     minutes = 15
+    shares_stories = "signs"
 
     story: str
     rows: tuple[tuple[int, ...], ...]  # three signs, and how many cases of each class show that pattern

@@ -35,6 +35,7 @@ def queries_with(rows: tuple[Row, ...], zeros: tuple[bool, bool]) -> list[Row]:
 
 class ZeroFrequency(WithPriors):
     minutes = 14
+    shares_stories = "tables"
 
     story: str
     rows: tuple[Row, ...]

@@ -1,9 +1,11 @@
 """The class that every exercise extends."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cached_property, partial
 from inspect import get_annotations
 from pathlib import Path
+from random import Random
 from types import FunctionType
 from typing import Any, ClassVar, Literal, Self
 
@@ -37,6 +39,7 @@ class Exercise(Givens):
     level: ClassVar[Level] = "basic"
     minutes: ClassVar[int] = 5
     template: ClassVar[Path | None] = None  # one template for both languages, in place of en.md.j2 and pt.md.j2
+    shares_stories: ClassVar[str] = ""  # exercises with the same name here tell the same stories
 
     parts: ClassVar[dict[str, Part[Any]]] = {}
     mistakes: ClassVar[dict[str, WrongStep]] = {}
@@ -71,6 +74,14 @@ class Exercise(Givens):
     def handout_files(self, lang: Lang, allowed: Sequence[str] = ()) -> dict[str, str]:
         """Files that go out beside the sheet, by name, such as a program's starter, which may import `allowed`."""
         return {}
+
+    def unrepeatable(self) -> list[Hashable]:
+        """What a sheet should show only once: the given `story`, or else these very numbers."""
+        return [repr(self._givens.get("story", self._givens))]
+
+    def avoiding(self, printed: Counter[Hashable], rng: Random) -> Self:
+        """This draw, with what the sheet has `printed` already exchanged. Only a pool can do so without a new draw."""
+        return self
 
     def keys(self) -> dict[str, Any]:
         """The answer to each part that is asked, in order."""

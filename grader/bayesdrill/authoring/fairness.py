@@ -1,7 +1,7 @@
 """Only fair variants are issued: sound work is accepted, and no known mistake is."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from bayesdrill.answers import Kind
 from bayesdrill.answers.numerals import as_float
 from bayesdrill.answers.precision import ASKED_DIGITS, FEWEST_DIGITS
-from bayesdrill.authoring.drawing import Redraw, require
+from bayesdrill.authoring.drawing import Redraw
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.givens import Givens
 from bayesdrill.authoring.steps import Misfit
@@ -41,29 +41,41 @@ def redrawing(draw: Callable[[], G], refusals: Counter[str] | None = None) -> G:
     raise UserError(f"no fair variant in {MOST_DRAWS} draws; {count} were refused because {reason}")
 
 
-def require_fair(exercise: Exercise, tolerance: Fraction) -> None:
-    """Raise `Redraw` unless every student who gets these givens can be marked fairly."""
-    exercise.check()
+def require_fair(exercise: Exercise, tolerance: Fraction, waived: Collection[str] = ()) -> None:
+    """Raise `Redraw` unless every student who gets these givens can be marked fairly, but for what is `waived`."""
+    for objection in objections(exercise, tolerance):
+        if objection not in waived:
+            raise Redraw(objection)
+
+
+def objections(exercise: Exercise, tolerance: Fraction) -> Iterator[str]:
+    """Each way in which these givens are unfair. Givens that leave a part with no key, as a tie does, raise instead."""
+    try:
+        exercise.check()
+    except Redraw as refusal:
+        yield str(refusal)
     students = _RoundingStudents(exercise)
     for name, key in exercise.keys().items():
         kind = exercise.parts[name].kind(exercise)
         if not kind.in_range(key):
             raise Misfit(f"{name} is {key}, which is no valid {kind.name}", exercise.parts[name].function)
         reached = students.work_out(name, kind, key)
-        if kind.is_quantity:
+        if reached.stepwise is None:
+            yield f"{name} cannot be worked from rounded steps"
+        elif kind.is_quantity:
             if reached.stepwise is not key:
                 typed = kind.rounded(reached.stepwise, ASKED_DIGITS)
-                accepted = kind.accepts(typed, key, rounded=not kind.whole, tolerance=tolerance)
-                require(accepted, f"{name} is missed when each step is rounded to three digits")
+                if not kind.accepts(typed, key, rounded=not kind.whole, tolerance=tolerance):
+                    yield f"{name} is missed when each step is rounded to three digits"
             for mistake, value in exercise.wrong_answers(name, that_must_show=True).items():
-                accepted = would_be_accepted(value, kind, reached.by_anyone, tolerance)
-                require(not accepted, f"the mistake {mistake} would be accepted")
+                if would_be_accepted(value, kind, reached.by_anyone, tolerance):
+                    yield f"the mistake {mistake} would be accepted"
         elif kind.symbolic:
             for mistake, value in exercise.wrong_answers(name, that_must_show=True).items():
-                require(not kind.same(value, key), f"the mistake {mistake} would be accepted")
-        else:
-            unchanged = all(value == key for value in reached.by_anyone)
-            require(unchanged, f"{name} changes when earlier steps are rounded")
+                if kind.same(value, key):
+                    yield f"the mistake {mistake} would be accepted"
+        elif any(value != key for value in reached.by_anyone):
+            yield f"{name} changes when earlier steps are rounded"
 
 
 class _Reached(NamedTuple):
@@ -88,8 +100,8 @@ class _RoundingStudents:
         """What they get for the next part."""
         inputs = self._exercise.inputs(name)
         reached = self._from_inputs(name, inputs, key) if inputs else _Reached(stepwise=key, by_anyone=[key])
-        require(reached.stepwise is not None, f"{name} cannot be worked from rounded steps")
-        self._earlier[name] = _Answered(kind=kind, key=key, stepwise=reached.stepwise)
+        stepwise = key if reached.stepwise is None else reached.stepwise
+        self._earlier[name] = _Answered(kind=kind, key=key, stepwise=stepwise)
         return reached
 
     def _from_inputs(self, name: str, inputs: list[str], key: Any) -> _Reached:

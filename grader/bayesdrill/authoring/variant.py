@@ -1,10 +1,12 @@
 """Variants, from which every sheet, key, export and mark is made: drawing one, storing it and reading it back."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from random import Random
 from string import ascii_lowercase
 from typing import Any, Self
@@ -16,13 +18,18 @@ from bayesdrill.answers.numerals import write_decimal
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.authoring.drawing import Redraw
 from bayesdrill.authoring.exercise import Exercise
-from bayesdrill.authoring.fairness import redrawing, require_fair, would_be_accepted
+from bayesdrill.authoring.fairness import MOST_DRAWS, objections, redrawing, require_fair, would_be_accepted
 from bayesdrill.authoring.givens import convert, impossibilities
 from bayesdrill.authoring.notation import SHOWN_DIGITS
 from bayesdrill.authoring.texts import sections
 from bayesdrill.authoring.texts.wording import Wording
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang
+from exactbayes import NoAnswer
+
+_DRAWS_TO_SEE_EVERY_STORY = 40
+_SAMPLES_AS_WRITTEN = 60
+_OFTEN_ENOUGH = 4  # of those samples, for every student's draws to get there too
 
 
 @dataclass(frozen=True)
@@ -62,8 +69,11 @@ class Recipe:
         options: Mapping[str, Any] | None = None,
         givens: Mapping[str, Any] | None = None,
         tolerance: Fraction = TOLERANCE,
+        *,
+        as_written: bool = False,
     ) -> None:
         self.entry = entry
+        self.as_written = as_written
         self.tolerance = tolerance
         types = {name: option.annotation for name, option in entry.exercise.options().items()}
         try:
@@ -78,23 +88,68 @@ class Recipe:
     def draw(self, rng: Random, lang: Lang, refusals: Counter[str] | None = None) -> "Variant":
         """A fair variant. The numbers depend on `rng` alone, not on the language."""
         with self.entry.blaming_author():
-            exercise = redrawing(lambda: self._draw_once(rng), refusals)
+            exercise = redrawing(lambda: self._fair(self._candidate(rng)), refusals)
         return Variant(self.entry, exercise, lang)
 
-    def _draw_once(self, rng: Random) -> Exercise:
+    def draw_unlike(self, printed: Counter[Hashable], rng: Random, lang: Lang) -> "Variant":
+        """A fair variant that repeats as little as it can of what the sheet has `printed`."""
+
+        def repeats(exercise: Exercise) -> int:
+            return sum(printed[each] for each in exercise.unrepeatable())
+
+        best = self.draw(rng, lang).exercise
+        no_better = 0  # draws in a row
+        with self.entry.blaming_author():
+            for _ in range(MOST_DRAWS):
+                if not repeats(best) or no_better == _DRAWS_TO_SEE_EVERY_STORY:
+                    break
+                with suppress(Redraw, NoAnswer):
+                    other = self._candidate(rng).avoiding(printed, rng).pinned(self.givens)
+                    if repeats(other) < repeats(best):
+                        no_better = 0
+                        best = self._fair(other)
+                    else:
+                        no_better += 1
+        return Variant(self.entry, best, lang)
+
+    @cached_property
+    def waived(self) -> tuple[str, ...]:
+        """The objections that givens taken as written bring with them. The givens that are drawn may add none."""
+        if not self.as_written:
+            return ()
+        rng = Random(0)
+
+        def sample() -> tuple[str, ...]:
+            exercise = self._candidate(rng)
+            with self._trying_pins():
+                return tuple(dict.fromkeys(objections(exercise, self.tolerance)))
+
+        with self.entry.blaming_author():
+            samples = Counter(redrawing(sample) for _ in range(_SAMPLES_AS_WRITTEN))
+        within_reach = [found for found, count in samples.items() if count >= _OFTEN_ENOUGH]
+        return min(within_reach, key=len) if within_reach else tuple(dict.fromkeys(chain(*samples)))
+
+    def _candidate(self, rng: Random) -> Exercise:
         exercise = self.entry.exercise.draw(rng, **self.options)
         if not isinstance(exercise, Exercise):
             raise TypeError("draw must end with `return cls(...)`")
-        if not self.givens:
-            require_fair(exercise, self.tolerance)
-            return exercise
+        return exercise.pinned(self.givens) if self.givens else exercise
+
+    def _fair(self, exercise: Exercise) -> Exercise:
+        waived = self.waived
+        with self._trying_pins():
+            require_fair(exercise, self.tolerance, waived)
+        return exercise
+
+    @contextmanager
+    def _trying_pins(self) -> Iterator[None]:
+        """Pinned givens may not go with one draw's others, as with lists of unequal lengths."""
         try:
-            pinned = exercise.pinned(self.givens)
-            require_fair(pinned, self.tolerance)
+            yield
         except (ArithmeticError, LookupError, ValueError) as error:
-            # The pinned givens may not go with this draw's others, as with lists of unequal lengths.
+            if not self.givens:
+                raise
             raise Redraw(str(error)) from error
-        return pinned
 
 
 class Variant:

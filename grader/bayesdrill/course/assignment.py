@@ -27,10 +27,11 @@ class Choice(msgspec.Struct, frozen=True):
     path: str = ""
     options: dict[str, Any] = {}
     givens: dict[str, Any] = {}
+    as_written: bool = False  # whether the givens stand although fairness would refuse them
 
     @property
     def identity(self) -> bytes:
-        """All that decides its numbers, and nothing of where it stands."""
+        """What it asks for, and nothing of where it stands."""
         return msgspec.json.encode((self.id, self.options, self.givens), order="sorted")
 
 

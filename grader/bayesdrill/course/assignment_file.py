@@ -18,7 +18,7 @@ from bayesdrill.basics.settings import Place, TomlFile
 from bayesdrill.course.assignment import MOST_EXERCISES, Assignment, Choice, Settings, Slot, letter, names_part
 
 DEFAULT_POINTS = 10.0
-_CHOICE_SETTINGS = ("id", "path", "options", "givens")
+_CHOICE_SETTINGS = ("id", "path", "options", "givens", "as_written")
 _SLOT_SETTINGS = ("points", "drop", "full_credit", "bonus", "one_of")
 _ISO_DAY = r"\d{4}-\d\d-\d\d"
 
@@ -30,6 +30,7 @@ class _Table(msgspec.Struct):
     path: str = ""
     options: dict[str, Any] = {}
     givens: dict[str, Any] = {}
+    as_written: bool = False
     points: Annotated[float, Meta(ge=0, le=10**6)] = DEFAULT_POINTS
     drop: tuple[str, ...] = ()
     full_credit: tuple[str, ...] = ()
@@ -99,11 +100,15 @@ def _try_pins(file: TomlFile, assignment: Assignment) -> None:
     for index, slot in enumerate(assignment.slots):
         for choice in (choice for choice in slot.choices if choice.givens):
             entry = find(choice.path or choice.id, file.path.parent)
-            recipe = Recipe(entry, choice.options, choice.givens, assignment.rules.tolerance)
+            recipe = Recipe(
+                entry, choice.options, choice.givens, assignment.rules.tolerance, as_written=choice.as_written
+            )
             try:
                 recipe.draw(Random(0), assignment.language).statement()
             except UserError as error:
                 message = f"{entry.id} cannot be set with these givens: {error.message}"
+                if not choice.as_written:
+                    message += ". If they are only unfair, as_written = true sets them all the same."
                 raise file.error(message, "exercise", index, "givens") from None
 
 
@@ -183,8 +188,17 @@ def _choice(file: TomlFile, raw: dict[str, Any], place: Place) -> Choice:
         if name in Settings.__struct_fields__:
             hint = " It is a setting of the whole assignment: move it above the first [[exercise]]."
         raise file.error(f"{entry.id} has no setting or option {name!r}.{hint}", *place, name)
+    if table.as_written and not table.givens:
+        message = (
+            "as_written is for pinned givens, and there are none here. For a quad, it goes in the quad's own file."
+        )
+        raise file.error(message, *place, "as_written")
     choice = Choice(
-        id=entry.id, path="" if entry.built_in else reference, options=table.options | loose, givens=table.givens
+        id=entry.id,
+        path="" if entry.built_in else reference,
+        options=table.options | loose,
+        givens=table.givens,
+        as_written=table.as_written,
     )
     try:
         Recipe(entry, choice.options, choice.givens)

@@ -1,8 +1,8 @@
 """A student's whole problem set, and the plan from which such sheets are drawn and restored."""
 
 import hmac
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -160,23 +160,55 @@ class Plan:
     @cached_property
     def recipes(self) -> list[list[Recipe]]:
         """For each exercise of the sheet, those among which it is chosen."""
-        tolerance = self.assignment.rules.tolerance
         return [
-            [Recipe(self._entry(number, choice), choice.options, choice.givens, tolerance) for choice in slot.choices]
+            [self._recipe(number, choice) for choice in slot.choices]
             for number, slot in enumerate(self.assignment.slots, 1)
         ]
 
+    def notes(self) -> Iterator[str]:
+        """What fairness has against the givens that are set as written."""
+        for number, recipes in enumerate(self.recipes, 1):
+            for recipe in recipes:
+                if recipe.waived:
+                    reasons = "; ".join(recipe.waived)
+                    yield f"Note: exercise {number}, {recipe.entry.id}, is set as written, although {reasons}."
+
     def draw(self, secret: str, owner: str) -> list[Variant]:
-        """The variants of a student, or of a spare sheet's code."""
-        variants = []
-        seen: Counter[bytes] = Counter()
-        for slot, recipes in zip(self.assignment.slots, self.recipes, strict=True):
-            # A name that stays the same when other exercises come, go or move.
-            name = b"|".join(choice.identity for choice in slot.choices)
-            seen[name] += 1
-            rng = Random(keyed_hash(secret, self.assignment.title, owner, name.decode(), seen[name]))
-            variants.append(rng.choice(recipes).draw(rng, self.assignment.language))
-        return variants
+        """The variants of a student, or of a spare sheet's code. Nothing repeats among them where there is a choice."""
+        variants = {}
+        names: Counter[str] = Counter()
+        chosen: Counter[bytes] = Counter()
+        printed: defaultdict[str, Counter[Hashable]] = defaultdict(Counter)  # by exercise, or by shared stories
+        for place, name in self._drawing_order:
+            names[name] += 1
+            rng = Random(keyed_hash(secret, self.assignment.title, owner, name, names[name]))
+            identities = [choice.identity for choice in self.assignment.slots[place].choices]
+            least = min(chosen[identity] for identity in identities)
+            index = rng.choice([index for index, identity in enumerate(identities) if chosen[identity] == least])
+            chosen[identities[index]] += 1
+
+            recipe = self.recipes[place][index]
+            so_far = printed[recipe.entry.exercise.shares_stories or recipe.entry.id]
+            variants[place] = recipe.draw_unlike(so_far, rng, self.assignment.language)
+            so_far.update(variants[place].exercise.unrepeatable())
+        return [variants[place] for place in sorted(variants)]
+
+    @cached_property
+    def _drawing_order(self) -> list[tuple[int, str]]:
+        """Each slot's place, and a name for its seed. Neither the names nor their order change when slots move.
+
+        Those with the least choice draw first, so that the others can avoid them.
+        """
+        ranked = []
+        for place, slot in enumerate(self.assignment.slots):
+            name = b"|".join(choice.identity for choice in slot.choices).decode()
+            settings = len(slot.choices[0].givens) + len(slot.choices[0].options)
+            ranked.append((len(slot.choices), -settings, name, place))
+        return [(place, name) for _, _, name, place in sorted(ranked)]
+
+    def _recipe(self, number: int, choice: Choice) -> Recipe:
+        entry, tolerance = self._entry(number, choice), self.assignment.rules.tolerance
+        return Recipe(entry, choice.options, choice.givens, tolerance, as_written=choice.as_written)
 
     def problem(self, number: int, frozen: FrozenVariant) -> Problem:
         variant = Variant.thaw(frozen, self.entry(number, frozen.exercise), self.assignment.language)

@@ -61,11 +61,11 @@ def generate(
         pages.draw(newcomers, options.progress)
     rewritten = write_handouts(run, formats, options.progress)
 
-    notices = []
+    notices = list(run.plan.notes()) if newcomers else []
     if run.assignment != assignment:
         source = Source(plan=run.plan_with(assignment), path=path)
         grading = regrade(IssuedClass(run), source, options).grading
-        notices = [*_moves_in(grading), *filter(None, [grading.offer_to_reissue])]
+        notices += [*_moves_in(grading), *filter(None, [grading.offer_to_reissue])]
         rewritten += write_handouts(run, formats, options.progress)
     new = {student.id for student in newcomers}
     return Generated(

@@ -1,6 +1,7 @@
 """True/false quads: four statements on a theme, with all 16 patterns equally likely."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Hashable, Mapping
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -69,6 +70,7 @@ class _ThemeFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     title: Text
     statement: list[Statement]
     kind: str = "quad"
+    as_written: bool = False
 
 
 class Theme:
@@ -78,13 +80,41 @@ class Theme:
         file = TomlFile(path)
         content = file.convert(_ThemeFile)
         self.title = content.title
+        self.as_written = content.as_written
         self.statements: dict[str, Statement] = {}
         self.claims: dict[str, type[Claim]] = {}
         for index, statement in enumerate(content.statement):
             self._add(statement, index, claims or {}, file)
-        for affirms, wording in ((True, "true"), (False, "false")):
-            if self._independent_statements(affirms) < QUAD_SIZE:
-                raise file.error(f"at least four statements need a `{wording}` wording, or the key could be guessed")
+        if self.as_written:
+            self._require_one_block(file)
+        else:
+            self._require_every_pattern(file)
+
+    def draw_items(self, rng: Random, theme: str, printed: Counter[Hashable]) -> tuple[IssuedStatement, ...]:
+        """Four statements, of those that the sheet has `printed` least."""
+        if self.as_written:
+            return tuple(self.draw_item(rng, name, bool(it.true)) for name, it in self.statements.items())
+        # The pattern is drawn first and apart from the statements, so nothing on the sheet hints at it.
+        pattern = [rng.random() < 0.5 for _ in range(QUAD_SIZE)]
+        unused = dict(self.statements)
+        items = []
+        for wanted in pattern:
+            # The pattern gives way only where keeping to it would repeat a statement.
+            costs = {
+                (name, truth): (printed[theme, name], printed[theme, name, truth], truth != wanted)
+                for name, statement in unused.items()
+                for truth in (True, False)
+                if statement.wording(truth)
+            }
+            if all(truth != wanted for _, truth in costs):
+                raise Redraw("the theme has too few statements")
+            least = min(costs.values())
+            chosen, truth = rng.choice([worded for worded, cost in costs.items() if cost == least])
+            group = unused.pop(chosen).group
+            if group is not None:
+                unused = {name: other for name, other in unused.items() if other.group != group}
+            items.append(self.draw_item(rng, chosen, truth))
+        return tuple(items)
 
     def draw_item(self, rng: Random, name: str, truth: bool) -> IssuedStatement:
         """The statement, worded so that it has this truth."""
@@ -124,6 +154,22 @@ class Theme:
                 raise file.error(f"no Claim class is called {statement.claim}", "statement", index, "claim")
             self.claims[name] = claims[statement.claim]
         self.statements[name] = statement
+
+    def _require_one_block(self, file: TomlFile) -> None:
+        if len(self.statements) != QUAD_SIZE:
+            message = f"as_written needs exactly four statements, and this file has {len(self.statements)}"
+            raise file.error(f"{message}. Give each block a file of its own.", "as_written")
+        for index, statement in enumerate(self.statements.values()):
+            if statement.true and statement.false:
+                raise file.error("with as_written, a statement has one wording: `true` or `false`", "statement", index)
+
+    def _require_every_pattern(self, file: TomlFile) -> None:
+        for affirms, wording in ((True, "true"), (False, "false")):
+            if self._independent_statements(affirms) < QUAD_SIZE:
+                raise file.error(
+                    f"at least four statements need a `{wording}` wording, or the key could be guessed. "
+                    "To set four statements just as they stand, write as_written = true above them."
+                )
 
     def _independent_statements(self, affirms: bool) -> int:
         """How many statements with this wording can stand in one quad."""
@@ -182,21 +228,16 @@ class QuadExercise(Exercise):
 
     @classmethod
     def draw(cls, rng: Random, *, theme: Any = "") -> Self:
-        pool = cls.theme_named(theme)
-        # The pattern is drawn first and apart from the statements, so nothing on the sheet hints at it.
-        pattern = [rng.random() < 0.5 for _ in range(QUAD_SIZE)]
-        unused = dict(pool.statements)
-        items = []
-        for truth in pattern:
-            fitting = [name for name, statement in unused.items() if statement.wording(truth)]
-            if not fitting:
-                raise Redraw("the theme has too few statements")
-            chosen = rng.choice(fitting)
-            group = unused.pop(chosen).group
-            if group is not None:
-                unused = {name: other for name, other in unused.items() if other.group != group}
-            items.append(pool.draw_item(rng, chosen, truth))
-        return cls(theme=theme, items=tuple(items))
+        return cls(theme=theme, items=cls.theme_named(theme).draw_items(rng, theme, Counter()))
+
+    def unrepeatable(self) -> list[Hashable]:
+        """The theme, its four statements, and the wording that each has here."""
+        statements = [(self.theme, item.statement) for item in self.items]
+        wordings = [(self.theme, item.statement, self.pool.is_true(item)) for item in self.items]
+        return [self.theme, *statements, *wordings]
+
+    def avoiding(self, printed: Counter[Hashable], rng: Random) -> Self:
+        return self.pinned({"items": self.pool.draw_items(rng, self.theme, printed)})
 
     @cached_property
     def pool(self) -> Theme:

@@ -1,5 +1,7 @@
 """Exercises that need no Python: a quad, a multiple-choice or an open question, from one TOML file."""
 
+from collections import Counter
+from collections.abc import Hashable
 from pathlib import Path
 from random import Random
 from string import ascii_uppercase
@@ -77,10 +79,19 @@ def _choice(content: _ChoiceFile) -> type[Exercise]:
 
         @classmethod
         def draw(cls, rng: Random) -> Self:
-            question = rng.choice(content.question)
+            return cls.asking(rng.choice(content.question), rng)
+
+        @classmethod
+        def asking(cls, question: _Choice, rng: Random) -> Self:
             alternatives = [question.right, *question.wrong]
             rng.shuffle(alternatives)
             return cls(text=question.text, alternatives=tuple(alternatives))
+
+        def unrepeatable(self) -> list[Hashable]:
+            return [content.question.index(self.question)]
+
+        def avoiding(self, printed: Counter[Hashable], rng: Random) -> Self:
+            return self.asking(content.question[_least_printed(len(content.question), printed, rng)], rng)
 
         @shown
         def words(self) -> Any:
@@ -95,6 +106,12 @@ def _choice(content: _ChoiceFile) -> type[Exercise]:
             return ascii_uppercase[self.alternatives.index(self.question.right)]
 
     return MultipleChoice
+
+
+def _least_printed(questions: int, printed: Counter[Hashable], rng: Random) -> int:
+    """The place of a question that the sheet has shown least often."""
+    least = min(printed[place] for place in range(questions))
+    return rng.choice([place for place in range(questions) if printed[place] == least])
 
 
 def _issued_choice(questions: list[_Choice], text: Text, alternatives: tuple[Text, ...]) -> _Choice:
@@ -122,6 +139,12 @@ def _open(content: _OpenFile) -> type[Exercise]:
         @classmethod
         def draw(cls, rng: Random) -> Self:
             return cls(place=rng.randrange(len(content.question)))
+
+        def unrepeatable(self) -> list[Hashable]:
+            return [self.place]
+
+        def avoiding(self, printed: Counter[Hashable], rng: Random) -> Self:
+            return type(self)(place=_least_printed(len(content.question), printed, rng))
 
         @shown
         def words(self) -> Any:

@@ -32,7 +32,9 @@ def draw_quiz(
 ) -> Quiz:
     """So many variants of each exercise that the LMS can mark, with remarks on all that it cannot."""
     secret = secrets.token_hex(32) if seed is None else seed
-    plans, remarks = _without_programs(Plan(assignment, source.parent))
+    whole = Plan(assignment, source.parent)
+    plans, remarks = _without_programs(whole)
+    remarks += whole.notes()
     places, total = product(plans, range(variants)), len(plans) * variants
     drawn = in_parallel(partial(_draw_item, plans, target, secret), places, total, per_worker=_ITEMS_PER_WORKER)
     everything = list(progress(drawn, total, "Drawing variants"))
