@@ -18,6 +18,8 @@ T = TypeVar("T")
 Place = Sequence[str | int]
 
 _ADVICE = {
+    "\xa0": "This line has a no-break space, as pasted text may: type its spaces again.",
+    r"^\s*```": "Leave out the lines of backticks around it.",
     "[“”‘’]": 'Use straight quotes ("), not curly ones.',
     r"=\s*\d+,\d": "Write decimals with a point here.",
     r"=\s*\".*\\": "Text with a backslash goes in 'single quotes'.",

@@ -38,7 +38,8 @@ class Closed:
 
 def work_out_term(path: Path) -> Closed:
     course, now = read_course(path), datetime.now(UTC)
-    lang, dated, notices = course.language, [], []
+    lang, dated = course.language, []
+    notices: list[str] = []
     for name in course.runs:
         with open_run(path.parent / name) as run:
             classwork = final_classwork(run)

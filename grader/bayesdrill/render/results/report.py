@@ -21,7 +21,7 @@ from bayesdrill.render.results.statuses import STATUSES
 
 _BINS = 10
 _MOST_MISTAKES = 15
-_LABEL_WIDTH, _LABEL_HEIGHT = 0.08, 0.09  # as shares of the scatter's sides
+_LABEL_WIDTH, _LABEL_HEIGHT = 0.05, 0.06  # as shares of the scatter's sides
 _SCORE = Phrase("score, % of the maximum", "nota, % da máxima")
 _STUDENTS = Phrase("students", "estudantes")
 _MEAN_CREDIT = Phrase("mean credit", "acerto médio")
