@@ -16,6 +16,9 @@ from bayesdrill.authoring.forms.quads import QuadExercise as QuadExercise
 from bayesdrill.authoring.forms.quads import Theme as Theme
 from bayesdrill.authoring.givens import Chance as Chance
 from bayesdrill.authoring.givens import Chances as Chances
+from bayesdrill.authoring.ranges import between as between
+from bayesdrill.authoring.ranges import drawn as drawn
+from bayesdrill.authoring.ranges import one_of as one_of
 from bayesdrill.authoring.steps import mistake as mistake
 from bayesdrill.authoring.steps import part as part
 from bayesdrill.authoring.steps import shown as shown

@@ -1,5 +1,6 @@
 """Finding exercises: the built-in ones by id, and an instructor's own by path."""
 
+import re
 import sys
 import traceback
 from collections.abc import Collection, Iterator, Mapping
@@ -22,8 +23,11 @@ from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.folders import BANK
 from bayesdrill.basics.language import LANGUAGES, Lang
+from bayesdrill.basics.settings import TomlFile
+from bayesdrill.figures.pictures import Picture, pictures_in
 
 OWN_TOPIC = "own"
+_JINJA_COMMENT = re.compile(r"\{#.*?#\}", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,25 @@ class Entry:
     @property
     def built_in(self) -> bool:
         return self.topic != OWN_TOPIC
+
+    @cached_property
+    def folder(self) -> Path:
+        """Where the names of its pictures start."""
+        return self.path.parent if self.path.is_file() else self.path
+
+    def pictures(self) -> list[Picture]:
+        """Those that its texts name outright. A template may also work a name out."""
+        if self.path.is_file():
+            texts = list(_texts_in(TomlFile(self.path).data))
+        else:
+            texts = [_JINJA_COMMENT.sub("", read_text(self.template(lang))) for lang in self.languages]
+        return [picture for text in texts for picture in pictures_in(text) if "{" not in picture.name]
+
+    def require_pictures(self) -> None:
+        """Stop at the first picture that could not be shown."""
+        with self.blaming_author():
+            for picture in self.pictures():
+                picture.figure(self.folder)
 
     @cached_property
     def exercise(self) -> type[Exercise]:
@@ -134,6 +157,14 @@ def find(reference: str, folder: Path = Path()) -> Entry:
     if path.exists() or "/" in reference or "." in reference:
         raise UserError(f"no exercise at {path}: expected a folder with exercise.py, or a .toml file")
     raise UserError(f"unknown exercise {reference!r}.{suggest(reference, built_in()) or ' See `bayesdrill list`.'}")
+
+
+def _texts_in(data: object) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, list | dict):
+        for member in data.values() if isinstance(data, dict) else data:
+            yield from _texts_in(member)
 
 
 def _is_exercise_of(module: ModuleType, member: object) -> bool:

@@ -14,6 +14,7 @@ from bayesdrill.authoring.drawing import Redraw
 from bayesdrill.authoring.givens import Givens
 from bayesdrill.authoring.steps import (
     Computed,
+    DeclaredPart,
     Method,
     Misfit,
     Mistake,
@@ -45,6 +46,7 @@ class Exercise(Givens):
     mistakes: ClassVar[dict[str, WrongStep]] = {}
 
     def __init_subclass__(cls) -> None:
+        _add_short_mistakes(cls)
         if taken := _RESERVED & (get_annotations(cls).keys() | _steps_in(cls)):
             raise TypeError(f"{min(taken)!r} is a name that Exercise needs for itself: choose another")
         members: dict[str, object] = {}
@@ -187,6 +189,16 @@ class Exercise(Givens):
 # What a formula raises when it is fed numbers that no true answer could be.
 DEAD_ENDS = (ArithmeticError, ValueError, TypeError, LookupError, AttributeError)
 _RESERVED = {name for name in dir(Exercise) if not name.startswith("_")} | {"lang"}
+
+
+def _add_short_mistakes(cls: type) -> None:
+    """Make each a member of the class, as those with @mistake are."""
+    parts = [member for member in vars(cls).values() if isinstance(member, DeclaredPart)]
+    for declared in parts:
+        for name, mistake in declared.short_mistakes.items():
+            if name in vars(cls) or name in get_annotations(cls):
+                raise TypeError(f"{name!r} is the name of a mistake and of something else: choose another")
+            setattr(cls, name, mistake)
 
 
 def _steps_in(cls: type) -> set[str]:

@@ -13,19 +13,18 @@ from bayesdrill.answers.numerals import as_float
 from bayesdrill.answers.precision import ASKED_DIGITS, FEWEST_DIGITS
 from bayesdrill.authoring.drawing import Redraw
 from bayesdrill.authoring.exercise import Exercise
-from bayesdrill.authoring.givens import Givens
 from bayesdrill.authoring.steps import Misfit
 from bayesdrill.basics.errors import UserError
 from exactbayes import NoAnswer
 
-G = TypeVar("G", bound=Givens)
+T = TypeVar("T")
 MOST_DRAWS = 1000
 # Rounding to two digits moves a number by 5% at most, on the student's side and on ours.
 _ROUNDING_REACH = 0.12
 _NEGLIGIBLE = 1e-300  # floats lose their digits below this
 
 
-def redrawing(draw: Callable[[], G], refusals: Counter[str] | None = None) -> G:
+def redrawing(draw: Callable[[], T], refusals: Counter[str] | None = None) -> T:
     """Call `draw` until it is not refused, counting the reasons in `refusals`."""
     reasons: Counter[str] = Counter()
     for _ in range(MOST_DRAWS):

@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Self, TypeAlias, dataclass_transfor
 import msgspec
 from sympy import Rational
 
+from bayesdrill.authoring.ranges import Range
 from bayesdrill.authoring.steps import Given, Step, Traced
 from bayesdrill.basics.errors import suggest
 
@@ -42,7 +43,8 @@ class Givens(Traced):
             setattr(cls, name, Given(name))
 
     def __init__(self, **givens: Any) -> None:
-        super().__init__(self._defaults | givens)
+        fixed = {name: value for name, value in self._defaults.items() if not isinstance(value, Range)}
+        super().__init__(fixed | givens)
         if self._givens.keys() == self.fields.keys():
             return
         for name in givens:
@@ -54,7 +56,16 @@ class Givens(Traced):
     @classmethod
     def draw(cls, rng: Random) -> Self:
         """Choose the givens. Keyword-only parameters after `rng` are the options that an assignment may set."""
-        return cls()
+        return cls.from_ranges(rng)
+
+    @classmethod
+    def from_ranges(cls, rng: Random, /, **chosen: Any) -> Self:
+        """Draw, in their order, the givens that have a range and are not `chosen`."""
+        for name in cls.fields:
+            default = cls._defaults.get(name)
+            if isinstance(default, Range) and name not in chosen:
+                chosen[name] = default.draw(rng)
+        return cls(**chosen)
 
     def check(self) -> None:
         """Refuse, with `require`, a draw that would be unfair: a near tie, or much harder arithmetic."""

@@ -15,6 +15,7 @@ from bayesdrill.answers import Kind
 from bayesdrill.answers.registry import require_supported
 
 T = TypeVar("T")
+E = TypeVar("E")  # an exercise
 KindSpec = Kind | type[Kind] | Callable[[Any], Kind]
 
 
@@ -128,18 +129,43 @@ class Part(Step[T]):
 
     def evaluate(self, owner: Traced) -> Any:
         value = owner._take(self.name, self.function) if self.name in owner._replaced else self.function(owner)
-        return None if value is None else self.coerce(owner, value, self.function)
+        return None if value is None else self.coerce(owner, value, self)
 
-    def coerce(self, owner: Traced, value: object, source: Callable[..., object]) -> Any:
+    def coerce(self, owner: Traced, value: object, source: Step[Any]) -> Any:
         kind = self.kind(owner)
         try:
             return kind.coerce(value)
         except (TypeError, ValueError) as error:
-            raise Misfit(f"{source.__name__} returned {value!r}: {error}", source) from error
+            raise Misfit(f"{source.name} returned {value!r}: {error}", source.function) from error
 
     def passed_on(self, reads: frozenset[str]) -> Iterable[str]:
         """A part stands for itself, since a student has their own answer to it."""
         return (self.name,)
+
+
+class DeclaredPart(Part[T], Generic[E, T]):
+    """A part as its author sees it. It knows the type of its exercise, so that mypy can check its short mistakes."""
+
+    def __init__(self, function: Callable[[E], T], kind: KindSpec, weight: int) -> None:
+        super().__init__(function, kind, weight)
+        self.short_mistakes: dict[str, Mistake] = {}
+        self._is_in_a_class = False
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        super().__set_name__(owner, name)
+        self._is_in_a_class = True
+
+    def mistakes(self, **wrong_ways: Callable[[E], object]) -> None:
+        """Declare mistakes that fit on a line, as in `posterior.mistakes(inverted=lambda s: s.sensitivity)`."""
+        if self._is_in_a_class:
+            raise TypeError(f"{self.name} belongs to another class: use @mistake, which leaves that class as it is")
+        for name, function in wrong_ways.items():
+            if not callable(function):
+                raise TypeError(f"a mistake is a function of the exercise: write {name}=lambda s: ...")
+            if name in self.short_mistakes:
+                raise TypeError(f"the mistake {name!r} is declared twice")
+            self.short_mistakes[name] = Mistake(function, self)
+            self.short_mistakes[name].name = name
 
 
 class Method:
@@ -209,7 +235,7 @@ class Mistake(WrongStep):
         # A method that divides by zero leaves a student nothing to type.
         if value is None or is_undefined(value):
             return None
-        return self.part.coerce(owner, value, self.function)
+        return self.part.coerce(owner, value, self)
 
     def is_made_in(self, name: str, reads: frozenset[str]) -> bool:
         return name == self.part.name
@@ -246,12 +272,12 @@ class Misfit(ValueError):
         self.code = function.__code__
 
 
-def part(kind: KindSpec, *, weight: int = 1) -> Callable[[Callable[[Any], T]], Part[T]]:
+def part(kind: KindSpec, *, weight: int = 1) -> Callable[[Callable[[E], T]], DeclaredPart[E, T]]:
     """Ask for a method's value. It may read the givens and earlier parts, and returns None when it is not asked.
 
     `kind` is a kind of answer, or a function of the exercise that gives one.
     """
-    return lambda function: Part(function, kind, weight)
+    return lambda function: DeclaredPart(function, kind, weight)
 
 
 def mistake(

@@ -16,6 +16,7 @@ from bayesdrill.authoring.variant import Recipe
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.settings import Place, TomlFile
 from bayesdrill.course.assignment import MOST_EXERCISES, Assignment, Choice, Settings, Slot, letter, names_part
+from bayesdrill.figures.pictures import pictures_in
 
 DEFAULT_POINTS = 10.0
 _CHOICE_SETTINGS = ("id", "path", "options", "givens", "as_written")
@@ -43,7 +44,7 @@ class _File(Settings, frozen=True, kw_only=True):
 
 
 def read_assignment(path: Path, *, issued: bool = False) -> Assignment:
-    """Unless its sheets are already `issued`, pinned givens are tried."""
+    """Unless its sheets are already `issued`, pinned givens and pictures are tried."""
     file = TomlFile(path)
     settings = msgspec.structs.asdict(_read_file(file))
     slots = []
@@ -54,6 +55,7 @@ def read_assignment(path: Path, *, issued: bool = False) -> Assignment:
         raise file.error("every exercise is a bonus, so there would be no maximum", "exercise", 0, "bonus")
     if not issued:
         _try_pins(file, assignment)
+        _try_pictures(file, assignment)
     return assignment
 
 
@@ -110,6 +112,15 @@ def _try_pins(file: TomlFile, assignment: Assignment) -> None:
                 if not choice.as_written:
                     message += ". If they are only unfair, as_written = true sets them all the same."
                 raise file.error(message, "exercise", index, "givens") from None
+
+
+def _try_pictures(file: TomlFile, assignment: Assignment) -> None:
+    for picture in pictures_in(assignment.introduction):
+        raise file.error(f"the introduction cannot show a picture: put {picture.name} in an exercise", "introduction")
+    for slot in assignment.slots:
+        for choice in slot.choices:
+            if choice.path:
+                find(choice.path, file.path.parent).require_pictures()
 
 
 def _moment(file: TomlFile, written: object, *place: str, time_of_a_date: time = time(23, 59)) -> datetime:

@@ -3,13 +3,14 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
+from bayesdrill.authoring.bank import Entry
 from bayesdrill.basics.archives import files_in
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import relative_path, write_whole
@@ -157,6 +158,7 @@ class Run:
             folder = self.private / "exercises" / str(number)
             if entry.path.is_file():
                 yield entry.path, folder / f"{entry.id}.toml"
+                yield from ((file, folder / file.relative_to(entry.folder)) for file in _pictures_of(entry))
             for file in _files_of(entry.path):
                 yield file, folder / entry.id / file.relative_to(entry.path)
 
@@ -213,6 +215,12 @@ def _ways_to(source: Path, folder: Path) -> tuple[str, ...]:
     absolute = source.resolve()
     relative = relative_path(absolute, folder)
     return (relative, str(absolute)) if relative else (str(absolute),)
+
+
+def _pictures_of(entry: Entry) -> Iterator[Path]:
+    for picture in entry.pictures():
+        with suppress(UserError):  # a run that was issued without it is still graded
+            yield picture.file(entry.folder)
 
 
 def _files_of(exercise: Path) -> Iterator[Path]:

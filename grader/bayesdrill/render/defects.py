@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bayesdrill.authoring.variant import Variant
 from bayesdrill.basics.errors import UserError
+from bayesdrill.figures.pictures import pictures_in
 from bayesdrill.render.markup import to_html
 
 _AMBIGUOUS_NUMBER = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?!\d|[.,]\d)")
@@ -25,6 +26,8 @@ def text_defects(variant: Variant) -> Iterator[str]:
             yield f"{where} prints a raw Python value"
         try:
             to_html(markdown)
+            for picture in pictures_in(markdown):  # those that could be shown are figures by now
+                picture.figure(variant.entry.folder)
         except UserError as error:
             yield f"{where}: {error.message}"
 

@@ -82,6 +82,7 @@ def sweep(reference: str, options: Mapping[str, object], variants: int) -> Sweep
     entry = find(reference)
     try:
         recipe = Recipe(entry, options)
+        entry.require_pictures()
     except UserError as error:
         return Sweep(exercise=entry.id, defects=[str(error)])
     findings = _Findings(recipe)

@@ -12,6 +12,7 @@ from bayesdrill.authoring.texts.scope import Scope
 from bayesdrill.authoring.texts.sections import Outline
 from bayesdrill.authoring.texts.templating import SECTIONED, markdown_environment
 from bayesdrill.basics.language import Lang
+from bayesdrill.figures.pictures import with_pictures
 
 
 class Wording:
@@ -39,9 +40,10 @@ class Wording:
         if call not in self._rendered:
             self._scope.revealed = revealed
             try:
-                self._rendered[call] = str(getattr(self._module, section)(*arguments).strip())
+                text = str(getattr(self._module, section)(*arguments))
             except Exception as error:
                 self._blame_template(error)
+            self._rendered[call] = with_pictures(text, self._entry.folder).strip()
         return self._rendered[call]
 
     def _blame_template(self, error: Exception) -> NoReturn:

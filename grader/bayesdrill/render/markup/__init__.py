@@ -1,8 +1,8 @@
 r"""Markdown with mathematics, into every output.
 
-The dialect is CommonMark with pipe tables, `$...$` and `$$...$$`, and without raw HTML, images or indented code. In a
-formula `0,43` is one number, so a list of numbers needs a space after each comma; and `10^12` raises to the twelfth.
-Bad TeX raises a `UserError` that quotes the formula.
+The dialect is CommonMark with pipe tables, `$...$` and `$$...$$`, and without raw HTML or indented code. Pictures
+are figures. In a formula `0,43` is one number, so a list of numbers needs a space after each comma; and `10^12`
+raises to the twelfth. Bad TeX raises a `UserError` that quotes the formula.
 """
 
 from collections.abc import Callable

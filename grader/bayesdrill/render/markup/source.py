@@ -29,8 +29,9 @@ _FORMULA = re.compile(
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _SHAPES = "svg|g|path|rect|circle|ellipse|line|polyline|polygon|text|tspan"
+_PIXELS = r'<image width="[0-9]+" height="[0-9]+" href="data:image/(?:png|jpeg);base64,[\w+/=]++"/>'
 _DRAWING = re.compile(
-    rf"""(?:[^<]++|</(?:{_SHAPES})>|<(?:{_SHAPES})(?:\s+(?!(?i:on|href|style))[\w-]+="[^"<>]*+")*+\s*/?>)*+"""
+    rf"""(?:[^<]++|{_PIXELS}|</(?:{_SHAPES})>|<(?:{_SHAPES})(?:\s+(?!(?i:on|href|style))[\w-]+="[^"<>]*+")*+\s*/?>)*+"""
 )
 _decode = msgspec.json.Decoder(Table | Figure).decode
 
