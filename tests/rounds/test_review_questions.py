@@ -94,6 +94,14 @@ def test_does_work_sent_after_its_keys_count(tmp_path, reply, result):
     assert homework.result() == result
 
 
+def test_a_photo_that_came_with_the_same_answers_is_shown_before_a_choice_passes_it_over(tmp_path):
+    homework = Homework(tmp_path)
+    homework.give("first", {"001/a.txt": homework.right(4)})
+    homework.give("second", {"001/a.txt": homework.right(2)})
+    homework.give("third", {"001/a.txt": homework.right(4), "001/1e.jpg": PHOTO})
+    assert "third/001/a.txt, third/001/1e.jpg: first seen" in homework.review("q")
+
+
 def test_does_a_later_photo_correct_the_answers(tmp_path):
     homework = Homework(tmp_path)
     homework.give("first", {"001/a.txt": homework.right()})
