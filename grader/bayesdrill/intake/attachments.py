@@ -33,9 +33,10 @@ class Attachments:
         later = [digest for digest, days in self._days_late.items() if days > days_late]
         return (*later, *self.objections)
 
-    def later_than(self, days_late: int) -> list[int]:
+    def later_than(self, days_late: int, *, without: Collection[str]) -> list[int]:
         """How late an attempt becomes with each of the attachments that followed it."""
-        return sorted({days for days in self._days_late.values() if days > days_late})
+        followed = (days for digest, days in self._days_late.items() if digest not in without)
+        return sorted({days for days in followed if days > days_late})
 
     def when(self, digest: str) -> str:
         days = self._days_late.get(digest)

@@ -113,10 +113,12 @@ def _with_paper(
 
 def _with_attachments(contenders: list[Contender], attachments: Attachments, terms: Terms) -> list[Contender]:
     """Each attempt as it was sent, and again with what followed it, which makes it as late as that."""
+    # What came with an attempt that is weighed anyway is seen beside that one's parts.
+    weighed = hashes_of(file for contender in contenders for file in contender.attempt.others)
     found = []
     for contender in contenders:
         found.append(structs.replace(contender, too_late=attachments.too_late_for(contender.days_late)))
-        for days in attachments.later_than(contender.days_late):
+        for days in attachments.later_than(contender.days_late, without=weighed):
             if terms.most_days_late is None or days <= terms.most_days_late:
                 too_late = attachments.too_late_for(days)
                 found.append(Contender(attempt=contender.attempt, days_late=days, too_late=too_late))
@@ -160,7 +162,8 @@ def _attachments_that_came_later(
     settled = max([file.since for file in work or unread] + [facts.choice.serial if facts.choice else 0])
     in_doubt = {digest for doubt in raised for digest in doubt.files}
     for file in unread:
-        is_later = file.since > settled or file.sha256 in contenders[0].too_late
+        is_weighed = any(file in it.attempt.others and file.sha256 not in it.too_late for it in contenders)
+        is_later = file.since > settled or (file.sha256 in contenders[0].too_late and not is_weighed)
         if is_later and file.sha256 not in in_doubt and not file.file.page:
             message = f"{file.path} {attachments.when(file.sha256)}, and may add to the work that is marked"
             yield Doubt(code="came_later", message=message, files=(file.sha256,))
