@@ -48,6 +48,14 @@ def test_no_unclear_mark_is_taken_or_passed_over():
     assert not any(part.text for part in parts) and parts[-1].label == blank.label
 
 
+def test_no_shade_between_paper_and_ink_reads_as_a_blank():
+    page, fields = clean_page()
+    for field, level in zip(fields, range(232, 100, -14), strict=True):
+        page.disc(*field.centres[0][0], 5.5, level)
+    readings = [part.doubt or part.text for part in read(page.picture).parts]
+    assert readings == ["unclear_mark"] * 6 + ["A???"] * 4
+
+
 def test_two_pages_in_one_picture_are_not_read_as_one():
     page, fields = clean_page()
     both = Image.new("L", (2 * page.printed.width, page.printed.height))

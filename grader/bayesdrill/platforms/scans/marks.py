@@ -31,6 +31,7 @@ _SHOWN_AROUND = 14  # a field, since handwriting overflows
 # In darkness.
 _PRINT = 0.16  # a thin printed line, however blurred
 _TRACE = 0.13  # more than the paper's grain
+_GHOST = 0.06  # the same, where the grain is fine
 _STROKE = 0.30  # more than a rubbed-out mark leaves
 _FILL = 0.38  # the same, over a whole bubble
 _CONTRAST = 0.25
@@ -38,6 +39,7 @@ _TOO_DIM = 40  # a grey level of paper on which no ink could be seen
 
 # In shares of a bubble's inside, or of the circle around it.
 _LEAST_TRACE = 0.05  # a speck of dust covers less
+_LEAST_GHOST = 0.2
 _LEAST_STROKE = 0.09
 _MOSTLY = 0.75
 _MOST_SPILL = 0.5
@@ -51,7 +53,8 @@ _DOWN, _ACROSS = np.mgrid[-_SPAN : _SPAN + 1, -_SPAN : _SPAN + 1]
 _DISTANCE = np.hypot(_DOWN + 0.5, _ACROSS + 0.5)
 _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _UPRIGHT_OR_LEVEL = [0, 6, 12, 18]  # among those angles
-_IS_INSIDE = _DISTANCE <= _INSIDE
+_IS_INSIDE, _IS_MIDDLE = _DISTANCE <= _INSIDE, _DISTANCE <= _INSIDE - 1.5
+_IS_AROUND = (_DISTANCE >= _NEAR) & (_DISTANCE <= _FAR)
 
 
 def _circle(radius: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -174,13 +177,22 @@ def _state_near(around: Darkness, centre: NDArray[np.intp]) -> State:
         return "not_found"
     inside, spill = window[_IS_INSIDE], _inked(_NEAR_SECTORS, window, _STROKE)
     if (inside > _TRACE).mean() < _LEAST_TRACE:
-        return "unclear_mark" if spill.sum() > 2 else "empty"  # it may be circled, or ticked at its side
+        is_circled = spill.sum() > 2  # or ticked at its side
+        return "unclear_mark" if is_circled or _has_a_ghost(window) else "empty"
     return "marked" if _is_clear(window) and spill.mean() <= _MOST_SPILL else "unclear_mark"
 
 
 def _inked(sectors: NDArray[np.bool_], window: Darkness, level: float) -> NDArray[np.bool_]:
     """Around a circle: where there is ink."""
     return np.asarray(sectors[:, window.ravel() > level].any(axis=1))
+
+
+def _has_a_ghost(window: Darkness) -> bool:
+    """On smooth paper even the faintest mark shows, in the middle, where the ring's blur does not reach."""
+    paper = np.sort(window[_IS_AROUND])
+    level = paper[len(paper) // 2]
+    grain = level - paper[len(paper) // 6]
+    return bool((window[_IS_MIDDLE] > level + max(_GHOST, 4 * grain)).mean() > _LEAST_GHOST)
 
 
 def _is_clear(window: Darkness) -> bool:

@@ -33,7 +33,7 @@ def own_pages(result: StudentResult, pictures: Mapping[str, bytes], lang: Lang) 
     parts = {part.label: part for part in result.parts} if result.pages else {}
     for digest, page in result.pages:
         if digest in pictures:
-            placed = page.parts if page.is_aligned else ()
+            placed = [it for it in page.parts if it.box != (0, 0, *page.size)]
             notes = [Note(it.box[2], it.box[3], _reading(parts[it.label], lang)) for it in placed]
             yield OwnPage(
                 number=page.number, address=data_address(pictures[digest], "jpeg"), size=page.size, notes=notes
