@@ -56,6 +56,46 @@ function linesOn(findings) {
   return [...about].map(([message, { sort, places }]) => [sort, findings.length > 1 ? `(${places.join(", ")}) ${message}` : message]);
 }
 
+// Whether edges such as "A→B" form a cycle: taking away those that leave a root does not use them up.
+function hasCycle(edges) {
+  const rest = edges.filter((edge) => edges.some((other) => other.split("→")[1] === edge.split("→")[0]));
+  return rest.length > 0 && (rest.length === edges.length || hasCycle(rest));
+}
+
+// The lettered steps of a derivation: a button for each, and those that are chosen, written out in their order.
+class Steps {
+  constructor(element, input) {
+    this.input = input;
+    this.buttons = all(".letters button", element);
+    this.list = element.querySelector(".chosen");
+    this.sentences = all("li", document.getElementById(`ask-${element.dataset.name}`)).slice(-this.buttons.length);
+    for (const button of this.buttons) button.addEventListener("click", () => this.#toggle(button.value));
+  }
+
+  // Only a plain list of letters is shown. What else the grader can read is left as it is.
+  get chosen() {
+    const letters = [...this.input.value.replace(/ (?:and|e) (?=[A-Z])|[\s,;>→-]/g, "").toUpperCase()];
+    return letters.every((letter) => this.buttons.some((button) => button.value === letter)) ? letters : [];
+  }
+
+  get repeated() {
+    return this.chosen.find((letter, place, chosen) => chosen.indexOf(letter) < place);
+  }
+
+  show() {
+    const { chosen } = this;
+    const sentence = (letter) => this.sentences[this.buttons.findIndex((button) => button.value === letter)].cloneNode(true);
+    for (const button of this.buttons) button.setAttribute("aria-pressed", chosen.includes(button.value));
+    this.list.replaceChildren(...chosen.map(sentence));
+  }
+
+  #toggle(letter) {
+    const { chosen } = this;
+    this.input.value = (chosen.includes(letter) ? chosen.filter((other) => other !== letter) : [...chosen, letter]).join(", ");
+    this.input.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+}
+
 class Answer {
   #text = "";
   #pause;
@@ -65,6 +105,7 @@ class Answer {
     this.name = element.dataset.name;
     this.isItems = element.dataset.control === "items";
     this.fields = all("form", element).map((form) => ({ control: CONTROLS[form.elements[0].type], inputs: [...form.elements] }));
+    this.steps = element.querySelector(".letters") && new Steps(element, this.fields[0].inputs[0]);
     this.#text = this.#written; // what was typed while the page was loading
     for (const input of all("[type=text]", element)) {
       for (const [help, off] of Object.entries(NO_HELP_WITH_WORDS)) input.setAttribute(help, off);
@@ -83,6 +124,7 @@ class Answer {
     this.#text = text;
     const entries = this.#entriesOf(text);
     this.fields.forEach(({ control, inputs }, place) => control.set(inputs, entries[place] ?? "", this.element.dataset.check));
+    this.steps?.show();
     this.examine();
   }
 
@@ -107,12 +149,15 @@ class Answer {
   }
 
   #examineField({ control, inputs }, place) {
+    const { cycle, repeated } = JSON.parse(this.element.dataset.check);
+    if (cycle) return hasCycle(ticked(inputs.slice(0, -1))) ? { warning: cycle } : {};
     if (control !== box) return {};
     const entry = this.fields.length > 1 && (place < this.fields.length - 1 ? "inner" : "last");
     const finding = reading.examine(inputs[0].value, this.element.dataset.check, { entry });
     if (finding.fault) inputs[0].setAttribute("aria-invalid", "true");
     else inputs[0].removeAttribute("aria-invalid");
-    return finding;
+    const step = !finding.fault && this.steps?.repeated;
+    return step ? { warning: repeated.replace("{step}", step) } : finding;
   }
 
   #say(lines) {
@@ -149,6 +194,7 @@ class Answer {
     if (input.type === "checkbox") this.#keepNoneApart(input);
     if (input.type === "text" && this.fields.length > 1) this.#spread(input);
     this.#text = this.#written;
+    this.steps?.show();
     this.onChange();
     clearTimeout(this.#pause);
     const isToldOff = input.hasAttribute("aria-invalid") || !input.matches("[type=text], textarea");

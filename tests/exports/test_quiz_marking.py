@@ -25,7 +25,9 @@ from quiz_readers import read_canvas, read_moodle
 from rounds import assignment_text
 
 WRITERS = {"moodle": moodle, "canvas": canvas}
-BANK = [name for name, entry in built_in().items() if entry.topic != "programs"]
+# No quiz can check an example, or a part that builds on the student's own network: see test_reasoning_in_quizzes.py.
+PARTLY_MARKED = ("invent-", "network-from-")
+BANK = [name for name, entry in built_in().items() if entry.topic != "programs" and not name.startswith(PARTLY_MARKED)]
 VARIANTS = 1
 each_target = pytest.mark.parametrize("writer", WRITERS.values(), ids=WRITERS)
 
@@ -49,6 +51,8 @@ def typed(kind, value, wording, lang, digits=15):
     """What goes in each of a part's boxes, by the wording above them alone."""
     if isinstance(kind, ListOf):
         return [typed(kind.entry, entry, wording, lang, digits)[0] for entry in value]
+    if kind.name == "derivation":
+        return typed(Order(tuple(kind.offered(lang))), kind.write(value, lang).split(", "), wording, lang)
     if isinstance(kind, SetOf | Order):
         codes = [re.search(rf"[:;] {re.escape(html.escape(kind.word(it)))}\xa0=\xa0(\d+)", wording)[1] for it in value]
         return [sum(map(int, codes)) if isinstance(kind, SetOf) else int("0" + "".join(codes))]

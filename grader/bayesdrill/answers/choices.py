@@ -17,7 +17,7 @@ from bayesdrill.answers.verdicts import Reading, hedge
 from bayesdrill.basics.language import Lang, Phrase, fold
 
 _BETWEEN_LABELS = re.compile(r",? (?i:or|ou|and|e) |[,;/|=]")
-_EMPTY = {"", "∅", "ø", "⌀", "none", "empty", "empty set", "nenhum", "nenhuma", "vazio", "conjunto vazio"}
+EMPTY = {"", "∅", "ø", "⌀", "none", "empty", "empty set", "nenhum", "nenhuma", "vazio", "conjunto vazio"}
 
 _MOST_MEMBERS_IN_A_QUIZ = 30
 _LONGEST_ORDER_IN_A_QUIZ = 9  # one digit each
@@ -144,7 +144,7 @@ class Selection(Choice, frozen=True):
         if (place := words.find(text)) is not None:
             return [self.options[place]]
         listed = unbracketed(words.unnamed(text))
-        if text and fold(listed) in _EMPTY and words.find(listed) is None:
+        if text and fold(listed) in EMPTY and words.find(listed) is None:
             return []
         if places := words.find_all(listed, lang):
             return [self.options[place] for place in places]
@@ -198,7 +198,7 @@ class Order(Selection, frozen=True, tag="order"):
     )
 
     def page_check(self, lang: Lang) -> dict[str, object]:
-        return {"reads": "options"} | self._words.page_check(also=_EMPTY)
+        return {"reads": "options"} | self._words.page_check(also=EMPTY)
 
     def coerce(self, value: Any) -> tuple[str, ...]:
         if isinstance(value, set | frozenset):

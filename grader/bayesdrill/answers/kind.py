@@ -37,6 +37,7 @@ class Kind(Struct, frozen=True, tag_field="kind"):
     # What the answer is given in: a box of one line or of several, one choice, ticks, or a choice for each item.
     control: ClassVar[Literal["line", "lines", "choice", "ticks", "items", "none"]] = "line"
     items: ClassVar[tuple[str, ...]] = ()  # the numerals by which the statement lists them
+    is_lettered: ClassVar[bool] = False  # its options are sentences, which the question lists shuffled, under letters
     needs_working: ClassVar[bool] = True  # whether paper leaves room to work it out
     most_characters: ClassVar[int] = MOST_CHARACTERS
 
@@ -45,6 +46,8 @@ class Kind(Struct, frozen=True, tag_field="kind"):
     whole: ClassVar[bool] = False  # each is a whole number, which nobody rounds
     symbolic: ClassVar[bool] = False  # each is an expression in symbols
     certainties: ClassVar[tuple[int, ...]] = ()  # the values that leave a later part nothing to work out
+    has_many_answers: ClassVar[bool] = False  # the key is one of them, and later parts build on the student's own
+    justifies: ClassVar[bool] = False  # it is judged on the student's own answers to the parts that it reads
 
     # Entries
 
@@ -217,6 +220,22 @@ class Kind(Struct, frozen=True, tag_field="kind"):
         """What a careless simulated student gets in place of this value. In a list of numbers, one entry slips."""
         return value
 
+    def as_key(self, answer: Any, key: Any) -> Any:
+        """A student's answer in the place of a key that is one of many. It judges others as that key does."""
+        return answer
+
+    def is_trivial(self, value: Any) -> bool:
+        """Whether an answer that is one of many took no thought, so that nothing is earned by building on it."""
+        return False
+
+    def trivial_answers(self, key: Any) -> list[Any]:
+        """Some such answers, which `verify` tries."""
+        return []
+
+    def choosing(self, option: str, key: Any) -> Any:
+        """The wrong answer of one who picks this lettered option. None if it is right, or is not on offer."""
+        return None
+
     def dump(self, value: Any) -> Any:
         """The value as JSON data, for `load` to bring back."""
         return value
@@ -229,6 +248,19 @@ class Kind(Struct, frozen=True, tag_field="kind"):
     def as_asked(self, key: Any, words: Mapping[str, object], unit: str) -> Self:
         """The kind as one variant asks for it, with the words for options and the unit that its template gives."""
         return self
+
+    def shuffled(self, rng: Random) -> Self:
+        """The kind with its lettered options in another order."""
+        return self
+
+    def listing(self, value: Any = None) -> str:
+        """Markdown that lists its lettered options: all of them, or those of one answer."""
+        return ""
+
+    @property
+    def boxes(self) -> tuple[str, ...]:
+        """The names of its boxes, if it is one answer that is typed in several."""
+        return ()
 
     def as_shown(self) -> Self:
         """The kind with only what the student sees of it. This goes into the answer file, so it must tell no key."""

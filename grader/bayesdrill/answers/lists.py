@@ -77,7 +77,7 @@ class ListOf(Kind, frozen=True, tag="list"):
     }
 
     def __post_init__(self) -> None:
-        if not isinstance(self.entry, Listable):
+        if not isinstance(self.entry, Listable) or self.entry.is_lettered:
             raise TypeError(f"A list holds numbers or labels, such as ListOf(Probability()), not {self.entry!r}.")
         if self.length < 0:
             raise ValueError("A list cannot have a negative length.")

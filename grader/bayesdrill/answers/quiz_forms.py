@@ -26,6 +26,7 @@ class AsCode(NamedTuple):
     code_of: Callable[[Any], int]
     legend: Mapping[str, int]  # the number of each word
     instruction: Phrase  # its blank `codes` takes the legend
+    also_right: tuple[Any, ...] = ()  # the answers that are right besides the key
 
 
 class AsValueAtPoint(NamedTuple):

@@ -2,6 +2,8 @@
 
 from bayesdrill import figures as figures
 from bayesdrill.answers.catalogue import *  # noqa: F403 (every kind of answer)
+from bayesdrill.answers.samples import Condition as Condition
+from bayesdrill.answers.samples import Sample as Sample
 from bayesdrill.authoring.drawing import decimal as decimal
 from bayesdrill.authoring.drawing import distribution as distribution
 from bayesdrill.authoring.drawing import largest as largest
@@ -19,6 +21,11 @@ from bayesdrill.authoring.givens import Chances as Chances
 from bayesdrill.authoring.ranges import between as between
 from bayesdrill.authoring.ranges import drawn as drawn
 from bayesdrill.authoring.ranges import one_of as one_of
+from bayesdrill.authoring.reasoning import derivation as derivation
+from bayesdrill.authoring.reasoning import distractor as distractor
+from bayesdrill.authoring.reasoning import example as example
+from bayesdrill.authoring.reasoning import network as network
+from bayesdrill.authoring.reasoning import possible_independences as possible_independences
 from bayesdrill.authoring.steps import mistake as mistake
 from bayesdrill.authoring.steps import part as part
 from bayesdrill.authoring.steps import shown as shown

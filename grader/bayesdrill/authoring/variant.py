@@ -24,12 +24,14 @@ from bayesdrill.authoring.notation import SHOWN_DIGITS
 from bayesdrill.authoring.texts import sections
 from bayesdrill.authoring.texts.wording import Wording
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.language import Lang
+from bayesdrill.basics.language import Lang, Phrase
 from exactbayes import NoAnswer
 
 _DRAWS_TO_SEE_EVERY_STORY = 40
 _SAMPLES_AS_WRITTEN = 60
 _OFTEN_ENOUGH = 4  # of those samples, for every student's draws to get there too
+_ONE_OF_MANY = Phrase(" (others may be right too)", " (pode haver outras respostas certas)")
+_FOR_THAT_EXAMPLE = Phrase(" (for the answer shown in ({letter}))", " (para a resposta mostrada em ({letter}))")
 
 
 @dataclass(frozen=True)
@@ -178,25 +180,46 @@ class Variant:
         return self._wording.render(sections.STATEMENT)
 
     def ask(self, question: Question) -> str:
-        return self._wording.render(self._outline(question).ask)
+        asked = self._wording.render(self._outline(question).ask)
+        return f"{asked}\n\n{question.kind.listing()}" if question.kind.is_lettered else asked
 
     def hints(self, question: Question) -> list[str]:
         hints = [self._wording.render(section) for section in self._outline(question).hints]
         return [hint for hint in hints if hint]
 
     def solution(self, question: Question) -> str:
-        return self._wording.render(self._outline(question).solution, revealed=True)
+        worked = self._wording.render(self._outline(question).solution, revealed=True)
+        return f"{question.kind.listing(question.key)}\n\n{worked}" if question.kind.is_lettered else worked
+
+    def premises(self, question: Question) -> list[Question]:
+        """The earlier parts on whose answers this one is judged: the examples behind it, or what it justifies."""
+        if not any(asked.kind.has_many_answers or asked.kind.justifies for asked in self.questions):
+            return []
+        inputs = self.exercise.inputs(question.name)
+        premises = []
+        for earlier in (asked for asked in self.questions if asked.name in inputs):
+            premises += [behind for behind in self.premises(earlier) if behind.kind.has_many_answers]
+            if earlier.kind.has_many_answers or question.kind.justifies:
+                premises.append(earlier)
+        return premises
+
+    def caveat(self, question: Question) -> str:
+        """What a person must know before they hold an answer against this key, if anything."""
+        if question.kind.has_many_answers:
+            return _ONE_OF_MANY(self.lang)
+        letters = [premise.letter for premise in self.premises(question) if premise.kind.has_many_answers]
+        return _FOR_THAT_EXAMPLE(self.lang, letter=letters[0]) if letters else ""
 
     def written_key(self, question: Question) -> str:
         """The key for a person to compare an answer with: each fraction comes with its decimal."""
         if not question.kind.is_quantity:
-            return question.kind.write(question.key, self.lang)
+            return question.kind.write(question.key, self.lang) + self.caveat(question)
         entries = []
         for entry in question.kind.spread(question.key):
             written = question.kind.entry_kind.write(entry, self.lang)
             decimal = f" ≈ {write_decimal(entry, self.lang, SHOWN_DIGITS)}" if "/" in written else ""
             entries.append(written + decimal)
-        return "; ".join(entries)
+        return "; ".join(entries) + self.caveat(question)
 
     def rubric(self, question: Question) -> str:
         return self._wording.render(self._outline(question).rubric, revealed=True)
@@ -273,6 +296,11 @@ class Variant:
         """A part, with the words for its options and the unit that the template gives."""
         part = self.exercise.parts[name]
         words = self._wording.exported("labels")
+        if texts := self._wording.outline.parts[name].texts:
+            words = {**words, **{option: self._wording.render(section) for option, section in texts.items()}}
         unit = self._wording.exported("units").get(name, "")
-        kind = part.kind(self.exercise).as_asked(key, words=words, unit=unit)
+        kind = part.kind(self.exercise)
+        if kind.is_lettered:  # by the givens, so that the letters differ between students but not between languages
+            kind = kind.shuffled(Random(name.encode() + msgspec.json.encode(self.exercise.dump())))
+        kind = kind.as_asked(key, words=words, unit=unit)
         return Question(name=name, letter=letter, kind=kind, key=key, weight=part.weight)

@@ -43,6 +43,7 @@ def marking_defects(variant: Variant) -> Iterator[str]:
     key = typed_key(variant)
     for asked in keyed(variant):
         yield from _mistakes_missed(variant, asked, key)
+        yield from _trivial_answers_credited(variant, asked)
         yield from _slip_charged_twice(variant, asked)
     yield from _misconceptions_charged_twice(variant)
 
@@ -62,7 +63,12 @@ def typed_key(variant: Variant, digits: int | None = None) -> dict[str, str]:
 def guessable_keys(variant: Variant) -> dict[str, str]:
     """The keys that should differ between variants, by part, as text to count. A formula is the same for all."""
     parts = [asked for asked in keyed(variant) if not asked.kind.symbolic]
-    return {asked.name: repr(asked.kind.dump(asked.key)) for asked in parts}
+    return {asked.name: _as_counted(asked) for asked in parts}
+
+
+def _as_counted(asked: Question) -> str:
+    """Of lettered options, a classmate can pass on only the letters."""
+    return asked.kind.write(asked.key, "en") if asked.kind.is_lettered else repr(asked.kind.dump(asked.key))
 
 
 def share_earned(variant: Variant, typed: Mapping[str, str]) -> Fraction:
@@ -85,6 +91,13 @@ def _constants_credited(variant: Variant) -> Iterator[str]:
         typed = {asked.letter: "; ".join([constant] * len(asked.kind.spread(asked.key))) for asked in keyed(variant)}
         if any(mark.verdict == Verdict.FOLLOW_THROUGH for mark in mark_variant(variant, typed).values()):
             yield f"typing {constant} everywhere earns follow-through"
+
+
+def _trivial_answers_credited(variant: Variant, asked: Question) -> Iterator[str]:
+    for value in asked.kind.trivial_answers(asked.key):
+        mark = mark_variant(variant, {asked.letter: asked.kind.write(value, variant.lang)})[asked.letter]
+        if mark.verdict != Verdict.WRONG:
+            yield f"a trivial answer to {asked.name} is marked {mark.verdict}: add a condition that it fails"
 
 
 def _mistakes_missed(variant: Variant, asked: Question, key: dict[str, str]) -> Iterator[str]:

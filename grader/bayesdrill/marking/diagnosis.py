@@ -46,7 +46,7 @@ def diagnosis_title(variant: Variant, asked: Question, name: str) -> str:
     title = mistake_title(variant, name)
     if asked.kind.marked_by != "key":
         return title
-    is_worked_out = asked.kind.is_quantity or asked.kind.symbolic
+    is_worked_out = asked.kind.is_quantity or asked.kind.symbolic or asked.kind.has_many_answers
     return (_LIKELY if is_worked_out else _POSSIBLE)(variant.lang, title=title)
 
 

@@ -20,6 +20,7 @@ from bayesdrill.marking.misread_search import find_misreading
 from bayesdrill.marking.misreadings import PrintedGivens
 from bayesdrill.marking.mistake_search import diagnose
 from bayesdrill.marking.own_work import mostly_own, shows_own_numbers
+from bayesdrill.marking.premises import hold_to_premises, lacks_a_premise, on_own_examples
 from bayesdrill.marking.work import CREDITED, Answer, Entry, Misread, Work
 
 
@@ -89,6 +90,7 @@ def mark_variant(
 
 def _worked_through(variant: Variant, typed: Mapping[str, str], rules: Rules, seen_before: Collection[str]) -> Work:
     """The answers with their errors traced; and traced again, if a misread given explains what was left."""
+    variant = on_own_examples(variant, typed)
     work = _traced(variant, typed, rules, seen_before)
     if all(answer.credited or not answer.given for answer in work.answers.values()):
         return work
@@ -122,10 +124,13 @@ def _traced(
         seen_before=seen_before,
     )
     for answer in answers.values():
+        if lacks_a_premise(work, answer):
+            continue
         if answer.having(Verdict.WRONG):
             follow(work, answer)
         if answer.having(Verdict.WRONG):
             diagnose(work, answer)
+        hold_to_premises(work, answer)
     return work
 
 

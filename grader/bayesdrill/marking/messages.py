@@ -32,6 +32,8 @@ def _faults(work: Work, answer: Answer) -> list[str]:
     faulty = [entry for entry in answer.entries if entry.verdict not in CREDITED]
     if all(_is_misread(answer, entry) for entry in faulty):
         return []
+    if answer.question.kind.has_many_answers and not answer.unpaid:  # the condition that fails is always told
+        return [answer.judgement.message] if answer.judgement.message else []
     if len({entry.mistake for entry in faulty}) == 1 and faulty[0].mistake:
         return []
     if answer.unpaid and not answer.mistakes:

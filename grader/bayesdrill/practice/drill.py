@@ -89,8 +89,15 @@ class Drill:
         """What was checked, by letter. An answer whose solution was seen is no longer followed."""
         return {letter: state.mark.typed for letter, state in self.states.items() if state.mark and not state.revealed}
 
+    def _premises_seen(self) -> dict[str, str]:
+        """Once the solution's example or conclusion has been seen, later parts are judged on that."""
+        variant = self.variant
+        premises = [premise for asked in variant.questions for premise in variant.premises(asked)]
+        seen = [premise for premise in premises if self.states[premise.letter].revealed]
+        return {premise.letter: premise.kind.write(premise.key, variant.lang) for premise in seen}
+
     def _mark(self, typed: Mapping[str, str]) -> dict[str, Mark]:
-        marks = mark_variant(self.variant, typed, trusted=True)
+        marks = mark_variant(self.variant, self._premises_seen() | dict(typed), trusted=True)
         for letter in typed:
             self.states[letter].mark = marks[letter]
         return marks

@@ -9,6 +9,7 @@ What is asked.
 ### solution
 ### mistake NAME: A short title     several names, parted by commas, may share one explanation
 ### rubric
+### text NAME: A sentence           a step, a reason, or what is said when an example fails a condition
 """
 
 import re
@@ -19,7 +20,7 @@ from bayesdrill.basics.errors import UserError, suggest
 
 _TITLE = re.compile(r"# +(\S.*)")
 _HEADING = re.compile(r"(?P<level>##|###) +(?P<word>\w+)(?: +(?P<names>\w+(?: *, *\w+)*))?(?: *: *(?P<title>\S.*))?")
-_UNDER_A_PART = ("hint", "solution", "mistake", "rubric")
+_UNDER_A_PART = ("hint", "solution", "mistake", "rubric", "text")
 TITLE = "section_title"
 STATEMENT = "section_statement"
 
@@ -33,6 +34,7 @@ class PartOutline:
     hints: list[str] = field(default_factory=list)
     solution: str | None = None
     rubric: str | None = None
+    texts: dict[str, str] = field(default_factory=dict)  # by name
 
 
 @dataclass
@@ -87,12 +89,14 @@ def _read_line(outline: Outline, line: str, number: int) -> str:
     if not heading or not _is_in_place(heading, outline):
         word = heading["word"] if heading else line.lstrip("# ").partition(" ")[0]
         raise ValueError(
-            "a heading is '## part NAME' or, under one, '### hint', '### solution', '### rubric' or "
+            "a heading is '## part NAME' or, under one, '### hint', '### solution', '### rubric', "
+            "'### text NAME: sentence' or "
             f"'### mistake NAME: title'.{suggest(word, ['part', *_UNDER_A_PART])}"
         )
     _add_section(outline, heading, macro, number)
     parameter = "value" if heading["word"] == "mistake" else ""
-    return f"{{% endmacro %}}{{% macro {macro}({parameter}) %}}"
+    opening = heading["title"] if heading["word"] == "text" else ""
+    return f"{{% endmacro %}}{{% macro {macro}({parameter}) %}}{opening}"
 
 
 def _is_in_place(heading: re.Match[str], outline: Outline) -> bool:
@@ -104,6 +108,9 @@ def _is_in_place(heading: re.Match[str], outline: Outline) -> bool:
 def _add_section(outline: Outline, heading: re.Match[str], macro: str, number: int) -> None:
     word = heading["word"]
     names = heading["names"]
+    if word == "text":
+        _add_text(next(reversed(outline.parts.values())), heading, macro)
+        return
     if names in (outline.parts if word == "part" else outline.mistakes):
         raise ValueError(f"{word} {names} stands twice")
     if word == "part":
@@ -121,3 +128,12 @@ def _add_section(outline: Outline, heading: re.Match[str], macro: str, number: i
             outline.mistakes[name] = MistakeOutline(line=number, title=heading["title"], explanation=macro)
     else:
         raise ValueError("write '### mistake NAME: a short title that gives no number away'")
+
+
+def _add_text(part: PartOutline, heading: re.Match[str], macro: str) -> None:
+    name = heading["names"]
+    if not (name and name.isidentifier() and heading["title"]):
+        raise ValueError("write '### text NAME: the sentence'")
+    if name in part.texts:
+        raise ValueError(f"text {name} stands twice")
+    part.texts[name] = macro

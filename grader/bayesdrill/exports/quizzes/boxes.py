@@ -121,7 +121,8 @@ class Recaster:
         traps = tuple(
             Trap(value=numbers.as_typed(Integer(code)), reach=0, feedback=text) for code, text in feedback.items()
         )
-        box = NumberBox(key=right, accepted=(Span(right, right),), traps=traps)
+        codes = [right, *(float(form.code_of(other)) for other in form.also_right)]
+        box = NumberBox(key=right, accepted=tuple(Span(code, code) for code in codes), traps=traps)
         literal = Notation(self.lang).literal
         legend = "; ".join(f"{literal(word)}\u00a0=\u00a0{code}" for word, code in form.legend.items())
         return Recast((box,), form.instruction(self.lang, codes=legend))

@@ -62,6 +62,8 @@ class ItemMaker:
         )
 
     def _recast(self, asked: Question) -> Recast:
+        if any(premise.kind.has_many_answers for premise in self.variant.premises(asked)):
+            return Recast()  # its key depends on what the student answers before
         if asked.kind.marked_by != "person":
             self.mistakes, self.explained = self.variant.mistakes(asked), {}
             return self.recaster.recast(asked.kind, asked.key, self.mistakes)

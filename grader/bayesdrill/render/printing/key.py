@@ -58,7 +58,7 @@ def _written_key(problem: Problem, asked: Question) -> str:
     answer = asked.kind.write(asked.key, problem.variant.lang)
     if "/" in answer and getattr(asked.key, "is_number", False):
         answer += f" ≈ {write_decimal(asked.key, problem.variant.lang, SHOWN_DIGITS)}"
-    return answer
+    return answer + problem.variant.caveat(asked)
 
 
 def _key_block(owner: Student, exercises: list[list[_Entry]]) -> str:

@@ -1,0 +1,122 @@
+"""Parts that are judged on what the student chose before: on their own example, or on their own conclusion."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from bayesdrill.answers import Verdict
+from bayesdrill.authoring.exercise import DEAD_ENDS
+from bayesdrill.authoring.variant import Question, Variant
+from bayesdrill.basics.language import Phrase
+from bayesdrill.marking.work import CREDITED, Answer, Work, as_typed
+
+_NO_PREMISE = Phrase(
+    "This is judged on your answer to ({letter}), which gives nothing to judge it on.",
+    "Este item é corrigido com base na sua resposta ao item ({letter}), e ela não permite corrigi-lo.",
+)
+_NOT_A_REAL_TRY = Phrase(
+    "This agrees with your answer to ({letter}), but that one is trivial, or does not seem meant for your sheet.",
+    "Isto condiz com a sua resposta ao item ({letter}), mas ela é trivial ou não parece feita para a sua lista.",
+)
+_ANOTHER_CONCLUSION = Phrase(
+    "This is not the reason for what you concluded in ({letter}).",
+    "Essa não é a justificativa do que você concluiu no item ({letter}).",
+)
+
+
+def on_own_examples(variant: Variant, typed: Mapping[str, str]) -> Variant:
+    """The variant with the student's examples in place of the solution's, and the keys that follow from them.
+
+    An example from which some key cannot be worked out is left out, and so differs from its key there.
+    """
+    own: dict[str, Any] = {}
+    original = variant
+    for asked in original.questions:
+        value = (
+            asked.kind.read(typed.get(asked.letter, ""), variant.lang).value if _is_built_on(original, asked) else None
+        )
+        if value is None:
+            continue
+        key = asked.kind.as_key(value, getattr(variant.exercise, asked.name))
+        try:
+            variant = _assuming(original, own | {asked.name: key})
+        except DEAD_ENDS:
+            continue
+        own[asked.name] = key
+    return variant
+
+
+def _is_built_on(variant: Variant, asked: Question) -> bool:
+    return asked.kind.has_many_answers and any(asked in variant.premises(later) for later in variant.questions)
+
+
+def _assuming(variant: Variant, examples: Mapping[str, Any]) -> Variant:
+    exercise = variant.exercise.assuming(examples)
+    questions = []
+    for asked in variant.questions:
+        key = getattr(exercise, asked.name)
+        if key is None or not asked.kind.in_range(key):
+            raise ValueError(f"{asked.name} has no answer")
+        exercise.wrong_answers(asked.name)  # these must not fail later, when it would stop the grading
+        questions.append(replace(asked, key=key))
+    own = Variant(variant.entry, exercise, variant.lang)
+    own.questions = tuple(questions)
+    return own
+
+
+def lacks_a_premise(work: Work, answer: Answer) -> bool:
+    """Withhold the verdict on an answer that has nothing to be judged on. Returns whether it did."""
+    if not answer.given:
+        return False
+    for premise in _premises(work, answer):
+        if _can_be_built_on(premise):
+            continue
+        # If a person may yet make something of the premise, this waits with it.
+        is_settled = premise.having(Verdict.WRONG) or premise.having(Verdict.BLANK)
+        _withhold(answer, Verdict.WRONG if is_settled else Verdict.UNREADABLE, _NO_PREMISE, premise, work)
+        return True
+    return False
+
+
+def hold_to_premises(work: Work, answer: Answer) -> None:
+    """What is right on a wrong example is follow-through. The key's reason does not justify another conclusion."""
+    for premise in _premises(work, answer):
+        if not (answer.given and premise.slipped):
+            continue
+        kind = premise.question.kind
+        if not kind.has_many_answers:
+            _hold_to_conclusion(work, answer, premise)
+        elif kind.is_trivial(premise.reading.value) or not (work.is_own or premise.mistakes):
+            if any(entry.verdict in CREDITED for entry in answer.entries):
+                _withhold(answer, Verdict.WRONG, _NOT_A_REAL_TRY, premise, work)
+        else:
+            for entry in answer.having(Verdict.RIGHT):
+                # A classmate's answers agree with each other too, so this is no sign of the student's own numbers.
+                entry.verdict, entry.meant = Verdict.FOLLOW_THROUGH, None
+                answer.follows = [premise]
+
+
+def _hold_to_conclusion(work: Work, answer: Answer, conclusion: Answer) -> None:
+    if not answer.having(Verdict.RIGHT):
+        return
+    name = answer.question.name
+    if work.variant.exercise.recomputed(name, as_typed(work.sources(name))) != answer.question.key:
+        _withhold(answer, Verdict.WRONG, _ANOTHER_CONCLUSION, conclusion, work)
+
+
+def _premises(work: Work, answer: Answer) -> list[Answer]:
+    return [work.answers[premise.name] for premise in work.variant.premises(answer.question)]
+
+
+def _can_be_built_on(premise: Answer) -> bool:
+    if not premise.question.kind.has_many_answers:
+        return premise.given
+    return premise.given and premise.reading.value == premise.question.key and not premise.having(Verdict.UNREADABLE)
+
+
+def _withhold(answer: Answer, verdict: Verdict, why: Phrase, premise: Answer, work: Work) -> None:
+    for entry in answer.entries:
+        if entry.given:
+            entry.verdict, entry.meant = verdict, None
+    said = why(work.variant.lang, letter=premise.question.letter)
+    answer.unpaid = Phrase(said, said)
