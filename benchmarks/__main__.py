@@ -13,6 +13,7 @@ BENCHMARKS = (
     "programs",
     "judge",
     "practice",
+    "serve",
     "bank",
     "marking",
     "engine",

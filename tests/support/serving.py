@@ -2,11 +2,15 @@
 
 import csv
 import io
+import logging
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from threading import Thread
+
+from werkzeug.serving import make_server
 
 from bayesdrill.rounds.serving.clerk import do_round
 from bayesdrill.rounds.serving.served import ServedRun
@@ -86,3 +90,18 @@ def soon(condition, seconds=90):
         assert time.monotonic() < end
         time.sleep(0.1)
     return outcome
+
+
+@contextmanager
+def listening(app_for):
+    """An application on a free port of this process, under a name that is another site than 127.0.0.1."""
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    server = make_server("127.0.0.1", 0, None, threaded=True)
+    url = f"http://localhost:{server.port}/"
+    server.app = app_for(url)
+    Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+    try:
+        yield url
+    finally:
+        server.shutdown()
+        server.server_close()

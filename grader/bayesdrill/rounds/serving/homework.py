@@ -63,6 +63,7 @@ class Homework:
             self._run_id = run.header.id
         self.lang = self.assignment.language
         self.sheet_name = sheet_name(student, self.edition)
+        self._known_kinds: dict[int, dict[str, Kind]] = {}
 
     @property
     def is_open(self) -> bool:
@@ -190,9 +191,12 @@ class Homework:
 
     def _kinds(self, edition: int) -> dict[str, Kind]:
         """Of the parts that have a box, by label."""
-        with self.served.run() as run:
-            outline: SheetOutline = run.sheets.read_as(SheetOutline)[sheet_name(self.student.id, edition)]
-        return {label: part.kind for label, _, part in labelled_parts(outline) if part.kind.marked_by != "tests"}
+        if edition not in self._known_kinds:
+            with self.served.run() as run:
+                outline: SheetOutline = run.sheets.read_as(SheetOutline)[sheet_name(self.student.id, edition)]
+            kinds = {label: part.kind for label, _, part in labelled_parts(outline)}
+            self._known_kinds[edition] = {label: kind for label, kind in kinds.items() if kind.marked_by != "tests"}
+        return self._known_kinds[edition]
 
     def _typed_in(self, form: Mapping[str, str], edition: int) -> dict[str, str]:
         typed = {}

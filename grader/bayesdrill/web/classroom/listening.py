@@ -115,6 +115,11 @@ class _Task(WSGITask):
         environment[ARRIVAL] = self.request.arrival
         return environment
 
+    def build_response_header(self) -> bytes:
+        # waitress looks at every open connection for each request, so idle ones would cost more than all else.
+        self.request.headers["CONNECTION"] = "close"
+        return super().build_response_header()
+
 
 class _Channel(HTTPChannel):
     parser_class = _Request

@@ -1,22 +1,29 @@
 """`serve`: the application, the clerk and the port, put together."""
 
 import signal
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from threading import Event, Thread
 
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.course.programs import Sandboxing
 from bayesdrill.exports.outgoing import Export
+from bayesdrill.render.sheets.sheet import sheet_page
 from bayesdrill.rounds.releasing import save
 from bayesdrill.rounds.serving.background import Clerk, Tell
+from bayesdrill.rounds.serving.homework import Homework
 from bayesdrill.rounds.serving.served import ServedRun
 from bayesdrill.rounds.sitting import Sitting
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.app import create_app
 from bayesdrill.web.classroom.instructor import desk_address, mount_desks
 from bayesdrill.web.classroom.listening import bind, listen
+
+# A thread gives up the interpreter at each call to SQLite. At Python's own 5 ms, getting it back takes long.
+_SECONDS_OF_A_TURN = 0.0005
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +61,9 @@ def serve(folders: Sequence[Path], options: ServeOptions, tell: Tell, *, show: M
     app = create_app(Access(runs), url, tell, open_to_other_sites=lti)
     sittings = {served: Sitting(served.folder, Sandboxing(scheduler=options.scheduler)) for served in runs}
     mount_desks(app, sittings)
+    for served in runs:
+        _warm_up(served)
+    sys.setswitchinterval(_SECONDS_OF_A_TURN)
     server = listen(app, bound, url)
     for work in workers:
         Thread(target=work, args=[stopping], daemon=True).start()
@@ -82,6 +92,14 @@ def revoke(folders: Sequence[Path], student: str, url: str) -> list[str]:
     if not links:
         raise UserError(f"no student has the id {student!r}.{suggest(student, everyone)}")
     return links
+
+
+def _warm_up(served: ServedRun) -> None:
+    """Loading the exercises takes a second, for which no student should wait."""
+    with served.run() as run:
+        student = next(iter(run.students))
+    sheet = Homework(served, student, datetime.now(UTC)).sheet
+    sheet_page(sheet, answer_file="")
 
 
 def _write_for_the_instructor(served: ServedRun, url: str, registration: str) -> Path:
