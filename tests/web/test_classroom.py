@@ -1,19 +1,23 @@
 """A student's way through the class server."""
 
 import io
+import re
 import zipfile
 from html import unescape
 from random import Random
 
 import pytest
 
+from bayesdrill.authoring.bank import find
 from bayesdrill.basics.errors import UserError
 from bayesdrill.course.opening import open_run
 from bayesdrill.course.simulation import simulate
 from bayesdrill.intake.events import KeysReleased
+from bayesdrill.rounds.sealing import unseal
 from bayesdrill.rounds.serving.served import ServedRun
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.app import create_app
+from programs_kit import needs_confinement
 from rounds import SIX, Round, bayesdrill
 from serving import URL, Served, due, from_now, links_of
 
@@ -103,6 +107,25 @@ def test_earlier_files_are_kept_on_request_and_namesakes_are_not_lost(tmp_path):
     again = round.send("007", round.answers("007") | {"keep": first}).text
     assert "image.jpg" in again and "image (2).jpg" not in again
     assert "image.jpg" not in round.send("008", round.answers("008") | {"keep": first}).text
+
+
+def test_a_sealed_copy_has_what_the_server_received(tmp_path):
+    round = Served(tmp_path)
+    round.send("007")
+    bayesdrill("seal", round.run, "-o", tmp_path / "hw.sealed")
+    unseal(tmp_path / "hw.sealed", (round.run / "private" / "seal.key").read_text(encoding="utf-8"), tmp_path / "copy")
+    assert "1 graded" in bayesdrill("grade", tmp_path / "copy")
+
+
+@pytest.mark.slow
+@needs_confinement
+def test_a_program_is_marked_by_the_clerk_and_its_starter_can_be_fetched(tmp_path):
+    round = Served(tmp_path, ("code-bernoulli-nb",))
+    starter = re.search(r'href="./(\w+.py)" download', round.get("007", "sheet.html").text)[1]
+    assert "NotImplementedError" in round.get("007", starter).text
+    round.send("007", {}, files=[(starter, find("code-bernoulli-nb").exercise.model_solution().read_bytes())])
+    round.mark()
+    assert round.served.outlook("007").score.points == 10
 
 
 class TestDrafts:
@@ -269,7 +292,7 @@ class TestAccess:
         old = links_of(round.run)
         round.send("007")
         assert "Did you mean" in bayesdrill("serve", round.run, "--revoke", "0007", code=1)
-        said = bayesdrill("serve", round.run, "--revoke", "007", "--url", URL)
+        said = bayesdrill("serve", round.run, "--revoke", "007")
         assert round.link("007") in said
         assert round.client.get(old["007"]).status_code == 404
         assert "Handed in" in round.get("007").text
@@ -280,8 +303,18 @@ class TestAccess:
         strangers.roster.write_text("id,name\n007,Somebody Else\n", encoding="utf-8")
         strangers.generate()
         runs = [ServedRun(each.run) for each in (first, second, strangers)]
-        home = create_app(Access(runs), URL, print).test_client().get(f"/{runs[0].token_of('007')}/").text
+        client, link = create_app(Access(runs), URL, print).test_client(), f"/{runs[0].token_of('007')}/"
+        home = client.get(link).text
         assert runs[1].token_of("007") in home and runs[2].token_of("007") not in home
+        runs[1].revoke("007")
+        assert runs[1].token_of("007") not in client.get(link).text
+
+    def test_a_student_who_is_added_meanwhile_gets_a_link(self, tmp_path):
+        round = Served(tmp_path)
+        round.enrol(["007", "009"])
+        round.generate()
+        round.served.update_links()
+        assert "Student 009" in round.get("009").text
 
     def test_nothing_is_shown_or_taken_before_it_opens(self, tmp_path):
         round = Served(tmp_path, settings=f'time_zone = "UTC"\nopens = {from_now(days=2):%Y-%m-%d}')

@@ -42,7 +42,9 @@ def test_every_receipt_outlasts_a_kill_under_load(tmp_path):
             except requests.RequestException:
                 return
 
-    with running(round.run) as server, ThreadPoolExecutor(8) as pool:
+    course = tmp_path / "course.toml"
+    course.write_text('title = "ML"\n[[group]]\nname = "Homework"\nruns = ["run"]\nweight = 1\n', encoding="utf-8")
+    with running(course) as server, ThreadPoolExecutor(8) as pool:
         pool.map(keep_sending, links_of(round.run).values())
         try:
             soon(lambda: len(confirmed) > 40)

@@ -58,6 +58,7 @@ class Mailbox:
         self.drafts: Records[Draft] = Records(connection, "drafts", Draft)  # by `sheet_name`
         self.tries: Records[dict[int, Tried]] = Records(connection, "tries", dict[int, Tried])  # by `sheet_name`
         self.revoked: Records[Revoked] = Records(connection, "revoked", Revoked)  # by student
+        self.address: Records[str] = Records(connection, "address", str)  # the server's, under "url"
 
         # Of the LMSs from which the run is launched.
         self.courses: Records[str] = Records(connection, "courses", str)  # the title of each that may, by its key

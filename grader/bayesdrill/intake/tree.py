@@ -25,6 +25,7 @@ DEEPEST_FOLDER = 40
 OUTER_ALLOWANCE = 100 * MEGABYTE
 INNER_ALLOWANCE = 20 * MEGABYTE
 MOST_GROWTH = 100
+_MOST_GROWTH_OF_AN_UPLOAD = 20
 _COST_OF_AN_ENTRY = 4096
 _BOMB = f"unpacks to over {MOST_GROWTH} times its size, like a zip bomb"
 
@@ -117,7 +118,8 @@ def on_disk(path: Path, name: str, skip: frozenset[Path], depth: int = 0) -> Nod
 def in_memory(name: str, content: bytes) -> Node:
     """One student's upload."""
     if _is_zip(name):
-        budget = _Budget(INNER_ALLOWANCE, len(content), None)
+        # A student may upload many, so each gets far less room than a class's download.
+        budget = _Budget(MEGABYTE + _MOST_GROWTH_OF_AN_UPLOAD * len(content), 0, None)
         return Folder(name, len(content), partial(_list_zip, lambda: io.BytesIO(content), budget))
     return File(name, len(content), lambda: content)
 

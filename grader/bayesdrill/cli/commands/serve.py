@@ -35,9 +35,8 @@ def command(
     """
     from bayesdrill.web.classroom.serving import ServeOptions, revoke, serve
 
-    folders = list(given)
     if student:
-        links = revoke(folders, student, url or f"http://{host}:{port}")
+        links = revoke(given, student)
         click.echo("\n".join([f"The old links of {student} no longer work. Send them the new:", *links]))
     else:
-        serve(folders, ServeOptions(host=host, port=port, url=url, scheduler=scheduler, lti=lti), click.echo)
+        serve(given, ServeOptions(host=host, port=port, url=url, scheduler=scheduler, lti=lti), click.echo)

@@ -30,9 +30,8 @@ class _LastRound:
 
 
 class Clerk:
-    def __init__(self, runs: Sequence[ServedRun], url: str, scheduler: str | None, tell: Tell) -> None:
+    def __init__(self, runs: Sequence[ServedRun], scheduler: str | None, tell: Tell) -> None:
         self._last = {served: _LastRound() for served in runs}
-        self._url = url
         self._scheduler = scheduler
         self._tell = tell
 
@@ -52,15 +51,15 @@ class Clerk:
         if not _is_due(chores, last, started):
             return
         command = [sys.executable, "-P", "-X", "utf8", "-m", __package__, str(served.folder), self._scheduler or ""]
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", check=False)
+        # In a session of its own, Ctrl+C at the server lets a round come to its end.
+        done = subprocess.run(command, input="", capture_output=True, encoding="utf-8", start_new_session=True)
         said = (done.stdout + done.stderr if done.returncode else done.stdout).strip()
         if said and not (last.has_failed and said == last.said):
             self._tell(f"{served.folder}: {said}")
         ended = time.monotonic()
         last.rests_until = ended + min(_REST_FOR_EACH_SECOND_OF_WORK * (ended - started), _LONGEST_REST)
         last.chores, last.has_failed, last.said = chores, done.returncode != 0, said
-        if chores.newcomers:
-            served.write_links(self._url)
+        served.update_links()
 
 
 def _is_due(chores: Chores, last: _LastRound, now: float) -> bool:

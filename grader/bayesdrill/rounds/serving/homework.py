@@ -25,12 +25,14 @@ from bayesdrill.rounds.results import feedback_job
 from bayesdrill.rounds.serving.served import ServedRun
 
 MOST_FILES = 50
+MOST_HAND_INS = 500
 MOST_STORED = 200 * MEGABYTE  # for one student
 MOST_TYPED = 200_000  # characters in all the boxes, so that their answer file is never too large to be read
 _LONGEST_NAME = 150
 
 _NOTHING = Phrase("There was no answer and no file to hand in.", "Não havia resposta nem arquivo para entregar.")
 _TOO_MANY = Phrase("A hand-in may have up to {most} files.", "Uma entrega pode ter até {most} arquivos.")
+_TOO_OFTEN = Phrase("An assignment takes up to {most} hand-ins.", "Uma tarefa aceita até {most} entregas.")
 _TOO_LARGE = Phrase("{name} is over the limit of {most} MB.", "{name} passa do limite de {most} MB.")
 _TOO_LONG = Phrase(
     "Your answers are over the limit of {most} characters.", "Suas respostas passam do limite de {most} caracteres."
@@ -148,6 +150,8 @@ class Homework:
             uploads = tuple((old | new).values())
             if not answers and not uploads:
                 raise Declined(_NOTHING(self.lang))
+            if len(earlier) >= MOST_HAND_INS:
+                raise OverALimit(_TOO_OFTEN(self.lang, most=MOST_HAND_INS))
             self._require_room(uploads, stored)
             posted = Posted(
                 code=new_code(),

@@ -44,7 +44,7 @@ class ServedRun:
             store.let_readers_pass(self._connection)
         self._run = Run(folder, self._connection)
         self._run_lock, self._mailbox_lock = RLock(), RLock()
-        self._version = self._enrolled = -1
+        self._version = self._enrolled = self._links_written = -1
         self._owners: dict[str, str] = {}  # by the token of their link
         self._revocations = 0
         self._has_news_for_all = True
@@ -80,10 +80,13 @@ class ServedRun:
         """A word that only whoever holds the run can know."""
         return keyed_hash(self._run.header.link_secret, "server", purpose)[:_KEY_BYTES].hex()
 
-    def token_of(self, student: str) -> str:
+    def times_revoked(self, student: str) -> int:
         with self.mailbox() as mailbox:
             revoked = mailbox.revoked.get(student)
-        return site.folder_of(self._run.header, student, revoked.times if revoked else 0)
+        return revoked.times if revoked else 0
+
+    def token_of(self, student: str) -> str:
+        return site.folder_of(self._run.header, student, self.times_revoked(student))
 
     def owner_of(self, token: str) -> str | None:
         """Whose link this is, if it is in force."""
@@ -97,13 +100,29 @@ class ServedRun:
 
     def revoke(self, student: str) -> None:
         with self.mailbox() as mailbox, mailbox.writing():
-            earlier = mailbox.revoked.get(student)
-            mailbox.revoked[student] = Revoked(times=earlier.times + 1 if earlier else 1, at=datetime.now(UTC))
+            mailbox.revoked[student] = Revoked(times=self.times_revoked(student) + 1, at=datetime.now(UTC))
+
+    @property
+    def url(self) -> str:
+        """At which it was last served."""
+        with self.mailbox() as mailbox:
+            return mailbox.address.get("url") or ""
 
     def write_links(self, url: str) -> Path:
+        with self.mailbox() as mailbox, mailbox.writing():
+            mailbox.address["url"] = url
         with self.run() as run:
-            links = site.links_csv(run.header, run.students.values(), url, self._times_revoked())
-            return save(run, Export(name="links.csv", content=links))
+            students = list(run.students.values())
+        self._links_written = len(students)
+        links = site.links_csv(self._run.header, students, url, self._revocations_by_student())
+        return save(self._run, Export(name="links.csv", content=links))
+
+    def update_links(self) -> None:
+        """With any students who were added since they were written."""
+        with self.run() as run:
+            has_newcomers = len(run.students) != self._links_written
+        if has_newcomers:
+            self.write_links(self.url)
 
     def outlook(self, student: str) -> Outlook | None:
         """None unless the clerk has seen all that bears on it."""
@@ -144,10 +163,10 @@ class ServedRun:
         self._has_news_for_all = not last or any(map(bears_on_classmates, fresh.log.after(last.serial)))
 
     def _list_links(self, run: Run) -> None:
-        revoked = self._times_revoked()
+        revoked = self._revocations_by_student()
         self._owners = {site.folder_of(run.header, it, revoked.get(it, 0)): it for it in run.students}
         self._enrolled = len(self._owners)
 
-    def _times_revoked(self) -> dict[str, int]:
+    def _revocations_by_student(self) -> dict[str, int]:
         with self.mailbox() as mailbox:
             return {student: revoked.times for student, revoked in mailbox.revoked.items()}

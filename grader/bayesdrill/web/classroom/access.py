@@ -27,8 +27,9 @@ class Visitor:
 class Access:
     """A link is a student's until it is revoked. A pass is given at a launch from an LMS, and expires."""
 
-    def __init__(self, runs: Sequence[ServedRun]) -> None:
+    def __init__(self, runs: Sequence[ServedRun], *, are_one_course: bool = False) -> None:
         self.runs = runs
+        self._are_one_course = are_one_course
 
     def student_at(self, token: str) -> Visitor:
         if "." not in token:
@@ -52,9 +53,18 @@ class Access:
         for served in self.runs:
             with served.run() as run:
                 namesake = run.students.get(student.id)
-            if served is not visitor.served and namesake and _are_the_same(student, namesake):
+            # Whoever had a link that was revoked may have this one too, and must not find the new one by it.
+            is_newer = served.times_revoked(student.id) > visitor.served.times_revoked(student.id)
+            if served is not visitor.served and namesake and self._are_the_same(student, namesake) and not is_newer:
                 others.append(served)
         return others
+
+    def _are_the_same(self, one: Student, other: Student) -> bool:
+        if one.email and other.email:
+            return one.email.casefold() == other.email.casefold()
+        if one.name and other.name:
+            return fold(one.name) == fold(other.name)
+        return self._are_one_course
 
 
 def require_an_instructor(served: ServedRun, token: str) -> None:
@@ -82,9 +92,3 @@ def _read_pass(runs: Sequence[ServedRun], token: str, role: str) -> tuple[Served
 
 def _signer(served: ServedRun, role: str) -> URLSafeTimedSerializer:
     return URLSafeTimedSerializer(served.secret("passes"), salt=role)
-
-
-def _are_the_same(one: Student, other: Student) -> bool:
-    if one.email and other.email:
-        return one.email.casefold() == other.email.casefold()
-    return bool(one.name) and fold(one.name) == fold(other.name)

@@ -109,9 +109,10 @@ class _Request(HTTPRequestParser):
 
 
 class _Task(WSGITask):
+    request: _Request
+
     def get_environment(self) -> Any:
         environment: Any = super().get_environment()
-        assert isinstance(self.request, _Request)
         environment[ARRIVAL] = self.request.arrival
         return environment
 

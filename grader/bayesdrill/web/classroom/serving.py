@@ -10,6 +10,7 @@ from threading import Event, Thread
 
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.course.programs import Sandboxing
+from bayesdrill.course.term_file import read_course
 from bayesdrill.exports.outgoing import Export
 from bayesdrill.render.sheets.sheet import sheet_page
 from bayesdrill.rounds.releasing import save
@@ -35,11 +36,11 @@ class ServeOptions:
     lti: Path | None = None  # the folder of the tool's key and of its LMSs
 
 
-def serve(folders: Sequence[Path], options: ServeOptions, tell: Tell, *, show: Mapping[str, str] = {}) -> None:
+def serve(given: Sequence[Path], options: ServeOptions, tell: Tell, *, show: Mapping[str, str] = {}) -> None:
     """Until Ctrl+C. For a simulated class, `show` has a word on each student whose link is to be told."""
     bound, url = bind(options.host, options.port, options.url)
-    runs, stopping = _served(folders), Event()
-    workers = [Clerk(runs, url, options.scheduler, tell).work]
+    runs, stopping = _served(given), Event()
+    workers = [Clerk(runs, options.scheduler, tell).work]
     lti, registration = None, ""
     if options.lti:
         from bayesdrill.web.lti.courier import Courier
@@ -58,7 +59,8 @@ def serve(folders: Sequence[Path], options: ServeOptions, tell: Tell, *, show: M
         if show:
             tell(f"  your desk: {url}{desk_address(served, served.secret('desk'))}")
 
-    app = create_app(Access(runs), url, tell, open_to_other_sites=lti)
+    access = Access(runs, are_one_course=len(given) == 1)
+    app = create_app(access, url, tell, open_to_other_sites=lti)
     sittings = {served: Sitting(served.folder, Sandboxing(scheduler=options.scheduler)) for served in runs}
     mount_desks(app, sittings)
     for served in runs:
@@ -77,17 +79,17 @@ def serve(folders: Sequence[Path], options: ServeOptions, tell: Tell, *, show: M
             sitting.close()
 
 
-def revoke(folders: Sequence[Path], student: str, url: str) -> list[str]:
+def revoke(given: Sequence[Path], student: str) -> list[str]:
     """Give a student new links in place of their old ones, also while the server runs. Returns them."""
     links, everyone = [], set()
-    for served in _served(folders):
+    for served in _served(given):
         with served.run() as run:
             students = set(run.students)
         everyone |= students
         if student in students:
             served.revoke(student)
-            served.write_links(url)
-            links.append(f"{served.assignment.title}: {url.rstrip('/')}/{served.token_of(student)}/")
+            served.write_links(served.url)
+            links.append(f"{served.assignment.title}: {served.url}{served.token_of(student)}/")
         served.close()
     if not links:
         raise UserError(f"no student has the id {student!r}.{suggest(student, everyone)}")
@@ -111,7 +113,11 @@ def _write_for_the_instructor(served: ServedRun, url: str, registration: str) ->
         return save(run, Export(name="instructor.txt", content="\n".join([*lines, ""]).encode()))
 
 
-def _served(folders: Sequence[Path]) -> list[ServedRun]:
+def _served(given: Sequence[Path]) -> list[ServedRun]:
+    """A file among them is a course's, and stands for its runs."""
+    folders = []
+    for path in given:
+        folders += [path.parent / run for run in read_course(path).runs] if path.is_file() else [path]
     runs: dict[str, ServedRun] = {}
     for folder in {folder.resolve(): folder for folder in folders}.values():
         served = ServedRun(folder)
