@@ -284,7 +284,7 @@ class TestAccess:
         for wrong in (URL, link[:-2] + "/", link[:-1] + ".x/", link + "../private/run.sqlite", link + "run.sqlite"):
             assert round.client.get(wrong).status_code == 404
         assert round.client.post(link[:-2] + "/hand-in", data={"1a": "1"}).status_code == 404
-        assert round.client.get(link[:-1], follow_redirects=True).status_code == 200
+        assert round.client.get(link[:-1]).location == link.replace(URL, "/")
         assert "student: 007" in round.get("007", "answers.txt").text
 
     def test_a_link_is_revoked_while_the_server_runs_and_the_work_stays(self, tmp_path):

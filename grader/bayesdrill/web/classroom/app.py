@@ -72,6 +72,8 @@ def _with_headers(response: Response) -> Response:
     framing = "" if g.get("may_be_framed") else "; frame-ancestors 'none'"
     response.headers.setdefault("Content-Security-Policy", _POLICY + framing)
     response.headers.update(_HEADERS)
+    if response.status_code == 308:  # Flask adds a missing slash, and names the host behind the proxy
+        response.location = urlsplit(response.location).path
     return response
 
 

@@ -109,7 +109,7 @@ class _Request(HTTPRequestParser):
 
 
 class _Task(WSGITask):
-    request: _Request
+    request: Any  # a _Request, which waitress's type stubs take for something else
 
     def get_environment(self) -> Any:
         environment: Any = super().get_environment()
