@@ -123,9 +123,17 @@ class BayesRisk(Exercise):
     def actual(self) -> Expr:
         return self.risk_of(self.believed_rule, self.joint)
 
+    actual.mistakes(judged_by_itself=lambda s: s.risk_of(s.believed_rule, s.believed))
+
     @part(Probability, weight=2)
     def avoidable(self) -> Expr:
         return eb.ratio(self.actual - self.least, self.actual)
+
+    avoidable.mistakes(
+        unavoidable=lambda s: 1 - s.avoidable,
+        over_the_bayes_risk=lambda s: eb.odds(s.avoidable),
+        wrong_way_round=lambda s: -s.avoidable,
+    )
 
     @mistake(with_positive)
     def posteriors_for_joint(self) -> Numbers:
@@ -147,19 +155,3 @@ class BayesRisk(Exercise):
     @mistake(risk_of, must_show_in=[least])
     def greater_losses(self, rule: Set[str], joint: Joint) -> Expr:
         return self.risk_of(set(GRADES) - rule, joint)
-
-    @mistake(actual)
-    def judged_by_itself(self) -> Expr:
-        return self.risk_of(self.believed_rule, self.believed)
-
-    @mistake(avoidable)
-    def unavoidable(self) -> Expr:
-        return 1 - self.avoidable
-
-    @mistake(avoidable)
-    def over_the_bayes_risk(self) -> Expr:
-        return eb.odds(self.avoidable)
-
-    @mistake(avoidable)
-    def wrong_way_round(self) -> Expr:
-        return -self.avoidable

@@ -121,6 +121,8 @@ class ErrorTradeoff(Exercise):
     def choice(self) -> str:
         return smallest({"keep": self.cost, "move": self.moved_cost})
 
+    choice.mistakes(fewer_misses=lambda s: smallest({"keep": s.miss_rate, "move": s.moved_rates[0]}))
+
     @mistake(misses_at, must_show_in=[miss_rate])
     def hit_rate(self, cut: Rational) -> Expr:
         return 1 - self.misses_at(cut)
@@ -152,7 +154,3 @@ class ErrorTradeoff(Exercise):
     @mistake(moved_rates, same_as=hit_rate)
     def other_tails(self) -> Numbers:
         return tuple(1 - rate for rate in self.moved_rates)
-
-    @mistake(choice)
-    def fewer_misses(self) -> str:
-        return smallest({"keep": self.miss_rate, "move": self.moved_rates[0]})

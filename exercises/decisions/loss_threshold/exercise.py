@@ -64,6 +64,8 @@ class LossThreshold(WithPriors):
     def posterior(self) -> Expr:
         return self.first_posterior((self.prior, 1 - self.prior), self.likelihoods)
 
+    posterior.mistakes(unnormalised=lambda s: eb.score(s.prior, s.likelihoods[:1]))
+
     @part(Label(("act", "pass")))
     def action(self) -> str:
         return largest({"act": self.posterior, "pass": self.threshold})
@@ -95,10 +97,6 @@ class LossThreshold(WithPriors):
     @mistake(ratio_threshold)
     def priors_inverted(self) -> Expr:
         return eb.to_likelihood_ratio(self.threshold, 1 - self.prior)
-
-    @mistake(posterior)
-    def unnormalised(self) -> Expr:
-        return eb.score(self.prior, self.likelihoods[:1])
 
     @mistake(action)
     def costs_ignored(self) -> str:

@@ -71,6 +71,11 @@ class PosteriorRisk(WithPriors):
     def risks(self) -> Numbers:
         return tuple(eb.risks(self.losses, self.posterior))
 
+    risks.mistakes(
+        transposed=lambda s: tuple(eb.risks(list(zip(*s.losses, strict=True)), s.posterior)),
+        prior_for_posterior=lambda s: tuple(eb.risks(s.losses, s.priors)),
+    )
+
     @part(Label(ACTIONS))
     def action(self) -> str:
         return smallest(dict(zip(ACTIONS, self.risks, strict=True)))
@@ -78,6 +83,8 @@ class PosteriorRisk(WithPriors):
     @part(Real, weight=2)
     def saving(self) -> Expr:
         return self.risks[THREE_CLASSES.index(self.likeliest)] - self.risks[ACTIONS.index(self.action)]
+
+    saving.mistakes(nothing_subtracted=lambda s: s.risks[THREE_CLASSES.index(s.likeliest)])
 
     @mistake(posterior, must_show_in=[posterior, risks], formerly=["scores_for_posterior"])
     def unnormalised(self) -> Numbers:
@@ -88,14 +95,6 @@ class PosteriorRisk(WithPriors):
         first, *tied = eb.maximisers(self.likelihoods)
         return None if tied else THREE_CLASSES[first]
 
-    @mistake(risks)
-    def transposed(self) -> Numbers:
-        return tuple(eb.risks(list(zip(*self.losses, strict=True)), self.posterior))
-
-    @mistake(risks)
-    def prior_for_posterior(self) -> Numbers:
-        return tuple(eb.risks(self.losses, self.priors))
-
     @mistake(action)
     def greatest_risk(self) -> str:
         return ACTIONS[eb.maximisers(self.risks)[0]]
@@ -103,7 +102,3 @@ class PosteriorRisk(WithPriors):
     @mistake(action)
     def costs_ignored(self) -> str:
         return ACTIONS[THREE_CLASSES.index(self.likeliest)]
-
-    @mistake(saving)
-    def nothing_subtracted(self) -> Expr:
-        return self.risks[THREE_CLASSES.index(self.likeliest)]

@@ -64,17 +64,34 @@ class RejectOption(Exercise):
     def threshold(self) -> Expr:
         return eb.reject_threshold(self.reject_cost, self.error_cost)
 
+    threshold.mistakes(
+        raw_ratio=lambda s: eb.cost_ratio(s.error_cost, s.reject_cost),
+        two_action_formula=lambda s: eb.threshold(s.reject_cost, s.error_cost),
+    )
+
     @part(SetOf(CASES))
     def rejected(self) -> set[str]:
         return self.below(self.threshold)
+
+    rejected.mistakes(wrong_side=lambda s: set(CASES) - s.rejected)
 
     @part(Real, weight=2)
     def mean_loss(self) -> Expr:
         return eb.mean(self.paid(self.reject_cost))
 
+    mean_loss.mistakes(
+        free_rejections=lambda s: eb.mean(s.paid(0)),
+        never_rejecting=lambda s: eb.mean(s.risks),
+    )
+
     @part(Real, weight=2)
     def ceiling(self) -> Expr:
         return self.error_cost * (1 - Rational(1, 3))
+
+    ceiling.mistakes(
+        whole_error_cost=lambda s: s.error_cost,
+        two_classes_assumed=lambda s: Rational(s.error_cost, 2),
+    )
 
     @mistake(risks)
     def chance_of_being_right(self) -> Numbers:
@@ -83,31 +100,3 @@ class RejectOption(Exercise):
     @mistake(risks)
     def runner_up_only(self) -> Numbers:
         return tuple(self.error_cost * sorted(row)[1] for row in self.posteriors)
-
-    @mistake(threshold)
-    def raw_ratio(self) -> Expr:
-        return eb.cost_ratio(self.error_cost, self.reject_cost)
-
-    @mistake(threshold)
-    def two_action_formula(self) -> Expr:
-        return eb.threshold(self.reject_cost, self.error_cost)
-
-    @mistake(rejected)
-    def wrong_side(self) -> set[str]:
-        return set(CASES) - self.rejected
-
-    @mistake(mean_loss)
-    def free_rejections(self) -> Expr:
-        return eb.mean(self.paid(0))
-
-    @mistake(mean_loss)
-    def never_rejecting(self) -> Expr:
-        return eb.mean(self.risks)
-
-    @mistake(ceiling)
-    def whole_error_cost(self) -> int:
-        return self.error_cost
-
-    @mistake(ceiling)
-    def two_classes_assumed(self) -> Expr:
-        return Rational(self.error_cost, 2)

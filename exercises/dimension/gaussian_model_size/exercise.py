@@ -50,6 +50,8 @@ class GaussianModelSize(Exercise):
     def full(self) -> Expr:
         return self.common + self.classes * self.matrix
 
+    full.mistakes(one_matrix=lambda s: s.common + s.matrix)
+
     @part(Count, weight=2)
     def shared(self) -> Expr:
         return self.common + self.matrix
@@ -57,6 +59,8 @@ class GaussianModelSize(Exercise):
     @part(Count, weight=2)
     def diagonal(self) -> Expr:
         return self.common + self.classes * eb.covariance_parameters(self.dimensions, "diagonal")
+
+    diagonal.mistakes(variances_shared=lambda s: s.common + s.dimensions)
 
     @part(Count, weight=2)
     def affordable(self) -> int:
@@ -90,17 +94,9 @@ class GaussianModelSize(Exercise):
     def priors_not_reduced(self, per_class: int) -> Expr | None:
         return self.classifier(per_class) + 1 if self.with_priors else None
 
-    @mistake(full)
-    def one_matrix(self) -> Expr:
-        return self.common + self.matrix
-
     @mistake(shared, must_show_in=())
     def matrix_per_class(self) -> Expr:
         return self.common + self.classes * self.matrix
-
-    @mistake(diagonal)
-    def variances_shared(self) -> Expr:
-        return self.common + self.dimensions
 
     @mistake(affordable)
     def in_proportion(self) -> int:

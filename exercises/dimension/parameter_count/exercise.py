@@ -61,6 +61,8 @@ class ParameterCount(Exercise):
     def mixed(self) -> Expr:
         return self.naive + self.classes * self.added
 
+    mixed.mistakes(added_once=lambda s: s.naive + s.added)
+
     @part(Formula(("K", "d")))
     def formula(self) -> Expr:
         return self.classifier(K, self.naive_class(D))
@@ -92,7 +94,3 @@ class ParameterCount(Exercise):
     @mistake(added)
     def means_only(self) -> Expr:
         return self.added - self.gaussian
-
-    @mistake(mixed)
-    def added_once(self) -> Expr:
-        return self.naive + self.added

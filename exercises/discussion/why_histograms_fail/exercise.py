@@ -1,33 +1,21 @@
 """Why a joint histogram fails in many dimensions, and whether a proposed remedy helps."""
 
 from functools import cached_property
-from random import Random
-from typing import Self
 
 from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import OpenQuestion, require
+from bayesdrill.authoring import OpenQuestion, between, drawn, one_of, require
 
 
 class WhyHistogramsFail(OpenQuestion):
     minutes = 12
 
-    story: str
-    proposal: str
-    bins: int
-    dimensions: int
-    points: int
-
-    @classmethod
-    def draw(cls, rng: Random) -> Self:
-        return cls(
-            story=rng.choice(("wine", "credit", "birds", "satellite")),
-            proposal=rng.choice(("more_data", "fewer_bins", "sparse_table")),
-            bins=rng.choice((6, 8, 10, 12)),
-            dimensions=rng.randint(8, 14),
-            points=rng.randrange(2000, 9501, 500),
-        )
+    story: str = one_of("wine", "credit", "birds", "satellite")
+    proposal: str = one_of("more_data", "fewer_bins", "sparse_table")
+    bins: int = one_of(6, 8, 10, 12)
+    dimensions: int = between(8, 14)
+    points: int = drawn(lambda rng: rng.randrange(2000, 9501, 500))
 
     def check(self) -> None:
         require(self.per_cell_afterwards * 20 < 1, "the proposal would nearly fill the histogram")

@@ -47,6 +47,11 @@ class ConfusionMatrix(Exercise):
     def accuracy(self) -> Expr:
         return eb.accuracy(self.tp + self.tn, self.cases)
 
+    accuracy.mistakes(
+        positives_only=lambda s: eb.accuracy(s.tp, s.cases),
+        error_rate=lambda s: 1 - s.accuracy,
+    )
+
     @part(Probability, weight=2)
     def precision(self) -> Expr:
         return eb.precision(self.tp, self.fp)
@@ -59,25 +64,34 @@ class ConfusionMatrix(Exercise):
     def f1(self) -> Expr:
         return eb.f1(self.precision, self.recall)
 
+    f1.mistakes(
+        arithmetic_mean=lambda s: eb.mean((s.precision, s.recall)),
+        two_lost=lambda s: s.f1 / 2,
+    )
+
     @part(Probability, weight=2)
     def false_positive_rate(self) -> Expr:
         return eb.false_positive_rate(self.fp, self.tn)
+
+    false_positive_rate.mistakes(
+        over_all_cases=lambda s: eb.ratio(s.fp, s.cases),
+        over_the_alarms=lambda s: 1 - eb.precision(s.tp, s.fp),
+    )
 
     @part(Probability, weight=2)
     def baseline(self) -> Expr:
         return eb.majority_baseline((self.tp + self.fn, self.fp + self.tn))
 
+    baseline.mistakes(
+        predicted_majority=lambda s: eb.majority_baseline((s.tp + s.fp, s.fn + s.tn)),
+        coin=lambda s: eb.majority_baseline((1, 1)),
+    )
+
     @part(Label(("classifier", "baseline")))
     def winner(self) -> str:
         return largest({"classifier": self.accuracy, "baseline": self.baseline})
 
-    @mistake(accuracy)
-    def positives_only(self) -> Expr:
-        return eb.accuracy(self.tp, self.cases)
-
-    @mistake(accuracy)
-    def error_rate(self) -> Expr:
-        return 1 - self.accuracy
+    winner.mistakes(classifier_assumed=lambda s: "classifier")
 
     @mistake(precision)
     def recall_for_precision(self) -> Expr:
@@ -86,31 +100,3 @@ class ConfusionMatrix(Exercise):
     @mistake(recall, same_as=recall_for_precision)
     def precision_for_recall(self) -> Expr:
         return eb.precision(self.tp, self.fp)
-
-    @mistake(f1)
-    def arithmetic_mean(self) -> Expr:
-        return eb.mean((self.precision, self.recall))
-
-    @mistake(f1)
-    def two_lost(self) -> Expr:
-        return self.f1 / 2
-
-    @mistake(false_positive_rate)
-    def over_all_cases(self) -> Expr:
-        return eb.ratio(self.fp, self.cases)
-
-    @mistake(false_positive_rate)
-    def over_the_alarms(self) -> Expr:
-        return 1 - eb.precision(self.tp, self.fp)
-
-    @mistake(baseline)
-    def predicted_majority(self) -> Expr:
-        return eb.majority_baseline((self.tp + self.fp, self.fn + self.tn))
-
-    @mistake(baseline)
-    def coin(self) -> Expr:
-        return eb.majority_baseline((1, 1))
-
-    @mistake(winner)
-    def classifier_assumed(self) -> str:
-        return "classifier"

@@ -77,6 +77,8 @@ class MacroAverage(Exercise):
     def weakest(self) -> str:
         return smallest(dict(zip(THREE_CLASSES, self.f1s, strict=True)))
 
+    weakest.mistakes(highest_f1=lambda s: THREE_CLASSES[eb.maximisers(s.f1s)[0]])
+
     @mistake(precisions)
     def recalls_for_precisions(self) -> Numbers:
         return tuple(outcome.recall for outcome in self.outcomes)
@@ -108,7 +110,3 @@ class MacroAverage(Exercise):
     @mistake(micro_f1)
     def true_negatives_pooled(self) -> Expr:
         return self.matrix.pooled.accuracy
-
-    @mistake(weakest)
-    def highest_f1(self) -> str:
-        return THREE_CLASSES[eb.maximisers(self.f1s)[0]]

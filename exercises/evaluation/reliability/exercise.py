@@ -48,9 +48,16 @@ class Reliability(Exercise):
     def error(self) -> Expr:
         return eb.calibration_error(self.gaps, self.counts)
 
+    error.mistakes(
+        bins_unweighted=lambda s: eb.mean(map(abs, s.gaps)),
+        gaps_cancelled=lambda s: abs(eb.weighted_average(s.gaps, s.counts)),
+    )
+
     @part(Real, weight=2)
     def expected(self) -> Expr:
         return eb.dot(self.counts, self.forecasts)
+
+    expected.mistakes(predicted_positives=lambda s: sum(s.counts[2:]))
 
     @part(Label(("over", "under")))
     def verdict(self) -> str:
@@ -68,18 +75,6 @@ class Reliability(Exercise):
     @mistake(gaps)
     def signs_reversed(self) -> Numbers:
         return tuple(-gap for gap in self.gaps)
-
-    @mistake(error)
-    def bins_unweighted(self) -> Expr:
-        return eb.mean(map(abs, self.gaps))
-
-    @mistake(error)
-    def gaps_cancelled(self) -> Expr:
-        return abs(eb.weighted_average(self.gaps, self.counts))
-
-    @mistake(expected)
-    def predicted_positives(self) -> int:
-        return sum(self.counts[2:])
 
     @mistake(verdict)
     def read_backwards(self) -> str:

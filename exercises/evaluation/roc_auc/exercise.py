@@ -94,9 +94,20 @@ class RocAuc(Exercise):
     def ordered(self) -> int:
         return sum(self.wins)
 
+    ordered.mistakes(
+        wrong_order=lambda s: s.pairs - s.ties - s.ordered,
+        tie_counted=lambda s: s.ordered + s.ties,
+    )
+
     @part(Probability, weight=2)
     def auc(self) -> Expr:
         return eb.ratio(self.ordered + Rational(self.ties, 2), self.pairs)
+
+    auc.mistakes(
+        tie_ignored=lambda s: eb.ratio(s.ordered, s.pairs),
+        all_pairs=lambda s: s.auc * s.pairs / comb(CASES, 2),
+        area_above=lambda s: 1 - s.auc,
+    )
 
     @part(Probability)
     def full_recall(self) -> Expr:
@@ -117,23 +128,3 @@ class RocAuc(Exercise):
     @mistake(point, formerly=("high_swapped", "low_swapped"))
     def rates_swapped(self, cut: Rational, inclusive: bool) -> Numbers:
         return self.point(cut, inclusive)[::-1]
-
-    @mistake(ordered)
-    def wrong_order(self) -> int:
-        return self.pairs - self.ties - self.ordered
-
-    @mistake(ordered)
-    def tie_counted(self) -> int:
-        return self.ordered + self.ties
-
-    @mistake(auc)
-    def tie_ignored(self) -> Expr:
-        return eb.ratio(self.ordered, self.pairs)
-
-    @mistake(auc)
-    def all_pairs(self) -> Expr:
-        return self.auc * self.pairs / comb(CASES, 2)
-
-    @mistake(auc)
-    def area_above(self) -> Expr:
-        return 1 - self.auc

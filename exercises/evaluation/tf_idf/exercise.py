@@ -78,6 +78,8 @@ class TfIdf(Exercise):
     def holding(self) -> Counts:
         return self.held_by(self.training)
 
+    holding.mistakes(test_included=lambda s: s.held_by(s.training + s.test))
+
     @part(ListOf(Real()), weight=5)
     def idfs(self) -> Numbers:
         return tuple(self.idf(len(self.training), holding) for holding in self.holding)
@@ -94,6 +96,11 @@ class TfIdf(Exercise):
     def leaked_weight(self) -> Expr:
         return self.leaked(len(self.training + self.test))
 
+    leaked_weight.mistakes(
+        old_total=lambda s: s.leaked(len(s.training)),
+        nothing_leaked=lambda s: s.weights[s.watched],
+    )
+
     @mistake(presence)
     def counts_for_presence(self) -> Counts:
         return self.counts
@@ -101,10 +108,6 @@ class TfIdf(Exercise):
     @mistake(held_by, same_as=counts_for_presence, must_show_in=[holding])
     def occurrences(self, documents: Sequence[Document]) -> Counts:
         return tuple(sum(document.count(term) for document in documents) for term in self.terms)
-
-    @mistake(holding)
-    def test_included(self) -> Counts:
-        return self.held_by(self.training + self.test)
 
     @mistake(idf, must_show_in=[idfs])
     def other_base(self, documents: int, holding: int) -> Expr:
@@ -121,11 +124,3 @@ class TfIdf(Exercise):
     @mistake(counts, same_as=repeats_ignored, must_show_in=())
     def presence_for_counts(self) -> Counts:
         return tuple(min(count, 1) for count in self.counts)
-
-    @mistake(leaked_weight)
-    def old_total(self) -> Expr:
-        return self.leaked(len(self.training))
-
-    @mistake(leaked_weight)
-    def nothing_leaked(self) -> Expr:
-        return self.weights[self.watched]

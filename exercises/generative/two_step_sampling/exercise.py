@@ -81,6 +81,8 @@ class TwoStepSampling(Exercise):
     def classes(self) -> Names:
         return picked(CLASSES, [self.priors] * 3, self.for_class)
 
+    classes.mistakes(equal_intervals=lambda s: picked(CLASSES, [eb.normalise((1, 1, 1))] * 3, s.for_class))
+
     @part(ListOf(Label(VALUES)), weight=2)
     def categories(self) -> Names:
         return picked(VALUES, (self.tables[place] for place in self.places), self.for_value)
@@ -89,9 +91,13 @@ class TwoStepSampling(Exercise):
     def measurements(self) -> Numbers:
         return self.measured(power=1)
 
+    measurements.mistakes(variance_as_deviation=lambda s: s.measured(power=2))
+
     @part(Probability, weight=2)
     def joint(self) -> Expr:
         return eb.score(self.priors[self.places[0]], [self.first_factor])
+
+    joint.mistakes(second_step_only=lambda s: s.first_factor)
 
     @part(ListOf(Probability()), weight=3)
     def long_run(self) -> Numbers:
@@ -101,10 +107,6 @@ class TwoStepSampling(Exercise):
     def first_factor(self) -> Expr:
         return self.tables[self.places[0]][VALUES.index(self.categories[0])]
 
-    @mistake(classes)
-    def equal_intervals(self) -> Names:
-        return picked(CLASSES, [eb.normalise((1, 1, 1))] * 3, self.for_class)
-
     @mistake(categories)
     def class_ignored(self) -> Names:
         return picked(VALUES, [self.mixture] * 3, self.for_value)
@@ -112,14 +114,6 @@ class TwoStepSampling(Exercise):
     @mistake(categories)
     def number_reused(self) -> Names:
         return picked(VALUES, (self.tables[place] for place in self.places), self.for_class)
-
-    @mistake(measurements)
-    def variance_as_deviation(self) -> Numbers:
-        return self.measured(power=2)
-
-    @mistake(joint)
-    def second_step_only(self) -> Expr:
-        return self.first_factor
 
     @mistake(long_run)
     def plain_average(self) -> Numbers:

@@ -120,6 +120,8 @@ class FullVsDiagonal(Exercise):
         )
         return largest({"full": full, "diagonal": diagonal})
 
+    bolder.mistakes(naive_always_bolder=lambda s: "diagonal")
+
     @mistake(determinants, must_show_in=())
     def cross_product_added(self) -> list[int]:
         return [a * c + b * b for (a, b), (_, c) in self.covariances]
@@ -153,10 +155,6 @@ class FullVsDiagonal(Exercise):
     @mistake(naive_determinants, must_show_in=())
     def variances_added(self) -> list[int]:
         return [a + c for (a, _), (_, c) in self.covariances]
-
-    @mistake(bolder)
-    def naive_always_bolder(self) -> str:
-        return "diagonal"
 
     @mistake(decisions)
     def prior_decides(self) -> tuple[str, str] | None:

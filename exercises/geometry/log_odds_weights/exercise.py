@@ -80,9 +80,13 @@ class LogOddsWeights(Exercise):
     def posterior(self) -> Expr:
         return eb.sigmoid(self.score, self.radix)
 
+    posterior.mistakes(sign_lost=lambda s: 1 - s.posterior)
+
     @part(Label(CLASSES))
     def decision(self) -> str:
         return likelier(self.posterior)
+
+    decision.mistakes(prior_decides=lambda s: commoner(s.prior))
 
     @mistake(weights)
     def presence_only(self) -> Numbers:
@@ -107,11 +111,3 @@ class LogOddsWeights(Exercise):
     @mistake(score)
     def absent_subtracted(self) -> Expr:
         return eb.linear_score(self.weights, self.bias, [2 * present - 1 for present in self.x])
-
-    @mistake(posterior)
-    def sign_lost(self) -> Expr:
-        return 1 - self.posterior
-
-    @mistake(decision)
-    def prior_decides(self) -> str | None:
-        return commoner(self.prior)

@@ -69,6 +69,11 @@ class SharedCovariance(Exercise):
     def bias(self) -> Expr:
         return eb.linear_bias(self.weights, *self.means, self.prior)
 
+    bias.mistakes(
+        prior_left_out=lambda s: eb.linear_bias(s.weights, *s.means),
+        means_left_out=lambda s: eb.log_odds(s.prior),
+    )
+
     @part(Real, weight=2)
     def score(self) -> Expr:
         return eb.linear_score(self.weights, self.bias, self.x)
@@ -84,9 +89,13 @@ class SharedCovariance(Exercise):
         model = eb.GaussianClasses({0: self.prior, 1: 1 - self.prior}, dict(enumerate(self.means)), changed)
         return "linear" if model.boundary(0, 1).is_linear else "quadratic"
 
+    shape.mistakes(any_change_bends=lambda s: "quadratic")
+
     @part(Real, weight=2)
     def curvature(self) -> Expr:
         return (self.inverse[0] - self.inverse[0] / self.scale) / 2
+
+    curvature.mistakes(half_lost=lambda s: 2 * s.curvature)
 
     @mistake(inverse)
     def reciprocals(self) -> list[Expr]:
@@ -105,14 +114,6 @@ class SharedCovariance(Exercise):
     def correlation_ignored(self) -> Numbers:
         return eb.linear_weights(*self.means, eb.diagonal(self.covariance))
 
-    @mistake(bias)
-    def prior_left_out(self) -> Expr:
-        return eb.linear_bias(self.weights, *self.means)
-
-    @mistake(bias)
-    def means_left_out(self) -> Expr:
-        return eb.log_odds(self.prior)
-
     @mistake(score, must_show_in=())
     def bias_left_out(self) -> Expr:
         return eb.dot(self.weights, self.x)
@@ -120,11 +121,3 @@ class SharedCovariance(Exercise):
     @mistake(decision)
     def sign_reversed(self) -> str:
         return "second" if self.decision == "first" else "first"
-
-    @mistake(shape)
-    def any_change_bends(self) -> str:
-        return "quadratic"
-
-    @mistake(curvature)
-    def half_lost(self) -> Expr:
-        return 2 * self.curvature

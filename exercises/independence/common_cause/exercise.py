@@ -52,9 +52,16 @@ class CommonCause(Exercise):
     def both(self) -> Expr:
         return self.mixed(self.within)
 
+    both.mistakes(
+        product_of_marginals=lambda s: eb.product(s.marginals),
+        one_class_only=lambda s: s.within[0],
+    )
+
     @part(Probability, weight=2)
     def after_first(self) -> Expr:
         return eb.conditional(self.both, self.marginals[0])
+
+    after_first.mistakes(taken_as_independent=lambda s: s.marginals[1])
 
     @part(Label(("rises", "falls", "same")))
     def effect(self) -> str:
@@ -63,9 +70,13 @@ class CommonCause(Exercise):
             return "same"
         return "rises" if change > 0 else "falls"
 
+    effect.mistakes(no_effect=lambda s: "same")
+
     @part(Probability)
     def class_known(self) -> Expr:
         return self.second_word[0]
+
+    class_known.mistakes(both_words=lambda s: s.within[0])
 
     @mistake(mixed, must_show_in=[marginals])
     def plain_average(self, in_each_class: Numbers) -> Expr:
@@ -74,23 +85,3 @@ class CommonCause(Exercise):
     @mistake(within, must_show_in=())
     def words_added(self) -> Numbers:
         return tuple(map(eb.total, zip(self.first_word, self.second_word, strict=True)))
-
-    @mistake(both)
-    def product_of_marginals(self) -> Expr:
-        return eb.product(self.marginals)
-
-    @mistake(both)
-    def one_class_only(self) -> Expr:
-        return self.within[0]
-
-    @mistake(after_first)
-    def taken_as_independent(self) -> Expr:
-        return self.marginals[1]
-
-    @mistake(effect)
-    def no_effect(self) -> str:
-        return "same"
-
-    @mistake(class_known)
-    def both_words(self) -> Expr:
-        return self.within[0]

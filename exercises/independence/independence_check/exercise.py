@@ -82,6 +82,8 @@ class IndependenceCheck(Exercise):
     def independent(self) -> str:
         return "yes" if factorises(*self.overall) else "no"
 
+    independent.mistakes(taken_for_exclusive=lambda s: "no")
+
     @part(ListOf(Probability()), weight=3)
     def first_group(self) -> Numbers:
         return self.among({"C": 1})
@@ -98,10 +100,6 @@ class IndependenceCheck(Exercise):
     def product_assumed(self, condition: dict[str, int]) -> Numbers | None:
         a, b, both = self.among(condition)
         return None if factorises(a, b, both) else (a, b, a * b)
-
-    @mistake(independent)
-    def taken_for_exclusive(self) -> str:
-        return "no"
 
     @mistake(among, formerly=("first_over_all_cases", "second_over_all_cases"))
     def over_all_cases(self, condition: dict[str, int]) -> Numbers | None:

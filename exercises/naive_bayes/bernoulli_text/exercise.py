@@ -61,6 +61,8 @@ class BernoulliText(TextExercise, WithPriors):
     def decision(self) -> str:
         return likelier(self.posterior)
 
+    decision.mistakes(prior_decides=lambda s: commoner(s.priors[0]))
+
     @mistake(word_chances, formerly=("first_over_vocabulary", "second_over_vocabulary"))
     def over_vocabulary(self, label: int) -> Numbers | None:
         counted = self.estimates(self.vocabulary, label)
@@ -90,7 +92,3 @@ class BernoulliText(TextExercise, WithPriors):
         return eb.frequency(alike.count(0), len(alike)) if alike else None
 
     no_prior = WithPriors.no_prior.must_show_in(scores, posterior)
-
-    @mistake(decision)
-    def prior_decides(self) -> str | None:
-        return commoner(self.priors[0])

@@ -43,6 +43,11 @@ class ChooseFamily(Exercise):
     def families(self) -> tuple[eb.Family, ...]:
         return tuple(FAMILY[sort] for sort, _ in self.columns)
 
+    families.mistakes(
+        code_as_number=lambda s: s.mistaking("code", "gaussian"),
+        counts_as_presence=lambda s: s.mistaking("text", "bernoulli"),
+    )
+
     @part(ListOf(Count()), weight=2)
     def parameters(self) -> Numbers:
         return tuple(map(eb.family_parameters, self.families, (size for _, size in self.columns)))
@@ -57,14 +62,6 @@ class ChooseFamily(Exercise):
 
     def mistaking(self, sort: str, family: eb.Family) -> tuple[eb.Family, ...]:
         return tuple(family if own == sort else FAMILY[own] for own, _ in self.columns)
-
-    @mistake(families)
-    def code_as_number(self) -> tuple[eb.Family, ...]:
-        return self.mistaking("code", "gaussian")
-
-    @mistake(families)
-    def counts_as_presence(self) -> tuple[eb.Family, ...]:
-        return self.mistaking("text", "bernoulli")
 
     @mistake(parameters)
     def not_reduced(self) -> Numbers:

@@ -62,21 +62,34 @@ class DuplicatedFeature(WithPriors):
     def posterior(self) -> Expr:
         return self.first_posterior((self.prior, 1 - self.prior), (eb.product(self.ratios), S.One))
 
+    posterior.mistakes(odds_given=lambda s: eb.odds(s.posterior))
+
     @part(Probability, weight=3)
     def doubled(self) -> Expr:
         return self.after(self.posterior, self.ratios[0])
+
+    doubled.mistakes(
+        copy_noticed=lambda s: s.posterior,
+        both_squared=lambda s: s.after(s.posterior, *s.ratios),
+    )
 
     @part(Probability)
     def truth(self) -> Expr:
         return self.posterior
 
+    truth.mistakes(counted_twice=lambda s: s.doubled)
+
     @part(Label(("yes", "no")))
     def changes(self) -> str:
         return "no" if likelier(self.posterior) == likelier(self.doubled) else "yes"
 
+    changes.mistakes(copy_harmless=lambda s: "no")
+
     @part(Probability)
     def with_irrelevant(self) -> Expr:
         return self.after(self.doubled, eb.likelihood_ratio(self.irrelevant_rate, self.irrelevant_rate))
+
+    with_irrelevant.mistakes(one_class_only=lambda s: s.after(s.doubled, s.irrelevant_rate))
 
     @mistake(ratios)
     def no_complement(self) -> Numbers:
@@ -85,27 +98,3 @@ class DuplicatedFeature(WithPriors):
     @mistake(ratios)
     def upside_down(self) -> Numbers:
         return tuple(1 / ratio for ratio in self.ratios)
-
-    @mistake(posterior)
-    def odds_given(self) -> Expr:
-        return eb.odds(self.posterior)
-
-    @mistake(doubled)
-    def copy_noticed(self) -> Expr:
-        return self.posterior
-
-    @mistake(doubled)
-    def both_squared(self) -> Expr:
-        return self.after(self.posterior, *self.ratios)
-
-    @mistake(truth)
-    def counted_twice(self) -> Expr:
-        return self.doubled
-
-    @mistake(changes)
-    def copy_harmless(self) -> str:
-        return "no"
-
-    @mistake(with_irrelevant)
-    def one_class_only(self) -> Expr:
-        return self.after(self.doubled, self.irrelevant_rate)

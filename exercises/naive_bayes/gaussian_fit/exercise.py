@@ -35,6 +35,8 @@ class GaussianFit(GaussianColumn):
     def posterior(self) -> Expr:
         return eb.share(*self.densities)
 
+    posterior.mistakes(unnormalised=lambda s: eb.score(S.Half, s.densities[:1]))
+
     @part(Label(CLASSES))
     def decision(self) -> str:
         return likelier(self.posterior)
@@ -69,10 +71,6 @@ class GaussianFit(GaussianColumn):
     @mistake(GaussianColumn.densities)
     def outside_root(self) -> Numbers:
         return tuple(eb.density_from_distance(distance, variance**2, 1) for distance, variance in self.distances())
-
-    @mistake(posterior)
-    def unnormalised(self) -> Expr:
-        return eb.score(S.Half, self.densities[:1])
 
     @mistake(decision)
     def nearest_mean(self) -> str | None:

@@ -78,6 +78,11 @@ class LogScores(Exercise):
     def length(self) -> int:
         return int(eb.approximate(self.crossing)) + 1
 
+    length.mistakes(
+        bases_mixed=lambda s: int(VANISHES / eb.approximate(eb.log(s.typical))) + 1,
+        rounded_down=lambda s: Integer(s.length - 1),
+    )
+
     @part(ListOf(Real()), weight=2)
     def shifted(self) -> Numbers:
         return tuple(each - max(self.long_scores) for each in self.long_scores)
@@ -86,6 +91,8 @@ class LogScores(Exercise):
     def total(self) -> Expr:
         return eb.total(eb.antilog(each, self.radix) for each in self.shifted)
 
+    total.mistakes(largest_left_out=lambda s: s.total - 1)
+
     @part(ListOf(Probability()), weight=3)
     def posteriors(self) -> Numbers:
         return tuple(eb.posterior(eb.antilog(each, self.radix), self.total) for each in self.shifted)
@@ -93,6 +100,8 @@ class LogScores(Exercise):
     @part(Real)
     def excess(self) -> Expr:
         return eb.log(self.total, self.radix)
+
+    excess.mistakes(logs_added=lambda s: eb.total(s.shifted))
 
     @mistake(short)
     def logs_multiplied(self) -> Expr:
@@ -106,21 +115,9 @@ class LogScores(Exercise):
     def other_base(self) -> str:
         return "10" if self.base == "e" else "e"
 
-    @mistake(length)
-    def bases_mixed(self) -> int:
-        return int(VANISHES / eb.approximate(eb.log(self.typical))) + 1
-
-    @mistake(length)
-    def rounded_down(self) -> Expr:
-        return Integer(self.length - 1)
-
     @mistake(shifted)
     def smallest_subtracted(self) -> Numbers:
         return tuple(each - min(self.long_scores) for each in self.long_scores)
-
-    @mistake(total)
-    def largest_left_out(self) -> Expr:
-        return self.total - 1
 
     @mistake(posteriors)
     def logs_normalised(self) -> Numbers:
@@ -129,7 +126,3 @@ class LogScores(Exercise):
     @mistake(posteriors)
     def unnormalised(self) -> Numbers:
         return tuple(eb.antilog(each, self.radix) for each in self.shifted)
-
-    @mistake(excess)
-    def logs_added(self) -> Expr:
-        return eb.total(self.shifted)

@@ -88,13 +88,19 @@ class MixedPosterior(GaussianColumn, WithPriors):
     def scores(self) -> Numbers:
         return self.weighed(self.priors, eb.class_scores(self.categorical, self.densities))
 
+    scores.mistakes(categorical_only=lambda s: s.weighed(s.priors, s.categorical))
+
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
         return eb.share(*self.scores)
 
+    posterior.mistakes(unnormalised=lambda s: s.scores[0])
+
     @part(Label(CLASSES))
     def decision(self) -> str:
         return likelier(self.posterior)
+
+    decision.mistakes(prior_decides=lambda s: commoner(s.priors[0]))
 
     @mistake(factors)
     def other_smoothing(self) -> Numbers:
@@ -120,20 +126,8 @@ class MixedPosterior(GaussianColumn, WithPriors):
     def p_for_mp(self) -> Numbers | None:
         return self.estimated(lambda count, total, p: (count + p) / (total + self.m)) if self.m not in (0, 1) else None
 
-    @mistake(scores)
-    def categorical_only(self) -> Numbers:
-        return self.weighed(self.priors, self.categorical)
-
     no_prior = WithPriors.no_prior.must_show_in(scores, posterior)
-
-    @mistake(posterior)
-    def unnormalised(self) -> Expr:
-        return self.scores[0]
 
     @mistake(priors, must_show_in=())
     def equal_priors(self) -> Numbers:
         return tuple(eb.normalise((1, 1)))
-
-    @mistake(decision)
-    def prior_decides(self) -> str | None:
-        return commoner(self.priors[0])

@@ -67,6 +67,8 @@ class MultinomialText(TextExercise, WithPriors):
     def decision(self) -> str:
         return likelier(self.posterior)
 
+    decision.mistakes(prior_decides=lambda s: commoner(s.priors[0]))
+
     def smoothed(self, above: Expr | int, below: Expr | int, totals: Sizes = (), counts: Sizes = ()) -> Numbers:
         totals, counts = totals or self.sizes[1:], counts or self.counted(self.model)
         return tuple(eb.frequency(count + above, totals[i // KNOWN] + below) for i, count in enumerate(counts))
@@ -124,7 +126,3 @@ class MultinomialText(TextExercise, WithPriors):
         return tuple(eb.class_scores(self.scores, unseen))
 
     no_prior = WithPriors.no_prior.must_show_in(scores, posterior)
-
-    @mistake(decision)
-    def prior_decides(self) -> str | None:
-        return commoner(self.priors[0])

@@ -76,6 +76,8 @@ class PosteriorGiven(WithPriors):
     def decision(self) -> str:
         return likelier(self.posterior)
 
+    decision.mistakes(prior_decides=lambda s: commoner(s.priors[0]))
+
     @part(Probability, weight=2)
     def partial(self) -> Expr:
         return eb.share(*self.scores_without(self.unchecked))
@@ -110,7 +112,3 @@ class PosteriorGiven(WithPriors):
     @mistake(partial)
     def unchecked_as_absent(self) -> Expr:
         return eb.bayes_rule(self.scores_without(self.unchecked), [1 - p for p in self.rates[self.unchecked]])[0]
-
-    @mistake(decision)
-    def prior_decides(self) -> str | None:
-        return commoner(self.priors[0])

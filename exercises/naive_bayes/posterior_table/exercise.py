@@ -78,6 +78,8 @@ class PosteriorTable(WithPriors):
     def decision(self) -> str:
         return likelier(self.posterior)
 
+    decision.mistakes(prior_decides=lambda s: commoner(s.priors[0]))
+
     def scored(self, priors: Numbers) -> Numbers:
         return self.weighed(priors, map(eb.likelihood, (self.first_factors, self.second_factors)))
 
@@ -131,7 +133,3 @@ class PosteriorTable(WithPriors):
     @mistake(priors, must_show_in=())
     def equal_priors(self) -> Numbers:
         return tuple(eb.normalise((1, 1)))
-
-    @mistake(decision)
-    def prior_decides(self) -> str | None:
-        return commoner(self.priors[0])

@@ -105,6 +105,8 @@ class DSeparation(Exercise):
     def blanket(self) -> Nodes:
         return self.dag.markov_blanket(self.centre)
 
+    blanket.mistakes(no_co_parents=lambda s: without_co_parents(s.dag, s.centre))
+
     @mistake(junctions)
     def fork_for_collider(self) -> list[str]:
         swapped = {"fork": "collider", "collider": "fork"}
@@ -127,7 +129,3 @@ class DSeparation(Exercise):
         return self.judged(
             lambda path, seen: self.blocking(path, junctions_of(self.dag, path), seen, descendants=False)
         )
-
-    @mistake(blanket)
-    def no_co_parents(self) -> Nodes:
-        return without_co_parents(self.dag, self.centre)

@@ -82,6 +82,8 @@ class ExplainingAway(NetworkExercise, WithPriors):
     def effect_unseen(self) -> Expr:
         return self.network.probability({self.query: True}, {self.others[0]: True})
 
+    effect_unseen.mistakes(effect_assumed=lambda s: s.with_other)
+
     @mistake(likelihoods)
     def unweighted(self) -> Numbers:
         return tuple(eb.mean([self.chance(cause, other) for other in BOTH]) for cause in BOTH)
@@ -115,7 +117,3 @@ class ExplainingAway(NetworkExercise, WithPriors):
     @mistake(change, same_as=other_ignored)
     def still_independent(self) -> str:
         return "stays"
-
-    @mistake(effect_unseen)
-    def effect_assumed(self) -> Expr:
-        return self.with_other

@@ -64,6 +64,8 @@ class LikelihoodWeighting(nets.NetworkExercise):
     def sample(self) -> tuple[str, ...]:
         return nets.as_labels(map(self.drawn.__getitem__, self.free))
 
+    sample.mistakes(rule_reversed=lambda s: s.sampled_in_reverse(s.uniforms, s.evidence))
+
     @part(ListOf(Probability()), weight=4)
     def weights(self) -> Numbers:
         return tuple(eb.sample_weight(self.network, kind, self.evidence) for kind in self.kinds)
@@ -72,17 +74,22 @@ class LikelihoodWeighting(nets.NetworkExercise):
     def totals(self) -> Numbers:
         return self.sums(tuple(map(eb.product, zip(self.counts, self.weights, strict=True))))
 
+    totals.mistakes(counts_ignored=lambda s: s.sums(s.weights))
+
     @part(Probability, weight=2)
     def estimate(self) -> Expr:
         return eb.sample_share(*self.totals)
+
+    estimate.mistakes(
+        weights_ignored=lambda s: eb.sample_share(*s.sums(s.counts)),
+        over_sample_count=lambda s: eb.sample_share(s.totals[0], sum(s.counts)),
+    )
 
     @part(Probability)
     def evidence_estimate(self) -> Expr:
         return eb.sample_share(self.totals[1], sum(self.counts))
 
-    @mistake(sample)
-    def rule_reversed(self) -> tuple[str, ...]:
-        return self.sampled_in_reverse(self.uniforms, self.evidence)
+    evidence_estimate.mistakes(kinds_averaged=lambda s: eb.mean(s.weights))
 
     @mistake(weights)
     def sampled_nodes_included(self) -> Numbers:
@@ -91,19 +98,3 @@ class LikelihoodWeighting(nets.NetworkExercise):
     @mistake(weights)
     def last_evidence_only(self) -> Numbers:
         return tuple(self.network[max(self.evidence)].probability(kind) for kind in self.kinds)
-
-    @mistake(totals)
-    def counts_ignored(self) -> Numbers:
-        return self.sums(self.weights)
-
-    @mistake(estimate)
-    def weights_ignored(self) -> Expr:
-        return eb.sample_share(*self.sums(self.counts))
-
-    @mistake(estimate)
-    def over_sample_count(self) -> Expr:
-        return eb.sample_share(self.totals[0], sum(self.counts))
-
-    @mistake(evidence_estimate)
-    def kinds_averaged(self) -> Expr:
-        return eb.mean(self.weights)

@@ -67,6 +67,8 @@ class NetworkParameters(Exercise):
     def total(self) -> Expr:
         return eb.total(self.counts)
 
+    total.mistakes(arrows_counted=lambda s: len(s.dag.edges))
+
     @part(Count, weight=2)
     def joint(self) -> Expr:
         return self.dag.joint_parameters(self.sizes)
@@ -74,6 +76,11 @@ class NetworkParameters(Exercise):
     @part(Count, weight=2)
     def after_removal(self) -> Expr:
         return self.other_tables + self.smaller_table
+
+    after_removal.mistakes(
+        one_fewer=lambda s: s.total - 1,
+        table_dropped=lambda s: s.other_tables,
+    )
 
     @mistake(factorisation)
     def arrows_reversed(self) -> Parents:
@@ -94,10 +101,6 @@ class NetworkParameters(Exercise):
     def one_constraint(self, node: str, parents: Iterable[str]) -> Expr:
         return self.entries(node, parents) - 1
 
-    @mistake(total)
-    def arrows_counted(self) -> int:
-        return len(self.dag.edges)
-
     @mistake(joint, same_as=all_entries)
     def joint_entries(self) -> Expr:
         return self.joint + 1
@@ -105,11 +108,3 @@ class NetworkParameters(Exercise):
     @mistake(joint)
     def independent(self) -> Expr:
         return eb.total(map(eb.table_parameters, self.sizes.values()))
-
-    @mistake(after_removal)
-    def one_fewer(self) -> Expr:
-        return self.total - 1
-
-    @mistake(after_removal)
-    def table_dropped(self) -> Expr:
-        return self.other_tables

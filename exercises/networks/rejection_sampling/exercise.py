@@ -55,6 +55,8 @@ class RejectionSampling(nets.NetworkExercise):
     def sample(self) -> tuple[str, ...]:
         return nets.as_labels(eb.forward_sample(self.network, self.uniforms).values())
 
+    sample.mistakes(rule_reversed=lambda s: s.sampled_in_reverse(s.uniforms, fixed={}))
+
     @part(ListOf(Count()), weight=2)
     def counts(self) -> tuple[int, int]:
         kept = eb.accepted(self.samples, self.evidence)
@@ -63,6 +65,11 @@ class RejectionSampling(nets.NetworkExercise):
     @part(Probability, weight=2)
     def estimate(self) -> Expr:
         return eb.sample_share(self.counts[1], self.counts[0])
+
+    estimate.mistakes(
+        over_all_samples=lambda s: eb.sample_share(s.counts[1], len(s.later_samples) + 1),
+        nothing_rejected=lambda s: eb.rejection_estimate(s.samples, {s.query: True}),
+    )
 
     @part(Probability, weight=3)
     def condition_chance(self) -> Expr:
@@ -73,38 +80,21 @@ class RejectionSampling(nets.NetworkExercise):
         (sign,) = self.evidence
         return eb.total_probability((self.condition_chance, 1 - self.condition_chance), self.tables[sign])
 
+    acceptance.mistakes(observed_share=lambda s: eb.sample_share(s.counts[0], len(s.later_samples) + 1))
+
     @part(Real, weight=3)
     def waste(self) -> Expr:
         return eb.samples_needed(self.wanted, self.acceptance) - self.wanted
 
-    @mistake(sample)
-    def rule_reversed(self) -> tuple[str, ...]:
-        return self.sampled_in_reverse(self.uniforms, fixed={})
+    waste.mistakes(
+        all_drawn=lambda s: eb.samples_needed(s.wanted, s.acceptance),
+        share_of_wanted=lambda s: s.wanted * (1 - s.acceptance),
+    )
 
     @mistake(counts, must_show_in=())
     def rejected_counted(self) -> tuple[int, int]:
         return self.counts[0], len(eb.accepted(self.samples, {self.query: True}))
 
-    @mistake(estimate)
-    def over_all_samples(self) -> Expr:
-        return eb.sample_share(self.counts[1], len(self.later_samples) + 1)
-
-    @mistake(estimate)
-    def nothing_rejected(self) -> Expr:
-        return eb.rejection_estimate(self.samples, {self.query: True})
-
     @mistake(condition_chance, must_show_in=())
     def rows_unweighted(self) -> Expr:
         return eb.mean(self.tables[self.condition])
-
-    @mistake(acceptance)
-    def observed_share(self) -> Expr:
-        return eb.sample_share(self.counts[0], len(self.later_samples) + 1)
-
-    @mistake(waste)
-    def all_drawn(self) -> Expr:
-        return eb.samples_needed(self.wanted, self.acceptance)
-
-    @mistake(waste)
-    def share_of_wanted(self) -> Expr:
-        return self.wanted * (1 - self.acceptance)

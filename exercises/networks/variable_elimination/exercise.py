@@ -82,13 +82,25 @@ class VariableElimination(NetworkExercise):
     def third(self) -> Numbers:
         return self.summed(2, self.multiplied(2, self.second))
 
+    third.mistakes(factor_normalised=lambda s: tuple(eb.normalise(s.third)))
+
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
         return eb.bayes_rule(self.network[self.query].table[()], self.third)[0]
 
+    posterior.mistakes(
+        prior_left_out=lambda s: eb.share(*s.third),
+        unnormalised=lambda s: eb.score(s.tables[s.query][0], s.third[:1]),
+    )
+
     @part(lambda self: SetOf(tuple(sorted(self.parents))))
     def scope(self) -> Order:
         return self.plans[0].scopes[0][1:]
+
+    scope.mistakes(
+        variable_kept=lambda s: s.plans[0].scopes[0],
+        neighbours_only=lambda s: without_co_parents(s.network.dag, s.other_orders[0][0]),
+    )
 
     @part(ListOf(Count()))
     def widths(self) -> list[int]:
@@ -97,26 +109,6 @@ class VariableElimination(NetworkExercise):
     @mistake(summed, must_show_in=[first])
     def one_value_only(self, step: int, factors: list[eb.Factor]) -> Numbers:
         return self.summed(step, [factor.restrict({self.order[step]: True}) for factor in factors])
-
-    @mistake(third)
-    def factor_normalised(self) -> Numbers:
-        return tuple(eb.normalise(self.third))
-
-    @mistake(posterior)
-    def prior_left_out(self) -> Expr:
-        return eb.share(*self.third)
-
-    @mistake(posterior)
-    def unnormalised(self) -> Expr:
-        return eb.score(self.tables[self.query][0], self.third[:1])
-
-    @mistake(scope)
-    def variable_kept(self) -> Order:
-        return self.plans[0].scopes[0]
-
-    @mistake(scope)
-    def neighbours_only(self) -> Order:
-        return without_co_parents(self.network.dag, self.other_orders[0][0])
 
     @mistake(widths)
     def products_measured(self) -> list[int]:

@@ -65,6 +65,8 @@ class BayesKClasses(WithPriors):
     def evidence(self) -> Expr:
         return eb.evidence(self.scores)
 
+    evidence.mistakes(likelihoods_added=lambda s: eb.total(s.first_clue))
+
     @part(ListOf(Probability()), weight=3)
     def posteriors(self) -> Numbers:
         return tuple(eb.posterior(score, self.evidence) for score in self.scores)
@@ -72,6 +74,8 @@ class BayesKClasses(WithPriors):
     @part(lambda self: Label(self.names))
     def decision(self) -> str:
         return self.likeliest(self.posteriors)
+
+    decision.mistakes(greatest_likelihood=lambda s: s.likeliest(s.first_clue))
 
     @part(ListOf(Probability()), weight=4)
     def revised(self) -> Numbers:
@@ -81,19 +85,13 @@ class BayesKClasses(WithPriors):
     def revised_decision(self) -> str:
         return self.likeliest(self.revised)
 
-    @mistake(evidence)
-    def likelihoods_added(self) -> Expr:
-        return eb.total(self.first_clue)
+    revised_decision.mistakes(decision_kept=lambda s: s.decision)
 
     no_prior = WithPriors.no_prior.must_show_in(posteriors)
 
     @mistake(posteriors)
     def unnormalised(self) -> Numbers:
         return self.scores
-
-    @mistake(decision)
-    def greatest_likelihood(self) -> str:
-        return self.likeliest(self.first_clue)
 
     @mistake(revised)
     def first_clue_forgotten(self) -> Numbers:
@@ -110,7 +108,3 @@ class BayesKClasses(WithPriors):
     @mistake(priors, must_show_in=())
     def equal_priors(self) -> Numbers:
         return tuple(eb.normalise([1] * len(self.counts)))
-
-    @mistake(revised_decision)
-    def decision_kept(self) -> str:
-        return self.decision

@@ -59,6 +59,8 @@ class JointTable(Exercise):
     def either(self) -> Expr:
         return self.x_marginal[self.column] + self.y_marginal[self.row] - self.cell
 
+    either.mistakes(overlap_twice=lambda s: s.x_marginal[s.column] + s.y_marginal[s.row])
+
     @part(Probability, weight=2)
     def y_given_rest(self) -> Expr:
         return eb.conditional(self.y_marginal[self.row] - self.cell, 1 - self.x_marginal[self.column])
@@ -82,10 +84,6 @@ class JointTable(Exercise):
     @mistake(x_given_y, same_as=inverted_conditional)
     def over_column_totals(self) -> Numbers:
         return tuple(map(eb.conditional, self.cells[self.row], self.x_marginal))
-
-    @mistake(either)
-    def overlap_twice(self) -> Expr:
-        return self.x_marginal[self.column] + self.y_marginal[self.row]
 
     @mistake(y_given_rest)
     def complement_of_condition(self) -> Expr:

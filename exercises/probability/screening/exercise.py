@@ -1,32 +1,32 @@
 """A good test for a rare condition: the base rate, the false-positive paradox and a second test."""
 
-from random import Random
-from typing import Self
-
 from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Chance, Exercise, Probability, Real, decimal, mistake, part, require
+from bayesdrill.authoring import (
+    Chance,
+    Exercise,
+    Probability,
+    Real,
+    between,
+    decimal,
+    drawn,
+    mistake,
+    one_of,
+    part,
+    require,
+)
 
 
 class Screening(Exercise):
     minutes = 10
 
-    story: str
-    prevalence: Chance
-    sensitivity: Chance
-    specificity: Chance
-    second_test: tuple[Chance, Chance]  # its sensitivity and specificity
-
-    @classmethod
-    def draw(cls, rng: Random) -> Self:
-        return cls(
-            story=rng.choice(("clinic", "welds", "doping", "cattle")),
-            prevalence=decimal(rng, "0.002", "0.03", step="0.001"),
-            sensitivity=decimal(rng, "0.8", "0.97"),
-            specificity=decimal(rng, "0.88", "0.98"),
-            second_test=(decimal(rng, "0.75", "0.95"), decimal(rng, "0.9", "0.98")),
-        )
+    story: str = one_of("clinic", "welds", "doping", "cattle")
+    prevalence: Chance = between("0.002", "0.03", step="0.001")
+    sensitivity: Chance = between("0.8", "0.97")
+    specificity: Chance = between("0.88", "0.98")
+    # The second test's sensitivity and specificity
+    second_test: tuple[Chance, Chance] = drawn(lambda rng: (decimal(rng, "0.75", "0.95"), decimal(rng, "0.9", "0.98")))
 
     def check(self) -> None:
         require(5 * self.posterior < 2, "most alarms would be true, so there would be no paradox")
@@ -41,6 +41,8 @@ class Screening(Exercise):
     def positive(self) -> Expr:
         return self.positive_rate(self.prevalence, self.sensitivity, self.specificity)
 
+    positive.mistakes(true_positives_only=lambda s: s.prevalence * s.sensitivity)
+
     @part(Probability, weight=3)
     def posterior(self) -> Expr:
         return eb.posterior(self.prevalence * self.sensitivity, self.positive)
@@ -48,6 +50,8 @@ class Screening(Exercise):
     @part(Real)
     def false_per_true(self) -> Expr:
         return eb.odds(1 - self.posterior)
+
+    false_per_true.mistakes(true_per_false=lambda s: eb.odds(s.posterior))
 
     @part(Probability, weight=2)
     def missed(self) -> Expr:
@@ -57,9 +61,7 @@ class Screening(Exercise):
     def confirmed(self) -> Expr:
         return self.after_second_test(self.posterior)
 
-    @mistake(positive)
-    def true_positives_only(self) -> Expr:
-        return self.prevalence * self.sensitivity
+    confirmed.mistakes(prior_not_updated=lambda s: s.after_second_test(s.prevalence))
 
     @mistake(positive_rate, must_show_in=[positive, posterior], formerly=["posterior_from_specificity"])
     def specificity_as_false_alarms(self, prior: Expr, sensitivity: Expr, specificity: Expr) -> Expr:
@@ -81,10 +83,6 @@ class Screening(Exercise):
     def complement(self) -> Expr:
         return 1 - self.posterior
 
-    @mistake(false_per_true)
-    def true_per_false(self) -> Expr:
-        return eb.odds(self.posterior)
-
     @mistake(missed, same_as=inverted_conditional)
     def miss_rate(self) -> Expr:
         return 1 - self.sensitivity
@@ -96,7 +94,3 @@ class Screening(Exercise):
     @mistake(missed, same_as=unnormalised, must_show_in=())
     def missed_unnormalised(self) -> Expr:
         return self.prevalence * (1 - self.sensitivity)
-
-    @mistake(confirmed)
-    def prior_not_updated(self) -> Expr:
-        return self.after_second_test(self.prevalence)

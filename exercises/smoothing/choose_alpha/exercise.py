@@ -76,6 +76,8 @@ class ChooseAlpha(Exercise):
     def best(self) -> str:
         return largest(dict(zip(MODELS, self.likelihoods, strict=True)))
 
+    best.mistakes(best_on_training_data=lambda s: MODELS[0])
+
     @mistake(estimated, must_show_in=[medium, heavy], formerly=("medium_one_pseudo_count", "heavy_one_pseudo_count"))
     def one_pseudo_count(self, model: int) -> Numbers:
         return self.estimated(model, outcomes=1)
@@ -99,7 +101,3 @@ class ChooseAlpha(Exercise):
     @mistake(likelihoods)
     def on_training_data(self) -> Numbers:
         return self.fits(self.training)
-
-    @mistake(best)
-    def best_on_training_data(self) -> str:
-        return MODELS[0]

@@ -70,6 +70,8 @@ class Laplace(Exercise):
     def unseen(self) -> Expr:
         return self.smoothed(0)
 
+    unseen.mistakes(left_at_zero=lambda s: 0)
+
     @part(Probability)
     def combined(self) -> Expr:
         if self.form == "categorical":
@@ -117,10 +119,6 @@ class Laplace(Exercise):
     @mistake(smoothed, must_show_in=[estimate])
     def documents_for_tokens(self, count: int) -> Expr | None:
         return (count + self.alpha) / (self.documents + self.added) if self.form == "multinomial" else None
-
-    @mistake(unseen)
-    def left_at_zero(self) -> int:
-        return 0
 
     @mistake(combined)
     def both_once(self) -> Expr | None:

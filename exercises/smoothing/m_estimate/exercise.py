@@ -75,11 +75,15 @@ class MEstimate(WithPriors):
     def posterior(self) -> Expr:
         return self.first_posterior(self.priors, (self.estimate, self.unseen))
 
+    posterior.mistakes(unnormalised=lambda s: eb.score(s.priors[0], [s.estimate]))
+
     @part(Real)
     def total(self) -> Expr | None:
         if self.source != "prior":
             return None
         return eb.total(self.estimated(count, sum(self.first), self.p) for count in self.first)
+
+    total.mistakes(assumed_one=lambda s: 1)
 
     @mistake(guess)
     def one_over_classes(self) -> Expr:
@@ -108,11 +112,3 @@ class MEstimate(WithPriors):
     @mistake(unseen)
     def other_class_p(self) -> Expr | None:
         return eb.m_estimate(0, sum(self.second), self.m, self.p) if self.source == "prior" else None
-
-    @mistake(posterior)
-    def unnormalised(self) -> Expr:
-        return eb.score(self.priors[0], [self.estimate])
-
-    @mistake(total)
-    def assumed_one(self) -> int:
-        return 1

@@ -96,6 +96,8 @@ class ZeroFrequency(WithPriors):
     def posterior(self) -> Expr:
         return self.first_posterior(self.priors, map(eb.likelihood, (self.first_smoothed, self.second_smoothed)))
 
+    posterior.mistakes(unnormalised=lambda s: eb.score(s.priors[0], s.first_smoothed))
+
     @mistake(outcome)
     def zero_over_zero(self) -> str | None:
         return "zero" if self.outcome == "undefined" else None
@@ -108,10 +110,6 @@ class ZeroFrequency(WithPriors):
     @mistake(smoothed, formerly=("first_as_binary", "second_as_binary"))
     def as_binary(self, label: int) -> Numbers | None:
         return self.smoothed(label, (2, 2, 2)) if self.alpha >= TELLING_ALPHA else None
-
-    @mistake(posterior)
-    def unnormalised(self) -> Expr:
-        return eb.score(self.priors[0], self.first_smoothed)
 
     @mistake(priors, must_show_in=())
     def equal_priors(self) -> Numbers:

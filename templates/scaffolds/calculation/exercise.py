@@ -1,29 +1,18 @@
 """Which machine made the faulty part? Change anything here, then run `bayesdrill verify` on this folder."""
 
-from random import Random
-from typing import Self
-
 from sympy import Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Probability, decimal, mistake, part, require
+from bayesdrill.authoring import Chance, Exercise, Probability, between, mistake, part, require
 
 
 class TwoMachines(Exercise):
     minutes = 5
 
     # The givens: drawn once for each student, and all that the statement may print.
-    share: Rational
-    old_rate: Rational
-    new_rate: Rational
-
-    @classmethod
-    def draw(cls, rng: Random) -> Self:
-        return cls(
-            share=decimal(rng, "0.1", "0.45"),
-            old_rate=decimal(rng, "0.05", "0.2"),
-            new_rate=decimal(rng, "0.01", "0.06", step="0.005"),
-        )
+    share: Chance = between("0.1", "0.45")
+    old_rate: Chance = between("0.05", "0.2")
+    new_rate: Chance = between("0.01", "0.06", step="0.005")
 
     def check(self) -> None:
         require(self.old_rate > 2 * self.new_rate, "the old machine should be clearly worse")
@@ -37,10 +26,8 @@ class TwoMachines(Exercise):
     def posterior(self) -> Rational:
         return self.share * self.old_rate / self.faulty
 
-    # A mistake is a wrong method. A draw in which it would be accepted is never issued.
-    @mistake(faulty)
-    def plain_average(self) -> Rational:
-        return (self.old_rate + self.new_rate) / 2
+    # A mistake is a wrong method, on one line or as a function. A draw in which it would be accepted is never issued.
+    faulty.mistakes(plain_average=lambda s: (s.old_rate + s.new_rate) / 2)
 
     @mistake(posterior)
     def inverted_conditional(self) -> Rational:
