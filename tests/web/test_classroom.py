@@ -56,6 +56,16 @@ def test_files_are_taken_alone_and_in_a_zip_and_are_collected_once(tmp_path):
     assert len((round.run / "results" / "files.csv").read_text(encoding="utf-8").splitlines()) == 3
 
 
+def test_a_zip_that_swells_is_kept_for_a_person_and_not_unpacked(tmp_path):
+    round, packed = Served(tmp_path), io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number in range(5):
+            archive.writestr(f"{number}.txt", bytes([number]) * 900_000)
+    round.send("007", {}, files=[("hw.zip", packed.getvalue())])
+    assert "zip bomb" in round.grade()
+    assert round.outcome("007")[0] == "needs_review"
+
+
 def test_a_classmates_file_changes_nobody_elses_grade(tmp_path):
     round = Served(tmp_path)
     round.send("008")
@@ -123,7 +133,9 @@ def test_a_program_is_marked_by_the_clerk_and_its_starter_can_be_fetched(tmp_pat
     round = Served(tmp_path, ("code-bernoulli-nb",))
     starter = re.search(r'href="./(\w+.py)" download', round.get("007", "sheet.html").text)[1]
     assert "NotImplementedError" in round.get("007", starter).text
-    round.send("007", {}, files=[(starter, find("code-bernoulli-nb").exercise.model_solution().read_bytes())])
+    solution = find("code-bernoulli-nb").exercise.model_solution().read_bytes()
+    assert "none came" not in round.send("007", {}, files=[(starter, solution)]).text
+    assert "none came" in round.send("008", {}, files=[("photo.jpg", b"\xff\xd8\xff")]).text
     round.mark()
     assert round.served.outlook("007").score.points == 10
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from html import unescape
 from itertools import count
 from urllib.parse import parse_qsl, urlsplit
@@ -15,6 +16,7 @@ from bayesdrill.web.classroom.app import create_app
 from bayesdrill.web.classroom.instructor import mount_desks
 from bayesdrill.web.classroom.listening import ARRIVAL
 from bayesdrill.web.lti.courier import Courier
+from bayesdrill.web.lti.logins import SECONDS_BETWEEN_FETCHES
 from bayesdrill.web.lti.pages import lti_pages
 from bayesdrill.web.lti.tool import Tool
 from lms import CLAIM, ROLE, key_pair, running_lms
@@ -170,6 +172,13 @@ def test_a_token_is_good_once_for_its_own_login_and_with_its_own_signature(cours
     assert "has been used" in post().text
     course.restart()
     assert "state is unknown" in post().text
+
+
+@pytest.mark.slow
+def test_an_lms_may_change_its_key(course):
+    course.lms.use_key("second")
+    time.sleep(SECONDS_BETWEEN_FETCHES)
+    assert course.launch().status_code == 303
 
 
 def test_without_a_cookie_the_state_is_still_checked(course):

@@ -29,6 +29,7 @@ MOST_HAND_INS = 500
 MOST_STORED = 200 * MEGABYTE  # for one student
 MOST_TYPED = 200_000  # characters in all the boxes, so that their answer file is never too large to be read
 _LONGEST_NAME = 150
+_MAY_HOLD_CODE = (".py", ".py.txt", ".ipynb", ".zip")
 
 _NOTHING = Phrase("There was no answer and no file to hand in.", "Não havia resposta nem arquivo para entregar.")
 _TOO_MANY = Phrase("A hand-in may have up to {most} files.", "Uma entrega pode ter até {most} arquivos.")
@@ -172,6 +173,12 @@ class Homework:
 
     def left_blank(self, posted: Posted) -> list[str]:
         return [label for label in self._kinds(self.edition) if label not in posted.answers]
+
+    def lacks_a_program(self, posted: Posted) -> bool:
+        """As far as the files' names tell."""
+        with self.served.run() as run:
+            is_asked = run.plan.has_programs
+        return is_asked and not any(upload.name.lower().endswith(_MAY_HOLD_CODE) for upload in posted.uploads)
 
     # Feedback
 

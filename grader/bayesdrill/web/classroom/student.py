@@ -131,7 +131,7 @@ class _Pages:
         posted = homework.hand_ins[number - 1]
         days = homework.days_late(posted.at)
         blank = [] if posted.uploads and not posted.answers else homework.left_blank(posted)
-        return _page("receipt", posted=posted, days=days, blank=blank)
+        return _page("receipt", posted=posted, days=days, blank=blank, lacks_a_program=homework.lacks_a_program(posted))
 
     def feedback(self) -> ResponseReturnValue:
         return _homework().feedback() or (_page("no_feedback"), 404)

@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from hmac import compare_digest
 from threading import Lock
 from typing import Any, Self
@@ -20,7 +21,7 @@ from bayesdrill.web.lti.tool import Platform, Tool
 
 LOGIN_SECONDS = 600
 _KEYS_LAST_SECONDS = 3600
-_SECONDS_BETWEEN_FETCHES = 5  # of keys that are fetched again because a token names an unknown one
+SECONDS_BETWEEN_FETCHES = 1  # of keys that are fetched again because a token names an unknown one
 
 
 class LaunchError(Exception):
@@ -81,10 +82,7 @@ class Logins:
         platform, _ = self.begun_with(state)
         if not compare_digest(proof.encode(), self.proof_of(state).encode()):
             raise LaunchError("this browser did not begin this login")
-        try:
-            claims = self._claims(platform, _KEYS_LAST_SECONDS)
-        except LtiKeyException:
-            claims = self._claims(platform, _SECONDS_BETWEEN_FETCHES, last_try=True)
+        claims = self._claims(platform)
         if claims.get("nonce") != self._derived("nonce", state):
             raise LaunchError("the token was made for another login")
         if claims.get("azp", platform.client_id) != platform.client_id:
@@ -92,13 +90,12 @@ class Logins:
         self._end(state)
         return platform, claims
 
-    def _claims(self, platform: Platform, oldest_keys: int, *, last_try: bool = False) -> Mapping[str, Any]:
+    def _claims(self, platform: Platform) -> Mapping[str, Any]:
         try:
-            launch = _Launch(self._tool, platform, self._keys, oldest_keys)
-            return launch.validate().get_launch_data()
+            with suppress(LtiKeyException):  # the LMS may have changed its key
+                return _Launch(self._tool, platform, self._keys, _KEYS_LAST_SECONDS).validate().get_launch_data()
+            return _Launch(self._tool, platform, self._keys, SECONDS_BETWEEN_FETCHES).validate().get_launch_data()
         except (LtiException, ToolConfException) as error:
-            if isinstance(error, LtiKeyException) and not last_try:
-                raise
             raise LaunchError(str(error)[:300]) from error
         except (AttributeError, KeyError, TypeError) as error:  # the library reads claims before it checks them
             raise LaunchError("the token, or the LMS's set of keys, is malformed") from error
