@@ -22,6 +22,7 @@ from bayesdrill.authoring import (
 
 from ...shared.losses import LOSS_STORIES
 from ...shared.prediction import WithPriors
+from ...shared.reasons import AsksWhy, each_for
 
 MISS, FALSE_ALARM = symbols("c_m c_f", positive=True)
 
@@ -36,6 +37,7 @@ class LossThreshold(WithPriors):
     false_alarm: int
     prior: Chance
     likelihoods: tuple[Chance, Chance]
+    reason: AsksWhy = False
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
@@ -109,3 +111,15 @@ class LossThreshold(WithPriors):
     @mistake(formula, same_as=raw_ratio)
     def formula_as_odds(self) -> Expr:
         return eb.cost_ratio(MISS, FALSE_ALARM)
+
+    @part(each_for(("act", "pass"), "risk", "chance", "cost"))
+    def why(self) -> str | None:
+        return f"risk_{self.action}" if self.reason else None
+
+    @mistake(why)
+    def chance_as_reason(self) -> str:
+        return f"chance_{self.action}"
+
+    @mistake(why)
+    def cost_as_reason(self) -> str:
+        return f"cost_{self.action}"

@@ -26,6 +26,7 @@ from bayesdrill.authoring import (
 
 from ...shared.classifiers import THREE_CLASSES
 from ...shared.prediction import Numbers, WithPriors
+from ...shared.reasons import AsksWhy, each_for
 
 ACTIONS = ("for_first", "for_second", "for_third")
 
@@ -38,6 +39,7 @@ class PosteriorRisk(WithPriors):
     priors: Chances
     likelihoods: tuple[Chance, ...]
     losses: tuple[tuple[int, ...], ...]  # a row per action, a column per class
+    reason: AsksWhy = False
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
@@ -102,3 +104,11 @@ class PosteriorRisk(WithPriors):
     @mistake(action)
     def costs_ignored(self) -> str:
         return ACTIONS[THREE_CLASSES.index(self.likeliest)]
+
+    @part(each_for(ACTIONS, "average", "worst_case"))
+    def why(self) -> str | None:
+        return f"average_{self.action}" if self.reason else None
+
+    @mistake(why)
+    def worst_case_as_reason(self) -> str:
+        return f"worst_case_{self.action}"

@@ -23,6 +23,7 @@ from bayesdrill.authoring import (
 from ...shared.classifiers import TWO_CLASS_STORIES
 from ...shared.logarithms import LogBase, nats_per_unit
 from ...shared.prediction import Numbers
+from ...shared.reasons import AsksWhy, each_for
 
 CASES = 5
 BrierForm = Annotated[Literal["positive", "summed"], "the Brier score of the positive class, or summed over both"]
@@ -38,6 +39,7 @@ class LogLossBrier(Exercise):
     forecasts: tuple[tuple[Chance, ...], ...]  # P(positive) of each case, for models A and B
     base: str
     brier_form: str
+    reason: AsksWhy = False
 
     @classmethod
     def draw(cls, rng: Random, *, base: LogBase = "e", brier_form: BrierForm = "positive") -> Self:
@@ -133,3 +135,15 @@ class LogLossBrier(Exercise):
     @mistake(better)
     def higher_loss(self) -> str:
         return "B" if self.better == "A" else "A"
+
+    @part(each_for(("A", "B"), "product", "total", "accuracy"))
+    def why(self) -> str | None:
+        return f"product_{self.better}" if self.reason else None
+
+    @mistake(why)
+    def total_as_reason(self) -> str:
+        return f"total_{self.better}"
+
+    @mistake(why)
+    def accuracy_as_reason(self) -> str:
+        return f"accuracy_{self.better}"

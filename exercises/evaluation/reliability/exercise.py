@@ -6,10 +6,23 @@ from typing import Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Chance, Exercise, Label, ListOf, Probability, Real, largest, mistake, part
+from bayesdrill.authoring import (
+    Chance,
+    Exercise,
+    Label,
+    ListOf,
+    Probability,
+    Real,
+    Reason,
+    distractor,
+    largest,
+    mistake,
+    part,
+)
 
 from ...shared.classifiers import TWO_CLASS_STORIES
 from ...shared.prediction import Numbers
+from ...shared.reasons import AsksWhy
 
 # For each quarter of [0, 1]: the range of its mean forecast in per cent, and the direction in which one half lies.
 BINS = ((14, 20, 1), (30, 37, 1), (63, 70, -1), (80, 86, -1))
@@ -24,6 +37,7 @@ class Reliability(Exercise):
     counts: tuple[int, ...]
     forecasts: tuple[Chance, ...]
     positives: tuple[int, ...]
+    reason: AsksWhy = False
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
@@ -79,3 +93,11 @@ class Reliability(Exercise):
     @mistake(verdict)
     def read_backwards(self) -> str:
         return "under" if self.verdict == "over" else "over"
+
+    @part(Reason(("more_extreme", "less_extreme", "forecasts_higher", "forecasts_lower")))
+    def why(self) -> str | None:
+        reasons = {"over": "more_extreme", "under": "less_extreme"}
+        return reasons[self.verdict] if self.reason else None
+
+    forecasts_higher = distractor(why)
+    forecasts_lower = distractor(why)

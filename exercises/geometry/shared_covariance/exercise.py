@@ -6,11 +6,25 @@ from typing import Self
 from sympy import Expr, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Chance, Exercise, Label, ListOf, Real, decimal, largest, mistake, part, require
+from bayesdrill.authoring import (
+    Chance,
+    Exercise,
+    Label,
+    ListOf,
+    Real,
+    Reason,
+    decimal,
+    distractor,
+    largest,
+    mistake,
+    part,
+    require,
+)
 
 from ...shared import planes
 from ...shared.planes import Covariance, Point
 from ...shared.prediction import CLASSES, Numbers
+from ...shared.reasons import AsksWhy
 
 MATRICES = planes.covariances((2, 4, 5, 8, 10, 20))  # their inverses are short decimals
 # Which classes lose their correlation, and which have it reversed.
@@ -29,6 +43,7 @@ class SharedCovariance(Exercise):
     x: Point
     change: str
     scale: int
+    reason: AsksWhy = False
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
@@ -121,3 +136,11 @@ class SharedCovariance(Exercise):
     @mistake(decision)
     def sign_reversed(self) -> str:
         return "second" if self.decision == "first" else "first"
+
+    @part(Reason(("still_shared", "no_longer_shared", "uncorrelated", "correlated")))
+    def why(self) -> str | None:
+        reasons = {"linear": "still_shared", "quadratic": "no_longer_shared"}
+        return reasons[self.shape] if self.reason else None
+
+    uncorrelated = distractor(why)
+    correlated = distractor(why)

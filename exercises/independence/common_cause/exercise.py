@@ -6,9 +6,22 @@ from typing import Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Chance, Exercise, Label, ListOf, Probability, decimal, mistake, part, require_apart
+from bayesdrill.authoring import (
+    Chance,
+    Exercise,
+    Label,
+    ListOf,
+    Probability,
+    Reason,
+    decimal,
+    distractor,
+    mistake,
+    part,
+    require_apart,
+)
 
 from ...shared.prediction import Numbers
+from ...shared.reasons import AsksWhy
 
 ROUNDING = Rational(1, 50)  # a change this small may come from rounded answers
 
@@ -20,6 +33,7 @@ class CommonCause(Exercise):
     prior: Chance
     first_word: tuple[Chance, Chance]  # P(present | class), for each class
     second_word: tuple[Chance, Chance]
+    reason: AsksWhy = False
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
@@ -85,3 +99,11 @@ class CommonCause(Exercise):
     @mistake(within, must_show_in=())
     def words_added(self) -> Numbers:
         return tuple(map(eb.total, zip(self.first_word, self.second_word, strict=True)))
+
+    @part(Reason(("points_to_commoner", "points_to_rarer", "independent_anyway", "words_attract", "words_repel")))
+    def why(self) -> str | None:
+        reasons = {"rises": "points_to_commoner", "falls": "points_to_rarer", "same": "independent_anyway"}
+        return reasons[self.effect] if self.reason else None
+
+    words_attract = distractor(why)
+    words_repel = distractor(why)

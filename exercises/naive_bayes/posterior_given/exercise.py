@@ -19,6 +19,7 @@ from bayesdrill.authoring import (
 )
 
 from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier
+from ...shared.reasons import AsksWhy, each_for
 from ...shared.signs import SIGN_STORIES, Rates, draw_rates
 
 
@@ -31,6 +32,7 @@ class PosteriorGiven(WithPriors):
     rates: tuple[Rates, ...]
     absent: int
     unchecked: int
+    reason: AsksWhy = False
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
@@ -112,3 +114,15 @@ class PosteriorGiven(WithPriors):
     @mistake(partial)
     def unchecked_as_absent(self) -> Expr:
         return eb.bayes_rule(self.scores_without(self.unchecked), [1 - p for p in self.rates[self.unchecked]])[0]
+
+    @part(each_for(CLASSES, "score", "prior", "likelihood"))
+    def why(self) -> str | None:
+        return f"score_{self.decision}" if self.reason else None
+
+    @mistake(why)
+    def prior_as_reason(self) -> str:
+        return f"prior_{self.decision}"
+
+    @mistake(why)
+    def likelihood_as_reason(self) -> str:
+        return f"likelihood_{self.decision}"

@@ -10,6 +10,7 @@ import exactbayes as eb
 from bayesdrill.authoring import Label, ListOf, Probability, mistake, part, require, require_apart
 
 from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier
+from ...shared.reasons import AsksWhy, each_for
 from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
 
@@ -21,6 +22,7 @@ class PosteriorTable(WithPriors):
     rows: tuple[Row, ...]
     query: Row
     alpha: Rational
+    reason: AsksWhy = False
 
     @classmethod
     def draw(
@@ -133,3 +135,15 @@ class PosteriorTable(WithPriors):
     @mistake(priors, must_show_in=())
     def equal_priors(self) -> Numbers:
         return tuple(eb.normalise((1, 1)))
+
+    @part(each_for(CLASSES, "score", "prior", "likelihood"))
+    def why(self) -> str | None:
+        return f"score_{self.decision}" if self.reason else None
+
+    @mistake(why)
+    def prior_as_reason(self) -> str:
+        return f"prior_{self.decision}"
+
+    @mistake(why)
+    def likelihood_as_reason(self) -> str:
+        return f"likelihood_{self.decision}"

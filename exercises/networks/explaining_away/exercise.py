@@ -6,10 +6,23 @@ from typing import Self
 from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Label, ListOf, Probability, decimal, largest, mistake, part, require_apart, shown
+from bayesdrill.authoring import (
+    Label,
+    ListOf,
+    Probability,
+    Reason,
+    decimal,
+    distractor,
+    largest,
+    mistake,
+    part,
+    require_apart,
+    shown,
+)
 
 from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, mirrored
 from ...shared.prediction import Numbers, WithPriors
+from ...shared.reasons import AsksWhy
 
 # Either cause alone is usually enough, and the effect is rare without them.
 EFFECT = (("0.9", "0.99"), ("0.55", "0.85"), ("0.55", "0.85"), ("0.01", "0.08"))
@@ -22,6 +35,7 @@ class ExplainingAway(NetworkExercise, WithPriors):
 
     query: str
     news: bool
+    reason: AsksWhy = False
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
@@ -117,3 +131,11 @@ class ExplainingAway(NetworkExercise, WithPriors):
     @mistake(change, same_as=other_ignored)
     def still_independent(self) -> str:
         return "stays"
+
+    @part(Reason(("rival_found", "rival_gone", "causes_independent", "rival_prevents", "rival_promotes")))
+    def why(self) -> str | None:
+        reasons = {"falls": "rival_found", "rises": "rival_gone", "stays": "causes_independent"}
+        return reasons[self.change] if self.reason else None
+
+    rival_prevents = distractor(why)
+    rival_promotes = distractor(why)

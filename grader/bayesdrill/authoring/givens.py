@@ -89,8 +89,19 @@ class Givens(Traced):
 
     @classmethod
     def options(cls) -> dict[str, inspect.Parameter]:
-        """What an assignment may set: the keyword-only parameters of `draw`."""
-        return _options_of(cls.draw)
+        """What an assignment may set: the keyword-only parameters of `draw`, and the switches."""
+        return _options_of(cls.draw) | cls.switches()
+
+    @classmethod
+    @cache
+    def switches(cls) -> dict[str, inspect.Parameter]:
+        """The givens that no draw sets, declared as `name: Annotated[bool, "what it does"] = False`."""
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        return {
+            name: inspect.Parameter(name, keyword, default=False, annotation=hint)
+            for name, hint in cls.fields.items()
+            if get_origin(hint) is Annotated and get_args(hint)[0] is bool and cls._defaults.get(name) is False
+        }
 
 
 @cache

@@ -132,10 +132,12 @@ class Recipe:
         return min(within_reach, key=len) if within_reach else tuple(dict.fromkeys(chain(*samples)))
 
     def _candidate(self, rng: Random) -> Exercise:
-        exercise = self.entry.exercise.draw(rng, **self.options)
+        options = dict(self.options)
+        switched = {name: options.pop(name) for name in self.entry.exercise.switches() if name in options}
+        exercise = self.entry.exercise.draw(rng, **options)
         if not isinstance(exercise, Exercise):
             raise TypeError("draw must end with `return cls(...)`")
-        return exercise.pinned(self.givens) if self.givens else exercise
+        return exercise.pinned(switched | self.givens) if switched or self.givens else exercise
 
     def _fair(self, exercise: Exercise) -> Exercise:
         waived = self.waived
