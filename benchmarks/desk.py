@@ -1,10 +1,10 @@
 """How long the desk takes from a decision to the next page. Run `python benchmarks/desk.py [CLASS SIZE]...`.
 
-Each simulated student hands in the five usual exercises and an essay of their own. CPU time leaves out the workers
-that share the marking when a rubric changes.
+Each simulated student hands in the five usual exercises and an essay of their own.
 """
 
 import gc
+import os
 import re
 from html import unescape
 from statistics import median
@@ -35,13 +35,19 @@ class Tab:
         self.open(unescape(form[1]), {"token": form[2], "state": form[3], **fields})
 
 
+def cpu_time():
+    """With that of the workers that share the marking when a rubric changes."""
+    times = os.times()
+    return process_time() + times.children_user + times.children_system
+
+
 def timed(act, rounds=1):
     """A row's figures in milliseconds: the median and the worst CPU time, and then the same on the clock."""
     cpu, clock = [], []
     for _ in range(rounds):
-        start = process_time(), perf_counter()
+        start = cpu_time(), perf_counter()
         act()
-        cpu.append(process_time() - start[0])
+        cpu.append(cpu_time() - start[0])
         clock.append(perf_counter() - start[1])
     return [1000 * figure for times in (cpu, clock) for figure in (median(times), max(times))]
 

@@ -3,7 +3,9 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from random import Random
 from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
@@ -13,6 +15,7 @@ from flask import Flask
 
 from bayesdrill.rounds.sitting import Sitting
 from bayesdrill.web.desk.blueprint import desk_blueprint
+from bayesdrill.web.desk.server import create_app
 from desks import Tab, desk_of, essay_round, picture
 from rounds import Round, bayesdrill
 
@@ -173,6 +176,31 @@ def test_attempts_stand_side_by_side_with_what_each_would_earn(tmp_path):
         assert "has changed" in tab.send(do="choose 2").text and "third.txt" in tab.text
         tab.send(do="choose 2")
     assert round_.outcome("007") == ("graded", earned[1])
+
+
+@pytest.mark.slow
+def test_one_of_two_versions_of_a_program_can_be_set_aside(tmp_path):
+    round_ = Round(tmp_path, ["code-bernoulli-nb"])
+    starter = (round_.run / "handouts" / "007" / "bernoulli_nb.py").read_text(encoding="utf-8")
+    for version in "12":
+        (round_.inbox / "007" / version).mkdir(parents=True)
+        code = starter.replace("raise NotImplementedError", f"return {version}")
+        (round_.inbox / "007" / version / "bernoulli_nb.py").write_text(code, encoding="utf-8")
+    assert "different versions of bernoulli_nb.py" in round_.grade()
+    with desk_of(round_) as (_, app):
+        tab = Tab(app).follow("Start")
+        tab.send(file=re.findall(r'name="file" value="(\w+)"', tab.html)[-1])
+    assert round_.outcome("007") == ("graded", "0")
+
+
+def test_the_files_follow_by_themselves_when_the_desk_is_still(tmp_path):
+    round_ = essay_round(tmp_path, {"a": "One."})
+    with closing(Sitting(round_.run, stillness=0)) as sitting:
+        Tab(create_app(sitting, "secret")).follow("Start").send(points="2")
+        give_up = time.monotonic() + 30
+        while round_.outcome("a")[0] != "graded" and time.monotonic() < give_up:
+            time.sleep(0.02)
+        assert round_.outcome("a") == ("graded", "2")
 
 
 def test_a_file_that_fits_nobody_is_given_to_its_owner(tmp_path):

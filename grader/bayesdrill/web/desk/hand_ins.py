@@ -73,9 +73,12 @@ def settle_attempts(visit: Visit) -> ResponseReturnValue:
     if form["state"] != _state(visit, question):
         raise UserError(_MEANWHILE(visit.lang))
     by_number = {str(number): sendings[0].attempt for number, sendings in enumerate(question.versions, 1)}
-    action, _, numbers = form["do"].partition(" ")
+    action, _, numbers = form.get("do", "").partition(" ")
+    files = [file for file in at_hand.classwork.standing(question.student).files if file.sha256 == form.get("file")]
     attempts = [by_number.get(number) or abort(400) for number in numbers.split()]
-    if action == "choose" and attempts:
+    if files:
+        reviewing.set_aside(run, files, visit.reason)
+    elif action == "choose" and attempts:
         reviewing.choose(at_hand.classwork, question.student, attempts, visit.reason)
     elif action == "aside" and attempts:
         reviewing.set_attempts_aside(run, question, attempts, visit.reason)
