@@ -59,19 +59,21 @@ def test_each_submission_gets_what_it_deserves(tmp_path):
         "reads": ("3", {"a.py": with_fit(f"open({str(secret)!r}, 'rb')")}),
         "markup": ("3", {"a.py": with_fit("raise ValueError('``` <script>$x')")}),
     }
-    course = Round(tmp_path, [PROGRAM], students=[*work, "untouched", "both", "damaged"])
+    course = Round(tmp_path, [PROGRAM], students=[*work, "untouched", "both", "corrected", "damaged"])
     handout = {path.name: path.read_text("utf-8") for path in (course.run / "handouts" / "untouched").glob("*.py")}
     for student, (_, files) in work.items():
         hand_in(course, student, files)
     hand_in(course, "untouched", handout)
     hand_in(course, "notebook", handout)
     hand_in(course, "both", {"one.py": SOLUTION, "two.py": BUGGY})
+    correction = "import numpy as np\ndef predict" + SOLUTION.rpartition("def predict")[2]
+    hand_in(course, "corrected", {"bernoulli_nb.py": BUGGY, "fixed.py": correction})
     hand_in(course, "damaged", {"work.ipynb": notebook(SOLUTION)[:500]})
     course.grade()
 
     assert {each: course.outcome(each) for each in work} == {each: ("graded", work[each][0]) for each in work}
     assert (course.outcome("untouched"), verdicts(course, "untouched")) == (("needs_review", "0"), ["blank"] * 4)
-    assert [course.outcome(each)[0] for each in ("both", "damaged")] == ["needs_review"] * 2
+    assert [course.outcome(each)[0] for each in ("both", "corrected", "damaged")] == ["needs_review"] * 3
     assert course.parts("bug")["1d"]["mistake"] == "absent_features_skipped"
     assert "Absent features were skipped" in course.feedback("bug")
     assert re.search(r"a\.py, line \d+: print\(\(", course.feedback("syntax"))

@@ -82,18 +82,16 @@ class Sources:
     def rivals(self, home: str, name: str, functions: Sequence[str], usual_name: str, *, failed: bool) -> list[str]:
         """Other files with as good a claim to be the answer, and another version of this function.
 
-        When it `failed`, having the starter's name is no better claim: that file may be the draft.
+        When it `failed`, any other version is a rival: that file may hold nothing but the correction.
         """
         body = self._bodies[home].get(name)
         if body is None:
             return []
         to_match = self._claim(home, functions, usual_name)
-        if failed:
-            to_match = _Claim(functions_written=to_match.functions_written, has_usual_name=False)
         rivals = []
         for file, bodies in self._bodies.items():
             differs = file != home and name in bodies and _shape(bodies[name]) != _shape(body)
-            if differs and self._claim(file, functions, usual_name) >= to_match:
+            if differs and (failed or self._claim(file, functions, usual_name) >= to_match):
                 rivals.append(file)
         return rivals
 

@@ -61,9 +61,14 @@ class KeyPolicy:
     @cached_property
     def awaited(self) -> list[str]:
         """The students for whose sake a key that others share stays back."""
-        if self._assignment.deadline:
-            return [student for student in self._grades if self.may_hand_in(student)]
-        return [student for student, grade in self._grades.items() if not grade.used or self.may_hand_in(student)]
+        return [student for student in self._grades if self.may_hand_in(student) or self._owes_a_sheet(student)]
+
+    def _owes_a_sheet(self, student: str) -> bool:
+        """One that no date closes: there is no deadline, or it was reissued and has not been answered."""
+        grade, edition = self._grades[student], self._classwork.standing(student).edition
+        if not grade.used:
+            return self._assignment.deadline is None or (edition > 1 and grade.status != "excused")
+        return grade.edition < edition and grade.status == "needs_review"
 
     def _is_due(self, student: str) -> bool:
         standing = self._classwork.standing(student)

@@ -106,7 +106,10 @@ def _rows_by_student(table: GradeList, directory: Directory, routing: Routing | 
         if len(best) == 1:
             rows[student] = best[0]
     if not rows and not any(directory.with_name(table.name(row)) for row in table.student_rows):
-        message = "no row here has the id, e-mail address or name of a student of this run. Is it another course's?"
+        cause = "Is it another course's?"
+        if not any(map(table.name, table.student_rows)):
+            cause = "Under anonymous marking only a student's own work shows their row: settle what waits first."
+        message = f"no row here has the id, e-mail address or name of a student of this run. {cause}"
         raise UserError(message, table.table.path)
     return rows
 

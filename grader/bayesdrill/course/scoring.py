@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from bayesdrill.answers import Kind, Verdict
+from bayesdrill.answers import Verdict
 from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.listing import listed
@@ -221,15 +221,12 @@ class _Marking:
         read_as = {}
         for asked in problem.variant.questions:
             label, ran = problem.label(asked), program_marks.get(asked.letter)
-            self._beside[label] = self._sightings(label, asked.kind, ran.verdict if ran else verdicts[asked.letter])
+            self._beside[label] = self._unread.beside(label, asked.kind, ran.verdict if ran else verdicts[asked.letter])
             decision = self._decision_on(label, ran.typed if ran else typed.get(asked.letter, ""))
             if decision and decision.read_as is not None:
                 read_as[asked.letter] = decision.read_as
         if read_as:
             marker.add(problem.number, problem.variant, typed | read_as)
-
-    def _sightings(self, label: str, kind: Kind, verdict: Verdict) -> list[Sighting]:
-        return self._unread.beside(label, kind, is_open=verdict in (Verdict.BLANK, Verdict.UNREADABLE))
 
     def _decision_on(self, label: str, typed: str) -> Override | None:
         """A decision holds for the answer that it was made on, and for what then stood beside it."""

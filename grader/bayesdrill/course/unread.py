@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
-from bayesdrill.answers import Kind
+from bayesdrill.answers import Kind, Verdict
 from bayesdrill.answers.answer_lines import FORM, split_lines
 from bayesdrill.basics.notebooks import is_notebook
 from bayesdrill.course.results import Unread
 from bayesdrill.intake.attempts import Attempt
+from bayesdrill.intake.contents import labels_in
 from bayesdrill.intake.histories import OwnFile
 
 # On a line of its own, or where an answer should be. `# |` and `# {` begin lines that a program wrote.
@@ -25,13 +26,18 @@ class Sighting(NamedTuple):
 
 class UnreadWork:
     def __init__(
-        self, attempt: Attempt, files: Iterable[OwnFile], labels: Collection[str], comments: Mapping[str, list[str]]
+        self, attempt: Attempt, files: Sequence[OwnFile], labels: Collection[str], comments: Mapping[str, list[str]]
     ) -> None:
         """`labels` are those of the sheet. `comments` are the student's own, by the hash of their answer file."""
         self._attempt = attempt
         self._rivals = attempt.rivals
         self._files: list[Sighting] = []
         self._booklet: list[Sighting] = []
+        self._remarks: dict[str, list[Sighting]] = {}
+        for file in (*attempt.answer_files, *files):
+            for line in file.contents.strays:
+                for label in labels_in(line):
+                    self._remarks.setdefault(label, []).append(_line(file, line))
         for file in files:
             sighting = _whole(file, file.contents.description or "has another student's header")
             is_of_the_booklet = file.file.page and file.file.page.paper
@@ -42,8 +48,9 @@ class UnreadWork:
             lines = [*unknown, *file.contents.strays, *comments.get(file.sha256, ())]
             self._lines += [_line(file, line) for line in lines]
 
-    def beside(self, label: str, kind: Kind, *, is_open: bool) -> list[Sighting]:
-        """`is_open` says that the part is blank or unreadable. What is answered and read needs nothing else."""
+    def beside(self, label: str, kind: Kind, verdict: Verdict) -> list[Sighting]:
+        """A part that is answered and read needs nothing else, unless it loses points and the student speaks of it."""
+        is_open = verdict in (Verdict.BLANK, Verdict.UNREADABLE)
         found = [_line(self._attempt.answer_files[-1], line) for line in self._rivals.get(label, ())]
         for crop in self._attempt.crops_of(label):
             unread = Unread(text=f"{label} in {crop.path}", sha256=crop.sha256, crop=crop.box, doubt=crop.doubt)
@@ -55,6 +62,8 @@ class UnreadWork:
         if is_open and kind.marked_by != "tests":
             found += self._lines
             found += [_whole(it, "is a program") for it in self._attempt.programs if self._may_answer(it, kind)]
+        if verdict in (Verdict.WRONG, Verdict.PARTIAL):
+            found += self._remarks.get(label, ())
         return found
 
     def _may_answer(self, program: OwnFile, kind: Kind) -> bool:

@@ -87,7 +87,9 @@ class CanvasPack(Pack):
                 "--download, or hand the sheets out with `bayesdrill publish`."
             )
         if not self._uploads:
-            raise UserError("no file here was uploaded to Canvas by a student of this run")
+            raise UserError(
+                "no student of this run has a Canvas upload to reply to. For feedback, their grade must be final"
+            )
 
     def reaches(self, student: str) -> bool:
         if student not in self._uploads:

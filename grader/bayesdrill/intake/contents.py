@@ -32,6 +32,7 @@ _SIGNATURES = {
 }
 _WEB_PAGE = re.compile(r"\s*<(?:!doctype|html|\?xml)", re.IGNORECASE)
 _BARE_TEXT = re.compile(r"\.txt$|^[^.]+$", re.IGNORECASE)
+_LABEL = re.compile(r"(?<![\w.,^*/+-])\d{1,3}[a-z](?![\w^*/+-])")
 _PYTHON = re.compile(r"^(?:def|class|import|from) ", re.MULTILINE)
 _RETURN = re.compile(rb'^[ \t"]*return\b', re.MULTILINE)  # in a file of code, or in a notebook's JSON
 _COPY_NUMBER = re.compile(r"(?: ?\(\d+\)|-\d{1,2})+(?=\.(?:py|ipynb)$)", re.IGNORECASE)
@@ -96,7 +97,8 @@ def examine(file: ReceivedFile, content: bytes, essays: Collection[str], functio
     defined = re.findall(r"(?m)^def +(\w+) *\(", text)
     if _BARE_TEXT.search(file.name) and any(name in functions for name in defined):
         return _program(file, content, functions)
-    return _unread("is text with no line such as '1a: ...'")
+    remarks = tuple(line.strip() for line in text.splitlines() if labels_in(line))
+    return Contents(kind="unread", description="is text with no line such as '1a: ...'", strays=remarks)
 
 
 def text_of(file: ReceivedFile, content: bytes) -> str | None:
@@ -105,6 +107,11 @@ def text_of(file: ReceivedFile, content: bytes) -> str | None:
     if text and file.form in ("text box", "titled text box"):
         return text_in(text, titled=file.form == "titled text box")
     return text
+
+
+def labels_in(line: str) -> list[str]:
+    """The parts that a line speaks of, as in "Sorry, 1a should be 12"."""
+    return _LABEL.findall(line.lower())
 
 
 def program_name(name: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from bayesdrill.basics.language import fold
@@ -54,6 +55,15 @@ class Directory:
                 words = _COUNTING.sub("/", _ENDING.sub("", name.casefold()))
                 self._in_name[name] = self.called(name) or self._in_text(words)
             found += self._in_name[name]
+        return distinct(found)
+
+    def spelt_out_in(self, path: str) -> Ids:
+        """Those whose whole name stands in a path, as in "hw1 - Bia Reis.pdf"."""
+        words = [_letters(word) for word in _WORD.findall(path)]
+        found: list[str] = []
+        for first in range(len(words)):
+            for name in accumulate(words[first : first + _MOST_WORDS_IN_A_NAME]):
+                found += self._by_name.get(name, ())
         return distinct(found)
 
     def called(self, name: str) -> Ids:

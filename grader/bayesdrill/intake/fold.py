@@ -65,7 +65,7 @@ def fold(history: History, terms: Terms) -> Standing:
     contenders = _with_attachments(contenders, attachments, terms)
     doubts += _attachments_that_came_later(unread, attachments, contenders, facts, doubts)
     doubts += _contradictions(facts.timeline, terms)
-    doubts += _mentions_that_matter(facts.mentions, contenders)
+    doubts += _mentions_that_matter(facts.mentions, contenders, terms)
     excuse, doubts_on_it = _excuse_in_force(facts)
     doubts += doubts_on_it
 
@@ -183,11 +183,12 @@ def _contradictions(timeline: Timeline, terms: Terms) -> Iterator[Doubt]:
             yield Doubt(code="not_in_the_download", message=message, files=hashes_of(files))
 
 
-def _mentions_that_matter(mentions: list[Mention], contenders: list[Contender]) -> Iterator[Doubt]:
+def _mentions_that_matter(mentions: list[Mention], contenders: list[Contender], terms: Terms) -> Iterator[Doubt]:
     lacks = {
         "always": True,
         "without work": not contenders,
         "without programs": not any(contender.attempt.programs for contender in contenders),
+        "with blanks": not any(terms.labels <= contender.attempt.answers.keys() for contender in contenders),
     }
     return (mention.doubt for mention in mentions if lacks[mention.matters])
 

@@ -44,6 +44,7 @@ DoubtCode = Literal[
     "scan_and_workbook",
     "page_missing",
 ]
+Matters = Literal["always", "without work", "without programs", "with blanks"]
 
 
 class Doubt(Struct, frozen=True, kw_only=True):
@@ -92,7 +93,7 @@ class Mention(Struct, frozen=True, kw_only=True):
     """A file that is not this student's, and yet points to them."""
 
     doubt: Doubt
-    matters: Literal["always", "without work", "without programs"]
+    matters: Matters
 
 
 History = list[Arrival | Mention | TimeTold | KeysReleased | Reissued | Chosen | Vouched | Waived | Excused | Override]

@@ -10,11 +10,13 @@ from bayesdrill.intake.contents import Contents
 from bayesdrill.intake.directory import Directory, Ids, Match, distinct
 from bayesdrill.intake.events import Assigned, Event, Received, Reweighed, TimeTold, Undone, Vouched
 from bayesdrill.intake.hand_ins import ReceivedFile, Sender
-from bayesdrill.intake.histories import Arrival, Doubt, History, Mention, OwnFile
+from bayesdrill.intake.histories import Arrival, Doubt, History, Matters, Mention, OwnFile
 from bayesdrill.intake.papers import Holders
 
 Examine = Callable[[ReceivedFile], Contents]
 Account = tuple[str, str]  # a platform, and its number for a sender
+
+_WHEN_LOOSE: dict[str, Matters] = {"program": "without programs", "unread": "with blanks"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +64,7 @@ class Routing:
             else:
                 for student in self._subjects(event):
                     self.histories[student].append(event)  # type: ignore[arg-type]
-        self._mention_unowned_programs()
+        self._mention_loose_files()
 
     def student_of(self, sender: Sender) -> Match:
         """Who a sender is. Where the roster leaves a choice, the work that came from that account decides."""
@@ -216,22 +218,27 @@ class Routing:
             doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
             for student in claim.students:
                 self.histories[student].append(Mention(doubt=doubt, matters="always"))
-        for student in claim.mentioned:
+        has_only_its_path = not sender and file.contents.kind in _WHEN_LOOSE
+        by_name = self._directory.spelt_out_in(file.path) if has_only_its_path else ()
+        for student in distinct(claim.mentioned + by_name):
             if student != owner:
                 whose = f"is taken as {owner}'s" if owner else self._why_unowned(claim, sender)
                 message = f"{file.path} is marked with this student's name or id, and {whose}"
                 doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
                 self.histories[student].append(Mention(doubt=doubt, matters="without work"))
 
-    def _mention_unowned_programs(self) -> None:
-        """In a folder of many students' answers, a program with no id may be that of any who has none."""
-        for unowned in self.unowned:
-            file = unowned.file
-            if file.contents.kind == "program" and not file.set_aside:
-                message = f"{file.path} lies beside this student's answers, with no id"
-                doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
-                for student in self._folders.pop(file.file.folder, ()):
-                    self.histories[student].append(Mention(doubt=doubt, matters="without programs"))
+    def _mention_loose_files(self) -> None:
+        """In a folder of many students' answers, a program or a photo with no id may be what any of them lacks."""
+        first: dict[tuple[str, Matters], OwnFile] = {}
+        for file in (unowned.file for unowned in self.unowned):
+            matters = _WHEN_LOOSE.get(file.contents.kind)
+            if matters and not file.set_aside and not file.file.page:
+                first.setdefault((file.file.folder, matters), file)
+        for (folder, matters), file in first.items():
+            message = f"{file.path} lies beside this student's answers, with no id"
+            doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
+            for student in self._folders.get(folder, ()):
+                self.histories[student].append(Mention(doubt=doubt, matters=matters))
 
     def _why_unowned(self, claim: _Claim, sender: Sender | None) -> str:
         if claim.students:

@@ -10,6 +10,7 @@ from typing import Literal
 from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
+from bayesdrill.basics.listing import listed
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.course.classwork import Classwork
 from bayesdrill.course.handouts import ANSWER_FILE, files_in_handout
@@ -31,8 +32,11 @@ from bayesdrill.render.results.plain_text import feedback_text, sheet_text
 from bayesdrill.rounds.grading import require_up_to_date
 from bayesdrill.rounds.handouts import write_handouts
 from bayesdrill.rounds.results import feedback_job
+from bayesdrill.rounds.reviewing import unowned_files
 
 What = Literal["sheets", "feedback"]
+
+_MOST_NAMED = 5
 
 
 def save(run: Run, export: Export, path: Path | None = None) -> Path:
@@ -47,11 +51,24 @@ def save(run: Run, export: Export, path: Path | None = None) -> Path:
 def export_grades(run: Run, into: Path | None, column: str | None, scaling: Scaling) -> Export:
     """With `into`, an LMS's own file filled in. Otherwise a workbook."""
     classwork, now = final_classwork(run), datetime.now(UTC)
+    if scaling.missing_as_zero:
+        _require_every_file_placed(classwork)
     if into is None:
         results = ((student, run.results[student.id]) for student in run.students.values())
         return grades_workbook(run.assignment, results, scaling)
     listing = read_listing(into, classwork, now)
     return filled_in(listing, listing.table.grade_column(column, run.assignment.title), run.grades(), scaling, now)
+
+
+def _require_every_file_placed(classwork: Classwork) -> None:
+    """A file that fits nobody may be the work of a student who is about to get 0."""
+    loose = [line.path for line in unowned_files(classwork)]
+    grades = classwork.issued.run.grades()
+    if loose and any(grade.status == "missing" for grade in grades.values()):
+        raise UserError(
+            f"--missing-as-zero could give 0 to whoever sent {listed(loose, _MOST_NAMED)}. "
+            "Say whose each file is, or set it aside, with `bayesdrill review`."
+        )
 
 
 class Outbox:

@@ -57,7 +57,7 @@ def write_results(run: Run, grading: Grading, files: Sequence[LedgerLine], progr
     grading.offer_to_reissue = _offer_to_reissue(run, policy)
     if any(policy.held(student) and not policy.holds_all(student) for student in grades):
         grading.notices.append(
-            f"keys that students share stay back for the sake of {listed(policy.awaited, _MOST_NAMED)}"
+            f"keys that students share now stay back for the sake of {listed(policy.awaited, _MOST_NAMED)}"
         )
 
     papers = [extract.paper for extract in extracts.values()]

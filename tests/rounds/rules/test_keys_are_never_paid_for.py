@@ -121,3 +121,12 @@ def test_git_sees_no_keys_and_publishing_again_keeps_the_feedback(released, monk
     assert seen.stdout == b""
     bayesdrill("publish", released.run, "-o", "site")
     assert len(list((released.folder / "site").rglob("feedback.html"))) == 1
+
+
+def test_a_key_that_all_share_stays_back_until_a_reissued_sheet_is_answered(tmp_path):
+    homework = Homework(tmp_path, PAST, exercises=("histogram-cells", "true-false"))
+    homework.command("reissue", homework.run, "001", "--reason", "Ill.")
+    download = {f"{BIA}/answers.txt": homework.right(99, "002")}
+    homework.give("in", download, "--times", homework.worksheet("-", march(9)))
+    own_numbers, shared = homework.packed_feedback()[BIA].rsplit("<section", 1)
+    assert (has_keys(own_numbers), has_keys(shared)) == (True, False)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from homework import ANA, PDF, PHOTO, WAITS, Homework
+from homework import ANA, BIA, PDF, PHOTO, WAITS, Homework
 
 ESSAY = ("histogram-cells", "why-histograms-fail")
 
@@ -75,3 +75,44 @@ def test_a_hand_in_with_nothing_filled_in_waits(tmp_path):
     homework = Homework(tmp_path)
     assert "nothing is filled in" in homework.from_moodle("in", homework.right(0))
     assert homework.result() == WAITS
+
+
+@pytest.mark.parametrize("where", ["text box", "answer file"])
+def test_a_correction_in_words_is_shown_beside_the_wrong_answer_and_not_beside_a_right_one(tmp_path, where):
+    homework = Homework(tmp_path)
+    files = {}
+    for folder, student, changed in ((ANA, "001", {"1d": "0.123"}), (BIA, "002", {})):
+        answers = homework.right(student=student, changed=changed)
+        remark = f"Sorry, 1d should be {homework.answers(student)['1d']}"
+        if where == "text box":
+            files[f"{folder.removesuffix('file')}onlinetext/onlinetext.html"] = f"<p>{remark}</p>"
+        else:
+            answers = f"{remark}\n{answers}"
+        files[f"{folder}/answers.txt"] = answers
+    homework.give("in", files)
+    assert (homework.result("001"), homework.result("002")) == (WAITS, "10")
+    assert "Sorry, 1d should be" in homework.review(f"={homework.answers('001')['1d']}", "Corrected.")
+    assert homework.result("001") == "10"
+
+
+def test_a_photo_with_no_id_holds_those_in_its_folder_who_have_a_blank(tmp_path):
+    homework = Homework(tmp_path)
+    homework.give("in", {"a.txt": homework.right(), "b.txt": homework.right(4, "002"), "IMG_1.jpg": PHOTO})
+    assert (homework.result("001"), homework.result("002")) == ("10", WAITS)
+    homework.assign("IMG_1.jpg", "-")
+    assert homework.result("002") == "8.75"
+
+
+@pytest.mark.parametrize("name", ["Bia Reis.pdf", "hw1_REIS_BIA.pdf", "Bia Reis/work.pdf"])
+def test_a_student_whose_name_is_on_a_file_does_not_pass_for_absent(tmp_path, name):
+    homework = Homework(tmp_path)
+    homework.give("in", {"a.txt": homework.right(), name: PDF})
+    assert (homework.result("001"), homework.result("002")) == ("10", WAITS)
+
+
+def test_nobody_is_given_zero_while_a_file_fits_nobody(tmp_path):
+    homework = Homework(tmp_path)
+    homework.give("in", {"a.txt": homework.right(), "scan.pdf": PDF})
+    assert "scan.pdf" in homework.command("grades", homework.run, "--missing-as-zero", code=1)
+    homework.assign("scan.pdf", "-")
+    assert "Wrote 2 grades" in homework.command("grades", homework.run, "--missing-as-zero")
