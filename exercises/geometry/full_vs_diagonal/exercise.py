@@ -1,9 +1,9 @@
-"""Full covariances against Naive Bayes' diagonal ones: the same class, with a different posterior."""
+"""Full covariances against Naive Bayes' diagonal ones: another posterior, and often another class."""
 
 import math
 from functools import cached_property
 from random import Random
-from typing import Self
+from typing import NamedTuple, Self
 
 from sympy import Expr, exp, sqrt
 
@@ -27,6 +27,16 @@ from ...shared.planes import Covariance, Point
 from ...shared.prediction import CLASSES, Numbers, commoner, likelier
 
 MATRICES = planes.covariances(range(2, 21))
+MODELS_TRIED = 30
+STEPS = (-2, -1, 1, 2)
+
+
+class Outcome(NamedTuple):
+    """The class that each model predicts, by its place, and which model is the surer."""
+
+    full: int
+    diagonal: int
+    naive_is_bolder: bool
 
 
 def rough_score(prior: float, x: Point, mean: Point, covariance: Covariance, *, naive: bool) -> float:
@@ -35,6 +45,26 @@ def rough_score(prior: float, x: Point, mean: Point, covariance: Covariance, *, 
     u, v, b = x[0] - mean[0], x[1] - mean[1], 0 if naive else b
     determinant = a * c - b * b
     return prior * math.exp(-(c * u * u - 2 * b * u * v + a * v * v) / determinant / 2) / math.sqrt(determinant)
+
+
+def telling_points(
+    outcome: Outcome, prior: float, means: tuple[Point, Point], matrices: tuple[Covariance, Covariance]
+) -> list[Point]:
+    """The points near a mean that have this outcome clearly, with neither model all but certain."""
+    classes = list(zip((prior, 1 - prior), means, matrices, strict=True))
+
+    def confidence(x: Point, *, naive: bool) -> float:
+        scores = [rough_score(weight, x, mean, matrix, naive=naive) for weight, mean, matrix in classes]
+        return scores[outcome.diagonal if naive else outcome.full] / sum(scores)
+
+    def is_telling(x: Point) -> bool:
+        if any(x[0] == mean[0] or x[1] == mean[1] for mean in means):
+            return False  # a cross term would vanish
+        timid = confidence(x, naive=not outcome.naive_is_bolder)
+        return 0.58 < timid < confidence(x, naive=outcome.naive_is_bolder) - 0.1 < 0.87
+
+    centre = means[outcome.diagonal]
+    return list(filter(is_telling, [(centre[0] + u, centre[1] + v) for u in STEPS for v in STEPS]))
 
 
 class FullVsDiagonal(Exercise):
@@ -50,23 +80,16 @@ class FullVsDiagonal(Exercise):
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
-        prior, means = decimal(rng, "0.3", "0.45", step="0.05"), planes.draw_means(rng)
-        matrices = rng.choice(MATRICES), rng.choice(MATRICES)
-        classes = list(zip((float(prior), float(1 - prior)), means, matrices, strict=True))
-        winner, bolder = rng.randrange(2), rng.choice((False, True))
-
-        def confidence(x: Point, naive: bool) -> float:
-            scores = [rough_score(p, x, mean, matrix, naive=naive) for p, mean, matrix in classes]
-            return scores[winner] / sum(scores)
-
-        def is_telling(x: Point) -> bool:
-            off_axes = all(x[0] != mean[0] and x[1] != mean[1] for mean in means)
-            return off_axes and 0.58 < confidence(x, not bolder) < confidence(x, bolder) - 0.1 < 0.87
-
-        centre = means[winner]
-        near = [(centre[0] + u, centre[1] + v) for u in (-2, -1, 1, 2) for v in (-2, -1, 1, 2)]
-        points = list(filter(is_telling, near))
-        require(points, "no point has the same class with clearly different posteriors")
+        # The outcome is drawn first, or the commonest one would crowd the others out.
+        outcome = Outcome(full=rng.randrange(2), diagonal=rng.randrange(2), naive_is_bolder=rng.choice((False, True)))
+        for _ in range(MODELS_TRIED):
+            prior = decimal(rng, "0.3", "0.45", step="0.05")
+            means = planes.draw_means(rng)
+            matrices = rng.choice(MATRICES), rng.choice(MATRICES)
+            points = telling_points(outcome, float(prior), means, matrices)
+            if points:
+                break
+        require(points, "no point has clearly different posteriors")
         story = rng.choice(planes.PLANE_STORIES)
         return cls(story=story, prior=prior, means=means, covariances=matrices, x=rng.choice(points))
 

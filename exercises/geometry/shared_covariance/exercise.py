@@ -71,6 +71,10 @@ class SharedCovariance(Exercise):
     def determinant(self) -> Expr:
         return eb.determinant(self.covariance)
 
+    @property
+    def midpoint(self) -> list[Expr]:
+        return [eb.mean(pair) for pair in zip(*self.means, strict=True)]
+
     @part(ListOf(Real()), weight=2)
     def inverse(self) -> Numbers:
         (a, b), (_, c) = eb.inverse(self.covariance)

@@ -75,7 +75,7 @@ class Discretise(WithPriors):
         end = rng.choice([end for end in intervals[x] if LOW < end < HIGH])
         own = min(samples, key=lambda sample: min(abs(value - end) for value in sample))
         own[own.index(min(own, key=lambda value: abs(value - end)))] = end
-        return cls(
+        exercise = cls(
             story=rng.choice(("kiln", "field", "insurer")),
             samples=tuple(tuple(sorted(sample)) for sample in samples),
             prior=decimal(rng, "0.32", "0.46", step="0.02"),
@@ -85,6 +85,10 @@ class Discretise(WithPriors):
             closed=closed,
             alpha=alpha,
         )
+        # Left alone, the models would disagree in only one draw of five.
+        if rng.random() < 0.75:
+            require(len(set(exercise.decisions)) == 2, "the two models would agree too often")
+        return exercise
 
     def check(self) -> None:
         require(all(self.factors), "a factor would be 0")

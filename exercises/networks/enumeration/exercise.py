@@ -7,12 +7,19 @@ from typing import Self
 from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import ListOf, Probability, mistake, part, shown
+from bayesdrill.authoring import ListOf, Probability, mistake, part, require, shown
 
 from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, draw_tables, mirrored
 from ...shared.prediction import Numbers
 
 EVIDENCE = {"G": True, "H": True}
+# The query, A, acts only through the condition. The other cause may also reach the sign that is kept, G, or the other.
+SHAPES = (
+    {"C": "AB", "G": "C", "H": "C"},
+    {"C": "AB", "G": "BC", "H": "C"},
+    {"C": "AB", "G": "C", "H": "BC"},
+    {"C": "A", "G": "BC", "H": "C"},
+)
 
 
 class Enumeration(NetworkExercise):
@@ -25,9 +32,14 @@ class Enumeration(NetworkExercise):
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
-        parents, letter = mirrored(rng, A="", B="", C="AB", G="C", H="C")
+        parents, letter = mirrored(rng, A="", B="", **rng.choice(SHAPES))
         story, tables = rng.choice(NETWORK_STORIES), draw_tables(rng, parents)
         return cls(story=story, parents=parents, tables=tables, query=letter["A"], kept=letter["G"])
+
+    def check(self) -> None:
+        require(list(self.network.dag.children[self.query]) == self.hidden[1:], "the query would reach a sign directly")
+        prior = self.tables[self.query][0]
+        require(prior < self.partial_posterior < self.posterior, "a sign would not speak for the query")
 
     @shown
     def hidden(self) -> list[str]:

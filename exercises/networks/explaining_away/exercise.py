@@ -20,12 +20,13 @@ from bayesdrill.authoring import (
     shown,
 )
 
-from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, mirrored
+from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise
 from ...shared.prediction import Numbers, WithPriors
 from ...shared.reasons import AsksWhy
 
 # Either cause alone is usually enough, and the effect is rare without them.
 EFFECT = (("0.9", "0.99"), ("0.55", "0.85"), ("0.55", "0.85"), ("0.01", "0.08"))
+LAYERS = (("AB", "CD"), ("AB", "GH"), ("CD", "GH"))  # the causes, and what their effect may be
 
 
 class ExplainingAway(NetworkExercise, WithPriors):
@@ -39,13 +40,14 @@ class ExplainingAway(NetworkExercise, WithPriors):
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
-        parents, letter = mirrored(rng, A="", B="", C="AB")
-        tables = {cause: (decimal(rng, "0.08", "0.3"),) for cause in "AB"}
+        causes, effects = rng.choice(LAYERS)
+        effect = rng.choice(effects)
+        tables = {cause: (decimal(rng, "0.08", "0.3"),) for cause in causes}
         return cls(
             story=rng.choice(NETWORK_STORIES),
-            parents=parents,
-            tables={**tables, letter["C"]: tuple(decimal(rng, *span) for span in EFFECT)},
-            query=letter["A"],
+            parents={**dict.fromkeys(causes, ()), effect: tuple(causes)},
+            tables={**tables, effect: tuple(decimal(rng, *span) for span in EFFECT)},
+            query=rng.choice(causes),
             news=rng.choice(BOTH),
         )
 
