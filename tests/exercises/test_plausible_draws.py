@@ -54,3 +54,22 @@ def test_a_loss_may_be_typed_with_its_currency(exercise, lang, sign):
     marks = mark_variant(sheet, typed)
     assert typed
     assert all(marks[letter].credit == 1 for letter in typed)
+
+
+@pytest.mark.parametrize("exercise", ["discretise", "full-vs-diagonal"])
+def test_two_models_agree_for_some_students_and_disagree_for_others(exercise):
+    disagreements = sum(len(set(it.decisions)) == 2 for it in drawn(exercise, 40))
+    assert 12 <= disagreements <= 28
+
+
+@pytest.mark.parametrize(("exercise", "least"), [("enumeration", 10), ("explaining-away", 6)])
+def test_graphs_differ_between_students(exercise, least):
+    assert len({repr(it.parents) for it in drawn(exercise, 40)}) >= least
+
+
+@pytest.mark.parametrize("lang", ["en", "pt"])
+def test_a_measurement_may_be_typed_with_its_unit(lang):
+    sheet = Recipe(find("two-step-sampling"), givens={"story": "fishing"}).draw(Random(0), lang)
+    (asked,) = (asked for asked in sheet.questions if asked.name == "measurements")
+    typed = "; ".join(f"{asked.kind.entry.write(length, lang)} cm" for length in asked.key)
+    assert mark_variant(sheet, {asked.letter: typed})[asked.letter].credit == 1
