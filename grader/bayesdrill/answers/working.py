@@ -67,15 +67,7 @@ def steps_of(text: str) -> list[str]:
 def result_of(steps: list[str]) -> str | None:
     """The result in which these steps end. None where the last could as well be a second answer, or a check."""
     *earlier, last = steps
-    if not is_next_step(steps[0], steps[1]) or any(map(has_doubt, earlier)):
-        return None
-    if any(is_conclusion(step) and _RESULT.regex.search(step) for step in earlier):
-        return None  # the answer was given further up
-    if any(CHANGE.regex.search(step) for step in earlier if not _states_a_value(step)):
-        return None  # as in "half of this:"
-    if _AFTERTHOUGHT.regex.search(last) or _SUM_OF_ALL.search(last):
-        return None
-    if CHANGE.regex.search(_name_in(last)) or has_doubt(last):
+    if not is_next_step(steps[0], steps[1]) or not all(map(_leads_on, earlier)) or not _may_end_the_work(last):
         return None
     conclusion = _CONCLUSION.regex.match(last)
     result = last[conclusion.end() :] if conclusion else last
@@ -86,6 +78,17 @@ def result_of(steps: list[str]) -> str | None:
     has_no_rival = not any(_NUMBER.search(PROBABILITY_OF.sub("", step)) for step in earlier)
     follows = _builds_on(earlier, last) or _combines(earlier, last)
     return result if conclusion or has_no_rival or follows else None
+
+
+def _leads_on(step: str) -> bool:
+    gives_the_answer = is_conclusion(step) and _RESULT.regex.search(step)
+    changes_what_follows = CHANGE.regex.search(step) and not _states_a_value(step)  # as in "half of this:"
+    return not (has_doubt(step) or gives_the_answer or changes_what_follows)
+
+
+def _may_end_the_work(step: str) -> bool:
+    is_a_check = _AFTERTHOUGHT.regex.search(step) or _SUM_OF_ALL.search(step)
+    return not (is_a_check or CHANGE.regex.search(_name_in(step)) or has_doubt(step))
 
 
 def _name_in(step: str) -> str:

@@ -273,19 +273,17 @@ class _Marking:
         faults = [part for part in parts if part.mark.verdict == Verdict.ERROR]
         waiting = [part for part in parts if part.waits]
         doubts = list(self._doubts(parts))
-        status: Status = "error" if faults else "needs_review" if doubts or waiting else "graded"
+        status: Status = "needs_review" if doubts or waiting else "graded"
 
         points = sum((part.points for part in parts), Fraction(0))
         still_open = sum((part.max_points - part.points for part in (*waiting, *faults)), Fraction(0))
         earned = max(points, Fraction(0))
         lost = penalty(self._plan.assignment, self._contender.days_late) or Fraction(0)
         errors = self._errors or [f"part {part.label}: {part.mark.message}" for part in faults]
-        to_see = [digest for doubt in doubts for digest in doubt.files]
-        to_see += [unread.sha256 for part in waiting for unread in part.beside if unread.sha256]
         attempt = self._attempt
         result = StudentResult(
             student=self._case.student,
-            status=status,
+            status="error" if faults else status,
             max_score=most_points(self._plan.assignment, self._sheet),
             score=None if faults else earned * (1 - lost),
             exercises=exercises,
@@ -301,7 +299,7 @@ class _Marking:
             sheet=self._sheet_name,
             edition=self._case.edition if attempt.is_on_paper else attempt.edition,
             used=hashes_of((*attempt.answer_files, *attempt.programs) or attempt.files),
-            to_see=tuple(dict.fromkeys(to_see)),
+            to_see=_files_to_see(doubts, waiting),
         )
         return _Outcome(result=result, at_best=max(points + still_open, Fraction(0)) * (1 - lost))
 
@@ -319,6 +317,10 @@ class _Marking:
         if penalty(self._plan.assignment, days) is None:
             message = f"{days} day(s) late: set late_penalty (0 is allowed) or give an extension"
             yield Doubt(code="no_late_policy", message=message)
+        yield from self._gaps_on_paper(undecided)
+
+    def _gaps_on_paper(self, undecided: list[str]) -> Iterator[Doubt]:
+        """Parts that were neither scanned nor typed in, and so are not known to be blank."""
         if paper := self._attempt.paper:
             unseen = {*undecided} - paper.answers.keys() - self._attempt.typed_in.keys()
             if paper.missing and unseen:
@@ -331,6 +333,12 @@ class _Marking:
             if missing:
                 message = f"the workbook has no answer or mark for {', '.join(missing)}: type - for a blank part"
                 yield Doubt(code="paper_incomplete", message=message)
+
+
+def _files_to_see(doubts: list[Doubt], waiting: list[PartResult]) -> tuple[str, ...]:
+    in_doubt = [digest for doubt in doubts for digest in doubt.files]
+    beside = [unread.sha256 for part in waiting for unread in part.beside if unread.sha256]
+    return tuple(dict.fromkeys(in_doubt + beside))
 
 
 def _standing_decisions(overrides: Sequence[Override]) -> dict[str, list[Override]]:

@@ -87,9 +87,7 @@ class CanvasPack(Pack):
                 "--download, or hand the sheets out with `bayesdrill publish`."
             )
         if not self._uploads:
-            raise UserError(
-                "no student of this run has a Canvas upload to reply to. For feedback, their grade must be final"
-            )
+            raise UserError("no student of this run has a Canvas upload to reply to. Feedback needs a final grade")
 
     def reaches(self, student: str) -> bool:
         if student not in self._uploads:

@@ -82,6 +82,12 @@ def examine(file: ReceivedFile, content: bytes, essays: Collection[str], functio
     text = text_of(file, content)
     if text is None:
         return _unread("is not a text file")
+    return _text(file, content, text, essays, functions)
+
+
+def _text(
+    file: ReceivedFile, content: bytes, text: str, essays: Collection[str], functions: Collection[str]
+) -> Contents:
     if not text.strip():
         return Contents(kind="empty", description="is empty")
     if _WEB_PAGE.match(text):

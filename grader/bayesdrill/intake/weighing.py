@@ -174,12 +174,17 @@ class Weighing:
         self, sending: Sending, doubt: Doubt, counting: list[Sending], finalists: list[Sending]
     ) -> None:
         """What may not count needs nobody if it says what counts anyway, or was plainly replaced."""
-        for finalist in finalists:
-            would_cost_less = sending.days_late is not None and sending.days_late < (finalist.days_late or 0)
-            if sending.work == finalist.work and (sending.draft or not would_cost_less):
-                return
-        if doubt.code == "old_sheet" and counting and sending.serial < self._facts.reissued:
+        if any(_is_covered_by(sending, finalist) for finalist in finalists):
             return
+        if self._was_replaced(sending, doubt, counting):
+            return
+        self.doubts.append(doubt)
+        if doubt.code == "keys_were_out" and sending.days_late is None:
+            self.doubts.append(_lack_of_time(sending))  # its time may clear it
+
+    def _was_replaced(self, sending: Sending, doubt: Doubt, counting: list[Sending]) -> bool:
+        if doubt.code == "old_sheet" and counting and sending.serial < self._facts.reissued:
+            return True
         could_earn = doubt.code not in ("draft", "nothing_filled_in")
         for other in counting:
             copies = [it for it in counting if it.work == other.work]
@@ -187,10 +192,8 @@ class Weighing:
             is_later = sending.is_before(other) or (came_first and doubt.code != "keys_were_out")
             replaces = not other.days_late and not self._terms.best_counts  # rule 3
             if is_later and (replaces or not could_earn):
-                return
-        self.doubts.append(doubt)
-        if doubt.code == "keys_were_out" and sending.days_late is None:
-            self.doubts.append(_lack_of_time(sending))  # its time may clear it
+                return True
+        return False
 
     def _doubt_if_blank(self, sending: Sending) -> None:
         """Rule 1: it may well be the wrong file."""
@@ -207,6 +210,12 @@ def _about(code: DoubtCode, cause: str, sendings: list[Sending]) -> Doubt:
         attempt = sending.attempt
         files += (*attempt.answer_files, *attempt.programs) if attempt.is_readable else attempt.files
     return Doubt(code=code, message=f"{cause}: {paths_of(files)}", files=hashes_of(files))
+
+
+def _is_covered_by(sending: Sending, finalist: Sending) -> bool:
+    """Whether it says the same, and would not lessen the penalty."""
+    would_cost_less = sending.days_late is not None and sending.days_late < (finalist.days_late or 0)
+    return sending.work == finalist.work and (sending.draft or not would_cost_less)
 
 
 def _lack_of_time(sending: Sending) -> Doubt:
@@ -261,8 +270,7 @@ def _chosen_among(sendings: list[Sending], facts: Facts, terms: Terms) -> Sendin
     for digest in facts.choice.files:
         carriers = [it for it in sendings if digest in hashes_of(it.attempt.files) and not it.set_aside]
         if carriers:
-            first = [it for it in carriers if not any(other.is_before(it) and not other.draft for other in carriers)]
-            earliest = min(first, key=lambda it: (it.draft, it.days_late is None, it.days_late, it.time is None))
+            earliest = _earliest_of(carriers)
             parts.append(earliest)
             held = next(file for file in earliest.attempt.files if file.sha256 == digest)
             # That attempt may have only a notebook's code, where this one wants its answers too.
@@ -276,6 +284,12 @@ def _chosen_among(sendings: list[Sending], facts: Facts, terms: Terms) -> Sendin
     rest += [file for file in files if file.contents.kind not in ("answers", "program")]
     attempt = attempt_of(answer_files, rest, terms, edition=last.attempt.edition, newest_edition=facts.edition)
     return replace(last, attempt=attempt, work=attempt.work(terms), draft=False, guessed_account="")
+
+
+def _earliest_of(sendings: list[Sending]) -> Sending:
+    """Where times leave it open: no draft, then the least late, then one that has a time."""
+    first = [it for it in sendings if not any(other.is_before(it) and not other.draft for other in sendings)]
+    return min(first, key=lambda it: (it.draft, it.days_late is None, it.days_late, it.time is None))
 
 
 def _news_since(choice: Chosen, sendings: list[Sending]) -> list[Sending]:

@@ -40,7 +40,11 @@ def _faults(work: Work, answer: Answer) -> list[str]:
         return [answer.unpaid(lang)]
     if not answer.question.kind.is_list or not answer.judgement.entries:
         return [answer.judgement.message] if answer.judgement.message else []
+    return _faults_by_entry(work, answer)
 
+
+def _faults_by_entry(work: Work, answer: Answer) -> list[str]:
+    lang = work.variant.lang
     places: dict[str, list[str]] = {}  # by what is said of them
     for place, (entry, judged) in enumerate(zip(answer.entries, answer.judgement.entries, strict=True), start=1):
         if entry.verdict in CREDITED or _is_misread(answer, entry):

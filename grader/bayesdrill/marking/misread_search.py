@@ -130,26 +130,33 @@ def _weigh(work: Work, as_read: Exercise, givens: set[str]) -> _Agreement:
     chances = []
     left_wrong = contradicted = 0
     counted: set[Any] = set()  # a number that is typed twice agrees only once
-    for name, answer in work.answers.items():
-        if not answer.given or answer.unpaid or answer.question.kind.marked_by != "key":
-            continue
+    for answer in filter(_is_evidence, work.answers.values()):
         wrong = answer.having(Verdict.WRONG)
-        reads_it = not givens.isdisjoint(work.givens_behind(name))
+        reads_it = not givens.isdisjoint(work.givens_behind(answer.question.name))
         fits = _best_fits(work, as_read, answer) if reads_it or wrong else []
         explained = [(entry, value) for entry, value in fits if entry.verdict == Verdict.WRONG]
         is_whole = len(explained) == len(wrong) and all(answer.entry_kind.in_range(value) for _, value in explained)
-        if wrong and is_whole and not reads_it:  # it only adds digits to an earlier answer
-            chances.append(1.0)
-        elif wrong and is_whole:
-            news = {entry.typed: chance_of_fit(answer.entry_kind, entry, value) for entry, value in explained}
-            chances.append(prod(chance for typed, chance in news.items() if typed not in counted))
-            counted.update(news)
+        if wrong and is_whole:
+            # A part that does not read the given only adds digits to an earlier answer.
+            chances.append(_chance_of_new_numbers(answer, explained, counted) if reads_it else 1.0)
         credited = [entry for entry in answer.entries if entry.verdict in CREDITED]
         if not is_whole and not answer.is_explained:
             left_wrong += 1
         elif reads_it and len(fits) - len(explained) < len(credited):
             contradicted += 1
     return _Agreement(chances=chances, left_wrong=left_wrong, contradicted=contradicted)
+
+
+def _is_evidence(answer: Answer) -> bool:
+    return bool(answer.given) and not answer.unpaid and answer.question.kind.marked_by == "key"
+
+
+def _chance_of_new_numbers(answer: Answer, explained: list[tuple[Entry, Any]], counted: set[Any]) -> float:
+    """That these entries fit by chance, less those in `counted`, to which they are added."""
+    chances = {entry.typed: chance_of_fit(answer.entry_kind, entry, value) for entry, value in explained}
+    new = [chance for typed, chance in chances.items() if typed not in counted]
+    counted.update(chances)
+    return prod(new)
 
 
 def _best_fits(work: Work, as_read: Exercise, answer: Answer) -> list[tuple[Entry, Any]]:

@@ -44,14 +44,9 @@ class _Fit(NamedTuple):
 
 def diagnose(work: Work, answer: Answer) -> None:
     """Note the mistakes that fit a wrong answer, and name those that chance would rarely give."""
-    fits: list[_Fit] = []
-    for found in _searches(work, answer):
-        fits += found
-        if any(fit.is_whole and fit.is_telling for fit in found):
-            break
+    fits = _fits_until_one_convinces(work, answer)
     whole = [fit for fit in fits if fit.is_whole]
-    named = [fit for fit in whole if fit.is_telling] or [fit for fit in fits if fit.is_telling]
-    named = [fit for fit in named if fit.mistake in work.seen_before] or named
+    named = _worth_naming(fits, work)
     answer.mistakes = list(dict.fromkeys(fit.mistake for fit in named))
     answer.suspected = list(dict.fromkeys(fit.mistake for fit in [*named, *whole]))
     for fit in [*named, *whole]:
@@ -60,6 +55,22 @@ def diagnose(work: Work, answer: Answer) -> None:
             entry.mistake = entry.mistake or (fit.mistake if fit.mistake in answer.mistakes else None)
     if named and all(fit.on_own_slips for fit in named):
         answer.follows = [source for source in work.sources(answer.question.name) if source.slipped]
+
+
+def _fits_until_one_convinces(work: Work, answer: Answer) -> list[_Fit]:
+    fits: list[_Fit] = []
+    for found in _searches(work, answer):
+        fits += found
+        if any(fit.is_whole and fit.is_telling for fit in found):
+            break
+    return fits
+
+
+def _worth_naming(fits: list[_Fit], work: Work) -> list[_Fit]:
+    """Of the telling ones, first those that account for all, and among these a mistake that the student made before."""
+    telling = [fit for fit in fits if fit.is_telling]
+    best = [fit for fit in telling if fit.is_whole] or telling
+    return [fit for fit in best if fit.mistake in work.seen_before] or best
 
 
 def _searches(work: Work, answer: Answer) -> Iterator[list[_Fit]]:
