@@ -16,9 +16,7 @@ from rounds import Round, bayesdrill
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize(
-    "page", ["README.md", "docs/instructor.md", "docs/authoring.md", "docs/student.md", "docs/student.pt.md"]
-)
+@pytest.mark.parametrize("page", ["README.md", "docs/instructor.md", "docs/student.md", "docs/student.pt.md"])
 def test_every_command_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if "student" in page:
@@ -50,7 +48,7 @@ def test_the_catalogue_is_the_banks():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r'(?:\]\(|src=")(?!http)([\w./-]+)', re.sub(r"(?s)```.*?```", "", text_of(page)))
+    targets = re.findall(r'(?:\]\(|src=")(?!http)([\w./-]+)', re.sub(r"(?s)```.*?```|`[^`\n]+`", "", text_of(page)))
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 

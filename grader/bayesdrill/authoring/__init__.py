@@ -4,6 +4,7 @@ from bayesdrill import figures as figures
 from bayesdrill.answers.catalogue import *  # noqa: F403 (every kind of answer)
 from bayesdrill.answers.samples import Condition as Condition
 from bayesdrill.answers.samples import Sample as Sample
+from bayesdrill.authoring.datasets import read_rows as read_rows
 from bayesdrill.authoring.drawing import decimal as decimal
 from bayesdrill.authoring.drawing import distribution as distribution
 from bayesdrill.authoring.drawing import largest as largest
