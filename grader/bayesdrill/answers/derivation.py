@@ -18,7 +18,7 @@ _MOST_ORDERS_IN_A_QUIZ = 60
 
 
 class Dependencies:
-    """The conditions on a derivation: each true step once, after those that it rests on, and no other step."""
+    """The conditions on a derivation: each true step, after those that it rests on, and no other step."""
 
     def __init__(self, rests_on: Mapping[str, Sequence[str]]) -> None:
         self.rests_on = rests_on
@@ -26,8 +26,6 @@ class Dependencies:
     def __call__(self, steps: tuple[str, ...]) -> Iterator[Condition]:
         yield Condition("false_step", all(step in self.rests_on for step in steps))
         yield Condition("missing_step", all(step in steps for step in self.rests_on))
-        for place, step in enumerate(steps):
-            yield Condition("repeated_step", step not in steps[:place], step=step)
         for place, step in enumerate(steps):
             yield Condition("early_step", set(self.rests_on[step]) <= set(steps[:place]), step=step)
 
@@ -77,7 +75,13 @@ class Derivation(Constructed, frozen=True, tag="derivation"):
         return Order(self.options, words=letters_for(self.options))
 
     def read(self, text: str, lang: Lang) -> Reading:
-        return self._order.read(text, lang)
+        reading = self._order.read(text, lang)
+        steps = reading.value or ()
+        for place, step in enumerate(steps):
+            if step in steps[:place]:
+                message = self._explain("repeated_step", lang, step=self._order.word(step))
+                return Reading(read_as=reading.read_as, cause="repeated_step", message=message)
+        return reading
 
     def _members(self, value: Iterable[Any]) -> tuple[str, ...]:
         return self._order.coerce(value)

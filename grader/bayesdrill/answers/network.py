@@ -14,7 +14,7 @@ from bayesdrill.answers.lookalikes import Factors, lookalikes
 from bayesdrill.answers.options import OR, tidy, words_of
 from bayesdrill.answers.quiz_forms import AsChoices, QuizForm
 from bayesdrill.answers.samples import Condition, Constructed
-from bayesdrill.answers.spelling import unbracketed
+from bayesdrill.answers.spelling import DASHES, unbracketed
 from bayesdrill.answers.verdicts import Reading, hedge
 from bayesdrill.basics.language import Lang, Phrase, fold
 
@@ -24,7 +24,7 @@ _MOST_NODES = 6  # a sheet has a tick for each edge that could be drawn
 _FORWARD = re.compile(r" ?(?:\\(?:to|rightarrow|longrightarrow)(?![a-z])|[-=]* ?>|[→⟶⇒➔➜]) ?")
 _BACKWARD = re.compile(r" ?(?:\\(?:gets|leftarrow|longleftarrow)(?![a-z])|<[-=]+|[←⟵⇐]) ?")
 _PATH = re.compile(r"\w+(?:[→←]\w+)+")
-_BETWEEN_PATHS = re.compile(r"[\s,;()]*(?:(?:and|e) [\s(]*)?", re.IGNORECASE)
+_BETWEEN_PATHS = re.compile(r"[\s,;()]*(?:(?:and|e) [\s(]*)?")  # a capital E may be a variable
 _IN_A_QUIZ = Phrase("Here, choose the one that fits from the list.", "Aqui, escolha na lista a que serve.")
 _NOTHING = Phrase("nothing", "nada")
 
@@ -66,8 +66,7 @@ class Network(Constructed, frozen=True, tag="network"):
             raise ValueError(f"A network has 2 to {_MOST_NODES} variables, each one word: {self.variables!r}.")
 
     def _read(self, text: str, lang: Lang) -> Reading:
-        text = tidy(_FORWARD.sub("→", _BACKWARD.sub("←", text)))
-        text = _FORWARD.sub("→", _BACKWARD.sub("←", text))  # an arrow of long dashes shows only once it is tidied
+        text = tidy(_FORWARD.sub("→", _BACKWARD.sub("←", text.translate(DASHES))))
         readings = [self._read_edges(unbracketed(piece), lang) for piece in OR.split(text)]
         return readings[0] if len(readings) == 1 else hedge([reading.read_as for reading in readings], lang)
 
