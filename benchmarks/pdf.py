@@ -11,7 +11,7 @@ def measure(students):
         generate = ("generate", write_assignment(folder), "--roster", write_roster(folder, students), "--format", "pdf")
         return {
             "generate --format pdf": median_of(ROUNDS, lambda n: bayesdrill(*generate, "-o", folder / f"run{n}")),
-            "print": median_of(ROUNDS, lambda n: bayesdrill("print", folder / f"run{n}")),
+            "print": median_of(ROUNDS, lambda n: bayesdrill("print", folder / f"run{n}", "--no-answer-sheet")),
         }
 
 
