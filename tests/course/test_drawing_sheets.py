@@ -92,3 +92,10 @@ def test_no_story_is_told_twice_wherever_its_exercise_stands(tmp_path, exercises
 def test_a_choice_of_exercises_gives_each_once(tmp_path):
     for sheet in sheets(tmp_path, ['one_of = ["screening", "histogram-cells"]'] * 2):
         assert {variant.entry.id for variant in sheet} == {"screening", "histogram-cells"}
+
+
+def test_a_key_that_a_mistake_also_gives_is_right(tmp_path):
+    round_ = Round(tmp_path, ['id = "histogram-cells"\ngivens = { bins = 2, dimensions = 2 }\nas_written = true'])
+    round_.hand_in("007")
+    round_.grade()
+    assert round_.outcome("007") == ("graded", "10")

@@ -70,6 +70,10 @@ class VariableElimination(NetworkExercise):
     def summed(self, step: int, factors: list[eb.Factor]) -> Numbers:
         return tuple(eb.multiply(factors).keep(*self.scopes[step]).table.values())
 
+    def tables_with(self, variable: str) -> dict[str, tuple[str, ...]]:
+        """The parents of each node in whose table the variable stands."""
+        return {node: above for node, above in sorted(self.parents.items()) if variable in (node, *above)}
+
     @part(ListOf(Probability()), weight=3)
     def first(self) -> Numbers:
         return self.summed(0, self.multiplied(0))

@@ -53,6 +53,11 @@ class BayesKClasses(WithPriors):
     def likeliest(self, values: Numbers) -> str:
         return largest(dict(zip(self.names, values, strict=True)))
 
+    @property
+    def second_scores(self) -> list[Expr]:
+        """Each first posterior times the likelihood of the second clue."""
+        return [posterior * likelihood for posterior, likelihood in zip(self.posteriors, self.second_clue, strict=True)]
+
     @part(ListOf(Probability()), weight=2)
     def priors(self) -> Numbers:
         return tuple(eb.frequencies(self.counts))

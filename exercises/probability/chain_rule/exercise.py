@@ -55,6 +55,15 @@ class ChainRule(WithPriors):
     def predicted(self, *factors: Numbers) -> Expr:
         return self.first_posterior(self.priors, map(eb.likelihood, factors))
 
+    @property
+    def class_sizes(self) -> list[int]:
+        return [sum(row[column] for row in self.rows) for column in (3, 4)]
+
+    @property
+    def query_row(self) -> tuple[int, ...]:
+        """The table's row with the signs of the new case."""
+        return next(row for row in self.rows if row[:3] == self.query)
+
     @part(ListOf(Probability()))
     def priors(self) -> Numbers:
         return tuple(self.joint.distribution("class").values())

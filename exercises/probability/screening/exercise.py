@@ -37,6 +37,15 @@ class Screening(Exercise):
     def after_second_test(self, prior: Expr) -> Expr:
         return eb.posterior(prior * self.second_test[0], self.positive_rate(prior, *self.second_test))
 
+    @property
+    def crowd(self) -> list[list[Expr]]:
+        """Among 100 000, the positive and negative tests of the affected, and then those of the others."""
+        affected, others = 100_000 * self.prevalence, 100_000 * (1 - self.prevalence)
+        return [
+            [affected * self.sensitivity, affected * (1 - self.sensitivity)],
+            [others * (1 - self.specificity), others * self.specificity],
+        ]
+
     @part(Probability, weight=2)
     def positive(self) -> Expr:
         return self.positive_rate(self.prevalence, self.sensitivity, self.specificity)
