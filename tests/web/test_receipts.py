@@ -6,7 +6,9 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from hashlib import sha256
 from itertools import count
+from random import Random
 from urllib.parse import urlsplit
 
 import pytest
@@ -103,6 +105,10 @@ def test_a_command_that_holds_the_run_delays_no_student_and_marking_follows_by_i
             assert datetime.fromisoformat(re.search(r'datetime="(.*?)"', receipt)[1]) >= before_the_end
         assert sorted(visit.result().status_code for visit in at_the_desk) == [200] * 8 + [503] * 8
         soon(lambda: "See your feedback" in requests.get(link, timeout=30).text)
+
+        large = Random(0).randbytes(20 << 20)  # a reply that a thread cannot send at one go
+        assert hand_in(link, large).ok
+        assert requests.get(desk + "download", {"file": sha256(large).hexdigest()}, timeout=60).content == large
 
 
 def test_the_demo_opens_its_class(tmp_path):

@@ -4,6 +4,7 @@ It is a file of its own because a command may hold the run's for minutes, and a 
 writes it. Nothing in it counts until `collection.py` has brought it into the run's log.
 """
 
+import os
 import secrets
 import sqlite3
 from collections.abc import Iterator
@@ -99,6 +100,12 @@ class Mailbox:
 
 def mailbox_in(private: Path) -> Path:
     return private / "mailbox.sqlite"
+
+
+def flush_mailbox(private: Path) -> None:
+    """Make all that was written outlast a power cut. Unlike SQLite's own flush, it keeps no other writer waiting."""
+    with Path(f"{mailbox_in(private)}-wal").open("r+b") as log:
+        os.fsync(log.fileno())
 
 
 def new_code() -> str:

@@ -25,7 +25,7 @@ def open_run(folder: Path, *, create: bool = False) -> Iterator[Run]:
     is_new = not database.parent.exists()
     if not create and not database.exists():
         raise _no_run(folder, "this is no run: give the folder that `bayesdrill generate -o` made")
-    with _faults_explained(database):
+    with faults_explained(database):
         make_private(database.parent)
         database.touch(mode=0o600)
         with _alone_in(database.parent), closing(store.connect(database)) as connection:
@@ -61,7 +61,7 @@ class KeptRun:
     def visit(self) -> Iterator[Run]:
         """Gives the very same `Run` as last time unless another has written to it, so what was read may be kept."""
         database = database_of(self.folder)
-        with self._threads, _faults_explained(database):
+        with self._threads, faults_explained(database):
             connection = self._connected(database)
             with _alone_in(database.parent):
                 version = store.version_of(connection)
@@ -93,7 +93,7 @@ class KeptRun:
 
 
 @contextmanager
-def _faults_explained(database: Path) -> Iterator[None]:
+def faults_explained(database: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.OperationalError as error:

@@ -146,7 +146,9 @@ def connect(path: Path) -> sqlite3.Connection:
 
 def let_readers_pass(connection: sqlite3.Connection) -> None:
     """From now on, nobody who reads this file waits for one who writes it."""
-    connection.execute("PRAGMA journal_mode = WAL")
+    (mode,) = connection.execute("PRAGMA journal_mode = WAL").fetchone()
+    if mode != "wal":
+        raise sqlite3.OperationalError("this disk cannot share a file between processes, so put the run on a local one")
 
 
 def version_of(connection: sqlite3.Connection) -> int:

@@ -14,6 +14,9 @@ if __name__ == "__main__":
     folder, scheduler = sys.argv[1:]
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
+    if hasattr(os, "sched_setaffinity"):
+        # On one core it starts no workers, each of which would take a large class's memory again.
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     try:
         for news in do_round(Path(folder), Sandboxing(scheduler=scheduler or None)):
             print(news)

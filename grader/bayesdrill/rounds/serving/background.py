@@ -51,8 +51,8 @@ class Clerk:
         if not _is_due(chores, last, started):
             return
         command = [sys.executable, "-P", "-X", "utf8", "-m", __package__, str(served.folder), self._scheduler or ""]
-        # In a session of its own, Ctrl+C at the server lets a round come to its end.
-        done = subprocess.run(command, input="", capture_output=True, encoding="utf-8", start_new_session=True)
+        # In a group of its own, Ctrl+C at the server lets a round come to its end.
+        done = subprocess.run(command, input="", capture_output=True, encoding="utf-8", process_group=0)
         said = (done.stdout + done.stderr if done.returncode else done.stdout).strip()
         if said and not (last.has_failed and said == last.said):
             self._tell(f"{served.folder}: {said}")

@@ -13,7 +13,7 @@ from bayesdrill.answers.answer_file import parse_answer_file
 from bayesdrill.basics.files import MEGABYTE
 from bayesdrill.basics.language import Phrase
 from bayesdrill.course.handouts import files_in_handout, printed_terms
-from bayesdrill.course.mailbox import Draft, new_code
+from bayesdrill.course.mailbox import Draft, flush_mailbox, new_code
 from bayesdrill.course.outlooks import Outlook
 from bayesdrill.course.sheet import Sheet, SheetOutline, labelled_parts, sheet_name
 from bayesdrill.intake.events import KeysReleased
@@ -144,7 +144,7 @@ class Homework:
         answers = self._checked(typed)
         contents = {sha256(content).hexdigest(): content for _, content in files}
         new = _uploads(files)
-        with self.served.mailbox() as mailbox, mailbox.writing():
+        with self.served.mailbox() as mailbox, mailbox.writing(through_a_power_cut=False):
             earlier = mailbox.hand_ins_of(self.student.id)
             stored = [upload for posted in earlier for upload in posted.uploads]
             old = {upload.name: upload for upload in stored if upload.sha256 in kept}
@@ -169,6 +169,7 @@ class Homework:
             if typed:
                 draft = Draft(student=self.student.id, edition=edition, answers=answers, at=self.now)
                 mailbox.drafts[sheet_name(self.student.id, edition)] = draft
+        flush_mailbox(self.served.private)
         return posted
 
     def left_blank(self, posted: Posted) -> list[str]:

@@ -39,6 +39,7 @@ class ServedRun:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         with open_run(folder) as run:
+            self.private = run.private
             self._mailbox = Mailbox.made_in(run.private)
             self._connection = store.connect(database_of(folder))
             store.let_readers_pass(self._connection)

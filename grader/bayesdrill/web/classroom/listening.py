@@ -125,3 +125,8 @@ class _Task(WSGITask):
 class _Channel(HTTPChannel):
     parser_class = _Request
     task_class = _Task
+
+    def writable(self) -> bool:
+        """A thread sends its own reply. Were the main loop to offer help meanwhile, it would spin, and starve it."""
+        is_in_a_threads_hands = bool(self.requests) and self.total_outbufs_len < self.adj.outbuf_high_watermark
+        return self.will_close or (not is_in_a_threads_hands and bool(super().writable()))

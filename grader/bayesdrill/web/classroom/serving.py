@@ -9,6 +9,8 @@ from pathlib import Path
 from threading import Event, Thread
 
 from bayesdrill.basics.errors import UserError, suggest
+from bayesdrill.course.mailbox import mailbox_in
+from bayesdrill.course.opening import faults_explained
 from bayesdrill.course.programs import Sandboxing
 from bayesdrill.course.term_file import read_course
 from bayesdrill.exports.outgoing import Export
@@ -52,7 +54,9 @@ def serve(given: Sequence[Path], options: ServeOptions, tell: Tell, *, show: Map
         workers.append(courier.work)
         lti, registration = lti_pages(tool, runs, courier, tell), f"{url}lti/register/{tool.registration_word}"
     for served in runs:
-        tell(f"{served.assignment.title}\n  each student's own link: {served.write_links(url)}")
+        with faults_explained(mailbox_in(served.private)):
+            links = served.write_links(url)
+        tell(f"{served.assignment.title}\n  each student's own link: {links}")
         tell(f"  for you alone:           {_write_for_the_instructor(served, url, registration)}")
         for student, word in show.items():
             tell(f"  student {student}, {word}: {url}{served.token_of(student)}/")
