@@ -65,7 +65,7 @@ def test_the_chance_is_that_of_trying_every_choice_of_variants(seed):
         return sum(round(-4 * log(share)) for share in shares)
 
     as_surprising = sum(surprise(choice) >= surprise((2, 2, 2)) for choice in product(range(9), repeat=3))
-    assert copying._chance([np.bincount(fit) for fit in fits], [fit[2] for fit in fits]) == pytest.approx(
+    assert copying.chance_of_matches([np.bincount(fit) for fit in fits], [fit[2] for fit in fits]) == pytest.approx(
         as_surprising / 9**3
     )
 

@@ -70,7 +70,7 @@ def copy_signals(papers: Sequence[Paper], spare_keys: Callable[[int, int], Seque
         # Nearly every suspect is cleared by a few spares of the exercises that they match best.
         slots = sorted(fits, key=lambda slot: (_as_good(tallies[slot])[matches[slot]], -matches[slot]))
         draws = [(slot, _FIRST_SPARES) for slot in slots if matches[slot]] + [(slot, SPARE_VARIANTS) for slot in slots]
-        while (chance := pairs * _chance(tallies.values(), matches.values())) <= FALSE_ALARMS and draws:
+        while (chance := pairs * chance_of_matches(tallies.values(), matches.values())) <= FALSE_ALARMS and draws:
             slot, count = draws.pop(0)
             tallies[slot] = _tally(np.concatenate([fits[slot], spares(slot, count).fits(paper.wrong[slot])]), size)
         return chance
@@ -114,7 +114,7 @@ def _suspects(fits: Mapping[int, Fits], bar: float) -> Iterator[int]:
         yield from sources[np.prod(shares, axis=0) <= bar].tolist()
 
 
-def _chance(tallies: Iterable[Tally], matches: Iterable[int]) -> float:
+def chance_of_matches(tallies: Iterable[Tally], matches: Iterable[int]) -> float:
     """The exact chance that random variants, one per exercise, are together as surprising as these matches."""
     observed, totals = 0, np.ones(1)
     for tally, matched in zip(tallies, matches, strict=True):
