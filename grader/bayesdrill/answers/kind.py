@@ -21,8 +21,12 @@ from bayesdrill.basics.language import Lang, Phrase
 class Kind(Struct, frozen=True, tag_field="kind"):
     """A form of answer: how it is read, judged, written, asked for and stored.
 
-    A subclass needs a `tag`, the same text as its `name`, a `description`, `_read` and `coerce`. All else has a
-    default. Its fields are stored in runs, and its values must be hashable. `catalogue.py` registers it.
+    A subclass needs a `tag`, the same text as its `name`, a `description`, `_read` and `coerce`. Its fields are
+    stored in runs, and its values must be hashable. `catalogue.py` registers it.
+
+    The defaults suit a value that is a plain word. Otherwise write `dump` and `load` unless it is JSON data, `write`
+    unless a student types `str(value)`, and `_fault` for a tolerance. A kind made of several numbers must be a list,
+    with an `entry_kind` as `ListOf` has, or the fairness check takes it for a word.
     """
 
     name: ClassVar[str]

@@ -36,14 +36,14 @@ class Reading(Struct, frozen=True, kw_only=True):
     A hedge is readable, and has a cause but no value. A quad with open items is blank and has a value.
     """
 
-    content: Any = None
+    content: Any = None  # the value, or a `Deferred` of it
     read_as: str = ""
     blank: bool = False
     readable: bool = True
     rounded: bool = False
     cause: str | None = None
     message: str = ""
-    entries: tuple["Reading", ...] = ()
+    entries: tuple["Reading", ...] = ()  # of a list
     steps: tuple["Reading", ...] = ()  # of the working that led to it
 
     @property

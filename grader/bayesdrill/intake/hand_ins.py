@@ -73,7 +73,7 @@ class ReceivedFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class SentAt(Struct, frozen=True, tag="sent at"):
-    time: datetime
+    time: datetime  # with an offset, any offset
 
 
 class OnTime(Struct, frozen=True, tag="on time"):

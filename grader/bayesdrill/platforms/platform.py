@@ -30,7 +30,10 @@ class Platform:
     own_files: tuple[str, ...] = ()  # what it adds to a download
 
     def postmarks(self, entries: Sequence[Node]) -> dict[str, Postmark]:
-        """By the names of a folder's entries. Empty unless the folder is recognisably this platform's download."""
+        """By the names of a folder's entries. Empty unless the folder is recognisably this platform's download.
+
+        A student can invent one name, so most of the entries must fit.
+        """
         raise NotImplementedError
 
     def grade_list(self, table: Table) -> GradeList | None:
