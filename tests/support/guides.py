@@ -23,13 +23,15 @@ def commands_in(text, prompt="$ "):
 
 
 def run_as_written(command):
-    """Run a guide's command in the current folder, and return what bayesdrill or a Python module printed."""
+    """Run a guide's command in the current folder, and return what it printed."""
     program, *arguments = command
     match program:
         case "mkdir":
             Path(*arguments).mkdir()
         case "cp":
             shutil.copy(*arguments)
+        case "cat":
+            return Path(*arguments).read_text(encoding="utf-8-sig")
         case "bayesdrill":
             return bayesdrill(*arguments, stdin=":q\n")
         case _:

@@ -16,6 +16,21 @@ from bayesdrill.cli import commands
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000  # at Python's own 700, a tenth of the time goes to looking for cycles
 
+# What `--help` lists, in the order in which each reader needs it.
+_SECTIONS = {
+    "Instructors, start here": ("demo", "init", "generate", "grade", "review", "grades"),
+    "Instructors, to reach the class": ("pack", "publish", "serve", "print", "export"),
+    "Instructors, for one student": ("key", "explain", "override", "assign", "reissue"),
+    "Instructors, for the term and for CI": ("term", "seal", "unseal"),
+    "Students": ("check", "practice", "solve"),
+    "To choose or write exercises": ("list", "show", "new", "verify"),
+}
+
+
+def _load(name: str) -> click.Command:
+    command: click.Command = import_module(f"{commands.__name__}.{name}").command
+    return command
+
 
 class Commands(click.Group):
     """Finds commands by module name, and turns errors that a user can mend into one clear line."""
@@ -24,10 +39,15 @@ class Commands(click.Group):
         return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
-        return command
+        return _load(cmd_name) if cmd_name in self.list_commands(ctx) else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Lists the commands by who uses them. In a narrow terminal a summary wraps, where click would cut it off."""
+        width = max(map(len, self.list_commands(ctx)))
+        for title, names in _SECTIONS.items():
+            rows = [(name.ljust(width), _load(name).get_short_help_str(limit=sys.maxsize)) for name in names]
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -52,7 +72,8 @@ def launch() -> None:
 def main() -> None:
     """Issue a problem set per student, grade what comes back, and explain each mark.
 
-    Start with `bayesdrill demo` to see a whole round, then `bayesdrill init DIR` for your own.
+    See a whole round with `bayesdrill demo`. For your own class, take the first group of commands in order.
+    `bayesdrill COMMAND --help` explains each.
     """
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # or leaving would spend a tenth of a second on freeing sympy

@@ -5,7 +5,7 @@ import click
 from bayesdrill.cli.terminal import RUN
 
 
-@click.command("assign")
+@click.command("assign", short_help="Say whose a received file is, or set it aside.")
 @click.argument("folder", metavar="RUN", type=RUN)
 @click.argument("file")
 @click.argument("student")

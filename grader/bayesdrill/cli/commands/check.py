@@ -5,7 +5,7 @@ import click
 from bayesdrill.basics.language import LANGUAGES, Lang
 
 
-@click.command("check")
+@click.command("check", short_help="See how your answers will be read, or try your program.")
 @click.argument("file", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--lang",

@@ -5,7 +5,7 @@ import click
 from bayesdrill.cli.terminal import RUN
 
 
-@click.command("explain")
+@click.command("explain", short_help="Show a student's files, and the reason for each mark.")
 @click.argument("folder", metavar="RUN", type=RUN)
 @click.argument("student")
 @click.argument("label", required=False)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _MOST_VARIANTS = 1000
 
 
-@click.group("export")
+@click.group("export", short_help="Write a Moodle or Canvas quiz, or a Gradescope autograder.")
 def command() -> None:
     """Write a quiz for Moodle or Canvas, or an autograder for Gradescope."""
 
@@ -47,7 +47,7 @@ def _quiz_command(function: Callable[..., None]) -> click.Command:
 
 @_quiz_command
 def moodle(**arguments: Any) -> None:
-    """Write a Moodle XML question bank, with a category for each exercise.
+    """Write a Moodle XML question bank, a category per exercise.
 
     \b
     bayesdrill export moodle hw1.toml --variants 50 -o hw1.xml

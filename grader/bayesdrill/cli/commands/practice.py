@@ -4,7 +4,7 @@ from bayesdrill.basics.language import Lang
 from bayesdrill.cli.terminal import language_option
 
 
-@click.command("practice")
+@click.command("practice", short_help="Practise on fresh numbers, with instant feedback.")
 @click.argument("choice", metavar="[ID|TOPIC]", required=False)
 @language_option
 @click.option("--web", is_flag=True, help="Practise in the browser, on this machine only.")

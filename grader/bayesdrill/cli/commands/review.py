@@ -14,7 +14,7 @@ _TOOK_ONE = Phrase("Took in 1 decision.", "1 decisão registrada.")
 _TOOK = Phrase("Took in {count} decisions.", "{count} decisões registradas.")
 
 
-@click.command("review")
+@click.command("review", short_help="Mark open questions, and settle whatever else waits for you.")
 @click.argument("folder", metavar="RUN", type=RUN)
 @click.argument("workbooks", nargs=-1, type=FILE)
 @click.option("--web", is_flag=True, help="Open the desk in your browser: mark by keyboard, and see any student.")

@@ -5,7 +5,7 @@ import click
 from bayesdrill.cli.terminal import FILE, counted
 
 
-@click.command("term")
+@click.command("term", short_help="Add up the runs into a grade for the term.")
 @click.argument("course", metavar="COURSE.toml", type=FILE)
 @click.option("--into", type=FILE, help="Moodle's grading worksheet or Canvas's gradebook, as downloaded.")
 @click.option("--column", metavar="NAME", help="The column to fill in: in Canvas, the assignment's title or id.")
