@@ -2,6 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
+from werkzeug.exceptions import BadGateway
 
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.app import create_app
@@ -23,7 +24,13 @@ _STRICT = """if (window !== top)
 @pytest.fixture
 def round(tmp_path):
     round = Served(tmp_path, ("posterior-table", "true-false"), due(days=1) + "tries = 2")
-    with listening(lambda _: round.client.application) as url:
+    round.is_cut_off = False
+
+    def behind_a_proxy(environ, start):
+        is_lost = round.is_cut_off and environ["REQUEST_METHOD"] == "POST"
+        return (BadGateway() if is_lost else round.client.application)(environ, start)
+
+    with listening(lambda _: behind_a_proxy) as url:
         round.sheet = f"{url}{round.served.token_of('007')}/sheet.html"
         yield round
 
@@ -45,7 +52,7 @@ def test_a_draft_crosses_devices_and_a_dropped_connection_and_is_handed_in(round
         box = controls(other, "1a").first
         first_entry = box.input_value()
         assert key["1a"].startswith(first_entry) and first_entry
-        other.route("**/{draft,hand-in}", lambda route: route.abort())
+        round.is_cut_off = True
         box.fill("0.987")
         expect(other.locator("#state")).to_contain_text("No connection")
         other.click("#send")
@@ -53,7 +60,7 @@ def test_a_draft_crosses_devices_and_a_dropped_connection_and_is_handed_in(round
         other.reload()
         expect(box).to_have_value("0.987")
         assert "0.987" not in round.get("007", "sheet.html").text
-        other.unroute_all()
+        round.is_cut_off = False
         other.evaluate("dispatchEvent(new Event('online'))")
         expect(other.locator("#state")).to_have_text("Draft saved")
 
