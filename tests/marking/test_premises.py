@@ -58,7 +58,7 @@ def test_verify_finds_an_example_that_may_be_trivial(tmp_path):
         ("1; 0", "A", "wrong wrong"),  # trivial
         ("0.3; 0.3", "A", "wrong wrong"),  # a tie, which leaves no answer
         ("2; 0.1", "A", "wrong wrong"),
-        ("", "A", "blank wrong"),
+        ("", "A", "blank unreadable"),
         ("0.9 and so 0.1 maybe", "A", "unreadable unreadable"),
     ],
 )

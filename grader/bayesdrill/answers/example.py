@@ -30,7 +30,8 @@ class Example(Constructed, frozen=True, tag="example"):
 
     name: ClassVar[str] = "example"
     description: ClassVar[Phrase] = Phrase(
-        "your own {count} {entries}, in this order: {names}", "{count} {entries} à sua escolha, nesta ordem: {names}"
+        "your own {count} {entries}, exact, in this order: {names}",
+        "{count} {entries} à sua escolha, sem arredondar, nesta ordem: {names}",
     )
     advice: ClassVar[Phrase] = Phrase(
         "Where you invent an example, any that meets the conditions is right. Separate its numbers with semicolons. "

@@ -31,6 +31,7 @@ _DRAWS_TO_SEE_EVERY_STORY = 40
 _SAMPLES_AS_WRITTEN = 60
 _OFTEN_ENOUGH = 4  # of those samples, for every student's draws to get there too
 _ONE_OF_MANY = Phrase(" (others may be right too)", " (pode haver outras respostas certas)")
+_FOR_THEIR_EXAMPLE = Phrase(" (for the answer handed in for ({letter}))", " (para a resposta entregue em ({letter}))")
 _FOR_THAT_EXAMPLE = Phrase(" (for the answer shown in ({letter}))", " (para a resposta mostrada em ({letter}))")
 
 
@@ -166,6 +167,7 @@ class Variant:
         self.entry = entry
         self.exercise = exercise
         self.lang = lang
+        self.has_students_examples = False  # in place of the solution's; see marking/premises.py
         self._wrong_answers: dict[str, dict[str, Any]] = {}  # by part
 
     @cached_property
@@ -210,7 +212,8 @@ class Variant:
         if question.kind.has_many_answers:
             return _ONE_OF_MANY(self.lang)
         letters = [premise.letter for premise in self.premises(question) if premise.kind.has_many_answers]
-        return _FOR_THAT_EXAMPLE(self.lang, letter=letters[0]) if letters else ""
+        note = _FOR_THEIR_EXAMPLE if self.has_students_examples else _FOR_THAT_EXAMPLE
+        return note(self.lang, letter=letters[0]) if letters else ""
 
     def written_key(self, question: Question) -> str:
         """The key for a person to compare an answer with: each fraction comes with its decimal."""

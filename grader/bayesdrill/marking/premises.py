@@ -1,6 +1,6 @@
 """Parts that are judged on what the student chose before: on their own example, or on their own conclusion."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -32,9 +32,9 @@ def on_own_examples(variant: Variant, typed: Mapping[str, str]) -> Variant:
     own: dict[str, Any] = {}
     original = variant
     for asked in original.questions:
-        value = (
-            asked.kind.read(typed.get(asked.letter, ""), variant.lang).value if _is_built_on(original, asked) else None
-        )
+        if not _is_built_on(original, asked):
+            continue
+        value = asked.kind.read(typed.get(asked.letter, ""), variant.lang).value
         if value is None:
             continue
         key = asked.kind.as_key(value, getattr(variant.exercise, asked.name))
@@ -44,6 +44,14 @@ def on_own_examples(variant: Variant, typed: Mapping[str, str]) -> Variant:
             continue
         own[asked.name] = key
     return variant
+
+
+def as_marked(variant: Variant, asked: Question, texts: Iterable[str]) -> tuple[Variant, Question]:
+    """A part with the key that it was marked against, and its variant. `texts` has what was typed for each part."""
+    if asked.kind.has_many_answers or not variant.premises(asked):
+        return variant, asked
+    own = on_own_examples(variant, {each.letter: text for each, text in zip(variant.questions, texts, strict=True)})
+    return own, next(each for each in own.questions if each.name == asked.name)
 
 
 def _is_built_on(variant: Variant, asked: Question) -> bool:
@@ -60,7 +68,7 @@ def _assuming(variant: Variant, examples: Mapping[str, Any]) -> Variant:
         exercise.wrong_answers(asked.name)  # these must not fail later, when it would stop the grading
         questions.append(replace(asked, key=key))
     own = Variant(variant.entry, exercise, variant.lang)
-    own.questions = tuple(questions)
+    own.questions, own.has_students_examples = tuple(questions), True
     return own
 
 
@@ -71,8 +79,9 @@ def lacks_a_premise(work: Work, answer: Answer) -> bool:
     for premise in _premises(work, answer):
         if _can_be_built_on(premise):
             continue
-        # If a person may yet make something of the premise, this waits with it.
-        is_settled = premise.having(Verdict.WRONG) or premise.having(Verdict.BLANK)
+        # An example that is missing here may be on paper, or have been marked by hand. So a person looks.
+        is_left_open = premise.having(Verdict.BLANK) and not premise.question.kind.has_many_answers
+        is_settled = is_left_open or premise.having(Verdict.WRONG)
         _withhold(answer, Verdict.WRONG if is_settled else Verdict.UNREADABLE, _NO_PREMISE, premise, work)
         return True
     return False

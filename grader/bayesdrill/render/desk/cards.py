@@ -10,6 +10,7 @@ from bayesdrill.course.questions import AnswerQuestion
 from bayesdrill.course.results import PartResult
 from bayesdrill.course.rubrics import Rubric
 from bayesdrill.marking.diagnosis import mistake_title
+from bayesdrill.marking.premises import as_marked
 
 _THE_KEY = Phrase("the key", "o gabarito")
 _FOLLOWS = Phrase("follows from their earlier answers", "decorre das respostas anteriores")
@@ -39,7 +40,9 @@ def likely_readings(question: AnswerQuestion, exercise: Sequence[PartResult]) ->
     """`exercise` has the student's parts. Students who share one decision have different keys, so they get none."""
     if not question.can_be_read or len(question.typed) > 1:
         return []
-    variant, asked = question.variant, question.asked
+    if question.asked.kind.has_many_answers:
+        return []  # later parts are marked on the student's own answer, so the solution's cannot stand in for it
+    variant, asked = as_marked(question.variant, question.asked, [part.text for part in exercise])
     found: dict[str, tuple[str, str]] = {}
     for value, meaning in _values(variant, asked, _earlier_values(variant, asked, exercise)):
         text = asked.kind.write(value, variant.lang)

@@ -57,7 +57,7 @@ def requests_of(sheet: Sheet) -> Iterator[Request]:
                 is_wide = sum(map(word_width, bubbles.options)) > 32 * _LETTER_WIDTH or len(bubbles.options) > 5
                 yield Request(label=label, bubbles=bubbles, is_wide=is_wide)
             else:
-                is_wide = not 0 < kind.entry_count <= _MOST_ENTRIES_IN_HALF
+                is_wide = not 0 < (len(kind.boxes) or kind.entry_count) <= _MOST_ENTRIES_IN_HALF
                 yield Request(label=label, caption=kind.describe(lang), is_wide=is_wide)
 
 

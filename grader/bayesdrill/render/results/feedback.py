@@ -17,6 +17,7 @@ from bayesdrill.intake.events import Tick
 from bayesdrill.intake.students import Student
 from bayesdrill.marking.diagnosis import diagnosis_title, explain_mistake
 from bayesdrill.marking.marker import Mark
+from bayesdrill.marking.premises import as_marked
 from bayesdrill.render.pages import render_page, write_points
 from bayesdrill.render.points import OutOf, scores_as_printed
 from bayesdrill.render.results.own_pages import own_pages
@@ -142,6 +143,9 @@ def exercises_feedback(sheet: Sheet, result: StudentResult, held: Collection[str
             _part_feedback(variant, asked, part, scores[part.label], sheet.assignment.rules, held=part.label in held)
             for asked, part in zip(variant.questions, outcome.parts, strict=True)
         ]
+        for asked, part in zip(variant.questions, parts, strict=True):
+            if part.key and variant.premises(asked):
+                part.key = Variant.written_key(*as_marked(variant, asked, [each.text for each in outcome.parts]))
         exercises.append(ExerciseFeedback(problem=problem, score=total, parts=parts))
     return exercises
 
