@@ -116,10 +116,4 @@ class LossThreshold(WithPriors):
     def why(self) -> str | None:
         return f"risk_{self.action}" if self.reason else None
 
-    @mistake(why)
-    def chance_as_reason(self) -> str:
-        return f"chance_{self.action}"
-
-    @mistake(why)
-    def cost_as_reason(self) -> str:
-        return f"cost_{self.action}"
+    why.mistakes(chance_as_reason=lambda s: f"chance_{s.action}", cost_as_reason=lambda s: f"cost_{s.action}")

@@ -109,6 +109,4 @@ class PosteriorRisk(WithPriors):
     def why(self) -> str | None:
         return f"average_{self.action}" if self.reason else None
 
-    @mistake(why)
-    def worst_case_as_reason(self) -> str:
-        return f"worst_case_{self.action}"
+    why.mistakes(worst_case_as_reason=lambda s: f"worst_case_{s.action}")

@@ -140,10 +140,4 @@ class LogLossBrier(Exercise):
     def why(self) -> str | None:
         return f"product_{self.better}" if self.reason else None
 
-    @mistake(why)
-    def total_as_reason(self) -> str:
-        return f"total_{self.better}"
-
-    @mistake(why)
-    def accuracy_as_reason(self) -> str:
-        return f"accuracy_{self.better}"
+    why.mistakes(total_as_reason=lambda s: f"total_{s.better}", accuracy_as_reason=lambda s: f"accuracy_{s.better}")

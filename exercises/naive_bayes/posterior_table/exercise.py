@@ -140,10 +140,6 @@ class PosteriorTable(WithPriors):
     def why(self) -> str | None:
         return f"score_{self.decision}" if self.reason else None
 
-    @mistake(why)
-    def prior_as_reason(self) -> str:
-        return f"prior_{self.decision}"
-
-    @mistake(why)
-    def likelihood_as_reason(self) -> str:
-        return f"likelihood_{self.decision}"
+    why.mistakes(
+        prior_as_reason=lambda s: f"prior_{s.decision}", likelihood_as_reason=lambda s: f"likelihood_{s.decision}"
+    )

@@ -14,7 +14,7 @@ from bayesdrill.answers.numerals import as_fraction, is_modest, write_decimal, w
 from bayesdrill.answers.options import words_of
 from bayesdrill.answers.quantities import Count, Probability, Real
 from bayesdrill.answers.samples import Condition, Constructed
-from bayesdrill.answers.verdicts import Reading
+from bayesdrill.answers.verdicts import Judgement, Reading
 from bayesdrill.basics.language import Lang, Phrase
 
 _MOST_DIGITS = 12  # above or below the fraction bar; the conditions may raise a number to a power
@@ -115,6 +115,10 @@ class Example(Constructed, frozen=True, tag="example"):
 
     def is_trivial(self, value: Any) -> bool:
         return len(set(value)) == 1 < len(value) or set(value) <= {0, 1}
+
+    def comes_close(self, judgement: Judgement) -> bool:
+        conditions = [name for name, _ in self.faults]
+        return judgement.cause in conditions[(len(conditions) + 1) // 2 :]
 
     def trivial_answers(self, key: Any) -> list[Any]:
         one = self.entry.coerce(1)

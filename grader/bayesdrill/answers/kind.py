@@ -232,6 +232,10 @@ class Kind(Struct, frozen=True, tag_field="kind"):
         """Whether an answer that is one of many took no thought, so that nothing is earned by building on it."""
         return False
 
+    def comes_close(self, judgement: Judgement) -> bool:
+        """Whether a wrong answer that is one of many got so far that it must have been meant for these conditions."""
+        return False
+
     def trivial_answers(self, key: Any) -> list[Any]:
         """Some such answers, which `verify` tries."""
         return []

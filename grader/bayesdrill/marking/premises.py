@@ -95,7 +95,7 @@ def hold_to_premises(work: Work, answer: Answer) -> None:
         kind = premise.question.kind
         if not kind.has_many_answers:
             _hold_to_conclusion(work, answer, premise)
-        elif kind.is_trivial(premise.reading.value) or not (work.is_own or premise.mistakes):
+        elif kind.is_trivial(premise.reading.value) or not _seems_their_own(work, premise):
             if any(entry.verdict in CREDITED for entry in answer.entries):
                 _withhold(answer, Verdict.WRONG, _NOT_A_REAL_TRY, premise, work)
         else:
@@ -103,6 +103,10 @@ def hold_to_premises(work: Work, answer: Answer) -> None:
                 # A classmate's answers agree with each other too, so this is no sign of the student's own numbers.
                 entry.verdict, entry.meant = Verdict.FOLLOW_THROUGH, None
                 answer.follows = [premise]
+
+
+def _seems_their_own(work: Work, example: Answer) -> bool:
+    return work.is_own or bool(example.mistakes) or example.question.kind.comes_close(example.judgement)
 
 
 def _hold_to_conclusion(work: Work, answer: Answer, conclusion: Answer) -> None:
