@@ -67,9 +67,12 @@ def test_graphs_differ_between_students(exercise, least):
     assert len({repr(it.parents) for it in drawn(exercise, 40)}) >= least
 
 
-@pytest.mark.parametrize("lang", ["en", "pt"])
-def test_a_measurement_may_be_typed_with_its_unit(lang):
-    sheet = Recipe(find("two-step-sampling"), givens={"story": "fishing"}).draw(Random(0), lang)
+@pytest.mark.parametrize(
+    ("lang", "story", "unit"),
+    [("en", "fishing", "cm"), ("pt", "fishing", "centímetros"), ("en", "clinic", "minutes"), ("pt", "clinic", "min")],
+)
+def test_a_measurement_may_be_typed_with_its_unit(lang, story, unit):
+    sheet = Recipe(find("two-step-sampling"), givens={"story": story}).draw(Random(0), lang)
     (asked,) = (asked for asked in sheet.questions if asked.name == "measurements")
-    typed = "; ".join(f"{asked.kind.entry.write(length, lang)} cm" for length in asked.key)
+    typed = "; ".join(f"{asked.kind.entry.write(length, lang)} {unit}" for length in asked.key)
     assert mark_variant(sheet, {asked.letter: typed})[asked.letter].credit == 1

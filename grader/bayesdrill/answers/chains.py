@@ -41,6 +41,7 @@ _CURRENCIES = (
     ("€", "euro", "EUR"),
     ("£", "GBP"),
 )
+_MEASURES = (("minute", "minuto", "min"), ("centimetre", "centimeter", "centímetro", "cm"), ("years", "anos"))
 
 FOR_PAGES = {
     "alternative": _OR,
@@ -171,8 +172,8 @@ def _bare(member: str, dialect: Dialect) -> str:
 @lru_cache(maxsize=256)
 def _unit_pattern(unit: str) -> re.Pattern[str]:
     """The unit after the number, or a currency's sign before it. A part that names no unit takes any currency."""
-    currencies = [names for names in _CURRENCIES if not unit or fold(unit) in map(fold, names)]
-    names = [name for currency in currencies for name in currency] or [unit]
+    meant = [names for names in (*_CURRENCIES, *_MEASURES) if fold(unit) in map(fold, names)] if unit else _CURRENCIES
+    names = [name for synonyms in meant for name in synonyms] or [unit]
     after = "|".join(map(_unit_spellings, names))
     before = "|".join(re.escape(name) for name in names if name[-1] in "$€£") or "(?!)"
     return re.compile(rf"(?:^|(?<=^-)|(?<=^- ))(?:{before})|(?<=.)(?<![^\W\d])(?:{after})$", re.I)
