@@ -117,6 +117,7 @@ def fitted(it, counts):
     return np.exp(model.predict_joint_log_proba([it.point])[0]), cube(counts)[:, it.point[0], it.point[1]]
 
 
+@pytest.mark.slow
 def test_wrong_probability():
     def oracle(it, counts):
         scores, cases = fitted(it, counts)
@@ -126,6 +127,7 @@ def test_wrong_probability():
     agreement("invent-wrong-probability", some_counts, oracle, tries=40)
 
 
+@pytest.mark.slow
 def test_wrong_class():
     def oracle(it, counts):
         scores, cases = fitted(it, counts)

@@ -140,3 +140,13 @@ def test_a_tab_that_outlives_its_server_is_told_the_truth(page, tmp_path):
         page.get_by_role("button", name="This one with new numbers").click()
         check(page, "a", "77")
         page.locator(".mark").wait_for()
+
+
+def test_a_derivation_and_the_part_after_it(page, tmp_path):
+    exercise = "derive-threshold"
+    variant = Coach(pool(exercise), "en", Progress(tmp_path / "twin"), Random(0)).deal().variant
+    with practice(exercise, tmp_path / "log") as url:
+        page.goto(url)
+        for asked in variant.questions[:2]:
+            check(page, asked.letter, asked.kind.write(asked.key, "en"))
+            page.locator(f".part:has(#label-{asked.letter}) .mark.right").wait_for()
