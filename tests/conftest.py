@@ -3,6 +3,36 @@ import shutil
 
 import pytest
 
+# Tests that run whole commands, other processes or sweeps. Elsewhere a slow test carries the marker itself.
+_SLOW = (
+    "analysis/test_copying.py",
+    "answers/test_files_as_sent.py",
+    "answers/test_judge_properties.py",
+    "answers/test_words.py",
+    "authoring/test_guide.py",
+    "authoring/test_own_exercises.py",
+    "coding/",
+    "exercises/test_bank.py",
+    "exercises/test_programs.py",
+    "exercises/test_quad_themes.py",
+    "exercises/test_reasoning_keys.py",
+    "exports/",
+    "intake/test_histories.py",
+    "platforms/scans/",
+    "render/test_pdf.py",
+    "rounds/",
+    "solving/test_solve_networks.py",
+    "test_docs.py",
+    "test_pytest_plugin.py",
+    "web/",
+)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.removeprefix("tests/").startswith(_SLOW) or "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(autouse=True, scope="session")
 def no_real_progress(tmp_path_factory):

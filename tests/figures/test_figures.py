@@ -132,3 +132,8 @@ def test_a_curved_boundary_lies_where_the_score_is_zero():
 def test_a_line_is_cut_at_the_frame():
     frame = Frame(0, 0, 100, 100, (0, 1), (0, 1))
     assert corners(frame.path([(-1, 0.5), (0.5, 0.5), (0.5, 3), (2, 3)])) == [50j, 50 + 50j, 50]
+
+
+def test_points_that_differ_only_by_rounding_get_an_axis():
+    marks = [figures.Markers([(0.5, 1.0), (0.7, 1 - 2e-16)])]
+    assert ">2<" in str(figures.plot(marks, x_title="x", y_title="y", alt="Two points", lang="en"))

@@ -139,7 +139,7 @@ def _fitted_range(values: Iterable[float]) -> Point:
     """The range between round numbers that holds the values."""
     values = list(filter(math.isfinite, values)) or [0, 1]
     low, high = min(values), max(values)
-    if low == high:
+    if math.isclose(low, high, rel_tol=1e-6):  # values that are equal but for rounding leave no room for ticks
         return (low - 1, high + 1) if low else (0, 1)
     step = _step(high - low)
     return math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
