@@ -17,8 +17,8 @@ ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests" / "support"))
 
 import scanning  # noqa: E402
-from bayesdrill.course.opening import open_run  # noqa: E402
 from bayesdrill.course.simulation import simulate  # noqa: E402
+from bayesdrill.course.storage.opening import open_run  # noqa: E402
 from bayesdrill.marking.marker import SheetMarker  # noqa: E402
 from desks import Tab, desk_of  # noqa: E402
 from rounds import in_a_process  # noqa: E402

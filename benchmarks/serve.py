@@ -16,8 +16,8 @@ from statistics import median, quantiles
 from time import perf_counter
 from urllib.parse import urlencode, urlsplit
 
-from bayesdrill.course.opening import open_run
 from bayesdrill.course.simulation import simulate
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.intake.events import Received
 from workloads import bayesdrill, scratch_folder, write_assignment, write_roster
 

@@ -70,7 +70,7 @@ def write_roster(folder, students):
 def hand_in(run_folder, inbox, habits=MIXED):
     """An answer file from every simulated student of a run."""
     from bayesdrill.basics.parallel import in_parallel
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.storage.opening import open_run
 
     inbox.mkdir()
     with open_run(run_folder) as run:

@@ -7,9 +7,9 @@ from typing import Any
 import pytest
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.course.changes import UnacceptedChanges
-from bayesdrill.course.opening import open_run
+from bayesdrill.course.grades.changes import UnacceptedChanges
 from bayesdrill.course.results import StudentResult, rounded
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.render.results.job_summary import job_summary
 from bayesdrill.render.results.verdicts import Outcome, exercise_outcome
 from bayesdrill.rounds.grading import GradeOptions, grade

@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 import bayesdrill.programs as models
-from bayesdrill.course.opening import open_run
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.exports.gradescope.autograder import autograde
 from installing import needs_a_shell, offline
 from programs_kit import needs_confinement, without_confinement

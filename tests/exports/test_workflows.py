@@ -16,7 +16,7 @@ import yaml
 from msgspec.structs import replace
 
 import bayesdrill.programs as models
-from bayesdrill.course.opening import open_run
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.intake.students import Student
 from bayesdrill.render.results.job_summary import job_summary
 from bayesdrill.rounds.grading import grade

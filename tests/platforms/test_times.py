@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.listings import read_times
-from bayesdrill.course.opening import open_run
+from bayesdrill.course.grades.classwork import Classwork
+from bayesdrill.course.grades.listings import read_times
+from bayesdrill.course.storage.opening import open_run
 from rounds import Round
 
 EVENING = datetime(2026, 9, 15, 0, 51, tzinfo=UTC)  # 21:51 on the 14th in São Paulo

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.opening import open_run
+from bayesdrill.course.grades.classwork import Classwork
+from bayesdrill.course.storage.opening import open_run
 from downloads import lay_out, worksheet
 from rounds import bayesdrill
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from bayesdrill.basics.spreadsheets import Dialect, csv_text, read_sheets, xlsx_bytes
-from bayesdrill.course.exams import SPARES, VERSIONS, issue_codes
-from bayesdrill.course.opening import open_run
+from bayesdrill.course.issue.exams import SPARES, VERSIONS, issue_codes
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.intake.students import Student
 from bayesdrill.rounds.printing import entry_workbook
 from guides import commands_in, run_as_written, text_of

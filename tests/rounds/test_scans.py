@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 
 import scanning
 from bayesdrill.basics.spreadsheets import read_sheets, xlsx_bytes
-from bayesdrill.course.opening import open_run
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.platforms.scans.forms import code_box
 from bayesdrill.platforms.scans.trial import TASKS
 from desks import Tab, desk_of

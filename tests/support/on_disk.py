@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.opening import open_run
+from bayesdrill.course.grades.classwork import Classwork
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.rounds.grading import grade_as_stored
 from bayesdrill.rounds.reviewing import choose
 from downloads import gradescope, lay_out, worksheet

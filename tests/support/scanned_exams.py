@@ -3,7 +3,7 @@
 from random import Random
 
 import scanning
-from bayesdrill.course.opening import open_run
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.intake.students import Student
 from bayesdrill.platforms.scans.aligning import find_pages
 from rounds import Round, bayesdrill

@@ -10,8 +10,8 @@ import pytest
 
 from bayesdrill.authoring.bank import find
 from bayesdrill.basics.errors import UserError
-from bayesdrill.course.opening import open_run
 from bayesdrill.course.simulation import simulate
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.intake.events import KeysReleased
 from bayesdrill.rounds.sealing import unseal
 from bayesdrill.rounds.serving.served import ServedRun

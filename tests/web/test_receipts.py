@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 
-from bayesdrill.course.opening import open_run
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.intake.events import Received
 from rounds import Round
 from serving import due, links_of, running, soon

@@ -27,11 +27,11 @@ def command(
     Students are known by the e-mails in the roster. Until grades are published they see only whether their work could
     be read. Export again after each change to the roster, the settings or your decisions.
     """
-    from bayesdrill.course.classwork import Classwork
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.grades.classwork import Classwork
+    from bayesdrill.course.issue.sources import require_adopted
     from bayesdrill.course.results import rounded
     from bayesdrill.course.sheet import most_points
-    from bayesdrill.course.sources import require_adopted
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.exports.gradescope.bundle import autograder
     from bayesdrill.rounds.releasing import save
 

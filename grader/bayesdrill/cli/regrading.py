@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from bayesdrill.cli.terminal import progress
-from bayesdrill.course.changes import Changes
-from bayesdrill.course.run import Run
+from bayesdrill.course.grades.changes import Changes
+from bayesdrill.course.storage.run import Run
 from bayesdrill.rounds.grading import GradeOptions, grade_as_stored
 
 

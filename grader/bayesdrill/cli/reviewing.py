@@ -10,11 +10,11 @@ import click
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.cli.regrading import at_the_terminal
-from bayesdrill.course.changes import moves_text
-from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.ledger import LedgerLine
-from bayesdrill.course.questions import AnswerQuestion, AttemptQuestion, answer_questions, attempt_questions
-from bayesdrill.course.run import Run
+from bayesdrill.course.grades.changes import moves_text
+from bayesdrill.course.grades.classwork import Classwork
+from bayesdrill.course.grades.ledger import LedgerLine
+from bayesdrill.course.review.questions import AnswerQuestion, AttemptQuestion, answer_questions, attempt_questions
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.attempts import Attempt
 from bayesdrill.render.results.review import answer_text, attempts_text, file_text
 from bayesdrill.rounds import reviewing

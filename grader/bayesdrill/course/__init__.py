@@ -1,1 +1,1 @@
-"""An assignment, its roster, and the run that stores what was issued and received."""
+"""An assignment, its roster, its sheets and results, and the term that they add up to."""

@@ -9,7 +9,7 @@ from msgspec import Meta
 from bayesdrill.basics.errors import suggest
 from bayesdrill.basics.language import Lang, fold
 from bayesdrill.basics.settings import TomlFile
-from bayesdrill.course.run import database_of
+from bayesdrill.course.storage.run import database_of
 
 
 class Group(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

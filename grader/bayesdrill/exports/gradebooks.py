@@ -10,7 +10,7 @@ from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.numbers import DecimalMark, NumberError, mark_shown, read_number, write_number
 from bayesdrill.basics.spreadsheets import Cell, Row, xlsx_bytes
 from bayesdrill.course.assignment import Assignment, exactly
-from bayesdrill.course.listings import NO_ROW, Gradebook
+from bayesdrill.course.grades.listings import NO_ROW, Gradebook
 from bayesdrill.course.results import Grade, StudentResult, rounded
 from bayesdrill.exports.outgoing import Export, why_ungraded
 from bayesdrill.intake.students import Student

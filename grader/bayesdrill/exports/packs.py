@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 
 from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.errors import UserError
-from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.handouts import ANSWER_FILE, files_in_handout
-from bayesdrill.course.listings import NO_ROW, Listing, own_arrivals
+from bayesdrill.course.grades.classwork import Classwork
+from bayesdrill.course.grades.listings import NO_ROW, Listing, own_arrivals
+from bayesdrill.course.issue.handouts import ANSWER_FILE, files_in_handout
 from bayesdrill.course.results import Grade
 from bayesdrill.exports.outgoing import Export
 from bayesdrill.intake.events import Received

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from bayesdrill.basics.spreadsheets import csv_text
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.results import Grade
-from bayesdrill.course.run import Header
 from bayesdrill.course.sheet import keyed_hash
+from bayesdrill.course.storage.run import Header
 from bayesdrill.intake.students import Student
 from bayesdrill.render.pages import render_page
 from bayesdrill.render.sheets.notes import deadline_note

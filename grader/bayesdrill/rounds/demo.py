@@ -9,10 +9,10 @@ from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.parallel import Progress, silently
 from bayesdrill.basics.spreadsheets import csv_text
 from bayesdrill.course.assignment_file import read_assignment
-from bayesdrill.course.handouts import ANSWER_FILE
-from bayesdrill.course.opening import open_run
+from bayesdrill.course.issue.handouts import ANSWER_FILE
 from bayesdrill.course.results import StudentResult
 from bayesdrill.course.simulation import Habit, simulate
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.intake.students import Student
 from bayesdrill.render.scaffolds import scaffold_files
 from bayesdrill.render.sheets.answer_file import answer_file_text

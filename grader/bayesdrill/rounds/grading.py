@@ -7,16 +7,16 @@ from pathlib import Path
 
 from bayesdrill.basics.listing import listed
 from bayesdrill.basics.parallel import Progress, silently
-from bayesdrill.course.changes import Changes, UnacceptedChanges
-from bayesdrill.course.classwork import Classwork, IssuedClass
-from bayesdrill.course.fingerprints import code_fingerprint
-from bayesdrill.course.grading import Grading, grade_class
-from bayesdrill.course.handouts import outdated_by
-from bayesdrill.course.ledger import LedgerLine, ledger
-from bayesdrill.course.listings import read_times
-from bayesdrill.course.programs import Sandboxing
-from bayesdrill.course.run import Run
-from bayesdrill.course.sources import Source, todays_source
+from bayesdrill.course.grades.changes import Changes, UnacceptedChanges
+from bayesdrill.course.grades.classwork import Classwork, IssuedClass
+from bayesdrill.course.grades.grading import Grading, grade_class
+from bayesdrill.course.grades.ledger import LedgerLine, ledger
+from bayesdrill.course.grades.listings import read_times
+from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.issue.handouts import outdated_by
+from bayesdrill.course.issue.sources import Source, todays_source
+from bayesdrill.course.storage.fingerprints import code_fingerprint
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.events import TimeTold, Vouched
 from bayesdrill.render.results.summary import summary
 from bayesdrill.rounds.handouts import rewrite_solutions

@@ -11,10 +11,10 @@ from pathlib import Path
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.parallel import Progress, in_parallel, in_threads, silently
-from bayesdrill.course.handouts import ANSWER_FILE, files_in_handout, printed_terms, with_files_on_disk
-from bayesdrill.course.issuing import draw_sheets
-from bayesdrill.course.run import Handout, Run
+from bayesdrill.course.issue.handouts import ANSWER_FILE, files_in_handout, printed_terms, with_files_on_disk
+from bayesdrill.course.issue.issuing import draw_sheets
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
+from bayesdrill.course.storage.run import Handout, Run
 from bayesdrill.intake.students import Student
 from bayesdrill.render.printing.pdf import sheet_document
 from bayesdrill.render.printing.typesetting import Document, write_pdfs

@@ -9,15 +9,15 @@ from bayesdrill.answers.answer_file import parse_answer_file
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import decode
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.changes import moves_text
-from bayesdrill.course.classwork import Classwork, IssuedClass
-from bayesdrill.course.grading import Grading
-from bayesdrill.course.handouts import ANSWER_FILE
-from bayesdrill.course.issuing import draw_again, enrol, new_header, require_same_run
-from bayesdrill.course.opening import RESTORE
-from bayesdrill.course.run import Header, Run
+from bayesdrill.course.grades.changes import moves_text
+from bayesdrill.course.grades.classwork import Classwork, IssuedClass
+from bayesdrill.course.grades.grading import Grading
+from bayesdrill.course.issue.handouts import ANSWER_FILE
+from bayesdrill.course.issue.issuing import draw_again, enrol, new_header, require_same_run
+from bayesdrill.course.issue.sources import Source, require_known_extensions, todays_source
 from bayesdrill.course.sheet import Plan, labelled_parts, sheet_name
-from bayesdrill.course.sources import Source, require_known_extensions, todays_source
+from bayesdrill.course.storage.opening import RESTORE
+from bayesdrill.course.storage.run import Header, Run
 from bayesdrill.intake.students import Student
 from bayesdrill.platforms.paper.entries import merged
 from bayesdrill.rounds.grading import GradeOptions, grade_as_stored, regrade

@@ -13,12 +13,12 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.parallel import Progress, in_threads, silently
-from bayesdrill.course.changes import as_issued
-from bayesdrill.course.classwork import IssuedClass
-from bayesdrill.course.exams import SPARES, VERSIONS, code_of, exam_of, issue_codes
-from bayesdrill.course.run import Run
+from bayesdrill.course.grades.changes import as_issued
+from bayesdrill.course.grades.classwork import IssuedClass
+from bayesdrill.course.issue.exams import SPARES, VERSIONS, code_of, exam_of, issue_codes
+from bayesdrill.course.issue.sources import require_adopted
 from bayesdrill.course.sheet import Sheet, sheet_name
-from bayesdrill.course.sources import require_adopted
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.students import Student
 from bayesdrill.platforms.paper.workbook import empty_workbook
 from bayesdrill.platforms.scans.forms import Form, PageCode

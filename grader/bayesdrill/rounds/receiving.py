@@ -9,11 +9,11 @@ from bayesdrill.basics.files import read_bytes, relative_path
 from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.parallel import Progress, silently
 from bayesdrill.basics.spreadsheets import LARGEST_TABLE
-from bayesdrill.course.classwork import IssuedClass
-from bayesdrill.course.exams import exam_of
-from bayesdrill.course.fingerprints import fingerprint
+from bayesdrill.course.grades.classwork import IssuedClass
+from bayesdrill.course.issue.exams import exam_of
 from bayesdrill.course.results import PartResult
-from bayesdrill.course.run import Run
+from bayesdrill.course.storage.fingerprints import fingerprint
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.amendments import in_force
 from bayesdrill.intake.events import Override
 from bayesdrill.intake.hand_ins import HandIn

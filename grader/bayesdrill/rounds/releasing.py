@@ -12,14 +12,14 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.listing import listed
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
-from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.handouts import ANSWER_FILE, files_in_handout
-from bayesdrill.course.keys import KeyPolicy
-from bayesdrill.course.listings import Listing, read_listing
-from bayesdrill.course.privacy import keep_out_of_git, make_private
-from bayesdrill.course.run import Run
+from bayesdrill.course.grades.classwork import Classwork
+from bayesdrill.course.grades.keys import KeyPolicy
+from bayesdrill.course.grades.listings import Listing, read_listing
+from bayesdrill.course.issue.handouts import ANSWER_FILE, files_in_handout
+from bayesdrill.course.issue.sources import require_adopted
 from bayesdrill.course.sheet import Plan
-from bayesdrill.course.sources import require_adopted
+from bayesdrill.course.storage.privacy import keep_out_of_git, make_private
+from bayesdrill.course.storage.run import Run
 from bayesdrill.exports import site
 from bayesdrill.exports.gradebooks import Scaling, filled_in, grades_workbook
 from bayesdrill.exports.outgoing import Export, why_ungraded

@@ -14,17 +14,17 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.listing import listed
 from bayesdrill.basics.parallel import Progress, in_parallel
-from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.fingerprints import fingerprint
-from bayesdrill.course.grading import Grading
-from bayesdrill.course.keys import KeyPolicy
-from bayesdrill.course.ledger import LedgerLine
-from bayesdrill.course.privacy import make_private
-from bayesdrill.course.programs import program_files
+from bayesdrill.course.grades.classwork import Classwork
+from bayesdrill.course.grades.grading import Grading
+from bayesdrill.course.grades.keys import KeyPolicy
+from bayesdrill.course.grades.ledger import LedgerLine
+from bayesdrill.course.grades.programs import program_files
 from bayesdrill.course.results import StudentResult
-from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import Plan
-from bayesdrill.course.store import decoder, encode
+from bayesdrill.course.storage.fingerprints import fingerprint
+from bayesdrill.course.storage.privacy import make_private
+from bayesdrill.course.storage.run import Run
+from bayesdrill.course.storage.store import decoder, encode
 from bayesdrill.render.results.feedback import FeedbackJob, feedback_page
 from bayesdrill.render.results.grades import exercise_points, files_csv, grades_csv, results_json, student_json
 from bayesdrill.render.results.report import report_page

@@ -9,11 +9,11 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import printable, write_whole
 from bayesdrill.basics.language import Lang, Phrase, fold
 from bayesdrill.basics.spreadsheets import Cell, read_table, xlsx_bytes
-from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.privacy import make_private
-from bayesdrill.course.questions import AnswerQuestion, answer_questions
+from bayesdrill.course.grades.classwork import Classwork
 from bayesdrill.course.results import rounded
-from bayesdrill.course.run import Run
+from bayesdrill.course.review.questions import AnswerQuestion, answer_questions
+from bayesdrill.course.storage.privacy import make_private
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.amendments import in_force
 from bayesdrill.intake.events import Override
 from bayesdrill.render.results.review import asked_text, guidance_text, handed_in_text, students_text

@@ -9,9 +9,10 @@ from pathlib import Path
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.language import Lang, Phrase
-from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.ledger import LedgerLine, ledger
-from bayesdrill.course.questions import (
+from bayesdrill.course.grades.classwork import Classwork
+from bayesdrill.course.grades.ledger import LedgerLine, ledger
+from bayesdrill.course.results import Grade, PartResult
+from bayesdrill.course.review.questions import (
     AnswerQuestion,
     AttemptQuestion,
     find_part,
@@ -19,10 +20,9 @@ from bayesdrill.course.questions import (
     read_credit,
     required_reason,
 )
-from bayesdrill.course.results import Grade, PartResult
-from bayesdrill.course.rubrics import Rubric
-from bayesdrill.course.run import Run
-from bayesdrill.course.whole_marks import WHOLE_SHEET, names_a_whole, parts_named, whole_mark
+from bayesdrill.course.review.rubrics import Rubric
+from bayesdrill.course.review.whole_marks import WHOLE_SHEET, names_a_whole, parts_named, whole_mark
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.amendments import can_be_undone, in_force, undone_in
 from bayesdrill.intake.attempts import Attempt
 from bayesdrill.intake.choices import choose_attempts, choose_file

@@ -13,10 +13,10 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import MEGABYTE, read_bytes, read_text, write_whole
-from bayesdrill.course import store
-from bayesdrill.course.privacy import make_private
-from bayesdrill.course.run import Run, database_of
-from bayesdrill.course.sources import require_adopted
+from bayesdrill.course.issue.sources import require_adopted
+from bayesdrill.course.storage import store
+from bayesdrill.course.storage.privacy import make_private
+from bayesdrill.course.storage.run import Run, database_of
 
 FORMAT_VERSION = 2
 LARGEST_RUN = 500 * MEGABYTE

@@ -15,19 +15,19 @@ from msgspec.structs import replace
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import silently
-from bayesdrill.course.changes import Changes, Move, final_move
-from bayesdrill.course.class_marking import ClassMarker
-from bayesdrill.course.classwork import Classwork, IssuedClass
-from bayesdrill.course.fingerprints import code_fingerprint
-from bayesdrill.course.grading import Grading, grade_class, store_marks
-from bayesdrill.course.ledger import LedgerLine, ledger
-from bayesdrill.course.marking_queue import MarkingQueue
-from bayesdrill.course.opening import KeptRun
-from bayesdrill.course.programs import Sandboxing
+from bayesdrill.course.grades.changes import Changes, Move, final_move
+from bayesdrill.course.grades.class_marking import ClassMarker
+from bayesdrill.course.grades.classwork import Classwork, IssuedClass
+from bayesdrill.course.grades.grading import Grading, grade_class, store_marks
+from bayesdrill.course.grades.ledger import LedgerLine, ledger
+from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.issue.sources import Source
 from bayesdrill.course.results import Grade, StudentResult
-from bayesdrill.course.run import Run
-from bayesdrill.course.sources import Source
-from bayesdrill.course.store import decoder
+from bayesdrill.course.review.marking_queue import MarkingQueue
+from bayesdrill.course.storage.fingerprints import code_fingerprint
+from bayesdrill.course.storage.opening import KeptRun
+from bayesdrill.course.storage.run import Run
+from bayesdrill.course.storage.store import decoder
 from bayesdrill.intake.attempts import Attempt
 from bayesdrill.intake.choices import choose_attempts
 from bayesdrill.intake.events import Event

@@ -10,13 +10,13 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.spreadsheets import csv_text, xlsx_bytes
-from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.keys import KeyPolicy
-from bayesdrill.course.listings import read_gradebook
-from bayesdrill.course.opening import open_run
-from bayesdrill.course.privacy import keep_out_of_git
+from bayesdrill.course.grades.classwork import Classwork
+from bayesdrill.course.grades.keys import KeyPolicy
+from bayesdrill.course.grades.listings import read_gradebook
 from bayesdrill.course.results import StudentResult
-from bayesdrill.course.run import Run
+from bayesdrill.course.storage.opening import open_run
+from bayesdrill.course.storage.privacy import keep_out_of_git
+from bayesdrill.course.storage.run import Run
 from bayesdrill.course.term import Points, RunGrades, Term, close_term
 from bayesdrill.course.term_file import read_course
 from bayesdrill.exports.gradebooks import Scaling, filled_in

@@ -20,8 +20,8 @@ def command(folder: Path, file: str, student: str, reason: str) -> None:
     bayesdrill assign hw1 "respostas (1).txt" 007 --reason "Confirmed by e-mail."
     """
     from bayesdrill.cli.regrading import apply_decisions, at_the_terminal
-    from bayesdrill.course.classwork import Classwork
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.grades.classwork import Classwork
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.rounds.grading import require_up_to_date
     from bayesdrill.rounds.reviewing import assign, find_file
 

@@ -14,7 +14,7 @@ def command(folder: Path, student: str, label: str | None) -> None:
 
     With a LABEL such as 2b, that part alone, with its statement and worked solution.
     """
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.rounds.reviewing import explain
 
     with open_run(folder) as run:

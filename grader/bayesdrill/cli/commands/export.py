@@ -78,7 +78,7 @@ def _export(
 ) -> "Quiz":
     from bayesdrill.basics.files import write_whole
     from bayesdrill.course.assignment_file import read_assignment
-    from bayesdrill.course.privacy import keep_out_of_git
+    from bayesdrill.course.storage.privacy import keep_out_of_git
     from bayesdrill.exports.quizzes.drawing import draw_quiz
 
     if seed is not None and not seed.strip():

@@ -62,8 +62,8 @@ def command(
     from bayesdrill.basics.listing import listed
     from bayesdrill.cli.regrading import at_the_terminal
     from bayesdrill.course.assignment_file import read_assignment
-    from bayesdrill.course.opening import open_run
     from bayesdrill.course.roster import read_roster
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.rounds.issuing import generate
 
     if seed is not None and not seed.strip():

@@ -36,8 +36,8 @@ def command(
     bayesdrill grade hw1 submissions.zip
     """
     from bayesdrill.cli.regrading import at_the_terminal
-    from bayesdrill.course.opening import open_run
-    from bayesdrill.course.programs import Sandboxing
+    from bayesdrill.course.grades.programs import Sandboxing
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.rounds.grading import grade
 
     sandboxing = Sandboxing(unconfined=unconfined, scheduler=scheduler)

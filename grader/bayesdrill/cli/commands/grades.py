@@ -39,7 +39,7 @@ def command(
     \b
     bayesdrill grades hw1 --into Grades.csv
     """
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.exports.gradebooks import Scaling
     from bayesdrill.rounds.releasing import export_grades, save
 

@@ -14,7 +14,7 @@ def command(folder: Path, students: tuple[str, ...], as_json: bool) -> None:
 
     Worked solutions are in RUN/private/solutions.
     """
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.render.sheets.key import key_text, keys
 
     with open_run(folder) as run:

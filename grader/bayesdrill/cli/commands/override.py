@@ -29,7 +29,7 @@ def command(
     bayesdrill override hw1 007 --excuse --reason "Ill."
     """
     from bayesdrill.cli.regrading import apply_decisions, at_the_terminal
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.rounds import reviewing
     from bayesdrill.rounds.grading import require_up_to_date
 

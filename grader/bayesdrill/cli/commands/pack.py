@@ -45,7 +45,7 @@ def command(
     bayesdrill pack hw1 sheets --for moodle --worksheet Grades.csv
     bayesdrill pack hw1 feedback --for canvas
     """
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.exports.packs import CanvasPack, MoodlePack
     from bayesdrill.rounds.releasing import Outbox, hand_ins_in, pack, pack_for_students, save
 

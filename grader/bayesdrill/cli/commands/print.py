@@ -45,7 +45,7 @@ def command(
     bayesdrill print exam1 --compact --spares 5
     bayesdrill print exam1 --versions 4
     """
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.render.printing.logos import logo_as_svg
     from bayesdrill.render.printing.pdf import Printing
     from bayesdrill.rounds.printing import print_exam

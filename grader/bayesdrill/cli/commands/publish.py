@@ -30,7 +30,7 @@ def command(folder: Path, site: Path | None, url: str, feedback: bool) -> None:
     \b
     bayesdrill publish hw1 --url https://example.edu/hw1
     """
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.rounds.releasing import publish, save
 
     with open_run(folder) as run:

@@ -18,7 +18,7 @@ def command(folder: Path, student: str, reason: str) -> None:
     bayesdrill reissue hw1 007 --reason "Ill on the day, and has seen the solutions."
     """
     from bayesdrill.cli.regrading import at_the_terminal
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.rounds.issuing import reissue
 
     with open_run(folder) as run:

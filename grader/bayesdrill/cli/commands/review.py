@@ -40,8 +40,8 @@ def command(
     """
     from bayesdrill.cli.regrading import apply_decisions, at_the_terminal
     from bayesdrill.cli.reviewing import Dialogue, list_questions
-    from bayesdrill.course.classwork import Classwork
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.grades.classwork import Classwork
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.rounds.grading import require_up_to_date
     from bayesdrill.rounds.review_workbooks import take_in_workbooks, write_workbooks
 

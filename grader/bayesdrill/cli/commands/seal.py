@@ -18,7 +18,7 @@ def command(folder: Path, output: Path | None, new_key: bool) -> None:
     The key is made at random the first time and kept in RUN/private/seal.key. Seal again after each change to the
     roster, the settings or your decisions.
     """
-    from bayesdrill.course.opening import open_run
+    from bayesdrill.course.storage.opening import open_run
     from bayesdrill.rounds.sealing import key_file, seal
 
     output = output or Path(f"{folder if folder.name.strip('.') else folder.resolve()}.sealed")

@@ -9,15 +9,15 @@ from tempfile import TemporaryDirectory
 
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.parallel import silently
-from bayesdrill.course import store
-from bayesdrill.course.classwork import IssuedClass
-from bayesdrill.course.grading import grade_class
-from bayesdrill.course.keys import KeyPolicy
-from bayesdrill.course.opening import open_run
-from bayesdrill.course.programs import Sandboxing
-from bayesdrill.course.run import Run
+from bayesdrill.course.grades.classwork import IssuedClass
+from bayesdrill.course.grades.grading import grade_class
+from bayesdrill.course.grades.keys import KeyPolicy
+from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.issue.sources import Source
 from bayesdrill.course.sheet import sheet_name
-from bayesdrill.course.sources import Source
+from bayesdrill.course.storage import store
+from bayesdrill.course.storage.opening import open_run
+from bayesdrill.course.storage.run import Run
 from bayesdrill.exports.gradescope.bundle import COURSE_FILE, Course, Enrolled, address, tables
 from bayesdrill.exports.gradescope.form import GROUP, STRANGER, form_of
 from bayesdrill.exports.gradescope.results import Form, marked, unmarked

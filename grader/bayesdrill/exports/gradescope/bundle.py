@@ -13,11 +13,11 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.folders import TEMPLATES
 from bayesdrill.basics.listing import abridged
 from bayesdrill.basics.parallel import Progress, silently
-from bayesdrill.course.changes import drifts_of
-from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.run import Handout, Header, Run
+from bayesdrill.course.grades.changes import drifts_of
+from bayesdrill.course.grades.classwork import Classwork
 from bayesdrill.course.sheet import FrozenSheet, sheet_name
-from bayesdrill.course.store import Records, set_format
+from bayesdrill.course.storage.run import Handout, Header, Run
+from bayesdrill.course.storage.store import Records, set_format
 from bayesdrill.exports.gradescope.results import Visibility, fault
 from bayesdrill.exports.outgoing import Export
 from bayesdrill.exports.wheel import own_wheel

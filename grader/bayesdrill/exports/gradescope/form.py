@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.notebooks import is_notebook
 from bayesdrill.coding.sources import Sources
-from bayesdrill.course.classwork import Classwork
-from bayesdrill.course.programs import program_files
+from bayesdrill.course.grades.classwork import Classwork
+from bayesdrill.course.grades.programs import program_files
 from bayesdrill.exports.gradescope.results import Form
 from bayesdrill.intake.attempts import Attempt, paths_of
 from bayesdrill.render.check import check_answers

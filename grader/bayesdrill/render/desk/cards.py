@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Phrase
-from bayesdrill.course.questions import AnswerQuestion
 from bayesdrill.course.results import PartResult
-from bayesdrill.course.rubrics import Rubric
+from bayesdrill.course.review.questions import AnswerQuestion
+from bayesdrill.course.review.rubrics import Rubric
 from bayesdrill.marking.diagnosis import mistake_title
 from bayesdrill.marking.premises import as_marked
 

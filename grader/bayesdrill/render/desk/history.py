@@ -9,7 +9,7 @@ from typing import assert_never
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.listing import listed
 from bayesdrill.basics.numbers import write_number
-from bayesdrill.course.classwork import Classwork
+from bayesdrill.course.grades.classwork import Classwork
 from bayesdrill.intake.amendments import can_be_undone, undone_in
 from bayesdrill.intake.attempts import paths_of
 from bayesdrill.intake.events import (

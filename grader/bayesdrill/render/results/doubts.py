@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bayesdrill.basics.language import Lang
-from bayesdrill.course.ledger import LedgerLine
+from bayesdrill.course.grades.ledger import LedgerLine
 from bayesdrill.intake.attempts import paths_of
 from bayesdrill.intake.histories import Doubt, OwnFile
 

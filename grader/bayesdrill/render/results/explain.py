@@ -5,8 +5,8 @@ from textwrap import indent
 
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.files import printable
-from bayesdrill.course.classwork import DAMAGED
-from bayesdrill.course.ledger import LedgerLine
+from bayesdrill.course.grades.classwork import DAMAGED
+from bayesdrill.course.grades.ledger import LedgerLine
 from bayesdrill.course.results import PartResult, StudentResult, rounded
 from bayesdrill.course.sheet import Sheet
 from bayesdrill.intake.attempts import paths_of

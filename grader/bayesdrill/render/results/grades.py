@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from bayesdrill.basics.spreadsheets import Cell, csv_text
-from bayesdrill.course.ledger import LedgerLine
+from bayesdrill.course.grades.ledger import LedgerLine
 from bayesdrill.course.results import Grade, PartResult, StudentResult, rounded
 from bayesdrill.intake.students import Student
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from bayesdrill.basics.files import printable
-from bayesdrill.course.ledger import LedgerLine
+from bayesdrill.course.grades.ledger import LedgerLine
 from bayesdrill.course.results import Status, StudentResult, rounded
-from bayesdrill.course.run import Run
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.students import Student
 
 _MOST_BYTES = 900_000  # GitHub drops a summary of over 1 MiB

@@ -14,7 +14,7 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.numbers import with_mark
 from bayesdrill.course.results import Grade
-from bayesdrill.course.run import Run
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.students import Student
 from bayesdrill.render.pages import render_page
 from bayesdrill.render.results.statuses import STATUSES

@@ -8,8 +8,8 @@ from bayesdrill.basics.files import decode, printable
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.listing import listed
 from bayesdrill.basics.numbers import write_number
-from bayesdrill.course.ledger import LedgerLine
-from bayesdrill.course.questions import AnswerQuestion, AttemptQuestion
+from bayesdrill.course.grades.ledger import LedgerLine
+from bayesdrill.course.review.questions import AnswerQuestion, AttemptQuestion
 from bayesdrill.intake.attempts import Attempt, paths_of
 from bayesdrill.intake.terms import Zones
 from bayesdrill.intake.timeline import Sending

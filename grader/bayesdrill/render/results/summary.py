@@ -6,10 +6,10 @@ from typing import Any
 
 from bayesdrill.basics.files import printable
 from bayesdrill.basics.listing import abridged
-from bayesdrill.course.changes import moves_text
-from bayesdrill.course.grading import Grading
-from bayesdrill.course.ledger import LedgerLine
-from bayesdrill.course.run import Run
+from bayesdrill.course.grades.changes import moves_text
+from bayesdrill.course.grades.grading import Grading
+from bayesdrill.course.grades.ledger import LedgerLine
+from bayesdrill.course.storage.run import Run
 
 _MOST_LISTED = 15
 

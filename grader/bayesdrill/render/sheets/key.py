@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from bayesdrill.basics.parallel import in_parallel
-from bayesdrill.course.changes import as_issued
-from bayesdrill.course.run import Run
+from bayesdrill.course.grades.changes import as_issued
 from bayesdrill.course.sheet import FrozenSheet, Plan
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.students import Student
 
 Key = dict[str, dict[str, Any]]

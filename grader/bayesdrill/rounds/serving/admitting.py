@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from bayesdrill.basics.listing import listed
-from bayesdrill.course.issuing import draw_sheets, enrol
+from bayesdrill.course.issue.issuing import draw_sheets, enrol
 from bayesdrill.course.roster import is_fit_id
-from bayesdrill.course.run import Run
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.directory import Directory
 from bayesdrill.intake.hand_ins import Sender
 from bayesdrill.intake.students import Student, clean_id

@@ -8,18 +8,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bayesdrill.basics.parallel import silently
-from bayesdrill.course.changes import moves_text
-from bayesdrill.course.classwork import IssuedClass
-from bayesdrill.course.fingerprints import fingerprint
-from bayesdrill.course.grading import Grading, grade_class
-from bayesdrill.course.keys import KeyPolicy
-from bayesdrill.course.mailbox import reading_mailbox
-from bayesdrill.course.opening import open_run
-from bayesdrill.course.outlooks import Outlook, Round
+from bayesdrill.course.grades.changes import moves_text
+from bayesdrill.course.grades.classwork import IssuedClass
+from bayesdrill.course.grades.grading import Grading, grade_class
+from bayesdrill.course.grades.keys import KeyPolicy
+from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.issue.sources import Source, require_adopted
 from bayesdrill.course.policy import closing_time
-from bayesdrill.course.programs import Sandboxing
-from bayesdrill.course.run import Run
-from bayesdrill.course.sources import Source, require_adopted
+from bayesdrill.course.storage.fingerprints import fingerprint
+from bayesdrill.course.storage.mailbox import reading_mailbox
+from bayesdrill.course.storage.opening import open_run
+from bayesdrill.course.storage.outlooks import Outlook, Round
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.events import Event, KeysReleased, Override, Received
 from bayesdrill.platforms import server
 from bayesdrill.platforms.lti import Score

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.listing import listed
 from bayesdrill.basics.spreadsheets import csv_text
-from bayesdrill.course.collection import is_handed_in
-from bayesdrill.course.mailbox import reading_mailbox
-from bayesdrill.course.run import Run
+from bayesdrill.course.storage.collection import is_handed_in
+from bayesdrill.course.storage.mailbox import reading_mailbox
+from bayesdrill.course.storage.run import Run
 
 _MOST_NAMED = 20
 

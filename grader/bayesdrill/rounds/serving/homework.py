@@ -12,10 +12,10 @@ from bayesdrill.answers import Kind, Reading
 from bayesdrill.answers.answer_file import parse_answer_file
 from bayesdrill.basics.files import MEGABYTE
 from bayesdrill.basics.language import Phrase
-from bayesdrill.course.handouts import files_in_handout, printed_terms
-from bayesdrill.course.mailbox import Draft, flush_mailbox, new_code
-from bayesdrill.course.outlooks import Outlook
+from bayesdrill.course.issue.handouts import files_in_handout, printed_terms
 from bayesdrill.course.sheet import Sheet, SheetOutline, labelled_parts, sheet_name
+from bayesdrill.course.storage.mailbox import Draft, flush_mailbox, new_code
+from bayesdrill.course.storage.outlooks import Outlook
 from bayesdrill.intake.events import KeysReleased
 from bayesdrill.intake.terms import days_late, edition_code
 from bayesdrill.intake.tree import LARGEST_FILE, clean_name

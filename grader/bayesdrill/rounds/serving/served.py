@@ -7,15 +7,15 @@ from pathlib import Path
 from threading import RLock
 from typing import NamedTuple
 
-from bayesdrill.course import store
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.fingerprints import fingerprint
-from bayesdrill.course.mailbox import Mailbox, Revoked
-from bayesdrill.course.opening import open_run
-from bayesdrill.course.outlooks import Outlook
 from bayesdrill.course.results import Grade
-from bayesdrill.course.run import Run, database_of
 from bayesdrill.course.sheet import keyed_hash
+from bayesdrill.course.storage import store
+from bayesdrill.course.storage.fingerprints import fingerprint
+from bayesdrill.course.storage.mailbox import Mailbox, Revoked
+from bayesdrill.course.storage.opening import open_run
+from bayesdrill.course.storage.outlooks import Outlook
+from bayesdrill.course.storage.run import Run, database_of
 from bayesdrill.exports import site
 from bayesdrill.exports.outgoing import Export
 from bayesdrill.rounds.releasing import save

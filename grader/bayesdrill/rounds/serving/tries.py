@@ -5,8 +5,8 @@ from threading import Lock
 from bayesdrill.answers import Verdict
 from bayesdrill.authoring.variant import Question
 from bayesdrill.basics.language import Phrase
-from bayesdrill.course.mailbox import PartVerdict, Tried
 from bayesdrill.course.sheet import Problem
+from bayesdrill.course.storage.mailbox import PartVerdict, Tried
 from bayesdrill.marking.diagnosis import diagnosis_title
 from bayesdrill.marking.marker import Mark, SheetMarker
 from bayesdrill.render.results.feedback import shown_verdict

@@ -9,9 +9,9 @@ from pathlib import Path
 from threading import Event, Thread
 
 from bayesdrill.basics.errors import UserError, suggest
-from bayesdrill.course.mailbox import mailbox_in
-from bayesdrill.course.opening import faults_explained
-from bayesdrill.course.programs import Sandboxing
+from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.storage.mailbox import mailbox_in
+from bayesdrill.course.storage.opening import faults_explained
 from bayesdrill.course.term_file import read_course
 from bayesdrill.exports.outgoing import Export
 from bayesdrill.render.sheets.sheet import sheet_page

@@ -7,8 +7,8 @@ from flask import Blueprint, Response, abort, g, redirect, request, send_file
 from flask.typing import ResponseReturnValue
 
 from bayesdrill.basics.files import MEGABYTE
-from bayesdrill.course.collection import is_handed_in
-from bayesdrill.course.mailbox import Tried
+from bayesdrill.course.storage.collection import is_handed_in
+from bayesdrill.course.storage.mailbox import Tried
 from bayesdrill.intake.tree import LARGEST_FILE
 from bayesdrill.render.pages import render_page
 from bayesdrill.render.results.feedback import VERDICTS

@@ -10,8 +10,8 @@ from flask.typing import ResponseReturnValue
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Phrase
-from bayesdrill.course.fingerprints import fingerprint
-from bayesdrill.course.questions import AttemptQuestion, attempt_questions, attempts_of
+from bayesdrill.course.review.questions import AttemptQuestion, attempt_questions, attempts_of
+from bayesdrill.course.storage.fingerprints import fingerprint
 from bayesdrill.render.results.doubts import doubt_text, why_unowned
 from bayesdrill.render.results.review import differing_labels, when_sent
 from bayesdrill.rounds import reviewing

@@ -8,10 +8,10 @@ from flask.typing import ResponseReturnValue
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Phrase
-from bayesdrill.course.marking_queue import Item
-from bayesdrill.course.questions import AnswerQuestion, question_on
 from bayesdrill.course.results import PartResult, StudentResult
-from bayesdrill.course.rubrics import Rubric, rubric_of
+from bayesdrill.course.review.marking_queue import Item
+from bayesdrill.course.review.questions import AnswerQuestion, question_on
+from bayesdrill.course.review.rubrics import Rubric, rubric_of
 from bayesdrill.intake.amendments import shares_in
 from bayesdrill.intake.events import Override
 from bayesdrill.render.desk.cards import Card, likely_readings

@@ -7,8 +7,8 @@ from flask import request
 from flask.typing import ResponseReturnValue
 
 from bayesdrill.basics.language import Phrase
-from bayesdrill.course.marking_queue import PAPERS, Item
-from bayesdrill.course.questions import attempt_questions, find_part, question_on
+from bayesdrill.course.review.marking_queue import PAPERS, Item
+from bayesdrill.course.review.questions import attempt_questions, find_part, question_on
 from bayesdrill.rounds import reviewing
 from bayesdrill.web.desk.visits import Visit
 

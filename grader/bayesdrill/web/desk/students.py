@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Phrase
-from bayesdrill.course.keys import KeyPolicy
-from bayesdrill.course.questions import attempts_of
-from bayesdrill.course.whole_marks import WHOLE_SHEET
+from bayesdrill.course.grades.keys import KeyPolicy
+from bayesdrill.course.review.questions import attempts_of
+from bayesdrill.course.review.whole_marks import WHOLE_SHEET
 from bayesdrill.render.desk.history import history_of
 from bayesdrill.render.results.doubts import doubt_text
 from bayesdrill.render.results.feedback import feedback_page, shown_verdict, verdict_name

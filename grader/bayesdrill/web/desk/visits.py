@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.results import Grade
-from bayesdrill.course.run import Run
+from bayesdrill.course.storage.run import Run
 from bayesdrill.render.pages import render_page, write_score
 from bayesdrill.render.results.statuses import STATUSES
 from bayesdrill.rounds.reviewing import DECIDED

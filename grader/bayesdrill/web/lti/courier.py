@@ -12,8 +12,8 @@ from requests import RequestException
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.listing import listed
-from bayesdrill.course.fingerprints import fingerprint
-from bayesdrill.course.outlooks import Round
+from bayesdrill.course.storage.fingerprints import fingerprint
+from bayesdrill.course.storage.outlooks import Round
 from bayesdrill.platforms.lti import Placement, Score
 from bayesdrill.rounds.serving.background import Tell
 from bayesdrill.rounds.serving.served import ServedRun

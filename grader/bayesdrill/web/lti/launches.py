@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bayesdrill.course.fingerprints import fingerprint
+from bayesdrill.course.storage.fingerprints import fingerprint
 from bayesdrill.platforms.lti import Member, Placement
 from bayesdrill.rounds.serving.served import ServedRun
 from bayesdrill.web.lti.logins import LaunchError

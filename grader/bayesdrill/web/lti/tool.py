@@ -11,9 +11,9 @@ from pylti1p3.tool_config.dict import ToolConfDict
 
 from bayesdrill.basics.files import read_text, write_whole
 from bayesdrill.basics.settings import TomlFile
-from bayesdrill.course.fingerprints import fingerprint
-from bayesdrill.course.privacy import make_private
 from bayesdrill.course.sheet import keyed_hash
+from bayesdrill.course.storage.fingerprints import fingerprint
+from bayesdrill.course.storage.privacy import make_private
 from bayesdrill.web.classroom.listening import is_safe_address
 
 _KEY_BITS = 2048

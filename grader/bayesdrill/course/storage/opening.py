@@ -10,10 +10,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.course import store
-from bayesdrill.course.collection import collect_mail
-from bayesdrill.course.privacy import make_private
-from bayesdrill.course.run import Run, database_of
+from bayesdrill.course.storage import store
+from bayesdrill.course.storage.collection import collect_mail
+from bayesdrill.course.storage.privacy import make_private
+from bayesdrill.course.storage.run import Run, database_of
 
 RESTORE = "Restore private/ from a backup, or from a sealed copy with `bayesdrill unseal`."
 
@@ -30,7 +30,7 @@ def open_run(folder: Path, *, create: bool = False) -> Iterator[Run]:
         database.touch(mode=0o600)
         with _alone_in(database.parent), closing(store.connect(database)) as connection:
             if store.format_of(connection, database) == 1:
-                from bayesdrill.course.format_1 import migrate
+                from bayesdrill.course.storage.format_1 import migrate
 
                 migrate(folder, connection)
             run = Run(folder, connection)

@@ -5,7 +5,7 @@ import pytest
 
 from bayesdrill.authoring.bank import built_in, find
 from bayesdrill.authoring.variant import Recipe
-from bayesdrill.course.rubrics import rubric_of
+from bayesdrill.course.review.rubrics import rubric_of
 
 
 def rubric(entry, seed=0, lang="en"):

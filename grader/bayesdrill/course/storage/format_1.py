@@ -12,13 +12,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bayesdrill.course import store
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.classwork import Classwork, IssuedClass
-from bayesdrill.course.handouts import printed_terms, with_files_on_disk
+from bayesdrill.course.grades.classwork import Classwork, IssuedClass
+from bayesdrill.course.issue.handouts import printed_terms, with_files_on_disk
 from bayesdrill.course.policy import closing_time
 from bayesdrill.course.results import StudentResult
-from bayesdrill.course.run import Header, LastGrading, Run
+from bayesdrill.course.storage import store
+from bayesdrill.course.storage.run import Header, LastGrading, Run
 from bayesdrill.intake.choices import choose_file
 from bayesdrill.intake.events import Assigned, Event, KeysReleased, Override, Received, TimeTold, Vouched
 from bayesdrill.intake.hand_ins import HandIn, Late, ReceivedFile, Sender, SentAt, Unknown

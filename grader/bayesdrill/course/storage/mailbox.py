@@ -14,8 +14,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from bayesdrill.course import store
-from bayesdrill.course.store import Records
+from bayesdrill.course.storage import store
+from bayesdrill.course.storage.store import Records
 from bayesdrill.intake.events import KeysReleased
 from bayesdrill.platforms.lti import Member, Placement, Score
 from bayesdrill.platforms.server import Posted

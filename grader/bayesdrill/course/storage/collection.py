@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from bayesdrill.course.mailbox import Draft, Mailbox, reading_mailbox
 from bayesdrill.course.policy import closing_time
-from bayesdrill.course.run import Run
+from bayesdrill.course.storage.mailbox import Draft, Mailbox, reading_mailbox
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.events import Received, TimeTold
 from bayesdrill.intake.hand_ins import SentAt, Timing, Unknown
 from bayesdrill.intake.terms import edition_code

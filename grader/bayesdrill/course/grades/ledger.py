@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Literal
 
-from bayesdrill.course.classwork import Classwork
+from bayesdrill.course.grades.classwork import Classwork
 from bayesdrill.course.results import Grade
 from bayesdrill.intake.attempts import hashes_of, holds_work, unread_among
 from bayesdrill.intake.histories import Arrival, OwnFile

@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from bayesdrill.basics.notebooks import is_notebook
 from bayesdrill.basics.parallel import Progress, in_parallel
-from bayesdrill.course.classwork import Classwork, IssuedClass
-from bayesdrill.course.fingerprints import fingerprint, marking_fingerprint
-from bayesdrill.course.programs import ClassPrograms, Sandboxing
+from bayesdrill.course.grades.classwork import Classwork, IssuedClass
+from bayesdrill.course.grades.programs import ClassPrograms, Sandboxing
+from bayesdrill.course.grades.scoring import Case, Drift, Job, score
+from bayesdrill.course.grades.unread import own_comments
 from bayesdrill.course.results import Grade
-from bayesdrill.course.scoring import Case, Drift, Job, score
 from bayesdrill.course.sheet import FrozenSheet, Plan
-from bayesdrill.course.store import decoder, encode
-from bayesdrill.course.unread import own_comments
+from bayesdrill.course.storage.fingerprints import fingerprint, marking_fingerprint
+from bayesdrill.course.storage.store import decoder, encode
 from bayesdrill.intake.contents import text_of
 
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from bayesdrill.course.fingerprints import fingerprint
-from bayesdrill.course.questions import is_open, question_id
 from bayesdrill.course.results import PartResult, StudentResult
-from bayesdrill.course.run import Run
+from bayesdrill.course.review.questions import is_open, question_id
 from bayesdrill.course.sheet import FrozenSheet, keyed_hash
+from bayesdrill.course.storage.fingerprints import fingerprint
+from bayesdrill.course.storage.run import Run
 
 PAPERS = ""  # the heading of the items in which one file may answer several parts
 

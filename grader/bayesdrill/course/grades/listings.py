@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.spreadsheets import Row, read_table
-from bayesdrill.course.classwork import Classwork
+from bayesdrill.course.grades.classwork import Classwork
 from bayesdrill.intake.directory import Directory
 from bayesdrill.intake.events import Event, Received, TimeTold
 from bayesdrill.intake.hand_ins import Sender

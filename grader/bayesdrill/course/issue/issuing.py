@@ -10,8 +10,8 @@ from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.run import Header, Run
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet, keyed_hash, sheet_name
+from bayesdrill.course.storage.run import Header, Run
 from bayesdrill.intake.events import Reissued
 from bayesdrill.intake.students import Student
 

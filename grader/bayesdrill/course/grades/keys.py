@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import cached_property
 
-from bayesdrill.course.classwork import Classwork
+from bayesdrill.course.grades.classwork import Classwork
 from bayesdrill.course.policy import closing_time
 from bayesdrill.course.results import Grade
 from bayesdrill.course.sheet import PartOutline, VariantOutline, labelled_parts

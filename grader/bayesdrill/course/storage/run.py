@@ -14,13 +14,13 @@ from bayesdrill.authoring.bank import Entry
 from bayesdrill.basics.archives import files_in
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import relative_path, write_whole
-from bayesdrill.course import store
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.log import Log, ReceivedBytes
-from bayesdrill.course.outlooks import Outlook, Round
 from bayesdrill.course.results import Grade, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet, sheet_name
-from bayesdrill.course.store import Records
+from bayesdrill.course.storage import store
+from bayesdrill.course.storage.log import Log, ReceivedBytes
+from bayesdrill.course.storage.outlooks import Outlook, Round
+from bayesdrill.course.storage.store import Records
 from bayesdrill.intake.contents import Contents
 from bayesdrill.intake.events import KeysReleased, TimeTold
 from bayesdrill.intake.students import Student

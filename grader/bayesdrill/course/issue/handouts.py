@@ -6,9 +6,9 @@ from pathlib import Path
 
 from bayesdrill.basics.files import decode
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.fingerprints import fingerprint
-from bayesdrill.course.run import Handout, Run
-from bayesdrill.course.unread import comment_hashes
+from bayesdrill.course.grades.unread import comment_hashes
+from bayesdrill.course.storage.fingerprints import fingerprint
+from bayesdrill.course.storage.run import Handout, Run
 
 ANSWER_FILE = "answers.txt"
 _PRINTED = (

@@ -15,10 +15,10 @@ from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.listing import listed
 from bayesdrill.course.assignment import letter, names_part
+from bayesdrill.course.grades.unread import Sighting, UnreadWork
 from bayesdrill.course.policy import penalty
 from bayesdrill.course.results import ExerciseResult, Grade, PartResult, Status, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, most_points, points_by_label
-from bayesdrill.course.unread import Sighting, UnreadWork
 from bayesdrill.intake.attempts import Attempt, hashes_of
 from bayesdrill.intake.events import Override
 from bayesdrill.intake.histories import Doubt, OwnFile

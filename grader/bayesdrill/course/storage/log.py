@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from bayesdrill.course.store import DamagedRecordError, Records
+from bayesdrill.course.storage.store import DamagedRecordError, Records
 from bayesdrill.intake.events import Event
 
 E = TypeVar("E", bound=Event)

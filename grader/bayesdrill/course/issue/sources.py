@@ -6,8 +6,8 @@ from pathlib import Path
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.assignment_file import read_assignment, read_settings
-from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import Plan
+from bayesdrill.course.storage.run import Run
 
 
 @dataclass(frozen=True, kw_only=True)

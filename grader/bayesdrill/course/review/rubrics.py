@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.numbers import read_number
-from bayesdrill.course.fingerprints import fingerprint
+from bayesdrill.course.storage.fingerprints import fingerprint
 from bayesdrill.intake.amendments import Shares
 from bayesdrill.intake.events import Tick
 

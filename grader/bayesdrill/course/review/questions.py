@@ -13,10 +13,10 @@ from bayesdrill.authoring.variant import FrozenVariant, Question, Variant
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.numbers import NumberError, read_number, write_number
-from bayesdrill.course.classwork import Classwork
+from bayesdrill.course.grades.classwork import Classwork
 from bayesdrill.course.results import Grade, PartResult, StudentResult
-from bayesdrill.course.rubrics import Rubric
-from bayesdrill.course.run import Run
+from bayesdrill.course.review.rubrics import Rubric
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.amendments import credit_for
 from bayesdrill.intake.attempts import hashes_of, unread_among
 from bayesdrill.intake.events import Override

@@ -6,10 +6,10 @@ from fractions import Fraction
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.numbers import write_number
-from bayesdrill.course.questions import read_credit
+from bayesdrill.course.grades.scoring import blank_result
 from bayesdrill.course.results import PartResult, StudentResult
-from bayesdrill.course.run import Run
-from bayesdrill.course.scoring import blank_result
+from bayesdrill.course.review.questions import read_credit
+from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.events import Override
 
 WHOLE_SHEET = "all"

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.fingerprints import code_fingerprint, fingerprint
 from bayesdrill.course.policy import most_days_late
-from bayesdrill.course.run import Handout, Run
 from bayesdrill.course.sheet import SheetOutline, labelled_parts, sheet_name
-from bayesdrill.course.store import decoder
+from bayesdrill.course.storage.fingerprints import code_fingerprint, fingerprint
+from bayesdrill.course.storage.run import Handout, Run
+from bayesdrill.course.storage.store import decoder
 from bayesdrill.intake.attempts import Attempt
 from bayesdrill.intake.contents import Contents, examine
 from bayesdrill.intake.directory import Directory

@@ -8,10 +8,10 @@ from itertools import count, islice, takewhile
 from typing import Literal
 
 from bayesdrill.basics.parallel import Progress, silently
-from bayesdrill.course.issuing import draw_sheets
-from bayesdrill.course.run import Run
+from bayesdrill.course.issue.issuing import draw_sheets
 from bayesdrill.course.sheet import keyed_hash, points_by_label
-from bayesdrill.course.store import encode
+from bayesdrill.course.storage.run import Run
+from bayesdrill.course.storage.store import encode
 from bayesdrill.intake.students import Student
 from bayesdrill.platforms.paper.workbook import Exam
 from bayesdrill.platforms.scans.forms import BOOKLET, Form, PageCode

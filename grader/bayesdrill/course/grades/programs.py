@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from bayesdrill.answers import Verdict
 from bayesdrill.basics.parallel import Progress
 from bayesdrill.course.assignment import letter
-from bayesdrill.course.classwork import DAMAGED, IssuedClass
-from bayesdrill.course.scoring import Case, ProgramMarks
+from bayesdrill.course.grades.classwork import DAMAGED, IssuedClass
+from bayesdrill.course.grades.scoring import Case, ProgramMarks
 from bayesdrill.course.sheet import Plan
-from bayesdrill.course.store import decoder, encode
+from bayesdrill.course.storage.store import decoder, encode
 from bayesdrill.intake.attempts import Attempt
 from bayesdrill.marking.marker import Mark
 

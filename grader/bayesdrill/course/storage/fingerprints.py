@@ -10,9 +10,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from bayesdrill.basics.folders import BANK, TEMPLATES
-from bayesdrill.course.run import Run
 from bayesdrill.course.sheet import Plan
-from bayesdrill.course.store import encode_sorted
+from bayesdrill.course.storage.run import Run
+from bayesdrill.course.storage.store import encode_sorted
 
 _SOURCES = (".py", ".j2", ".toml", ".css", ".js", ".lark")
 
@@ -25,7 +25,7 @@ def fingerprint(*values: object) -> str:
 def code_fingerprint() -> str:
     """Changes with an upgrade: of the toolkit, the engine, the bank or sympy."""
     digest = sha256(metadata.version("sympy").encode())
-    installed = (Path(__file__).parents[1], Path(str(files("exactbayes"))), BANK, TEMPLATES)
+    installed = (Path(str(files("bayesdrill"))), Path(str(files("exactbayes"))), BANK, TEMPLATES)
     for root in installed:
         for folder, subfolders, names in os.walk(root):
             subfolders[:] = sorted(

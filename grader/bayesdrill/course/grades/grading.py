@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bayesdrill.basics.parallel import Progress
-from bayesdrill.course.changes import (
+from bayesdrill.course.grades.changes import (
     Changes,
     Move,
     UnacceptedChanges,
@@ -13,13 +13,13 @@ from bayesdrill.course.changes import (
     refreeze,
     settings_between,
 )
-from bayesdrill.course.class_marking import ClassMarker, Marked
-from bayesdrill.course.classwork import Classwork, IssuedClass
-from bayesdrill.course.fingerprints import code_fingerprint, fingerprint
-from bayesdrill.course.programs import Sandboxing
+from bayesdrill.course.grades.class_marking import ClassMarker, Marked
+from bayesdrill.course.grades.classwork import Classwork, IssuedClass
+from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.issue.sources import Source
 from bayesdrill.course.results import Grade
-from bayesdrill.course.run import LastGrading, Run
-from bayesdrill.course.sources import Source
+from bayesdrill.course.storage.fingerprints import code_fingerprint, fingerprint
+from bayesdrill.course.storage.run import LastGrading, Run
 from bayesdrill.intake.events import Event, KeysReleased, TimeTold, Vouched
 
 

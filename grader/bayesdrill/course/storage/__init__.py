@@ -1,0 +1,1 @@
+"""A run on disk: its store, its log, its mailbox, and how an older format is opened."""
