@@ -1,6 +1,6 @@
 """A run stored by any release opens in this one, and loses no mark. Better marking may add some, under rule 2.
 
-Each folder of tests/runs/ has a simulated class on the whole bank: late work, two attempts, overrides and a program.
+Each format has a simulated class on the whole bank in tests/runs/, with late work, overrides and a program.
 None may ever be made again: a failure here calls for a migration.
 """
 
@@ -21,7 +21,7 @@ def rows_of(path):
     return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 
 
-@pytest.mark.parametrize("version", [1])
+@pytest.mark.parametrize("version", [1, 2])
 def test_a_kept_run_loses_no_mark_and_gains_only_with_consent(tmp_path, version):
     run = shutil.copytree(RUNS / f"format-{version}", tmp_path / "run")
     said = bayesdrill("grade", run, "--unconfined", code=None)

@@ -84,3 +84,14 @@ def test_no_zeroed_page_of_the_store_gives_a_traceback_or_another_grade(tmp_path
         refused += "Error:" in homework.command("grade", homework.run, code=None)
         assert homework.result() == "7.5"
     assert refused
+
+
+def test_a_seed_does_not_put_new_keys_under_the_handouts_of_an_earlier_release(tmp_path):
+    homework = Homework(tmp_path)
+    settings = 'title = "Homework"\n[[exercise]]\nid = "enumeration"\n'
+    (tmp_path / "old.toml").write_text(settings)
+    handout = tmp_path / "old" / "handouts" / "001" / "answers.txt"
+    handout.parent.mkdir(parents=True)
+    handout.write_text("run: 03d3062b\nstudent: 001\n")  # as 0.1.0 issued it with this seed
+    arguments = ["--roster", homework.roster, "-o", tmp_path / "old", "--seed", "7"]
+    assert "store is gone" in homework.command("generate", tmp_path / "old.toml", *arguments, code=1)

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 from bayesdrill.authoring.variant import FrozenVariant
@@ -24,8 +25,10 @@ _TRIES_FOR_OTHER_NUMBERS = 20
 
 def new_header(assignment: Assignment, seed: str | None) -> Header:
     secret = secrets.token_hex(_SECRET_BYTES) if seed is None else seed
+    # Another release may draw other numbers from the same seed, and its keys must not mark these handouts.
+    run_id = keyed_hash(secret, "run", assignment.identity.decode(), version("bayesdrill"))
     return Header(
-        id=keyed_hash(secret, "run", assignment.identity.decode())[:_RUN_ID_BYTES].hex(),
+        id=run_id[:_RUN_ID_BYTES].hex(),
         secret=secret,
         link_secret=secrets.token_hex(_SECRET_BYTES),
         assignment=assignment,
