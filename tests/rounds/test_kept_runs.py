@@ -21,8 +21,10 @@ def rows_of(path):
     return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 
 
-@pytest.mark.parametrize(("version", "part", "reason"), [(1, "1a", "Right method."), (2, "1b", "Simulated mark.")])
-def test_a_kept_run_loses_no_mark_and_gains_only_with_consent(tmp_path, version, part, reason):
+@pytest.mark.parametrize(
+    ("version", "overridden", "reason"), [(1, "1a", "Right method."), (2, "1b", "Simulated mark.")]
+)
+def test_a_kept_run_loses_no_mark_and_gains_only_with_consent(tmp_path, version, overridden, reason):
     run = shutil.copytree(RUNS / f"format-{version}", tmp_path / "run")
     said = bayesdrill("grade", run, "--unconfined", code=None)
     gainers = re.findall(r"(?m)^  (\S+)  .* -> ", said) if "grading stopped" in said else []
@@ -44,4 +46,4 @@ def test_a_kept_run_loses_no_mark_and_gains_only_with_consent(tmp_path, version,
             assert student in gainers or stored[student, "total"][0] != "graded"
             assert float(today[student, label][1]) > float(points)
             assert label != "total" or today[student, label][0] == verdict
-    assert reason in bayesdrill("explain", run, "002", part)
+    assert reason in bayesdrill("explain", run, "002", overridden)
