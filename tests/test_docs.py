@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -13,7 +14,7 @@ import pytest
 from bayesdrill.cli import main
 from bayesdrill.course.assignment_file import read_assignment
 from bayesdrill.course.term_file import Course
-from bayesdrill.render.catalogue import catalogue_markdown
+from bayesdrill.render.catalogue import catalogue, catalogue_markdown
 from guides import ROOT, commands_in, run_as_written, text_of
 from rounds import Round, bayesdrill
 
@@ -119,6 +120,17 @@ def test_links_to_sections_lead_to_headings(page):
 def test_the_readme_links_every_page():
     readme = text_of("README.md")
     assert [page.name for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_readme_counts_the_bank():
+    listings = catalogue()
+    kinds = Counter(listing.kind for listing in listings)
+    (true_false,) = [listing for listing in listings if listing.id == "true-false"]
+    (theme,) = [option for option in true_false.options if option.name == "theme"]
+    assert (
+        f"{kinds['calculation']} calculations, {len(theme.choices)} true/false themes, "
+        f"{kinds['open']} open questions and {kinds['program']} programs"
+    ) in text_of("README.md")
 
 
 def test_help_lists_every_command_in_one_group_with_a_whole_summary_on_one_line():

@@ -55,8 +55,8 @@ def catalogue_markdown() -> str:
         "# The bank",
         "",
         "`python -m bayesdrill.render.catalogue` writes this page from the bank. Options go in the exercise's",
-        "table of an [assignment](assignments.md). The keys of conceptual true/false statements and the model answers",
-        "of open questions are model-labelled; every other key is computed.",
+        "table of an [assignment](assignments.md). A language model wrote and checked the conceptual statements, their",
+        "keys and the open questions' model answers. [No lecturer has checked them](tried.md).",
     ]
     for topic, group in groupby(catalogue(), lambda listing: listing.topic):
         lines += ["", f"## {topic}", "", "| id | title | level | minutes | options |", "|---|---|---|---|---|"]
