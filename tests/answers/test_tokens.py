@@ -48,6 +48,9 @@ def test_a_file_of_the_first_release_is_checked_and_graded(round_, answers, lang
     assert [line[:6] for line in found] == [f"ok  {label}" for label in answers]
     assert found == findings(round_.filled("007", answers), tmp_path)
 
+    # A seed gives another run id in each release.
+    run_line = re.compile(r"(?m)^(?:run|lista): \w+")
+    filled = run_line.sub(run_line.search(round_.filled("007", {}))[0], filled)
     (round_.inbox / "007.txt").write_text(filled, encoding="utf-8")
     round_.grade()
     verdicts = {label: part["verdict"] for label, part in round_.parts("007").items()}
