@@ -121,8 +121,8 @@ class Notation:
         return rf"{self.plain(_exact(value) * 100)}\%"
 
     def money(self, value: Number) -> str:
-        amount = self.plain(value)
-        return f"R\\$\u00a0{amount}" if self.lang == "pt" else rf"\${amount}"
+        sign, amount = "−" if value < 0 else "", self.plain(abs(value))
+        return f"{sign}R\\$\u00a0{amount}" if self.lang == "pt" else rf"{sign}\${amount}"
 
     def listing(self, items: Iterable[Any], last: str | None = None) -> str:
         """Items in prose: "a, b and c"."""

@@ -26,6 +26,7 @@ from bayesdrill.intake.histories import Arrival, History, Mention
 from bayesdrill.intake.terms import Zones
 from bayesdrill.marking.diagnosis import diagnosis_title, explain_mistake
 from bayesdrill.render.markup import to_text
+from bayesdrill.render.results.feedback import mistaken_value
 from bayesdrill.render.results.review import Copies
 
 
@@ -139,7 +140,7 @@ def _part(variant: Variant, asked: Question, part: PartResult, *, in_full: bool)
     if mark.message:
         yield f"note:     {mark.message}"
     for name in mark.mistakes:
-        explanation = to_text(explain_mistake(variant, name, asked=asked))
+        explanation = to_text(explain_mistake(variant, name, mistaken_value(variant, asked, part), asked))
         yield f"mistake:  {diagnosis_title(variant, asked, name)}. {explanation}"
     if in_full:
         yield from filter(None, (to_text(mark.detail), to_text(variant.solution(asked))))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bayesdrill.answers import Verdict
 from bayesdrill.answers.rules import Rules
@@ -179,7 +179,7 @@ def _part_feedback(
         return feedback
     if result.override and not mark.waits:
         feedback.met = ", ".join(_tick(tick, variant.lang) for tick in result.override.ticks)
-    own_value = asked.kind.read(result.text, variant.lang).value if mark.mistakes and mark.follows else None
+    own_value = mistaken_value(variant, asked, result)
     feedback.mistakes = [
         (diagnosis_title(variant, asked, name), explain_mistake(variant, name, own_value, asked))
         for name in mark.mistakes
@@ -188,3 +188,9 @@ def _part_feedback(
     if asked.kind.marked_by == "key" and mark.verdict != Verdict.RIGHT:
         feedback.key = variant.written_key(asked)
     return feedback
+
+
+def mistaken_value(variant: Variant, asked: Question, result: PartResult) -> Any:
+    """The value that a mistake's words speak of, where it was made on the student's own earlier numbers."""
+    is_their_own = result.mark.mistakes and result.mark.follows
+    return asked.kind.read(result.text, variant.lang).value if is_their_own else None
