@@ -104,7 +104,7 @@ async function handIn() {
   const refuse = (why) => Object.assign(byId("refused"), { hidden: false, textContent: why });
   const sizes = [...form.elements.files.files].map((file) => file.size / MEGABYTE);
   const total = sizes.reduce((sum, size) => sum + size, 0);
-  if (total > sheet.largestRequest || sizes.some((size) => size > sheet.largestFile)) return refuse(sheet.tooLarge);
+  if (total > sheet.largestHandIn || sizes.some((size) => size > sheet.largestFile)) return refuse(sheet.tooLarge);
   byId("refused").hidden = true;
   clearTimeout(pause);
 

@@ -4,7 +4,7 @@ import pytest
 
 from bayesdrill.practice.drill import Coach, pool
 from bayesdrill.practice.progress import Progress
-from bayesdrill.web.app import DRILLS_KEPT, create_app
+from bayesdrill.web.practice import DRILLS_KEPT, create_app
 
 
 @pytest.fixture

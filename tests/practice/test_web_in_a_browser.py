@@ -10,7 +10,7 @@ from werkzeug.serving import make_server
 
 from bayesdrill.practice.drill import Coach, pool
 from bayesdrill.practice.progress import Progress
-from bayesdrill.web.app import create_app
+from bayesdrill.web.practice import create_app
 from browsing import barriers, controls, give, sticking_out
 
 pytestmark = pytest.mark.slow

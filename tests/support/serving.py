@@ -42,7 +42,8 @@ class Served(Round):
         super().__init__(*arguments, **options)
         self.told = []
         self.served = ServedRun(self.run)
-        self.served.write_links(URL)
+        self.served.note_serving(URL)
+        self.served.write_links()
         self.client = create_app(Access([self.served]), URL, self.told.append).test_client()
 
     def link(self, student):

@@ -321,6 +321,26 @@ class TestAccess:
         runs[1].revoke("007")
         assert runs[1].token_of("007") not in client.get(link).text
 
+    def test_revoking_a_link_revokes_those_that_it_led_to(self, tmp_path):
+        rounds = first, _, strangers, moved = [Round(tmp_path / name, seed=name) for name in "abcd"]
+        strangers.roster.write_text("id,name\n007,Somebody Else\n", encoding="utf-8")
+        strangers.generate()
+        runs = [ServedRun(each.run) for each in rounds]
+        for served in runs:
+            served.note_serving(URL, runs=runs)
+        links, client = [served.link_of("007") for served in runs[:3]], create_app(Access(runs[:3]), URL, print)
+        runs[3].close()
+        moved.run.rename(tmp_path / "elsewhere")
+        said = bayesdrill("serve", first.run, "--revoke", "007")
+        assert [client.test_client().get(link).status_code for link in links] == [404, 404, 200]
+        assert runs[1].link_of("007") in said and f"{moved.run.resolve()} was served too" in said
+
+    def test_a_hand_in_of_some_parts_leaves_the_others_in_the_draft(self, tmp_path):
+        round = Served(tmp_path)
+        round.post("007", "draft", {"1a": "0.1", "1b": "0.2"})
+        round.send("007", {"1a": "0.3"})
+        assert round.post("007", "draft").json["answers"] == {"1a": "0.3", "1b": "0.2"}
+
     def test_a_student_who_is_added_meanwhile_gets_a_link(self, tmp_path):
         round = Served(tmp_path)
         round.enrol(["007", "009"])
@@ -360,6 +380,11 @@ class TestAccess:
         assert [reply.status_code for reply in replies] == [303] * 26 + [429]
         assert "30 a minute" in replies[-1].text
         assert round.post("008", "hand-in", {"1a": "1"}, at=now).status_code == 303
+
+    def test_a_hand_in_may_be_as_large_as_the_page_says(self, tmp_path):
+        round, photos = Served(tmp_path), [("1.jpg", bytes(25 << 20)), ("2.jpg", bytes(25 << 20))]
+        assert "over the limit of 50 MB" in round.post("007", "hand-in", files=[*photos, ("3.jpg", b"x")]).text
+        assert round.post("007", "hand-in", {"1a": "1" * 200_000}, files=photos).status_code == 303
 
     @pytest.mark.parametrize("options", [("--host", "192.0.2.1"), ("--url", "http://homework.example.edu")])
     def test_off_loopback_it_insists_on_https(self, tmp_path, options):

@@ -113,7 +113,7 @@ def test_a_launch_in_a_frame_works_whatever_the_browser_blocks(tmp_path, browser
         lms.opened = {"role": "Instructor"}
         page.goto(f"{lms.url}/course")
         frame = page.frame_locator("iframe")
-        frame.locator("[name=code]").fill(round.served.secret("code"))
+        frame.locator("[name=code]").fill(round.served.desk_secret("code"))
         with page.expect_response("**/desk/**"):
             frame.get_by_text("Add it").click()
 

@@ -13,7 +13,7 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.rounds.sitting import Sitting
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.app import create_app
-from bayesdrill.web.classroom.instructor import mount_desks
+from bayesdrill.web.classroom.instructor import desk_address, mount_desks
 from bayesdrill.web.classroom.listening import ARRIVAL
 from bayesdrill.web.lti.courier import Courier
 from bayesdrill.web.lti.logins import SECONDS_BETWEEN_FETCHES
@@ -71,7 +71,7 @@ class Course(Served):
         return self.client.post("/lti/choose", data={"ticket": field(page, "ticket"), **chosen})
 
     def set_up(self):
-        assert self.choose(self.launch(**TEACHER), code=self.served.secret("code")).status_code == 303
+        assert self.choose(self.launch(**TEACHER), code=self.served.desk_secret("code")).status_code == 303
         return self
 
     def enter(self, **said):
@@ -124,7 +124,7 @@ def test_deep_linking_offers_a_run_only_to_a_course_that_has_its_code(tmp_path, 
     assert "Homework 1" not in page.text
     assert course.choose(page, code="guess").status_code == 400
     assert course.choose(page, run=course.served.secret("run")).status_code == 400
-    token = field(course.choose(page, code=f" {course.served.secret('code')} "), "JWT")
+    token = field(course.choose(page, code=f" {course.served.desk_secret('code')} "), "JWT")
     (item,) = lms.settings.validate_deeplinking_resp({"JWT": token})
     assert (item["title"], item["lineItem"]["scoreMaximum"]) == ("Homework 1", 10)
     assert course.launch(run=item["custom"]["run"]).status_code == 303
@@ -208,6 +208,18 @@ def test_a_student_is_known_by_their_id_and_anyone_else_gets_a_sheet_of_their_ow
     assert "lms-" in course.client.get(course.enter(**known_as("../x"))).text
 
 
+@pytest.mark.parametrize(("address", "owner"), [("ana@example.edu", {"ana": "007"}), ("ana@example.org", {})])
+def test_coming_first_with_a_classmates_id_wins_nothing(course, address, owner):
+    course.roster.write_text("id,name,email\n007,Ana,ana@example.edu\n008,Bia,\n", encoding="utf-8")
+    course.generate()
+    course.lms.people = [
+        {"user_id": "claimant", "roles": ["Learner"], "lis_person_sourcedid": "007", "email": "c@example.edu"},
+        {"user_id": "ana", "roles": ["Learner"], "lis_person_sourcedid": "007", "email": address},
+    ]
+    homes = {user: course.enter(**known_as("007") | {"user": user}) for user in ("claimant", "ana")}
+    assert {user: "007" for user, home in homes.items() if "· 007" in course.client.get(home).text} == owner
+
+
 def test_the_roster_comes_from_the_lms(course):
     course.lms.people = [
         {"user_id": "u1", "roles": ["Learner"], "lis_person_sourcedid": "007"},
@@ -254,6 +266,24 @@ def test_the_gradebook_gives_no_tries_before_the_deadline(tmp_path, lms):
     course = Course(tmp_path, lms, settings=due(days=1)).set_up()
     hand_in(course, course.enter(**known_as("007")), course.answers("007"))
     assert course.deliver() == {"u007": ("PendingManual", None)}
+
+
+def test_revoking_the_desk_ends_every_way_to_it_and_no_students_page(course):
+    course.served.note_serving(URL, registration=f"{URL}lti/register/word")
+    home, code = course.enter(**known_as("007")), course.served.desk_secret("code")
+    desks = [desk_address(course.served), course.launch(**TEACHER).location]
+    assert [course.client.get(desk).status_code for desk in desks] == [200, 200]
+
+    assert "give the new code" in bayesdrill("serve", course.run, "--revoke-desk")
+    assert [course.client.get(desk).status_code for desk in desks] == [404, 404]
+    assert course.choose(course.launch(**TEACHER), code=code).status_code == 400
+    assert course.client.get(home).status_code == course.get("008").status_code == 200
+
+    written = (course.run / "results" / "instructor.txt").read_text(encoding="utf-8")
+    desk, _, code = (line.partition(": ")[2] for line in written.splitlines())
+    assert course.client.get(desk).status_code == 200
+    assert course.choose(course.launch(**TEACHER), code=code).status_code == 303
+    assert "Student 007" in course.client.get(course.launch(**known_as("007")).location).text
 
 
 def test_a_pass_is_one_students_and_ends_with_a_revocation(course):

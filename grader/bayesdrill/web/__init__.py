@@ -1,1 +1,1 @@
-"""Practice in the browser, served to this machine alone."""
+"""The doors that open in a browser: practice, the instructor's desk, the class server and `show --watch`."""

@@ -1,42 +1,38 @@
 """`show --watch`: a page on this machine that follows an exercise while it is edited."""
 
-import logging
 import secrets
 import subprocess
 import sys
-import webbrowser
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
 
-import click
 from flask import Flask, Response
-from waitress.server import create_server
 
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.basics.errors import UserError
 from bayesdrill.render.pages import asset
+from bayesdrill.web.loopback import loopback_app, serve_on_loopback
 
 _MOST_SECONDS = 60
+_LARGEST_REQUEST = 1024  # it takes no form
 
 
 def watch(entry: Entry, arguments: Sequence[str], *, open_browser: bool) -> None:
     """Serve until Ctrl+C. `arguments` are those of `show`."""
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     token = secrets.token_urlsafe(16)  # the page may hold keys, and others may use this machine
-    server = create_server(create_app(entry, arguments, token), host="127.0.0.1", port=0)
-    url = f"http://127.0.0.1:{server.effective_port}/{token}/"  # type: ignore[union-attr]
-    click.echo(f"Watching {entry.path} at {url} (Ctrl+C stops).")
-    if open_browser:
-        Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    server.run()
+    serve_on_loopback(
+        create_app(entry, arguments, token),
+        home=f"/{token}/",
+        largest_request=_LARGEST_REQUEST,
+        announcement=lambda url: f"Watching {entry.path} at {url} (Ctrl+C stops).",
+        open_browser=open_browser,
+    )
 
 
 def create_app(entry: Entry, arguments: Sequence[str], token: str) -> Flask:
-    app = Flask(__name__, static_folder=None)
-    app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"])
+    app = loopback_app()
     app.get(f"/{token}/", endpoint="frame")(lambda: asset("watch.html"))
     app.get(f"/{token}/version", endpoint="version")(lambda: _version(entry))
     app.get(f"/{token}/page", endpoint="page")(lambda: _page(arguments))

@@ -29,7 +29,7 @@ def command(choice: str | None, lang: Lang, web: bool, port: int, no_browser: bo
     if progress_only:
         say(progress_markdown(coach.progress, lang))
     elif web:
-        from bayesdrill.web.server import serve
+        from bayesdrill.web.practice import serve
 
         serve(coach, port, open_browser=not no_browser)
     else:

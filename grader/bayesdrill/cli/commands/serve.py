@@ -16,6 +16,9 @@ import click
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run students' programs on this Dask cluster.")
 @click.option("--revoke", "student", metavar="STUDENT", help="Replace this student's links, and do not serve.")
+@click.option(
+    "--revoke-desk", is_flag=True, help="Replace the desk's address and the code for an LMS, and do not serve."
+)
 def command(
     given: tuple[Path, ...],
     port: int,
@@ -24,6 +27,7 @@ def command(
     lti: Path | None,
     scheduler: str | None,
     student: str | None,
+    revoke_desk: bool,
 ) -> None:
     """Let the class answer and hand in online.
 
@@ -33,10 +37,12 @@ def command(
     \b
     bayesdrill serve hw1 hw2 --url https://homework.example.edu
     """
-    from bayesdrill.web.classroom.serving import ServeOptions, revoke, serve
+    from bayesdrill.web.classroom import revoking
+    from bayesdrill.web.classroom.serving import ServeOptions, serve
 
-    if student:
-        links = revoke(given, student)
-        click.echo("\n".join([f"The old links of {student} no longer work. Send them the new:", *links]))
-    else:
+    if student is not None:
+        click.echo(revoking.revoke_links(given, student))
+    if revoke_desk:
+        click.echo(revoking.revoke_desks(given))
+    if student is None and not revoke_desk:
         serve(given, ServeOptions(host=host, port=port, url=url, scheduler=scheduler, lti=lti), click.echo)

@@ -50,6 +50,14 @@ class Revoked(Struct, frozen=True, kw_only=True):
     at: datetime
 
 
+class Serving(Struct, frozen=True, kw_only=True):
+    """How a run was last served."""
+
+    url: str = ""
+    registration: str = ""  # the address at which an LMS registers, where the server is an LTI tool
+    companions: frozenset[str] = frozenset()  # the folders of all the runs that were ever served with it
+
+
 class Mailbox:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
@@ -58,8 +66,8 @@ class Mailbox:
         self.receipts: Records[list[str]] = Records(connection, "receipts", list[str])  # each student's codes
         self.drafts: Records[Draft] = Records(connection, "drafts", Draft)  # by `sheet_name`
         self.tries: Records[dict[int, Tried]] = Records(connection, "tries", dict[int, Tried])  # by `sheet_name`
-        self.revoked: Records[Revoked] = Records(connection, "revoked", Revoked)  # by student
-        self.address: Records[str] = Records(connection, "address", str)  # the server's, under "url"
+        self.revoked: Records[Revoked] = Records(connection, "revoked", Revoked)  # by student, and "" for the desk
+        self.serving: Records[Serving] = Records(connection, "address", Serving)  # under "run"
 
         # Of the LMSs from which the run is launched.
         self.courses: Records[str] = Records(connection, "courses", str)  # the title of each that may, by its key

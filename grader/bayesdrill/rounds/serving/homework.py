@@ -25,6 +25,7 @@ from bayesdrill.rounds.results import feedback_job
 from bayesdrill.rounds.serving.served import ServedRun
 
 MOST_FILES = 50
+LARGEST_HAND_IN = 50 * MEGABYTE  # of new files
 MOST_HAND_INS = 500
 MOST_STORED = 200 * MEGABYTE  # for one student
 MOST_TYPED = 200_000  # characters in all the boxes, so that their answer file is never too large to be read
@@ -35,6 +36,9 @@ _NOTHING = Phrase("There was no answer and no file to hand in.", "Não havia res
 _TOO_MANY = Phrase("A hand-in may have up to {most} files.", "Uma entrega pode ter até {most} arquivos.")
 _TOO_OFTEN = Phrase("An assignment takes up to {most} hand-ins.", "Uma tarefa aceita até {most} entregas.")
 _TOO_LARGE = Phrase("{name} is over the limit of {most} MB.", "{name} passa do limite de {most} MB.")
+_TOO_MUCH = Phrase(
+    "These files together are over the limit of {most} MB.", "Juntos, estes arquivos passam do limite de {most} MB."
+)
 _TOO_LONG = Phrase(
     "Your answers are over the limit of {most} characters.", "Suas respostas passam do limite de {most} caracteres."
 )
@@ -144,6 +148,8 @@ class Homework:
         answers = self._checked(typed)
         contents = {sha256(content).hexdigest(): content for _, content in files}
         new = _uploads(files)
+        if sum(upload.size for upload in new.values()) > LARGEST_HAND_IN:
+            raise OverALimit(_TOO_MUCH(self.lang, most=LARGEST_HAND_IN // MEGABYTE))
         with self.served.mailbox() as mailbox, mailbox.writing(through_a_power_cut=False):
             earlier = mailbox.hand_ins_of(self.student.id)
             stored = [upload for posted in earlier for upload in posted.uploads]
@@ -166,9 +172,10 @@ class Homework:
             mailbox.uploads.update(contents)
             mailbox.post[posted.code] = posted
             mailbox.receipts[self.student.id] = [each.code for each in (*earlier, posted)]
-            if typed:
-                draft = Draft(student=self.student.id, edition=edition, answers=answers, at=self.now)
-                mailbox.drafts[sheet_name(self.student.id, edition)] = draft
+            if typed:  # a script may send only some parts, and the draft keeps the others
+                name = sheet_name(self.student.id, edition)
+                before = mailbox.drafts.get(name) or Draft(student=self.student.id, edition=edition)
+                mailbox.drafts[name] = replace(before, answers=_filled(before.answers | typed), at=self.now)
         flush_mailbox(self.served.private)
         return posted
 
@@ -221,7 +228,7 @@ class Homework:
     def _checked(self, typed: Mapping[str, str]) -> dict[str, str]:
         if sum(map(len, typed.values())) > MOST_TYPED:
             raise OverALimit(_TOO_LONG(self.lang, most=MOST_TYPED))
-        return {label: text for label, text in typed.items() if text}
+        return _filled(typed)
 
     def _require_room(self, uploads: Collection[Upload], stored: Collection[Upload]) -> None:
         if len(uploads) > MOST_FILES:
@@ -232,6 +239,10 @@ class Homework:
         sizes = {upload.sha256: upload.size for upload in (*stored, *uploads)}
         if sum(sizes.values()) > MOST_STORED:
             raise OverALimit(_FULL(self.lang, most=MOST_STORED // MEGABYTE))
+
+
+def _filled(typed: Mapping[str, str]) -> dict[str, str]:
+    return {label: text for label, text in typed.items() if text}
 
 
 def _uploads(files: list[tuple[str, bytes]]) -> dict[str, Upload]:

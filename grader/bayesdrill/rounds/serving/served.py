@@ -1,6 +1,6 @@
 """A run as the server's threads share it: read without its lock, and written only in its mailbox."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,7 +12,7 @@ from bayesdrill.course.results import Grade
 from bayesdrill.course.sheet import keyed_hash
 from bayesdrill.course.storage import store
 from bayesdrill.course.storage.fingerprints import fingerprint
-from bayesdrill.course.storage.mailbox import Mailbox, Revoked
+from bayesdrill.course.storage.mailbox import Mailbox, Revoked, Serving
 from bayesdrill.course.storage.opening import open_run
 from bayesdrill.course.storage.outlooks import Outlook
 from bayesdrill.course.storage.run import Run, database_of
@@ -22,6 +22,7 @@ from bayesdrill.rounds.releasing import save
 from bayesdrill.rounds.serving.clerk import bears_on_classmates, state_of
 
 _KEY_BYTES = 16
+_THE_DESK = ""  # among the students whose links were revoked
 
 
 class Chores(NamedTuple):
@@ -81,6 +82,10 @@ class ServedRun:
         """A word that only whoever holds the run can know."""
         return keyed_hash(self._run.header.link_secret, "server", purpose)[:_KEY_BYTES].hex()
 
+    def desk_secret(self, purpose: str) -> str:
+        """One that leads to the desk, and so lasts until the desk's address is revoked."""
+        return self.secret(f"{purpose} {self.times_revoked(_THE_DESK)}")
+
     def times_revoked(self, student: str) -> int:
         with self.mailbox() as mailbox:
             revoked = mailbox.revoked.get(student)
@@ -103,19 +108,33 @@ class ServedRun:
         with self.mailbox() as mailbox, mailbox.writing():
             mailbox.revoked[student] = Revoked(times=self.times_revoked(student) + 1, at=datetime.now(UTC))
 
-    @property
-    def url(self) -> str:
-        """At which it was last served."""
-        with self.mailbox() as mailbox:
-            return mailbox.address.get("url") or ""
-
-    def write_links(self, url: str) -> Path:
+    def revoke_the_desk(self) -> list[str]:
+        """Gives the titles of the LMSs' courses that are let go, since a stranger with the code may have added one."""
         with self.mailbox() as mailbox, mailbox.writing():
-            mailbox.address["url"] = url
+            courses = dict(mailbox.courses.items())
+            mailbox.courses.remove(courses)
+        self.revoke(_THE_DESK)
+        return list(courses.values())
+
+    @property
+    def serving(self) -> Serving:
+        with self.mailbox() as mailbox:
+            return mailbox.serving.get("run") or Serving()
+
+    def note_serving(self, url: str, registration: str = "", runs: Iterable["ServedRun"] = ()) -> None:
+        """`runs` are all that the server has."""
+        companions = self.serving.companions | {str(it.folder.resolve()) for it in runs if it is not self}
+        with self.mailbox() as mailbox, mailbox.writing():
+            mailbox.serving["run"] = Serving(url=url, registration=registration, companions=companions)
+
+    def link_of(self, student: str) -> str:
+        return f"{self.serving.url}{self.token_of(student)}/"
+
+    def write_links(self) -> Path:
         with self.run() as run:
             students = list(run.students.values())
         self._links_written = len(students)
-        links = site.links_csv(self._run.header, students, url, self._revocations_by_student())
+        links = site.links_csv(self._run.header, students, self.serving.url, self._revocations_by_student())
         return save(self._run, Export(name="links.csv", content=links))
 
     def update_links(self) -> None:
@@ -123,7 +142,7 @@ class ServedRun:
         with self.run() as run:
             has_newcomers = len(run.students) != self._links_written
         if has_newcomers:
-            self.write_links(self.url)
+            self.write_links()
 
     def outlook(self, student: str) -> Outlook | None:
         """None unless the clerk has seen all that bears on it."""

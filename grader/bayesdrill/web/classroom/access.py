@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from hmac import compare_digest
+from typing import Literal
 
 from itsdangerous import BadData, URLSafeTimedSerializer
 from werkzeug.exceptions import NotFound
@@ -13,6 +14,8 @@ from bayesdrill.intake.students import Student
 from bayesdrill.rounds.serving.served import ServedRun
 from bayesdrill.web.classroom.listening import arrival
 from bayesdrill.web.classroom.refusals import PASS_EXPIRED, Refusal
+
+Role = Literal["student", "instructor"]
 
 PASS_LASTS = timedelta(hours=12)
 
@@ -55,28 +58,32 @@ class Access:
                 namesake = run.students.get(student.id)
             # Whoever had a link that was revoked may have this one too, and must not find the new one by it.
             is_newer = served.times_revoked(student.id) > visitor.served.times_revoked(student.id)
-            if served is not visitor.served and namesake and self._are_the_same(student, namesake) and not is_newer:
+            if served is visitor.served or namesake is None or is_newer:
+                continue
+            if are_the_same(student, namesake, if_unknown=self._are_one_course):
                 others.append(served)
         return others
 
-    def _are_the_same(self, one: Student, other: Student) -> bool:
-        if one.email and other.email:
-            return one.email.casefold() == other.email.casefold()
-        if one.name and other.name:
-            return fold(one.name) == fold(other.name)
-        return self._are_one_course
+
+def are_the_same(one: Student, other: Student, *, if_unknown: bool) -> bool:
+    """Of two students who have the same id in different runs."""
+    if one.email and other.email:
+        return one.email.casefold() == other.email.casefold()
+    if one.name and other.name:
+        return fold(one.name) == fold(other.name)
+    return if_unknown
 
 
 def require_an_instructor(served: ServedRun, token: str) -> None:
-    if not compare_digest(token.encode(), served.secret("desk").encode()):
+    if not compare_digest(token.encode(), served.desk_secret("desk").encode()):
         _read_pass([served], token, "instructor")
 
 
-def new_pass(served: ServedRun, role: str, account: str) -> str:
+def new_pass(served: ServedRun, role: Role, account: str) -> str:
     return _signer(served, role).dumps(account)
 
 
-def _read_pass(runs: Sequence[ServedRun], token: str, role: str) -> tuple[ServedRun, str, datetime]:
+def _read_pass(runs: Sequence[ServedRun], token: str, role: Role) -> tuple[ServedRun, str, datetime]:
     """The run that gave it, to which account, and when."""
     for served in runs:
         try:
@@ -90,5 +97,6 @@ def _read_pass(runs: Sequence[ServedRun], token: str, role: str) -> tuple[Served
     raise NotFound
 
 
-def _signer(served: ServedRun, role: str) -> URLSafeTimedSerializer:
-    return URLSafeTimedSerializer(served.secret("passes"), salt=role)
+def _signer(served: ServedRun, role: Role) -> URLSafeTimedSerializer:
+    secret = served.desk_secret("passes") if role == "instructor" else served.secret("passes")
+    return URLSafeTimedSerializer(secret, salt=role)

@@ -13,7 +13,7 @@ from bayesdrill.basics.files import MEGABYTE
 from bayesdrill.basics.language import LANGUAGES, Lang
 from bayesdrill.render.pages import render_page
 from bayesdrill.rounds.serving.background import Tell
-from bayesdrill.rounds.serving.homework import Declined, OverALimit
+from bayesdrill.rounds.serving.homework import LARGEST_HAND_IN, Declined, OverALimit
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.limits import LARGEST_REQUEST
 from bayesdrill.web.classroom.refusals import BY_STATUS, NOT_STORED, Refusal
@@ -102,5 +102,5 @@ def _as_refusal(error: Exception) -> Refusal:
             return Refusal(507, NOT_STORED(lang), lang)
         case HTTPException(code=int(code)):
             phrase = BY_STATUS.get(code, BY_STATUS[400])
-            return Refusal(code, phrase(lang, megabytes=LARGEST_REQUEST // MEGABYTE), lang)
+            return Refusal(code, phrase(lang, megabytes=LARGEST_HAND_IN // MEGABYTE), lang)
     return Refusal(500, BY_STATUS[500](lang), lang)

@@ -1,10 +1,13 @@
 """Each run's desk, behind the guard that lets only its instructors in."""
 
 from functools import partial
+from pathlib import Path
 from threading import Semaphore
 
 from flask import Flask, abort, g, request
 
+from bayesdrill.exports.outgoing import Export
+from bayesdrill.rounds.releasing import save
 from bayesdrill.rounds.serving.served import ServedRun
 from bayesdrill.rounds.sitting import Sitting
 from bayesdrill.web.classroom.access import require_an_instructor
@@ -22,9 +25,19 @@ def mount_desks(app: Flask, sittings: dict[ServedRun, Sitting]) -> None:
         app.register_blueprint(desk, url_prefix=f"/{_desk_of(served)}/<token>", name=_desk_of(served))
 
 
-def desk_address(served: ServedRun, token: str) -> str:
-    """From the server's own."""
-    return f"{_desk_of(served)}/{token}/"
+def desk_address(served: ServedRun, token: str = "") -> str:
+    """With a pass as its `token`, or else the lasting one."""
+    return f"{served.serving.url}{_desk_of(served)}/{token or served.desk_secret('desk')}/"
+
+
+def write_for_the_instructor(served: ServedRun) -> Path:
+    """In a file, since what a service prints ends up in a log."""
+    lines = [f"Your desk: {desk_address(served)}"]
+    if registration := served.serving.registration:
+        lines.append(f"To register with an LMS: {registration}")
+        lines.append(f"This assignment's code: {served.desk_secret('code')}")
+    with served.run() as run:
+        return save(run, Export(name="instructor.txt", content="\n".join([*lines, ""]).encode()))
 
 
 def _desk_of(served: ServedRun) -> str:

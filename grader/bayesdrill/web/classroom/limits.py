@@ -7,9 +7,10 @@ from threading import Lock
 
 from bayesdrill.basics.files import MEGABYTE
 from bayesdrill.basics.language import Lang
+from bayesdrill.rounds.serving.homework import LARGEST_HAND_IN
 from bayesdrill.web.classroom.refusals import BY_STATUS, Refusal
 
-LARGEST_REQUEST = 50 * MEGABYTE
+LARGEST_REQUEST = LARGEST_HAND_IN + 2 * MEGABYTE  # with room for what is typed
 REQUESTS_A_MINUTE = 600
 HAND_INS_A_MINUTE = 30
 THREADS = 12

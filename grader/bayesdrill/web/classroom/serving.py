@@ -8,21 +8,19 @@ from datetime import UTC, datetime
 from pathlib import Path
 from threading import Event, Thread
 
-from bayesdrill.basics.errors import UserError, suggest
+from bayesdrill.basics.errors import UserError
 from bayesdrill.course.grades.programs import Sandboxing
 from bayesdrill.course.storage.mailbox import mailbox_in
 from bayesdrill.course.storage.opening import faults_explained
 from bayesdrill.course.term_file import read_course
-from bayesdrill.exports.outgoing import Export
 from bayesdrill.render.sheets.sheet import sheet_page
-from bayesdrill.rounds.releasing import save
 from bayesdrill.rounds.serving.background import Clerk, Tell
 from bayesdrill.rounds.serving.homework import Homework
 from bayesdrill.rounds.serving.served import ServedRun
 from bayesdrill.rounds.sitting import Sitting
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.app import create_app
-from bayesdrill.web.classroom.instructor import desk_address, mount_desks
+from bayesdrill.web.classroom.instructor import desk_address, mount_desks, write_for_the_instructor
 from bayesdrill.web.classroom.listening import bind, listen
 
 # A thread gives up the interpreter at each call to SQLite. At Python's own 5 ms, getting it back takes long.
@@ -41,7 +39,7 @@ class ServeOptions:
 def serve(given: Sequence[Path], options: ServeOptions, tell: Tell, *, show: Mapping[str, str] = {}) -> None:
     """Until Ctrl+C. For a simulated class, `show` has a word on each student whose link is to be told."""
     bound, url = bind(options.host, options.port, options.url)
-    runs, stopping = _served(given), Event()
+    runs, stopping = served_runs(given), Event()
     workers = [Clerk(runs, options.scheduler, tell).work]
     lti, registration = None, ""
     if options.lti:
@@ -55,13 +53,13 @@ def serve(given: Sequence[Path], options: ServeOptions, tell: Tell, *, show: Map
         lti, registration = lti_pages(tool, runs, courier, tell), f"{url}lti/register/{tool.registration_word}"
     for served in runs:
         with faults_explained(mailbox_in(served.private)):
-            links = served.write_links(url)
-        tell(f"{served.assignment.title}\n  each student's own link: {links}")
-        tell(f"  for you alone:           {_write_for_the_instructor(served, url, registration)}")
+            served.note_serving(url, registration, runs)
+        tell(f"{served.assignment.title}\n  each student's own link: {served.write_links()}")
+        tell(f"  for you alone:           {write_for_the_instructor(served)}")
         for student, word in show.items():
-            tell(f"  student {student}, {word}: {url}{served.token_of(student)}/")
+            tell(f"  student {student}, {word}: {served.link_of(student)}")
         if show:
-            tell(f"  your desk: {url}{desk_address(served, served.secret('desk'))}")
+            tell(f"  your desk: {desk_address(served)}")
 
     access = Access(runs, are_one_course=len(given) == 1)
     app = create_app(access, url, tell, open_to_other_sites=lti)
@@ -83,23 +81,6 @@ def serve(given: Sequence[Path], options: ServeOptions, tell: Tell, *, show: Map
             sitting.close()
 
 
-def revoke(given: Sequence[Path], student: str) -> list[str]:
-    """Give a student new links in place of their old ones, also while the server runs. Returns them."""
-    links, everyone = [], set()
-    for served in _served(given):
-        with served.run() as run:
-            students = set(run.students)
-        everyone |= students
-        if student in students:
-            served.revoke(student)
-            served.write_links(served.url)
-            links.append(f"{served.assignment.title}: {served.url}{served.token_of(student)}/")
-        served.close()
-    if not links:
-        raise UserError(f"no student has the id {student!r}.{suggest(student, everyone)}")
-    return links
-
-
 def _warm_up(served: ServedRun) -> None:
     """Loading the exercises takes a second, for which no student should wait."""
     with served.run() as run:
@@ -108,16 +89,7 @@ def _warm_up(served: ServedRun) -> None:
     sheet_page(sheet, answer_file="")
 
 
-def _write_for_the_instructor(served: ServedRun, url: str, registration: str) -> Path:
-    """In a file, since what a service prints ends up in a log."""
-    lines = [f"Your desk: {url}{desk_address(served, served.secret('desk'))}"]
-    if registration:
-        lines += [f"To register with an LMS: {registration}", f"This assignment's code: {served.secret('code')}"]
-    with served.run() as run:
-        return save(run, Export(name="instructor.txt", content="\n".join([*lines, ""]).encode()))
-
-
-def _served(given: Sequence[Path]) -> list[ServedRun]:
+def served_runs(given: Sequence[Path]) -> list[ServedRun]:
     """A file among them is a course's, and stands for its runs."""
     folders = []
     for path in given:

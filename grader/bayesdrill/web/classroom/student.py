@@ -14,9 +14,9 @@ from bayesdrill.render.pages import render_page
 from bayesdrill.render.results.feedback import VERDICTS
 from bayesdrill.render.sheets.notes import course_time, deadline_note, marking_notes, typing_notes
 from bayesdrill.rounds.serving import tries
-from bayesdrill.rounds.serving.homework import Declined, Homework
+from bayesdrill.rounds.serving.homework import LARGEST_HAND_IN, Declined, Homework
 from bayesdrill.web.classroom.access import Access
-from bayesdrill.web.classroom.limits import HAND_INS_A_MINUTE, LARGEST_REQUEST, REQUESTS_A_MINUTE, Rate
+from bayesdrill.web.classroom.limits import HAND_INS_A_MINUTE, REQUESTS_A_MINUTE, Rate
 from bayesdrill.web.classroom.listening import arrival
 from bayesdrill.web.classroom.refusals import NOT_OPEN, Refusal
 
@@ -82,7 +82,7 @@ class _Pages:
             notice=notice,
             tried={problem.number: so_far.get(problem.number, Tried()) for problem in sheet.problems},
             largest_file=LARGEST_FILE // MEGABYTE,
-            largest_request=LARGEST_REQUEST // MEGABYTE,
+            largest_hand_in=LARGEST_HAND_IN // MEGABYTE,
         )
 
     def handout(self, name: str) -> Response:

@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Event
 
@@ -17,7 +18,7 @@ from bayesdrill.course.storage.outlooks import Round
 from bayesdrill.platforms.lti import Placement, Score
 from bayesdrill.rounds.serving.background import Tell
 from bayesdrill.rounds.serving.served import ServedRun
-from bayesdrill.web.lti.launches import account_of, note_members
+from bayesdrill.web.lti.launches import Launch, account_of, note_members
 from bayesdrill.web.lti.services import Services
 from bayesdrill.web.lti.tool import Platform, Tool
 
@@ -62,6 +63,17 @@ class Courier:
 
     def fetch_roster(self, served: ServedRun, place: str) -> None:
         self._errands[served].rosters.add(place)
+        self.look_again(served)
+
+    def meet_the_class(self, served: ServedRun, launch: Launch) -> None:
+        """Fetch the roster before a stranger is noted, so that coming first with a classmate's id wins nothing."""
+        with served.mailbox() as mailbox:
+            if launch.account in mailbox.members or not launch.placement.roster:
+                return
+        with suppress(*_FAILURES):  # an LMS that gives no roster keeps no student out
+            platform = self._tool.platforms()[launch.placement.platform]
+            services = Services(self._tool.registration_with(platform))
+            _fetch_roster(served, services, platform, launch.place, launch.placement)
         self.look_again(served)
 
     def look_again(self, served: ServedRun) -> None:

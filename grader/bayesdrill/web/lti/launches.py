@@ -91,7 +91,7 @@ def run_of(launch: Launch, runs: Sequence[ServedRun]) -> ServedRun | None:
 def join(launch: Launch, code: str, runs: Sequence[ServedRun]) -> ServedRun | None:
     """Let the launch's course use the run that has this code."""
     for served in runs:
-        if compare_digest(code.strip().lower().encode(), served.secret("code").encode()):
+        if compare_digest(code.strip().lower().encode(), served.desk_secret("code").encode()):
             with served.mailbox() as mailbox, mailbox.writing():
                 mailbox.courses[launch.placement.course] = launch.course_title
             return served

@@ -169,7 +169,8 @@ class _Pages:
         if is_new_place or launch.role == "instructor":
             self._courier.fetch_roster(served, launch.place)
         if launch.role == "instructor":
-            return redirect(self._tool.url + desk_address(served, new_pass(served, "instructor", launch.account)), 303)
+            return redirect(desk_address(served, new_pass(served, "instructor", launch.account)), 303)
+        self._courier.meet_the_class(served, launch)
         if launches.note_members(served, launch.place, [(launch.account, launch.member)]):
             self._courier.look_again(served)
         return redirect(f"{self._tool.url}{new_pass(served, 'student', launch.account)}/", 303)

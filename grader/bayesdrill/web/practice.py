@@ -12,11 +12,12 @@ from bayesdrill.authoring.bank import Entry, built_in
 from bayesdrill.authoring.topics import topics
 from bayesdrill.authoring.variant import Question
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.language import LANGUAGES, Lang
+from bayesdrill.basics.language import LANGUAGES, Lang, Phrase
 from bayesdrill.practice.drill import Coach, Drill, pool
 from bayesdrill.render import practice
 from bayesdrill.render.pages import asset, render_page
 from bayesdrill.render.results.feedback import shown_verdict
+from bayesdrill.web.loopback import loopback_app, serve_on_loopback
 
 LARGEST_REQUEST = 256 * 1024
 DRILLS_KEPT = 200  # for the back button and for several tabs
@@ -26,14 +27,29 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+_OPEN = Phrase("Practise at {url} (Ctrl+C stops).", "Pratique em {url} (Ctrl+C encerra).")
+_IN_AN_EDITOR = Phrase(
+    "programs are practised in an editor: leave out --web to get the starter file",
+    "programas são praticados em um editor: omita --web para receber o arquivo inicial",
+)
+
+
+def serve(coach: Coach, port: int, *, open_browser: bool) -> None:
+    serve_on_loopback(
+        create_app(coach),
+        port=port,
+        threads=1,  # so that requests never meet in a variant's state
+        largest_request=LARGEST_REQUEST,
+        announcement=lambda url: _OPEN(coach.lang, url=url),
+        open_browser=open_browser,
+    )
 
 
 def create_app(coach: Coach) -> Flask:
     if coach.entries[0].exercise.kind == "program":
-        raise UserError("programs are practised in an editor: leave out --web to get the starter file")
-    app = Flask(__name__, static_folder=None)
-    # The names guard against a stranger's domain that is made to point at this machine.
-    app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=LARGEST_REQUEST)
+        raise UserError(_IN_AN_EDITOR(coach.lang))
+    app = loopback_app()
+    app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST)
     app.before_request(_refuse_other_sites)
     app.after_request(_with_headers)
 
