@@ -73,7 +73,7 @@ class ClassAtHand:
         if not events:
             return Effect(events=[], students=[], moves=[])
         later = self.classwork.after(events)
-        marked = self._marker.mark(later, later.changed_since(self.classwork), self.grades)
+        marked = self._marker.mark_news(self.classwork, later, self.grades)
         with run.transaction():
             store_marks(run, marked)
             if run.last_grading:

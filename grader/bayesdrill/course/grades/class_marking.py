@@ -11,9 +11,9 @@ from bayesdrill.basics.notebooks import is_notebook
 from bayesdrill.basics.parallel import Progress, in_parallel
 from bayesdrill.course.grades.classwork import Classwork, IssuedClass
 from bayesdrill.course.grades.programs import ClassPrograms, Sandboxing
-from bayesdrill.course.grades.scoring import Case, Drift, Job, score
+from bayesdrill.course.grades.scoring import Case, Drift, Job, is_only_reweighed, reweighed, score
 from bayesdrill.course.grades.unread import own_comments
-from bayesdrill.course.results import Grade
+from bayesdrill.course.results import Grade, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan
 from bayesdrill.course.storage.fingerprints import fingerprint, marking_fingerprint
 from bayesdrill.course.storage.store import decoder, encode
@@ -40,8 +40,7 @@ class ClassMarker:
         cases = {}
         for student in students:
             case = self._case(classwork, student)
-            sheets = [self._issued.encoded_sheets[name] for name in (case.sheet, *case.sheets)]
-            inputs = fingerprint(self.grounds, case, sheets)
+            inputs = self._inputs(case)
             if student not in before or before[student].inputs != inputs:
                 cases[inputs] = case
 
@@ -50,6 +49,22 @@ class ClassMarker:
         jobs = self._jobs(cases, programs, before)
         marked = in_parallel(partial(_mark, self._plan), jobs, len(cases), per_worker=self._plan.sheets_per_worker)
         return {each.grade.student: each for each in self._progress(marked, len(cases), "Marking")}
+
+    def mark_news(self, earlier: Classwork, later: Classwork, before: Mapping[str, Grade]) -> dict[str, Marked]:
+        """As `mark`, for those whose histories have changed. A rubric's new weights need no answer judged again."""
+        marked, others = {}, []
+        for student in later.changed_since(earlier):
+            old, new = self._case(earlier, student), self._case(later, student)
+            if is_only_reweighed(old, new) and before[student].inputs == self._inputs(old):
+                result = reweighed(self._plan, self._issued.run.results[student], new)
+                marked[student] = _as_stored(replace(result, inputs=self._inputs(new)), drifts=[])
+            else:
+                others.append(student)
+        return marked | self.mark(later, others, before)
+
+    def _inputs(self, case: Case) -> str:
+        sheets = [self._issued.encoded_sheets[name] for name in (case.sheet, *case.sheets)]
+        return fingerprint(self.grounds, case, sheets)
 
     def _case(self, classwork: Classwork, student: str) -> Case:
         standing = classwork.standing(student)
@@ -113,5 +128,9 @@ def _mark(plan: Plan, task: tuple[Job, str, Fraction | None]) -> Marked:
         inputs="" if result.status == "error" else inputs,
         last_final=None if result.status == "graded" else last_final,
     )
+    return _as_stored(result, drifts)
+
+
+def _as_stored(result: StudentResult, drifts: list[Drift]) -> Marked:
     encoded = encode(result)
     return Marked(grade=decoder(Grade).decode(encoded), encoded=encoded, drifts=drifts)

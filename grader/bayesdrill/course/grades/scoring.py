@@ -111,6 +111,34 @@ def blank_result(plan: Plan, grade: Grade, sheet: FrozenSheet) -> StudentResult:
     return score(plan, _with_a_blank_attempt(job))[0]
 
 
+def is_only_reweighed(earlier: Case, later: Case) -> bool:
+    """Whether nothing has changed but what ticks are worth. Between several attempts, that might choose another."""
+
+    def unweighed(case: Case) -> Case:
+        decisions = (replace(it, credit=Fraction(0), ticks=()) if it.ticks else it for it in case.overrides)
+        return replace(case, overrides=tuple(decisions))
+
+    has_one_attempt = len(later.contenders) == 1 and not later.is_excused
+    return has_one_attempt and earlier != later and unweighed(earlier) == unweighed(later)
+
+
+def reweighed(plan: Plan, result: StudentResult, case: Case) -> StudentResult:
+    """What `score` gives for a case that is only reweighed, from the earlier result and with no answer judged again."""
+    by_ticks = {decision.serial: decision for decision in case.overrides if decision.ticks}
+
+    def weighed(part: PartResult) -> PartResult:
+        decision = by_ticks.get(part.override.serial) if part.override else None
+        if decision is None or decision.credit is None:
+            return part
+        mark = _with_credit(part.overruled, decision.credit) if part.overruled else part.mark
+        return replace(part, mark=mark, override=decision)
+
+    exercises = tuple(replace(exercise, parts=tuple(map(weighed, exercise.parts))) for exercise in result.exercises)
+    earned = max(sum((exercise.points for exercise in exercises), Fraction(0)), Fraction(0))
+    lost = penalty(plan.assignment, result.days_late) or Fraction(0)
+    return replace(result, exercises=exercises, score=earned * (1 - lost), penalty=earned * lost)
+
+
 def _with_a_blank_attempt(job: Job) -> Job:
     case = replace(job.case, contenders=(Contender(attempt=Attempt()),), sheets=(job.case.sheet,))
     return replace(job, case=case, program_marks=[{}])
