@@ -58,11 +58,31 @@ def test_both_tutorials_take_the_same_steps():
     assert [command[:3] for command in portuguese] == [command[:3] for command in english]
 
 
-def test_the_instructors_guide_goes_on_from_the_tutorial(tmp_path, monkeypatch):
+def test_both_guides_for_students_take_the_same_steps():
+    english = commands_in(text_of("docs/student.md"))
+    portuguese = commands_in(text_of("docs/student.pt.md").replace(" --lang pt", ""))
+    assert portuguese == english
+
+
+def test_the_how_to_pages_go_on_from_the_tutorial(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     follow("docs/tutorial.md")
     follow("docs/instructor.md")
+
+    follow("docs/notebooks.md")
+    assert Path("hw1/handouts/001/sheet.ipynb").exists()
+
+    run_as_written(commands_in(text_of("docs/ci.md"))[0])
     assert Path("junit.xml").exists()
+
+    run_as_written(commands_in(text_of("docs/term.md"))[0])
+    assert Path("term.csv").read_text(encoding="utf-8-sig").startswith("id,name,score,max_score,status,")
+
+    overrides = re.findall(r"`(override hw1 .*?)`", text_of("docs/desk.md"))
+    assert overrides
+    for override in overrides:
+        bayesdrill(*shlex.split(override), "--reason", "As the manual says.")
+    assert "002,Bia,,10,excused" in Path("hw1/results/grades.csv").read_text(encoding="utf-8-sig")
 
 
 @pytest.mark.parametrize("page", ["docs/student.md", "docs/student.pt.md"])
@@ -79,7 +99,7 @@ def test_the_assignment_in_the_docs_is_valid(tmp_path):
     (tmp_path / "hw.toml").write_text(
         re.search(r"```toml\n(.*?)```", text_of("docs/assignments.md"), re.S)[1], encoding="utf-8"
     )
-    assert len(read_assignment(tmp_path / "hw.toml").slots) == 4
+    assert len(read_assignment(tmp_path / "hw.toml").slots) == 3
 
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.toml")), ids=lambda path: path.stem)
@@ -140,3 +160,23 @@ def test_help_lists_every_command_in_one_group_with_a_whole_summary_on_one_line(
     assert sorted(names) == main.list_commands(click.Context(main))
     assert names[:4] == ["demo", "init", "generate", "grade"]
     assert [name for name, summary in rows if summary.endswith("...")] == []
+
+
+def options_of(command):
+    """The options of a command, and of all that are under it."""
+    options = {name for parameter in command.params for name in parameter.opts + parameter.secondary_opts}
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            options |= options_of(command.get_command(context, name))
+    return options
+
+
+def test_every_option_that_a_page_names_exists():
+    plugin = re.findall(r"--[a-z-]+", run_as_written(["pytest", "--help"]))
+    of_other_programs = {"--junitxml", "--now"}
+    known = options_of(main) | set(plugin) | of_other_programs
+    for page in PAGES:
+        if page.name != "performance.md":  # whose options are the benchmarks'
+            named = re.findall(r"[ `](--[a-z][a-z-]+)", text_of(page))
+            assert [option for option in named if option not in known] == [], page.name

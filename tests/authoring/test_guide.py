@@ -50,7 +50,8 @@ def test_the_block_as_written_has_its_key(tmp_path):
 
 
 def test_every_figure_in_the_table_is_drawn():
-    calls = re.findall(r"(?m)^\| `(\w+\(.*?)\)` \|", GUIDE.partition("| `figures.` |")[2].partition("\n\n")[0])
+    table = text_of("docs/authoring-reference.md").partition("| `figures.` |")[2].partition("\n\n")[0]
+    calls = re.findall(r"(?m)^\| `(\w+\(.*?)\)` \|", table)
     assert len(calls) == 8
     for call in calls:
         lang = "" if call.startswith("network") else ", lang=lang"

@@ -159,7 +159,7 @@ def test_the_students_workflow_checks_form_and_examples(runner, tmp_path):
 
 def test_the_manuals_commands_and_where_the_secret_is(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for command, *arguments in commands_in(text_of("docs/ci.md")):
+    for command, *arguments in commands_in(text_of("docs/ci.md").partition("## GitHub Actions")[2]):
         if "gradescope" in arguments:
             Path("course/roster.csv").write_text(
                 "id,email\n001,a@example.org\n002,b@example.org\n003,c@example.org\n", "utf-8"

@@ -261,7 +261,7 @@ def test_a_cluster_gives_the_same_results(tmp_path):
 
 def test_the_guide_shows_the_scaffold_as_it_is(tmp_path):
     bayesdrill("new", own := tmp_path / "own", "--kind", "program")
-    guide = text_of("docs/programs.md")
+    guide = text_of("docs/authoring-programs.md")
     code = [line for line in (own / "exercise.py").read_text("utf-8").splitlines() if not line.strip().startswith("#")]
     assert re.search(r"```python\n(class .*?)```", guide, re.DOTALL)[1] in "\n".join(code) + "\n"
 
