@@ -52,7 +52,7 @@ def screened(prevalence=0.027, sensitivity=0.86, false_alarms=0.09, second_false
         ({"prevalence": 0.27}, "en", "You seem to have used 0.27 in place of 2.7%."),
         ({"prevalence": 0.27}, "pt", "Parece que você usou 0,27 no lugar de 2,7%."),
         ({"prevalence": 0.072}, "en", "You seem to have used 0.072 in place of 2.7%."),
-        ({"sensitivity": 0.14}, "en", "You seem to have used 0.14 in place of 86%."),
+        ({"sensitivity": 0.14}, "en", "You seem to have mixed up 86% and its complement, 0.14."),
         ({"sensitivity": 0.91, "false_alarms": 0.14}, "en", "You seem to have swapped 86% and 91%."),
     ],
 )
@@ -188,3 +188,46 @@ def test_a_merged_mistake_still_renders_under_its_stored_name(exercise, stored, 
     variant = Recipe(find(exercise)).draw(Random(0), "pt")
     assert mistake_title(variant, stored) == mistake_title(variant, today)
     assert explain_mistake(variant, stored) == explain_mistake(variant, today) != ""
+
+
+def test_distances_follow_the_students_own_determinants():
+    givens = {"story": "clinic", "prior": "0.4", "means": [[0, 0], [3, 1]], "x": [1, 2]}
+    variant = pinned("full-vs-diagonal", **givens, covariances=[[[4, 1], [1, 3]], [[5, -2], [-2, 2]]])
+    above = (3 * 1 - 2 * 1 * 1 * 2 + 4 * 4, 2 * 4 - 2 * -2 * -2 * 1 + 5 * 1)
+    assert verdicts(mark_variant(variant, sheet((11, 6), (above[0] / 11, above[1] / 6)))) == "r r b b b b b b"
+    marks = mark_variant(variant, sheet((10, 6), (above[0] / 10, above[1] / 6)))
+    assert (marks["b"].credit, marks["b"].follows) == (1, ("a",))
+
+
+def test_a_complement_that_was_not_taken_is_charged_once():
+    parents = {"A": [], "B": [], "C": ["A", "B"], "G": ["C"], "H": ["C"]}
+    tables = {"A": [0.3], "B": [0.2], "C": [0.9, 0.6, 0.45, 0.1], "G": [0.8, 0.15], "H": [0.7, 0.25]}
+    variant = pinned("enumeration", story="shop", parents=parents, tables=tables, query="A", kept="G")
+
+    def terms(prior, rows, signs):
+        """P(B) is used also where B is false."""
+        return tuple(prior * 0.2 * factor for row in rows for factor in (row * signs[0], (1 - row) * signs[1]))
+
+    def scores(signs):
+        return sum(terms(0.3, (0.9, 0.6), signs)), sum(terms(0.7, (0.45, 0.1), signs))
+
+    signs = (0.8 * 0.7, 0.15 * 0.25)
+    both, one = scores(signs), scores((0.8, 0.15))
+    products = terms(0.3, (0.9, 0.6), signs), terms(0.7, (0.45, 0.1), signs)
+    marks = mark_variant(variant, sheet(*products, both, both[0] / sum(both), one, one[0] / sum(one)))
+    assert [mark.credit for mark in marks.values()] == [0.5, 1, 1, 1, 1, 1]
+    assert marks["a"].message == "You seem to have mixed up 0.2 and its complement, 0.8."
+
+
+def test_two_answers_that_a_misread_given_makes_alike_are_no_constant():
+    givens = {"story": "survey", "false_steps": ["rows_doubled"], "size": 15, "edge": [1, 4]}
+    marks = mark_variant(pinned("derive-parameter-count", **givens), {"b": "2.25e15", "c": "2.25e15"})
+    assert (marks["b"].message, marks["c"].credit) == ("You seem to have used 51 in place of 15.", 1)
+
+
+def test_small_numbers_that_fit_one_misreading_are_enough_among_right_answers():
+    givens = {"story": "clinic", "prior": "0.4", "means": [[0, 0], [3, 1]], "x": [1, 2]}
+    variant = pinned("full-vs-diagonal", **givens, covariances=[[[4, 1], [1, 3]], [[2, -2], [-2, 4]]])
+    as_read = Variant(variant.entry, variant.exercise.pinned({"means": ((0, 0), (2, 1))}), "en")
+    marks = mark_variant(variant, typed_key(as_read, 3))
+    assert [letter for letter, mark in marks.items() if mark.credit < 1] == ["b"]

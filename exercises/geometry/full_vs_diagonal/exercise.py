@@ -1,6 +1,7 @@
 """Full covariances against Naive Bayes' diagonal ones: another posterior, and often another class."""
 
 import math
+from collections.abc import Iterable
 from functools import cached_property
 from random import Random
 from typing import NamedTuple, Self
@@ -97,6 +98,13 @@ class FullVsDiagonal(Exercise):
     def gaps(self) -> list[Point]:
         return [(self.x[0] - mean[0], self.x[1] - mean[1]) for mean in self.means]
 
+    def distances_under(self, matrices: Iterable[Covariance], determinants: Numbers) -> Numbers:
+        """As by hand: each inverse is divided by the determinant that was found before."""
+        distances = []
+        for ((a, b), (_, c)), (u, v), determinant in zip(matrices, self.gaps, determinants, strict=True):
+            distances.append(eb.ratio(c * u * u - 2 * b * u * v + a * v * v, determinant))
+        return tuple(distances)
+
     def scores(self, distances: Numbers, determinants: Numbers) -> list[Expr]:
         densities = (eb.density_from_distance(*pair, 2) for pair in zip(distances, determinants, strict=True))
         return [eb.product(pair) for pair in zip((self.prior, 1 - self.prior), densities, strict=True)]
@@ -113,7 +121,7 @@ class FullVsDiagonal(Exercise):
 
     @part(ListOf(Real()), weight=3)
     def distances(self) -> Numbers:
-        return tuple(map(eb.mahalanobis_squared, [self.x] * 2, self.means, self.covariances))
+        return self.distances_under(self.covariances, self.determinants)
 
     @part(Probability, weight=3)
     def posterior(self) -> Expr:
@@ -125,7 +133,8 @@ class FullVsDiagonal(Exercise):
 
     @part(ListOf(Real()), weight=2)
     def naive_distances(self) -> Numbers:
-        return tuple(map(eb.mahalanobis_squared, [self.x] * 2, self.means, map(eb.diagonal, self.covariances)))
+        diagonals = [((a, 0), (0, c)) for (a, _), (_, c) in self.covariances]
+        return self.distances_under(diagonals, self.naive_determinants)
 
     @part(Probability, weight=3)
     def naive_posterior(self) -> Expr:
@@ -151,8 +160,8 @@ class FullVsDiagonal(Exercise):
 
     @mistake(distances)
     def cross_term_sign(self) -> Numbers:
-        mirrored = [(u, -v) for u, v in self.gaps]
-        return tuple(map(eb.mahalanobis_squared, mirrored, [(0, 0)] * 2, self.covariances))
+        mirrored = [((a, -b), (-b, c)) for (a, b), (_, c) in self.covariances]
+        return self.distances_under(mirrored, self.determinants)
 
     @mistake(distances)
     def euclidean(self) -> Numbers:

@@ -75,11 +75,20 @@ class Enumeration(NetworkExercise):
 
     @part(ListOf(Probability()), weight=3)
     def partial_scores(self) -> Numbers:
-        return self.sums(self.partial_terms)
+        return self.without_lost_sign(0, self.true_terms), self.without_lost_sign(1, self.false_terms)
 
     @part(Probability)
     def partial_posterior(self) -> Expr:
         return eb.share(*self.partial_scores)
+
+    def without_lost_sign(self, side: int, found_before: Numbers) -> Expr:
+        """The sum of the earlier products, each less one factor. So an error in another factor comes along."""
+        (lost,) = EVIDENCE.keys() - {self.kept}
+        products = []
+        for term, found in zip(self.terms[side], found_before, strict=True):
+            carried_error = eb.ratio(found, term.value)
+            products.append(eb.ratio(eb.product((self.value_of(term), carried_error)), term.factors[lost]))
+        return eb.total(products)
 
     def sums(self, groups: list[tuple[eb.Term, ...]], **assumed: bool) -> Numbers:
         return tuple(eb.total(self.value_of(t) for t in terms if eb.agrees(t.assignment, assumed)) for terms in groups)

@@ -217,6 +217,8 @@ def _is_trivial(work: Work, answer: Answer, sources: list[Answer], value: Any) -
 
 def _is_constant(work: Work) -> bool:
     """One number typed everywhere can agree with itself by accident: 0.5 / (0.5 + 0.5) is 0.5."""
+    if work.misread:  # the number comes from the sheet
+        return False
     numeric = [answer for answer in work.answers.values() if answer.entry_kind.numeric and answer.given]
     values = [entry.typed for answer in numeric for entry in answer.entries if entry.given]
     return len(values) > 1 and len(set(values)) == 1

@@ -17,7 +17,7 @@ from bayesdrill.marking.work import CREDITED, Answer, Entry, Work, as_typed, hol
 # and rarer still in work that is otherwise right.
 _FOR_ONE_PART = 1 / 250
 _FOR_SEVERAL_PARTS = 1 / 50
-_AMONG_RIGHT_ANSWERS = 1 / 10
+_AMONG_RIGHT_ANSWERS = 1 / 2
 _FOR_A_SIGN_OF_OWN_WORK = 1 / 20
 _PER_PART_AGAINST = 5  # each part that does not fit asks for so many times more agreement
 _MOST_STARTS = 2  # the first wrong part may be another slip

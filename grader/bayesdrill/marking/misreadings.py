@@ -22,6 +22,10 @@ from bayesdrill.basics.language import Phrase
 _USED = Phrase(
     "You seem to have used {used} in place of {printed}.", "Parece que você usou {used} no lugar de {printed}."
 )
+_COMPLEMENT = Phrase(
+    "You seem to have mixed up {printed} and its complement, {used}.",
+    "Parece que você confundiu {printed} com o seu complemento, {used}.",
+)
 _SWAPPED = Phrase("You seem to have swapped {first} and {second}.", "Parece que você trocou {first} com {second}.")
 
 _SMALLEST_SURE_NUMBER = 10  # a smaller whole number may be a code, such as the place of a word in a list
@@ -109,7 +113,10 @@ class PrintedGivens:
         printed = [self._as_printed(number.value) for number, _ in misreading.changes]
         if len(printed) == 2:
             return _SWAPPED(lang, first=printed[0], second=printed[1])
-        return _USED(lang, used=write_exact(misreading.changes[0][1], lang), printed=printed[0])
+        ((number, taken_for),) = misreading.changes
+        # 0.3 used where 0.7 was due looks just like a printed 0.3 read as 0.7, so neither is said to be the one used.
+        is_complement = not _may_be_a_code(number.value) and number.value + taken_for == 1
+        return (_COMPLEMENT if is_complement else _USED)(lang, used=write_exact(taken_for, lang), printed=printed[0])
 
     def _numbers_of(self, given: str) -> list[GivenNumber]:
         """Those that the sheet may print. A small whole number must stand there as often as it does in the given."""
