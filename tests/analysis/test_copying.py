@@ -49,6 +49,16 @@ def test_a_long_honest_sheet_needs_few_spare_variants():
     assert sum(drawn.values()) < 40 * copying.SPARE_VARIANTS / 4
 
 
+def test_a_few_chance_matches_among_many_wrong_numbers_make_no_suspect():
+    rng = Random(4)
+
+    def long_variant():
+        return {("exercise", "counts", place): rng.randrange(1, 12) for place in range(12)}
+
+    papers = [paper(n, *([long_variant() for _ in range(10)] for _ in range(2))) for n in range(10)]
+    assert copy_signals(papers, spare_keys=None) == []  # and no spare is drawn
+
+
 def test_a_copier_is_found_with_the_source():
     papers = honest_class(100, Random(2))
     papers[5] = paper(5, papers[5].keys, papers[40].keys)

@@ -8,14 +8,13 @@ wrong answers as well as this classmate's do? That chance is multiplied by the n
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bayesdrill.analysis.extracts import Numbers, Paper, Place
+from bayesdrill.analysis.signals import FALSE_ALARMS, Signal
 
-FALSE_ALARMS = 0.01  # the share of honest classes that may show a signal
 SPARE_VARIANTS = 1000  # per exercise: in a small class, the classmates alone cannot show that a match is rare
 _FIRST_SPARES = 100
 _WITHIN = 0.01
@@ -23,13 +22,6 @@ _STEPS_PER_NAT = 4
 
 Fits = NDArray[np.int16]  # for each variant of one exercise, how many of a student's wrong numbers are its keys
 Tally = NDArray[np.int64]  # for each number of such matches, how many variants have it
-
-
-class Signal(NamedTuple):
-    student: str
-    source: str
-    matches: dict[int, int]  # by the exercise's number
-    chance: float  # of so good a match somewhere in an honest class of this size
 
 
 class _Keys:
@@ -77,10 +69,10 @@ def copy_signals(papers: Sequence[Paper], spare_keys: Callable[[int, int], Seque
 
     signals = []
     for paper in papers:
-        if sum(len(wrong) > 1 for wrong in paper.wrong) < 2:
-            continue  # too few for any suspect
+        if not paper.could_show_copying:
+            continue
         fits = {slot: classmates[slot].fits(wrong) for slot, wrong in enumerate(paper.wrong) if wrong}
-        for source in _suspects(fits, FALSE_ALARMS / pairs):
+        for source in _suspects(paper, fits, FALSE_ALARMS / pairs):
             if (chance := chance_of(paper, fits, source)) <= FALSE_ALARMS:
                 matches = {slot + 1: int(fit[source]) for slot, fit in fits.items() if fit[source]}
                 signals.append(
@@ -102,10 +94,11 @@ def _as_good(tally: Tally) -> Tally:
     return tally[::-1].cumsum()[::-1]
 
 
-def _suspects(fits: Mapping[int, Fits], bar: float) -> Iterator[int]:
+def _suspects(paper: Paper, fits: Mapping[int, Fits], bar: float) -> Iterator[int]:
     """Classmates who could pass the bar if no spare variant fitted as well. This only ever removes signals."""
-    # One number agrees by accident all the time, so a suspect has two or more in each of two exercises at least.
-    sources = np.flatnonzero(np.sum([fit > 1 for fit in fits.values()], axis=0) > 1)
+    # A number or two agree by accident all the time. Copying explains most of what is wrong in an exercise.
+    explained = [(fit > 1) & (2 * fit > len(paper.wrong[slot])) for slot, fit in fits.items()]
+    sources = np.flatnonzero(np.sum(explained, axis=0) > 1)
     if sources.size:
         shares = [
             _as_good(np.bincount(fit))[fit[sources]] / (fit.size + SPARE_VARIANTS * (fit[sources] > 1))

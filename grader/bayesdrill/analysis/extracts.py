@@ -42,6 +42,11 @@ class Paper(msgspec.Struct, frozen=True, kw_only=True):
     share: float | None = None  # their score over the maximum, if that is final
     parts: tuple[MarkedPart, ...] = ()
 
+    @property
+    def could_show_copying(self) -> bool:
+        """A signal takes two wrong numbers in each of two exercises."""
+        return sum(len(wrong) > 1 for wrong in self.wrong) > 1
+
 
 def paper_of(result: StudentResult, sheet: FrozenSheet) -> Paper:
     keys = [keys_of(variant) for variant in sheet]

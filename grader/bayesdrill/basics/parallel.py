@@ -1,5 +1,6 @@
 """Spreading work over the machine's cores, in order and in bounded memory."""
 
+import gc
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -85,6 +86,7 @@ def _adopt(function: Callable[[Any], Any]) -> None:
 
     global _function
     _function = function
+    gc.freeze()  # a search for cycles would touch, and so copy, every page that a forked worker shares
 
     def end_with_parent() -> None:
         # A worker that outlived a killed command would wait for ever, and hold the run's lock.

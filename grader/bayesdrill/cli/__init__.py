@@ -14,7 +14,8 @@ import click
 from bayesdrill.basics.errors import UserError
 from bayesdrill.cli import commands
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000  # at Python's own 700, a tenth of the time goes to looking for cycles
+# At Python's own 700, a tenth of the time goes to looking for cycles. Our imports alone make over 200,000 objects.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 300_000
 
 # What `--help` lists, in the order in which each reader needs it.
 _SECTIONS = {
@@ -76,6 +77,7 @@ def main() -> None:
     `bayesdrill COMMAND --help` explains each.
     """
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # work is spread over processes, and idle threads would spin
     atexit.register(gc.freeze)  # or leaving would spend a tenth of a second on freeing sympy
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -16,6 +17,7 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 MOST_EXERCISES = 99
 
 
+@lru_cache(maxsize=256)  # the same few settings are read for every sheet
 def exactly(number: float) -> Fraction:
     return Fraction(repr(number))
 

@@ -4,14 +4,20 @@ import shutil
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.parallel import Progress, in_parallel, in_threads, silently
-from bayesdrill.course.issue.handouts import ANSWER_FILE, files_in_handout, printed_terms, with_files_on_disk
+from bayesdrill.course.issue.handouts import (
+    ANSWER_FILE,
+    files_in_handout,
+    handout_of,
+    printed_terms,
+    with_files_on_disk,
+)
 from bayesdrill.course.issue.issuing import draw_sheets
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
 from bayesdrill.course.storage.run import Handout, Run
@@ -31,11 +37,19 @@ class _Places:
 
     folder: Path
 
+    @cached_property
+    def handouts(self) -> Path:
+        return self.folder / "handouts"
+
+    @cached_property
+    def all_solutions(self) -> Path:
+        return self.folder / "private" / "solutions"
+
     def handout(self, student: str) -> Path:
-        return self.folder.joinpath("handouts", student)
+        return self.handouts / student
 
     def solutions(self, student: str) -> Path:
-        return self.folder.joinpath("private", "solutions", f"{student}.html")
+        return self.all_solutions / f"{student}.html"
 
     def is_complete(self, student: str, formats: Collection[str]) -> bool:
         names = (ANSWER_FILE, *(f"sheet.{form}" for form in formats))
@@ -57,17 +71,24 @@ class NewPages:
 
     def draw(self, students: Sequence[Student], progress: Progress) -> None:
         present = partial(_write_new, self._waiting) if self._are_written_early else None
+        self._waiting.all_solutions.mkdir(parents=True)
         draw_sheets(self._run, students, progress, present)
         self._students = students if present else ()
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         issued = _Places(self._run.folder)
-        for student in () if failure else self._students:
-            for place in (_Places.handout, _Places.solutions):
-                place(issued, student.id).parent.mkdir(exist_ok=True)
-                with suppress(OSError):  # something is in the way: what is missing is then written beside it
-                    place(self._waiting, student.id).rename(place(issued, student.id))
+        if self._students and not failure:
+            _move_into(self._waiting.handouts, issued.handouts)
+            _move_into(self._waiting.all_solutions, issued.all_solutions)
         shutil.rmtree(self._waiting.folder, ignore_errors=True)
+
+
+def _move_into(source: Path, target: Path) -> None:
+    """What is in the way stays, and what it lacks is later written beside it."""
+    moves = [(path, target / path.name) for path in source.iterdir()] if target.exists() else [(source, target)]
+    for old, new in moves:
+        with suppress(OSError):
+            old.rename(new)
 
 
 def write_handouts(
@@ -139,20 +160,19 @@ def _write_missing(run: Run, formats_by_student: dict[str, set[str]], progress: 
         pass
 
 
-def _texts(sheet: Sheet, places: _Places, formats: Collection[str]) -> dict[Path, Callable[[], str]]:
-    answer_file, folder = answer_file_text(sheet), places.handout(sheet.student.id)
-    texts: dict[Path, Callable[[], str]] = {}
+def _texts(sheet: Sheet, answer_file: str, formats: Collection[str]) -> dict[str, Callable[[], str]]:
+    """What makes each text file of a handout, by its name."""
+    texts: dict[str, Callable[[], str]] = {}
     for name, text in _starter_files(sheet).items():
-        texts[folder / name] = partial(str, text)
+        texts[name] = partial(str, text)
     if "html" in formats:
-        texts[folder / "sheet.html"] = partial(sheet_page, sheet, answer_file)
+        texts["sheet.html"] = partial(sheet_page, sheet, answer_file)
     if "ipynb" in formats:
         from bayesdrill.render.sheets.notebook import sheet_notebook
 
-        texts[folder / "sheet.ipynb"] = partial(sheet_notebook, sheet)
-    texts[places.solutions(sheet.student.id)] = partial(solutions_page, sheet)
+        texts["sheet.ipynb"] = partial(sheet_notebook, sheet)
     # Last, so that its presence says that the starter files are there too.
-    texts[folder / ANSWER_FILE] = partial(str, answer_file)
+    texts[ANSWER_FILE] = partial(str, answer_file)
     return texts
 
 
@@ -167,19 +187,26 @@ def _starter_files(sheet: Sheet) -> dict[str, str]:
     return files
 
 
-def _write_new(places: _Places, sheet: Sheet) -> None:
-    places.handout(sheet.student.id).mkdir(parents=True)
-    places.solutions(sheet.student.id).parent.mkdir(parents=True, exist_ok=True)
-    for path, make in _texts(sheet, places, ("html",)).items():
-        path.write_bytes(make().encode())
+def _write_new(places: _Places, sheet: Sheet) -> Handout:
+    student, answer_file = sheet.student.id, answer_file_text(sheet)
+    folder = places.handout(student)
+    folder.mkdir(parents=True)
+    files = {name: make().encode() for name, make in _texts(sheet, answer_file, ("html",)).items()}
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    places.solutions(student).write_bytes(solutions_page(sheet).encode())
+    return handout_of(files.values(), answer_file, printed_terms(sheet.assignment, student, edition=1))
 
 
 def _write_texts(plan: Plan, places: _Places, job: tuple[Student, FrozenSheet, int, set[str]]) -> dict[Path, Document]:
     """Write a student's text files, and return the PDF if it is still to be typeset."""
     student, frozen, edition, formats = job
     sheet = plan.sheet(student, frozen, edition)
-    for path, make in _texts(sheet, places, formats).items():
-        if not path.exists():
-            write_whole(path, make())
-    pdf = places.handout(student.id) / "sheet.pdf"
+    folder = places.handout(student.id)
+    if not places.solutions(student.id).exists():
+        write_whole(places.solutions(student.id), solutions_page(sheet))
+    for name, make in _texts(sheet, answer_file_text(sheet), formats).items():
+        if not (folder / name).exists():
+            write_whole(folder / name, make())
+    pdf = folder / "sheet.pdf"
     return {pdf: sheet_document(sheet)} if "pdf" in formats and not pdf.exists() else {}

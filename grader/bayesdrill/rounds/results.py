@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from bayesdrill.analysis.copying import copy_signals
 from bayesdrill.analysis.extracts import Numbers, Paper, paper_of
+from bayesdrill.analysis.signals import Signal
 from bayesdrill.analysis.spares import spare_keys
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
@@ -61,7 +61,7 @@ def write_results(run: Run, grading: Grading, files: Sequence[LedgerLine], progr
         )
 
     papers = [extract.paper for extract in extracts.values()]
-    signals = copy_signals(papers, partial(_spare_keys, run))
+    signals = _copy_signals(run, papers)
     copies = [(student, exercise) for student, extract in extracts.items() for exercise in extract.model_copies]
     write_whole(
         folder / "report.html", report_page(run, students, grades, papers, signals=signals, model_copies=copies)
@@ -105,6 +105,14 @@ def _model_copies(run: Run, classwork: Classwork, result: StudentResult) -> Iter
     for exercise in result.exercises:
         if matches_model_solution(run.plan.entry(exercise.number, exercise.exercise), files):
             yield f"{exercise.number}. {exercise.exercise}"
+
+
+def _copy_signals(run: Run, papers: Sequence[Paper]) -> list[Signal]:
+    if not any(paper.could_show_copying for paper in papers):
+        return []
+    from bayesdrill.analysis.copying import copy_signals
+
+    return copy_signals(papers, partial(_spare_keys, run))
 
 
 def _spare_keys(run: Run, number: int, count: int) -> list[Numbers]:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -74,24 +75,27 @@ class UnreadWork:
 
 def comment_hashes(answer_file: str) -> frozenset[int]:
     """Of an answer file as it is handed out."""
-    return frozenset(_hash(text) for _, text in _comments(answer_file))
+    return frozenset(digest for digest in map(_comment_hash, split_lines(answer_file)) if digest is not None)
 
 
 def own_comments(answer_file: str, issued: Collection[int]) -> list[str]:
     """The comments that the student wrote or changed, where they may hold an answer."""
-    changed = (line for line, text in _comments(answer_file) if _hash(text) not in issued)
-    return [line for line in changed if FORM.match(line) or re.search(r"#.*\d", line)]
-
-
-def _comments(answer_file: str) -> Iterator[tuple[str, str]]:
+    own = []
     for line in split_lines(answer_file):
-        if comment := _COMMENT.match(line):
-            yield line.strip(), comment["text"]
+        digest = _comment_hash(line)
+        is_their_comment = digest is not None and digest not in issued
+        if is_their_comment and (FORM.match(line.strip()) or re.search(r"#.*\d", line)):
+            own.append(line.strip())
+    return own
 
 
-def _hash(comment: str) -> int:
-    """Blind to what an editor or another encoding does to a line."""
-    return crc32(re.sub("[^a-z0-9]", "", unicodedata.normalize("NFC", comment).lower()).encode())
+@lru_cache(maxsize=2048)  # most lines are the same in every student's file
+def _comment_hash(line: str) -> int | None:
+    """Blind to what an editor or another encoding does to a line. None if it is no comment."""
+    comment = _COMMENT.match(line)
+    if comment is None:
+        return None
+    return crc32(re.sub("[^a-z0-9]", "", unicodedata.normalize("NFC", comment["text"]).lower()).encode())
 
 
 def _line(file: OwnFile, line: str) -> Sighting:

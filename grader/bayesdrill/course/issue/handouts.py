@@ -50,9 +50,10 @@ def with_files_on_disk(run: Run, student: str, terms: str) -> Handout:
     """The record of a student's handout, with what their folder now holds added to it."""
     earlier = run.handouts.get(student) or Handout()
     contents = {path.name: path.read_bytes() for path in files_in_handout(run, student)}
-    comments = comment_hashes(decode(contents[ANSWER_FILE]) or "") if ANSWER_FILE in contents else frozenset()
-    return Handout(
-        terms=terms,
-        files=earlier.files | {sha256(content).hexdigest() for content in contents.values()},
-        comments=earlier.comments | comments,
-    )
+    now = handout_of(contents.values(), decode(contents.get(ANSWER_FILE, b"")) or "", terms)
+    return Handout(terms=terms, files=earlier.files | now.files, comments=earlier.comments | now.comments)
+
+
+def handout_of(files: Iterable[bytes], answer_file: str, terms: str) -> Handout:
+    hashes = frozenset(sha256(content).hexdigest() for content in files)
+    return Handout(terms=terms, files=hashes, comments=comment_hashes(answer_file))

@@ -11,12 +11,13 @@ from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet, keyed_hash, sheet_name
-from bayesdrill.course.storage.run import Header, Run
+from bayesdrill.course.sheet import Plan, Sheet, keyed_hash, sheet_name
+from bayesdrill.course.storage.run import Handout, Header, Run
+from bayesdrill.course.storage.store import encode
 from bayesdrill.intake.events import Reissued
 from bayesdrill.intake.students import Student
 
-Present = Callable[[Sheet], object]  # gets each sheet in the process that drew it, which spares restoring it
+Present = Callable[[Sheet], Handout]  # writes a handout in the process that drew its sheet, which spares restoring it
 
 _RUN_ID_BYTES = 4
 _SECRET_BYTES = 32
@@ -71,7 +72,11 @@ def draw_sheets(
     # Until it is accepted, a change to an exercise reaches no new student either: all get the run's own copy.
     draw = partial(_draw, run.plan, run.header.secret, present)
     sheets = in_parallel(draw, owners, len(owners), per_worker=run.plan.sheets_per_worker)
-    run.sheets.update(progress(sheets, len(owners), "Drawing sheets"))
+    with run.transaction():
+        for owner, (sheet, handout) in zip(owners, progress(sheets, len(owners), "Drawing sheets"), strict=True):
+            run.sheets.update_encoded([(owner.id, sheet)])
+            if handout:
+                run.handouts[owner.id] = handout
 
 
 def draw_again(run: Run, student: str, reason: str, now: datetime) -> None:
@@ -93,8 +98,7 @@ def draw_again(run: Run, student: str, reason: str, now: datetime) -> None:
         run.log.append([Reissued(student=student, edition=edition, reason=reason, at=now)])
 
 
-def _draw(plan: Plan, secret: str, present: Present | None, owner: Student) -> tuple[str, FrozenSheet]:
+def _draw(plan: Plan, secret: str, present: Present | None, owner: Student) -> tuple[bytes, Handout | None]:
     variants = plan.draw(secret, owner.id)
-    if present:
-        present(plan.sheet_of(owner, variants))
-    return owner.id, tuple(variant.freeze() for variant in variants)
+    handout = present(plan.sheet_of(owner, variants)) if present else None
+    return encode([variant.freeze() for variant in variants]), handout

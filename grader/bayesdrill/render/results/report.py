@@ -7,9 +7,9 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from bayesdrill import figures
-from bayesdrill.analysis.copying import FALSE_ALARMS, Signal
 from bayesdrill.analysis.extracts import Paper
 from bayesdrill.analysis.items import PartStatistics, misconceptions, part_statistics
+from bayesdrill.analysis.signals import FALSE_ALARMS, Signal
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.numbers import with_mark
