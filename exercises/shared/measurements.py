@@ -7,7 +7,7 @@ from typing import Annotated
 from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, ListOf, Real, mistake, part, require
+from bayesdrill.authoring import Exercise, ListOf, Real, mistake, part, require, shown
 
 from .prediction import Numbers
 
@@ -39,6 +39,12 @@ def draw_column(rng: Random, sizes: Sequence[int]) -> tuple[tuple[Sample, Sample
     return (first, second), rng.choice(near)
 
 
+def dealt_out(rows: Iterable[Sequence[int]], samples: Iterable[Sample]) -> list[int]:
+    """Each row's measurement: its class's sample is dealt out to the class's rows in order."""
+    left = [iter(sample) for sample in samples]
+    return [next(left[row[-1]]) for row in rows]
+
+
 def other_divisor(divisor: eb.Divisor) -> eb.Divisor:
     return "mle" if divisor == "sample" else "sample"
 
@@ -50,6 +56,15 @@ class GaussianColumn(Exercise):
     samples: tuple[Sample, Sample]
     x: int
     divisor: eb.Divisor
+
+    @shown
+    def sizes(self) -> list[int]:
+        return [len(sample) for sample in self.samples]
+
+    @property
+    def squared_deviations(self) -> list[Numbers]:
+        both = zip(self.samples, self.means, strict=True)
+        return [tuple((value - mean) ** 2 for value in sample) for sample, mean in both]
 
     def spreads(self, divisor: eb.Divisor) -> Numbers:
         return tuple(eb.variance(own, divisor, about=mean) for own, mean in zip(self.samples, self.means, strict=True))

@@ -1,4 +1,5 @@
 import os
+import re
 from functools import partial
 from random import Random
 
@@ -53,6 +54,13 @@ def test_every_part_has_a_known_mistake(entry):
         assert any(
             exercise.is_mistaken_in(name, mistake) or exercise.must_show(mistake, name) for mistake in exercise.mistakes
         )
+
+
+@pytest.mark.parametrize("entry", built_in().values(), ids=lambda entry: entry.id)
+def test_no_calculation_is_written_once_for_each_language(entry):
+    for lang in entry.languages:
+        template = entry.template(lang).read_text("utf-8")
+        assert re.findall(r"(?<![|.\w])(?:frac|times|plus)\(.*|\{% (?:do|macro) .*", template) == []
 
 
 def test_a_seed_gives_the_same_sheets_in_every_process(tmp_path):

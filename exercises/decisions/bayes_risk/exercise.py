@@ -99,6 +99,24 @@ class BayesRisk(Exercise):
     def risk_of(self, rule: Set[str], joint: Joint) -> Expr:
         return eb.expected_loss(self.loss, joint, [grade in rule for grade in GRADES])
 
+    def error_losses(self, joint: Joint) -> Joint:
+        """At each grade, the loss of acting and that of letting the case pass."""
+        return [(self.false_alarm * negative, self.miss * positive) for positive, negative in joint]
+
+    def incurred(self, rule: Set[str]) -> list[Expr]:
+        """The true loss of a rule at each grade."""
+        losses = zip(GRADES, self.error_losses(self.joint), strict=True)
+        return [acting if grade in rule else passing for grade, (acting, passing) in losses]
+
+    @property
+    def excess(self) -> Expr:
+        return self.actual - self.least
+
+    @property
+    def disputed(self) -> list[str]:
+        """The grades at which the two rules differ."""
+        return sorted(self.rule ^ self.believed_rule)
+
     @part(ListOf(Probability()), weight=2)
     def with_positive(self) -> Numbers:
         return tuple(self.prior * likelihood for likelihood in self.if_positive)
@@ -127,7 +145,7 @@ class BayesRisk(Exercise):
 
     @part(Probability, weight=2)
     def avoidable(self) -> Expr:
-        return eb.ratio(self.actual - self.least, self.actual)
+        return eb.ratio(self.excess, self.actual)
 
     avoidable.mistakes(
         unavoidable=lambda s: 1 - s.avoidable,

@@ -61,6 +61,10 @@ class PosteriorRisk(WithPriors):
     def scores(self) -> Numbers:
         return self.weighed(self.priors, self.likelihoods)
 
+    @property
+    def dearest(self) -> int:
+        return max(map(max, self.losses))
+
     @part(ListOf(Probability()), weight=3)
     def posterior(self) -> Numbers:
         return tuple(eb.normalise(self.scores))

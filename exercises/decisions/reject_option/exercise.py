@@ -55,6 +55,11 @@ class RejectOption(Exercise):
         """Each case's expected loss, when a rejection costs this much."""
         return [rejection if case in self.rejected else risk for case, risk in zip(CASES, self.risks, strict=True)]
 
+    @property
+    def greatest(self) -> Numbers:
+        """Each case's greatest posterior."""
+        return tuple(map(max, self.posteriors))
+
     @part(ListOf(Real()), weight=3)
     def risks(self) -> Numbers:
         loss = eb.zero_one_loss(range(3), error_cost=self.error_cost)

@@ -38,6 +38,10 @@ class GaussianModelSize(Exercise):
     def classifier(self, per_class: int) -> Expr:
         return eb.classifier_parameters(self.classes, per_class, priors=self.with_priors)
 
+    @property
+    def too_many(self) -> int:
+        return self.affordable + 1
+
     @part(Count, weight=2)
     def matrix(self) -> Expr:
         return eb.covariance_parameters(self.dimensions)

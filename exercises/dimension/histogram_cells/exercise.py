@@ -22,6 +22,11 @@ class HistogramCells(Exercise):
         require(1000 < self.cells < 10**8, "the cells would be too few to teach, or too many for a calculator")
         require(self.occupancy < self.wanted, "the data would already suffice")
 
+    @property
+    def shortfall(self) -> Expr:
+        """How many times the data at hand would be needed."""
+        return eb.ratio(self.needed, self.points)
+
     @part(Count, weight=2)
     def cells(self) -> Expr:
         return eb.histogram_cells(self.bins, self.dimensions)

@@ -41,6 +41,11 @@ class ParameterCount(Exercise):
         """The free parameters of one class with so many binary features."""
         return features
 
+    @property
+    def free_values(self) -> list[int]:
+        """The free parameters of each categorical feature."""
+        return [size - 1 for size in self.sizes]
+
     @part(Count, weight=2)
     def one_table(self) -> Expr:
         return eb.joint_parameters([2] * self.binary)

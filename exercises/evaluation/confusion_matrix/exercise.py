@@ -1,13 +1,12 @@
 """What a 2x2 confusion matrix says, and why accuracy alone misleads on a rare class."""
 
-from functools import cached_property
 from random import Random
 from typing import Self
 
 from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, Probability, largest, mistake, part, require, require_apart
+from bayesdrill.authoring import Exercise, Label, Probability, largest, mistake, part, require, require_apart, shown
 
 from ...shared.classifiers import TWO_CLASS_STORIES, Layout
 
@@ -39,9 +38,21 @@ class ConfusionMatrix(Exercise):
     def check(self) -> None:
         require_apart(1 - self.accuracy, 1 - self.baseline)
 
-    @cached_property
+    @shown
     def cases(self) -> int:
         return self.tp + self.fn + self.fp + self.tn
+
+    @property
+    def positives(self) -> int:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> int:
+        return self.fp + self.tn
+
+    @property
+    def alarms(self) -> int:
+        return self.tp + self.fp
 
     @part(Probability, weight=2)
     def accuracy(self) -> Expr:
@@ -80,7 +91,7 @@ class ConfusionMatrix(Exercise):
 
     @part(Probability, weight=2)
     def baseline(self) -> Expr:
-        return eb.majority_baseline((self.tp + self.fn, self.fp + self.tn))
+        return eb.majority_baseline((self.positives, self.negatives))
 
     baseline.mistakes(
         predicted_majority=lambda s: eb.majority_baseline((s.tp + s.fp, s.fn + s.tn)),

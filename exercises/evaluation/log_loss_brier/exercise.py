@@ -72,6 +72,16 @@ class LogLossBrier(Exercise):
     def in_base(self, base: str) -> Numbers | None:
         return None if base == self.base else self.losses(base, self.first, self.second)
 
+    @property
+    def right(self) -> Expr:
+        """How many cases each model gets right."""
+        return CASES * self.accuracy
+
+    @property
+    def worst(self) -> Expr:
+        """The least probability that either model gives to a true class."""
+        return min(self.first + self.second)
+
     @part(Probability)
     def accuracy(self) -> Expr:
         return eb.outcomes_at(self.forecasts[0], self.outcomes, "0.5").accuracy

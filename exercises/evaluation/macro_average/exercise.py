@@ -7,7 +7,18 @@ from typing import Annotated, Literal, Self
 from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, mistake, part, require_apart, smallest, split
+from bayesdrill.authoring import (
+    Exercise,
+    Label,
+    ListOf,
+    Probability,
+    mistake,
+    part,
+    require_apart,
+    shown,
+    smallest,
+    split,
+)
 
 from ...shared.classifiers import THREE_CLASS_STORIES, THREE_CLASSES, Layout
 from ...shared.prediction import Numbers
@@ -51,6 +62,24 @@ class MacroAverage(Exercise):
     def f1(self, precision: Expr, recall: Expr) -> Expr:
         return eb.f1(precision, recall)
 
+    @shown
+    def sizes(self) -> list[int]:
+        """How many cases truly are in each class."""
+        return [sum(row) for row in self.counts]
+
+    @property
+    def predicted(self) -> list[int]:
+        """How many are predicted to be in each."""
+        return [sum(column) for column in zip(*self.counts, strict=True)]
+
+    @property
+    def macro_precision(self) -> Expr:
+        return eb.macro_average(self.precisions)
+
+    @property
+    def macro_recall(self) -> Expr:
+        return eb.macro_average(self.recalls)
+
     @part(ListOf(Probability()), weight=3)
     def precisions(self) -> Numbers:
         return tuple(outcome.precision for outcome in self.outcomes)
@@ -67,7 +96,7 @@ class MacroAverage(Exercise):
     def macro_f1(self) -> Expr:
         if self.macro_form == "mean":
             return eb.macro_average(self.f1s)
-        return self.f1(eb.macro_average(self.precisions), eb.macro_average(self.recalls))
+        return self.f1(self.macro_precision, self.macro_recall)
 
     @part(Probability, weight=2)
     def micro_f1(self) -> Expr:

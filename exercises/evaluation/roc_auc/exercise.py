@@ -70,6 +70,10 @@ class RocAuc(Exercise):
         fp, tp = self.alarms(cut, inclusive)
         return self.false_positive_rate(fp), eb.recall(tp, len(self.positives) - tp)
 
+    @property
+    def tied_score(self) -> Rational:
+        return next(score for score in self.positives if score in self.negatives)
+
     @part(ListOf(Probability()), weight=3)
     def high_point(self) -> Numbers:
         return self.point(self.cuts[0], self.inclusive)

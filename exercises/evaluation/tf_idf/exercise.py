@@ -66,6 +66,15 @@ class TfIdf(Exercise):
     def leaked(self, documents: int) -> Expr:
         return self.weight(self.counts[self.watched], self.idf(documents, self.leaked_holding))
 
+    @property
+    def everything(self) -> int:
+        """How many documents there are in both sets."""
+        return len(self.training + self.test)
+
+    @property
+    def holding_in_test(self) -> int:
+        return self.leaked_holding - self.holding[self.watched]
+
     @part(ListOf(Count()))
     def counts(self) -> Counts:
         return tuple(map(self.test[0].count, self.terms))
@@ -94,7 +103,7 @@ class TfIdf(Exercise):
 
     @part(Real, weight=5)
     def leaked_weight(self) -> Expr:
-        return self.leaked(len(self.training + self.test))
+        return self.leaked(self.everything)
 
     leaked_weight.mistakes(
         old_total=lambda s: s.leaked(len(s.training)),

@@ -64,6 +64,10 @@ class LogOddsWeights(Exercise):
     def pairs(self) -> list[tuple[Rational, Rational]]:
         return list(zip(self.if_first, self.if_second, strict=True))
 
+    @property
+    def present_weights(self) -> list[Expr]:
+        return [weight for weight, present in zip(self.weights, self.x, strict=True) if present]
+
     @part(ListOf(Real()), weight=4)
     def weights(self) -> Numbers:
         return tuple(eb.bernoulli_weight(p, q, self.radix) for p, q in self.pairs)

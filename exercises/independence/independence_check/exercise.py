@@ -8,7 +8,7 @@ from typing import Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Exercise, Label, ListOf, Probability, mistake, part
+from bayesdrill.authoring import Exercise, Label, ListOf, Probability, mistake, part, shown
 
 from ...shared.prediction import Numbers
 
@@ -73,6 +73,21 @@ class IndependenceCheck(Exercise):
     def among(self, condition: dict[str, int]) -> Numbers:
         """P(A), P(B) and P(A, B), among the cases that meet a condition."""
         return tuple(self.joint.probability(event, condition) for event in EVENTS)
+
+    @shown
+    def group_sizes(self) -> list[int]:
+        return [sum(column) for column in self.counts]
+
+    @shown
+    def size(self) -> int:
+        return sum(self.group_sizes)
+
+    def counted(self, groups: list[int]) -> list[list[int]]:
+        """The counts that make up A, B and both, in the groups at these places."""
+        return [[self.counts[group][row] for row in rows for group in groups] for rows in ((0, 1), (0, 2), (0,))]
+
+    def cases_in(self, groups: list[int]) -> int:
+        return sum(self.group_sizes[group] for group in groups)
 
     @part(ListOf(Probability()), weight=3)
     def overall(self) -> Numbers:

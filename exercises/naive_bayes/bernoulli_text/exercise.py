@@ -36,6 +36,10 @@ class BernoulliText(TextExercise, WithPriors):
     def word_chances(self, label: int) -> Numbers:
         return tuple(estimate.value for estimate in self.estimates(self.vocabulary, label))
 
+    @property
+    def missing(self) -> list[int]:
+        return [word for word in self.vocabulary if word not in self.query]
+
     @part(ListOf(Probability()), weight=3)
     def first_words(self) -> Numbers:
         return self.word_chances(0)

@@ -39,6 +39,12 @@ class ChooseFamily(Exercise):
         story = rng.choice(("hospital", "estate", "helpdesk"))
         return cls(story=story, classes=rng.randint(3, 9), columns=columns, with_priors=priors)
 
+    @property
+    def code_column(self) -> tuple[int, Expr]:
+        """The values and the free parameters of the category that is written as a number."""
+        place = [sort for sort, _ in self.columns].index("code")
+        return self.columns[place][1], self.parameters[place]
+
     @part(ListOf(Label(get_args(eb.Family))), weight=3)
     def families(self) -> tuple[eb.Family, ...]:
         return tuple(FAMILY[sort] for sort, _ in self.columns)

@@ -131,13 +131,26 @@ class Discretise(WithPriors):
     def over(self, width: Expr | int) -> Numbers:
         return tuple(eb.histogram_density(n, len(own), width) for n, own in zip(self.counts, self.samples, strict=True))
 
+    @shown
+    def bins(self) -> int:
+        return len(self.edges) - 1
+
+    @shown
+    def reach(self) -> int:
+        """How far a kernel's box reaches to each side."""
+        return self.width // 2
+
+    @property
+    def added_below(self) -> Expr:
+        return self.bins * self.alpha
+
     @part(ListOf(Count()), weight=2)
     def counts(self) -> tuple[int, ...]:
         return self.inside(*self.ends)
 
     @part(lambda self: ListOf(Probability() if self.method == "bins" else Real()), weight=3)
     def factors(self) -> Numbers:
-        return self.smoothed(len(self.edges) - 1, self.alpha) if self.method == "bins" else self.over(self.width)
+        return self.smoothed(self.bins, self.alpha) if self.method == "bins" else self.over(self.width)
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
@@ -169,7 +182,7 @@ class Discretise(WithPriors):
 
     @mistake(factors)
     def half_window(self) -> Numbers | None:
-        return self.over(self.width // 2) if self.method == "kernel" else None
+        return self.over(self.reach) if self.method == "kernel" else None
 
     @mistake(densities)
     def variance_as_deviation(self) -> Numbers:

@@ -53,6 +53,10 @@ class DuplicatedFeature(WithPriors):
     def after(self, probability: Expr, *ratios: Expr) -> Expr:
         return eb.share(eb.score(probability, ratios), 1 - probability)
 
+    @property
+    def doubled_odds(self) -> Expr:
+        return eb.odds(self.doubled)
+
     @part(ListOf(Real()), weight=3)
     def ratios(self) -> Numbers:
         present, absent = self.rates

@@ -7,9 +7,9 @@ from typing import Annotated, Self
 from sympy import Expr, Rational, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Count, ListOf, Probability, Real, mistake, part, require, split
+from bayesdrill.authoring import Count, ListOf, Probability, Real, mistake, part, require, shown, split
 
-from ...shared.measurements import Sample, Variance, draw_sample, other_divisor
+from ...shared.measurements import Sample, Variance, dealt_out, draw_sample, other_divisor
 from ...shared.prediction import Numbers, WithPriors
 from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
@@ -65,6 +65,18 @@ class IncrementalFit(WithPriors):
     def new(self) -> list[eb.Estimate]:
         batch = fit(self.rows, alpha=self.alpha)
         return [batch.estimate(0, self.query, label) for label in (0, 1)]
+
+    @shown
+    def measured(self) -> list[int]:
+        return dealt_out(self.rows, self.samples)
+
+    @property
+    def old_records(self) -> int:
+        return sum(map(sum, self.old_counts))
+
+    @property
+    def new_squares(self) -> int:
+        return sum(value**2 for value in self.samples[0])
 
     @part(ListOf(Count()), weight=2)
     def sizes(self) -> Counts:

@@ -8,9 +8,9 @@ from typing import Annotated, Literal, Self
 from sympy import Expr, Rational, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Label, ListOf, Probability, Real, mistake, part, require, require_apart
+from bayesdrill.authoring import Label, ListOf, Probability, Real, mistake, part, require, require_apart, shown
 
-from ...shared.measurements import GaussianColumn, Variance, draw_column
+from ...shared.measurements import GaussianColumn, Variance, dealt_out, draw_column
 from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier
 from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
@@ -70,6 +70,14 @@ class MixedPosterior(GaussianColumn, WithPriors):
 
     def m_estimate(self, count: int, total: int, p: Expr) -> Expr:
         return eb.m_estimate(count, total, self.m, p)
+
+    @shown
+    def measured(self) -> list[int]:
+        return dealt_out(self.rows, self.samples)
+
+    @property
+    def denominators(self) -> list[Expr]:
+        return [size + self.m for size in self.sizes]
 
     @part(ListOf(Probability()))
     def priors(self) -> Numbers:

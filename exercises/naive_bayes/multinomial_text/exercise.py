@@ -44,6 +44,14 @@ class MultinomialText(TextExercise, WithPriors):
     def repeats(self) -> list[int]:
         return [self.query.count(word) for word in self.known]
 
+    @shown
+    def repeated(self) -> list[int]:
+        return [word for word in self.known if self.query.count(word) > 1]
+
+    @property
+    def unknown(self) -> list[int]:
+        return [word for word in self.query if word not in self.vocabulary]
+
     @part(ListOf(Count()), weight=3)
     def sizes(self) -> Sizes:
         return len(self.vocabulary), *self.model.totals.values()

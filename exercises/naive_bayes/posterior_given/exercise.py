@@ -84,10 +84,12 @@ class PosteriorGiven(WithPriors):
     def partial(self) -> Expr:
         return eb.share(*self.scores_without(self.unchecked))
 
-    def scores_without(self, *skipped: int) -> Numbers:
+    def factors_without(self, *skipped: int) -> list[list[Expr]]:
         both = (self.first_factors, self.second_factors)
-        kept = ([factor for place, factor in enumerate(own) if place not in skipped] for own in both)
-        return self.weighed(self.priors, map(eb.likelihood, kept))
+        return [[factor for place, factor in enumerate(own) if place not in skipped] for own in both]
+
+    def scores_without(self, *skipped: int) -> Numbers:
+        return self.weighed(self.priors, map(eb.likelihood, self.factors_without(*skipped)))
 
     @mistake(
         factors,

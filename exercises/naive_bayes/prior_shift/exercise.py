@@ -22,6 +22,10 @@ class PriorShift(Exercise):
     def check(self) -> None:
         require_apart(self.posterior, S.Half)
 
+    @property
+    def corrected_odds(self) -> Expr:
+        return self.ratio * eb.odds(self.new_prior)
+
     @part(Real, weight=2)
     def ratio(self) -> Expr:
         return eb.to_likelihood_ratio(self.output, self.old_prior)
@@ -33,7 +37,7 @@ class PriorShift(Exercise):
 
     @part(Probability, weight=3)
     def posterior(self) -> Expr:
-        return eb.probability_from_odds(self.ratio * eb.odds(self.new_prior))
+        return eb.probability_from_odds(self.corrected_odds)
 
     posterior.mistakes(
         both_priors=lambda s: eb.probability_from_odds(eb.odds(s.output) * eb.odds(s.new_prior)),

@@ -1,8 +1,9 @@
 """Samples with the evidence fixed, their weights, and the weighted estimate."""
 
 from collections import Counter
+from collections.abc import Iterable
 from random import Random
-from typing import Self
+from typing import Self, TypeVar
 
 from sympy import Expr
 
@@ -12,6 +13,8 @@ from bayesdrill.authoring import Chance, ListOf, Probability, Real, mistake, par
 from ...shared import networks as nets
 from ...shared.networks import State
 from ...shared.prediction import Numbers
+
+T = TypeVar("T")
 
 
 class LikelihoodWeighting(nets.NetworkExercise):
@@ -57,8 +60,15 @@ class LikelihoodWeighting(nets.NetworkExercise):
 
     def sums(self, values: Numbers) -> Numbers:
         """The sum over the kinds of sample in which the query is true, and over all."""
-        favourable = (value for kind, value in zip(self.kinds, values, strict=True) if kind[self.query])
-        return eb.total(favourable), eb.total(values)
+        return eb.total(self.favourable(values)), eb.total(values)
+
+    @property
+    def exact(self) -> Expr:
+        return self.network.probability({self.query: True}, self.evidence)
+
+    def favourable(self, values: Iterable[T]) -> list[T]:
+        """Those of the kinds of sample in which the query is true."""
+        return [value for kind, value in zip(self.kinds, values, strict=True) if kind[self.query]]
 
     @part(ListOf(nets.TRUTH))
     def sample(self) -> tuple[str, ...]:

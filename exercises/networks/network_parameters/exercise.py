@@ -47,12 +47,17 @@ class NetworkParameters(Exercise):
 
     @cached_property
     def smaller_table(self) -> Expr:
-        parent, child = self.removed
-        return self.table_size(child, set(self.parents[child]) - {parent})
+        return self.table_size(self.removed[1], self.parents_left)
 
     @property
     def other_tables(self) -> Expr:
         return self.total - self.counts[NODES.index(self.removed[1])]
+
+    @property
+    def parents_left(self) -> list[str]:
+        """Those of the child that loses an edge."""
+        parent, child = self.removed
+        return [node for node in self.parents[child] if node != parent]
 
     @part(Factorisation(NODES), weight=2)
     def factorisation(self) -> Iterable[tuple[str, Iterable[str]]]:

@@ -7,7 +7,7 @@ from typing import Self
 from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Chance, Count, ListOf, Probability, Real, mistake, part, require
+from bayesdrill.authoring import Chance, Count, ListOf, Probability, Real, mistake, part, require, shown
 
 from ...shared import networks as nets
 from ...shared.networks import State
@@ -51,6 +51,18 @@ class RejectionSampling(nets.NetworkExercise):
     def condition(self) -> str:
         return sorted(self.parents)[2]
 
+    @shown
+    def size(self) -> int:
+        return len(self.later_samples) + 1
+
+    @property
+    def exact(self) -> Expr:
+        return self.network.probability({self.query: True}, self.evidence)
+
+    def numbers_with(self, event: State) -> list[int]:
+        """The numbers of the samples that agree with an event."""
+        return [number for number, sample in enumerate(self.samples, 1) if event.items() <= sample.items()]
+
     @part(ListOf(nets.TRUTH))
     def sample(self) -> tuple[str, ...]:
         return nets.as_labels(eb.forward_sample(self.network, self.uniforms).values())
@@ -67,7 +79,7 @@ class RejectionSampling(nets.NetworkExercise):
         return eb.sample_share(self.counts[1], self.counts[0])
 
     estimate.mistakes(
-        over_all_samples=lambda s: eb.sample_share(s.counts[1], len(s.later_samples) + 1),
+        over_all_samples=lambda s: eb.sample_share(s.counts[1], s.size),
         nothing_rejected=lambda s: eb.rejection_estimate(s.samples, {s.query: True}),
     )
 
@@ -80,7 +92,7 @@ class RejectionSampling(nets.NetworkExercise):
         (sign,) = self.evidence
         return eb.total_probability((self.condition_chance, 1 - self.condition_chance), self.tables[sign])
 
-    acceptance.mistakes(observed_share=lambda s: eb.sample_share(s.counts[0], len(s.later_samples) + 1))
+    acceptance.mistakes(observed_share=lambda s: eb.sample_share(s.counts[0], s.size))
 
     @part(Real, weight=3)
     def waste(self) -> Expr:

@@ -9,7 +9,15 @@ from sympy import Expr
 import exactbayes as eb
 from bayesdrill.authoring import Count, ListOf, Probability, SetOf, mistake, part, require, shown
 
-from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, draw_tables, mirrored, without_co_parents
+from ...shared.networks import (
+    BOTH,
+    NETWORK_STORIES,
+    NetworkExercise,
+    draw_tables,
+    mirrored,
+    settings,
+    without_co_parents,
+)
 from ...shared.prediction import Numbers
 
 Order = tuple[str, ...]
@@ -73,6 +81,21 @@ class VariableElimination(NetworkExercise):
     def tables_with(self, variable: str) -> dict[str, tuple[str, ...]]:
         """The parents of each node in whose table the variable stands."""
         return {node: above for node, above in sorted(self.parents.items()) if variable in (node, *above)}
+
+    def products_by_row(self, step: int, previous: Numbers) -> dict[tuple[bool, ...], list[list[Expr]]]:
+        """For each entry of the factor that a step leaves, the numbers multiplied in each term of its sum."""
+        factors = self.multiplied(step, previous)
+        variables = (*self.scopes[step], self.order[step])
+        products: dict[tuple[bool, ...], list[list[Expr]]] = {}
+        for values in settings(variables):
+            state = dict(zip(variables, values, strict=True))
+            products.setdefault(values[:-1], []).append([factor[state] for factor in factors])
+        return products
+
+    @property
+    def largest_factors(self) -> list[int]:
+        """Their numbers of entries, under each of the other orders."""
+        return [2**width for width in self.widths]
 
     @part(ListOf(Probability()), weight=3)
     def first(self) -> Numbers:

@@ -53,7 +53,7 @@ class ChainRule(WithPriors):
         return tuple(self.joint.probability({sign: value}, {"class": label}) for sign, value in enumerate(self.query))
 
     def predicted(self, *factors: Numbers) -> Expr:
-        return self.first_posterior(self.priors, map(eb.likelihood, factors))
+        return eb.share(*self.scored(*factors))
 
     @property
     def class_sizes(self) -> list[int]:
@@ -63,6 +63,30 @@ class ChainRule(WithPriors):
     def query_row(self) -> tuple[int, ...]:
         """The table's row with the signs of the new case."""
         return next(row for row in self.rows if row[:3] == self.query)
+
+    @property
+    def alike(self) -> int:
+        """How many past cases have the signs of the new one."""
+        return sum(self.query_row[3:])
+
+    @property
+    def absent(self) -> int:
+        """The place of the first sign that the new case lacks."""
+        return self.query.index(0)
+
+    def counted(self, label: int, chained: bool) -> list[tuple[Expr, Expr]]:
+        """The numerator and the denominator of each sign's factor."""
+        known: dict[int | str, int] = {"class": label}
+        fractions = []
+        for sign, value in enumerate(self.query):
+            fractions.append((self.joint.mass(known | {sign: value}), self.joint.mass(known)))
+            if chained:
+                known[sign] = value
+        return fractions
+
+    def scored(self, *factors: Numbers) -> Numbers:
+        """Each class's score, from its factors."""
+        return self.weighed(self.priors, map(eb.likelihood, factors))
 
     @part(ListOf(Probability()))
     def priors(self) -> Numbers:

@@ -52,6 +52,13 @@ class ChooseAlpha(Exercise):
     def fits(self, counts: tuple[int, ...]) -> Numbers:
         return tuple(eb.held_out_likelihood(model, counts) for model in (self.light, self.medium, self.heavy))
 
+    @property
+    def curves(self) -> list[list[tuple[float, float]]]:
+        """Each value's estimate as alpha goes from 0 to 20, in points that are closest where it bends."""
+        alphas = [step * step / 45 for step in range(31)]
+        size = sum(self.training)
+        return [[(alpha, (count + alpha) / (size + 3 * alpha)) for alpha in alphas] for count in self.training]
+
     @part(ListOf(Probability()), weight=2)
     def light(self) -> Numbers:
         return self.estimated(0)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Chance, Probability, Real, decimal, mistake, part, require, split
+from bayesdrill.authoring import Chance, Probability, Real, decimal, mistake, part, require, shown, split
 
 from ...shared.prediction import WithPriors
 
@@ -44,7 +44,7 @@ class MEstimate(WithPriors):
 
     @property
     def priors(self) -> tuple[Expr, ...]:
-        return tuple(eb.frequencies([sum(self.first), sum(self.second)]))
+        return tuple(eb.frequencies(self.sizes))
 
     @property
     def p(self) -> Expr:
@@ -56,6 +56,10 @@ class MEstimate(WithPriors):
 
     def estimated(self, count: int, total: int, p: Expr) -> Expr:
         return eb.m_estimate(count, total, self.m, p)
+
+    @shown
+    def sizes(self) -> tuple[int, int]:
+        return sum(self.first), sum(self.second)
 
     @part(Probability)
     def guess(self) -> Expr | None:

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from sympy import Expr, Rational, S
 
 import exactbayes as eb
-from bayesdrill.authoring import Label, ListOf, Probability, mistake, part, require
+from bayesdrill.authoring import Label, ListOf, Probability, mistake, part, require, shown
 
 from ...shared.prediction import Numbers, WithPriors
 from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
@@ -68,6 +68,19 @@ class ZeroFrequency(WithPriors):
     def unsmoothed(self, label: int) -> Numbers:
         return tuple(estimate.value for estimate in self.estimates[label])
 
+    def scored(self, *factors: Numbers) -> Numbers:
+        """Each class's score, from its factors."""
+        return self.weighed(self.priors, map(eb.likelihood, factors))
+
+    @shown
+    def sizes(self) -> tuple[int, ...]:
+        """How many values each feature has."""
+        return SIZES
+
+    @property
+    def added_below(self) -> Numbers:
+        return tuple(self.alpha * size for size in SIZES)
+
     @part(ListOf(Probability()))
     def priors(self) -> Numbers:
         return tuple(eb.frequencies([own[0].total for own in self.estimates]))
@@ -94,7 +107,7 @@ class ZeroFrequency(WithPriors):
 
     @part(Probability, weight=3)
     def posterior(self) -> Expr:
-        return self.first_posterior(self.priors, map(eb.likelihood, (self.first_smoothed, self.second_smoothed)))
+        return eb.share(*self.scored(self.first_smoothed, self.second_smoothed))
 
     posterior.mistakes(unnormalised=lambda s: eb.score(s.priors[0], s.first_smoothed))
 

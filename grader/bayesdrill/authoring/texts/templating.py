@@ -11,11 +11,13 @@ from jinja2 import BaseLoader, Environment, FileSystemBytecodeCache, StrictUndef
 from bayesdrill import figures
 from bayesdrill.authoring.notation import Notation
 from bayesdrill.authoring.texts.sections import as_macros
+from bayesdrill.authoring.texts.working import steps_as_macros
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.folders import BANK, TEMPLATES, TOOLKIT
 from bayesdrill.basics.language import Lang
 
 SECTIONED = "sections:"  # the rest of the name is an exercise's template, whose headings become macros
+WORKING = "working:"  # the same, for its working.j2
 INLINE = "inline:"  # the rest of the name is the source, which so gets the cache of compiled templates too
 
 
@@ -25,12 +27,14 @@ class _Loader(BaseLoader):
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
         if template.startswith(INLINE):
             return template.removeprefix(INLINE), "<statement>", None
-        name = template.removeprefix(SECTIONED)
+        name = _file_of(template)
         for path in (TEMPLATES / name, BANK / name):
             if path.is_file():
                 source = read_text(path)
                 if template.startswith(SECTIONED):
                     source = as_macros(source, path)
+                elif template.startswith(WORKING):
+                    source = steps_as_macros(source, path)
                 return source, str(path), None
         raise TemplateNotFound(name)
 
@@ -48,7 +52,7 @@ class _Environment(Environment):
         """Lets an exercise import "./stories.j2" from its own folder."""
         if not template.startswith("."):
             return template
-        return str(Path(parent.removeprefix(SECTIONED)).parent / template)
+        return str(Path(_file_of(parent)).parent / template)
 
 
 @cache
@@ -67,8 +71,12 @@ def markdown_environment(lang: Lang) -> Environment:
     )
     helpers = {name: getattr(notation, name) for name in vars(Notation) if not name.startswith("_")}
     environment.filters.update(helpers)
-    environment.globals.update(helpers, lang=lang, figures=figures, zip=zip, enumerate=enumerate, pick=_pick)
+    environment.globals.update(helpers, lang=lang, figures=figures, zip=zip, enumerate=enumerate, map=map, pick=_pick)
     return environment
+
+
+def _file_of(template: str) -> str:
+    return template.removeprefix(SECTIONED).removeprefix(WORKING)
 
 
 def _pick(lists: Iterable[Sequence[Any]], places: Iterable[int]) -> list[Any]:

@@ -1,7 +1,7 @@
 """One variant's template, rendered section by section into Markdown."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from typing import NoReturn
 
 from jinja2 import Template
@@ -10,7 +10,8 @@ from bayesdrill.authoring.bank import Entry
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.texts.scope import Scope
 from bayesdrill.authoring.texts.sections import Outline
-from bayesdrill.authoring.texts.templating import SECTIONED, markdown_environment
+from bayesdrill.authoring.texts.templating import SECTIONED, WORKING, markdown_environment
+from bayesdrill.authoring.texts.working import FILE
 from bayesdrill.basics.language import Lang
 from bayesdrill.figures.pictures import with_pictures
 
@@ -22,7 +23,7 @@ class Wording:
         self._entry = entry
         self._rendered: dict[tuple[object, ...], str] = {}
         self.outline, template = _loaded(entry, lang)
-        self._scope = Scope(template, exercise)
+        self._scope = Scope(template, exercise, working=_working_loader(entry, lang))
         try:
             self._module = self._scope.run()
         except Exception as error:
@@ -55,6 +56,13 @@ class Wording:
         with self._entry.blaming_author():
             Template("{{ raise_again() }}").render(raise_again=raise_again)
         raise error
+
+
+@cache
+def _working_loader(entry: Entry, lang: Lang) -> Callable[[], Template] | None:
+    """What loads the exercise's working.j2. A sheet that calls no step never pays for that."""
+    path = entry.path / FILE
+    return partial(markdown_environment(lang).get_template, f"{WORKING}{path}") if path.is_file() else None
 
 
 @cache
