@@ -336,10 +336,12 @@ class TestAccess:
         assert runs[1].link_of("007") in said and f"{moved.run.resolve()} was served too" in said
 
     def test_a_hand_in_of_some_parts_leaves_the_others_in_the_draft(self, tmp_path):
-        round = Served(tmp_path)
-        round.post("007", "draft", {"1a": "0.1", "1b": "0.2"})
-        round.send("007", {"1a": "0.3"})
+        round, in_time = Served(tmp_path, settings=due(hours=-1)), from_now(hours=-2)
+        round.post("007", "draft", {"1a": "0.1", "1b": "0.2"}, at=in_time)
+        round.send("007", {"1a": "0.3"}, at=in_time)
         assert round.post("007", "draft").json["answers"] == {"1a": "0.3", "1b": "0.2"}
+        round.mark()
+        assert "as a draft" in bayesdrill("review", round.run, "--list")
 
     def test_a_student_who_is_added_meanwhile_gets_a_link(self, tmp_path):
         round = Served(tmp_path)

@@ -2,6 +2,10 @@
 
 from collections.abc import Sequence
 
+from bayesdrill.basics.language import Lang, Phrase
+
+_AND_MORE = Phrase("{shown} and {count} more", "{shown} e mais {count}")
+
 
 def abridged(items: Sequence[str], most: int, rest: str) -> list[str]:
     """The first items, and `rest` in place of any others. A `{}` in it becomes their number."""
@@ -11,8 +15,8 @@ def abridged(items: Sequence[str], most: int, rest: str) -> list[str]:
     return [*items[:most], rest.format(left_out)]
 
 
-def listed(items: Sequence[str], most: int) -> str:
+def listed(items: Sequence[str], most: int, lang: Lang = "en") -> str:
     """As in "a, b, c and 4 more"."""
     shown = ", ".join(items[:most])
     left_out = len(items) - most
-    return f"{shown} and {left_out} more" if left_out > 0 else shown
+    return _AND_MORE(lang, shown=shown, count=left_out) if left_out > 0 else shown

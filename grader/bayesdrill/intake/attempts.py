@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from msgspec import Struct
 
+from bayesdrill.basics.language import Lang
 from bayesdrill.basics.listing import listed
 from bayesdrill.intake.contents import program_name, unnumbered
 from bayesdrill.intake.histories import Doubt, OwnFile
@@ -136,8 +137,8 @@ def versions_by_name(programs: Iterable[OwnFile]) -> dict[str, list[OwnFile]]:
     return versions
 
 
-def paths_of(files: Iterable[OwnFile]) -> str:
-    return listed(list(dict.fromkeys(file.path for file in files)), _MOST_NAMED)
+def paths_of(files: Iterable[OwnFile], lang: Lang = "en") -> str:
+    return listed(list(dict.fromkeys(file.path for file in files)), _MOST_NAMED, lang)
 
 
 def hashes_of(files: Iterable[OwnFile]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from bayesdrill.authoring.bank import Entry, built_in, find
 from bayesdrill.authoring.topics import topics
 from bayesdrill.authoring.variant import Question, Recipe, Variant
 from bayesdrill.basics.errors import UserError, suggest
-from bayesdrill.basics.language import Lang
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.marking.marker import Mark, mark_variant
 from bayesdrill.marking.work import CREDITED
 from bayesdrill.practice.progress import Progress
@@ -18,9 +18,10 @@ from bayesdrill.practice.progress import Progress
 # Neither gives a verdict at once, so they come up only when they are asked for.
 _ON_REQUEST = ("discussion", "programs")
 _LEAST_WEIGHT = 0.03
+_UNKNOWN = Phrase("unknown exercise or topic {choice!r}.", "exercício ou tópico desconhecido: {choice!r}.")
 
 
-def pool(choice: str | None) -> list[Entry]:
+def pool(choice: str | None, lang: Lang = "en") -> list[Entry]:
     """The exercises that an id, a topic or a path stands for; with no choice, all that give instant feedback."""
     entries = built_in().values()
     if not choice:
@@ -30,7 +31,7 @@ def pool(choice: str | None) -> list[Entry]:
     try:
         return [find(choice)]
     except UserError:
-        raise UserError(f"unknown exercise or topic {choice!r}.{suggest(choice, [*topics(), *built_in()])}") from None
+        raise UserError(_UNKNOWN(lang, choice=choice) + suggest(choice, [*topics(), *built_in()], lang)) from None
 
 
 @dataclass

@@ -56,6 +56,12 @@ _NO_TIME = Phrase(
     "horário ilegível. Escreva-o como 2027-03-14 21:51.",
 )
 _IN_THE_FUTURE = Phrase("that time is in the future", "esse horário está no futuro")
+_FOR_ONE_PART = Phrase("--read-as is for one part, such as 2b", "--read-as vale para um só item, como 2b")
+_SEVERAL_FILES = Phrase(
+    "several files fit {name!r}; give more of the path, or the hash: {files}",
+    "vários arquivos correspondem a {name!r}; informe mais do caminho, ou o hash: {files}",
+)
+_NO_FILE = Phrase("no file {name!r} was received.", "nenhum arquivo {name!r} foi recebido.")
 
 _MOST_NAMED = 8
 _MOST_SUGGESTED = 2000
@@ -70,7 +76,7 @@ def override(run: Run, student: str, label: str, reason: str, *, points: str = "
             raise UserError(_IS_GIVEN(lang, label=part.label))
         run.log.append(question_on(run, result, part).decide(reason, _now(), points=points, read_as=read_as))
     elif read_as:
-        raise UserError("--read-as is for one part, such as 2b")
+        raise UserError(_FOR_ONE_PART(lang))
     else:
         run.log.append(whole_mark(run, student, label, points, required_reason(reason, lang), _now()))
 
@@ -123,15 +129,16 @@ def undo(run: Run, serials: Iterable[int], reason: str = "") -> None:
 def find_file(classwork: Classwork, name: str) -> LedgerLine:
     """A received file by the end of its path, or by the start of its hash."""
     lines = [line for line in ledger(classwork, classwork.issued.run.grades()) if line.key]
+    lang = classwork.assignment.language
     ending = "/" + name.replace("\\", "/").strip("/")
     is_a_hash = re.fullmatch("[0-9a-f]{6,}", name)
     found = {it.key: it for it in lines if f"/{it.path}".endswith(ending) or (is_a_hash and it.sha256.startswith(name))}
     if len(found) > 1:
         several = ", ".join(f"{line.path} ({line.sha256[:8]})" for line in list(found.values())[:_MOST_NAMED])
-        raise UserError(f"several files fit {name!r}; give more of the path, or the hash: {several}")
+        raise UserError(_SEVERAL_FILES(lang, name=name, files=several))
     if not found:
         paths = [line.path for line in lines[:_MOST_SUGGESTED]]
-        raise UserError(f"no file {name!r} was received.{suggest(name, paths)}")
+        raise UserError(_NO_FILE(lang, name=name) + suggest(name, paths, lang))
     return next(iter(found.values()))
 
 

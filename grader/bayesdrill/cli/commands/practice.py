@@ -25,7 +25,7 @@ def command(choice: str | None, lang: Lang, web: bool, port: int, no_browser: bo
     from bayesdrill.practice.progress import Progress, progress_file
     from bayesdrill.render.practice import progress_markdown
 
-    coach = Coach(pool(choice), lang, Progress(progress_file()))
+    coach = Coach(pool(choice, lang), lang, Progress(progress_file()))
     if progress_only:
         say(progress_markdown(coach.progress, lang))
     elif web:

@@ -51,6 +51,17 @@ _OUTSIDE = Phrase(
     "{points} is outside {least} to {most}, which this is worth",
     "{points} está fora do intervalo de {least} a {most}, que é o que isto vale",
 )
+IS_IN_DOUBT = Phrase(
+    "no work of {student} has been marked yet. First settle which counts, in `bayesdrill review`.",
+    "nenhum trabalho de {student} foi corrigido ainda. Decida antes qual vale, em `bayesdrill review`.",
+)
+_NOTHING_MARKED = Phrase(
+    "no work of {student} has been marked. For work on paper, see `bayesdrill print --help`. "
+    "To give a mark all the same, name the part `all`.",
+    "nenhum trabalho de {student} foi corrigido. Para provas em papel, veja `bayesdrill print --help`. "
+    "Para dar uma nota mesmo assim, indique o item `all`.",
+)
+_NO_PART = Phrase("this sheet has no part {label!r}.", "esta lista não tem o item {label!r}.")
 
 
 @dataclass(kw_only=True)
@@ -211,14 +222,14 @@ def attempts_of(classwork: Classwork, grade: Grade) -> AttemptQuestion:
 def find_part(run: Run, student: str, label: str) -> tuple[StudentResult, PartResult]:
     result = run.results[run.student(student).id]
     parts = {part.label: part for part in result.parts}
-    if not parts and result.concerns:
-        raise UserError(f"no work of {student} has been marked yet: {result.concerns[0]}. See `bayesdrill review`.")
+    lang = run.assignment.language
+    if not parts and result.doubts:
+        raise UserError(IS_IN_DOUBT(lang, student=student))
     if not parts:
-        advice = "For work on paper, see `bayesdrill print --help`. To give a mark all the same, name the part `all`."
-        raise UserError(f"no work of {student} has been marked. {advice}")
+        raise UserError(_NOTHING_MARKED(lang, student=student))
     part = parts.get(label.strip().lower())
     if part is None:
-        raise UserError(f"this sheet has no part {label!r}.{suggest(label, parts)}")
+        raise UserError(_NO_PART(lang, label=label) + suggest(label, parts, lang))
     return result, part
 
 

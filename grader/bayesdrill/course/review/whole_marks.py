@@ -8,7 +8,7 @@ from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.numbers import write_number
 from bayesdrill.course.grades.scoring import blank_result
 from bayesdrill.course.results import PartResult, StudentResult
-from bayesdrill.course.review.questions import read_credit
+from bayesdrill.course.review.questions import IS_IN_DOUBT, read_credit
 from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.events import Override
 
@@ -16,10 +16,6 @@ WHOLE_SHEET = "all"
 
 _NO_EXERCISE = Phrase("this sheet has no exercise {number}", "esta lista não tem a questão {number}")
 _IS_EXCUSED = Phrase("{student} is excused: withdraw that first", "{student} tem dispensa: desfaça-a antes")
-_IS_IN_DOUBT = Phrase(
-    "no work of {student} has been marked yet. First settle which counts, in `bayesdrill review`.",
-    "nenhum trabalho de {student} foi corrigido ainda. Decida antes qual vale, em `bayesdrill review`.",
-)
 _NOTHING_CAME = Phrase(
     "{student} has handed in nothing: mark the whole sheet first",
     "{student} nada entregou: dê antes a nota da lista toda",
@@ -79,7 +75,7 @@ def _result_to_mark(run: Run, student: str, label: str) -> StudentResult:
     if result.exercises:
         return result
     if result.status != "missing":
-        raise UserError((_IS_EXCUSED if result.status == "excused" else _IS_IN_DOUBT)(lang, student=student))
+        raise UserError((_IS_EXCUSED if result.status == "excused" else IS_IN_DOUBT)(lang, student=student))
     if label.strip().isdecimal():
         raise UserError(_NOTHING_CAME(lang, student=student))
     return blank_result(run.plan, result, run.sheets[result.sheet])

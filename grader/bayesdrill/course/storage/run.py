@@ -14,6 +14,7 @@ from bayesdrill.authoring.bank import Entry
 from bayesdrill.basics.archives import files_in
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import relative_path, write_whole
+from bayesdrill.basics.language import Phrase
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.results import Grade, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet, sheet_name
@@ -26,6 +27,12 @@ from bayesdrill.intake.events import KeysReleased, TimeTold
 from bayesdrill.intake.students import Student
 from bayesdrill.platforms.paper.entries import Workbook
 from bayesdrill.platforms.scans.forms import Form
+
+_NO_SUCH_STUDENT = Phrase("no student has the id {id!r}.", "nenhum estudante tem a matrícula {id!r}.")
+_NOT_GRADED = Phrase(
+    "the results are not up to date: run `bayesdrill grade {run}` first",
+    "os resultados estão desatualizados: execute antes `bayesdrill grade {run}`",
+)
 
 
 class Header(msgspec.Struct, frozen=True, kw_only=True):
@@ -170,7 +177,8 @@ class Run:
         """A student by id, or an error that suggests the nearest."""
         student = self.students.get(wanted)
         if student is None:
-            raise UserError(f"no student has the id {wanted!r}.{suggest(wanted, self.students)}")
+            lang = self.assignment.language
+            raise UserError(_NO_SUCH_STUDENT(lang, id=wanted) + suggest(wanted, self.students, lang))
         return student
 
     def edition_of(self, student: str) -> int:
@@ -204,7 +212,7 @@ class Run:
         last = self.last_grading
         news = self.log.events[last.serial :] if last else []
         if not last or last.students != len(self.students) or not all(isinstance(it, KeysReleased) for it in news):
-            raise UserError(f"the results are not up to date: run `bayesdrill grade {self.folder}` first")
+            raise UserError(_NOT_GRADED(self.assignment.language, run=self.folder))
 
 
 def database_of(folder: Path) -> Path:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
 from typing import assert_never
 
 from bayesdrill.basics.language import Lang, Phrase
@@ -26,10 +25,38 @@ from bayesdrill.intake.events import (
 from bayesdrill.intake.hand_ins import Late, SentAt
 from bayesdrill.intake.histories import Arrival, Mention, OwnFile
 from bayesdrill.intake.terms import Zones
+from bayesdrill.platforms import server
 
 Happening = TimeTold | KeysReleased | Reissued | Chosen | Vouched | Waived | Excused | Override | Assigned
 
 _MOST_LABELS = 6
+_RECEIVED = Phrase("Received", "Recebido")
+_SENT = Phrase("sent {when}", "enviado em {when}")
+_LATE = Phrase("late by the LMS", "com atraso segundo o AVA")
+_READ_AS = Phrase("read as {text}", "lido como {text}")
+_WITHDRAWN = Phrase("back to the grader's mark", "de volta à nota do corretor")
+_REISSUED = Phrase("Reissued with new numbers", "Lista reemitida com novos números")
+_CHOSEN = Phrase("Chosen: {paths}", "Escolhido: {paths}")
+_ASSIGNED = Phrase("Assigned: {paths}", "Atribuído: {paths}")
+_SET_ASIDE = Phrase("Set aside: {paths}", "Descartado: {paths}")
+_VOUCHED = Phrase("Work with no time is taken as on time", "O trabalho sem horário vale como no prazo")
+_WAIVED = Phrase("Not waiting for work that the LMS lists", "Sem aguardar o trabalho que o AVA lista")
+_EXCUSED = Phrase("Excused", "Dispensa")
+_NOTHING_SENT = Phrase("nothing sent", "nada enviado")
+_DRAFT_SAVED = Phrase("a draft saved {when}", "rascunho salvo em {when}")
+_DUE = Phrase("due {when}", "prazo em {when}")
+_THE_LMS_SAYS = Phrase("The LMS says: {facts}", "Segundo o AVA: {facts}")
+_THE_SERVER_SAYS = Phrase("The server says: {facts}", "Segundo o servidor: {facts}")
+_YOU_SAY = Phrase("You say: {facts}", "Segundo você: {facts}")
+_KEYS_WENT = Phrase("Keys went into {place}", "Gabarito liberado {place}")
+# The log names these places in English, and all others by a file's name.
+_PLACES_IN_PORTUGUESE = {
+    "the server": "no servidor",
+    "the LMS": "no AVA",
+    "the published site": "no site publicado",
+    "the zips of feedback": "nos zips da correção",
+    "feedback of format 1": "na correção da versão 0.1.0",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +82,8 @@ def history_of(classwork: Classwork, student: str, lang: Lang) -> list[Entry]:
         if isinstance(event, Assigned) and event.file in names:
             happenings.append(event)
         elif event.serial in undone and isinstance(event, Chosen | Vouched | Waived | Excused | Override):
-            happenings += [event] if event.student == student else []
+            if event.student == student:
+                happenings.append(event)
         elif event.serial in undone and isinstance(event, TimeTold) and event.who.student_id == student:
             happenings.append(event)
 
@@ -80,65 +108,62 @@ def history_of(classwork: Classwork, student: str, lang: Lang) -> list[Entry]:
 
 
 def _arrival(arrival: Arrival, zones: Zones, lang: Lang) -> Entry:
-    say, timing = partial(_say, lang), arrival.received.hand_in.timing
-    text = say("Received", "Recebido")
+    text, timing = _RECEIVED(lang), arrival.received.hand_in.timing
     if isinstance(timing, SentAt):
-        text += f", {say('sent', 'enviado em')} {zones.written(timing.time)}"
+        text += f", {_SENT(lang, when=zones.written(timing.time))}"
     elif isinstance(timing, Late):
-        text += say(", late by the LMS", ", com atraso segundo o AVA")
+        text += f", {_LATE(lang)}"
     return Entry(at=arrival.received.at, serials=(arrival.received.serial,), text=text, files=arrival.files)
 
 
 def _overrides(events: Sequence[Happening], lang: Lang) -> str:
-    say = partial(_say, lang)
     labels: dict[str, list[str]] = {}
     for decision in (event for event in events if isinstance(event, Override)):
         if decision.credit is not None:
             what = f"{write_number(100 * decision.credit, lang)}%"
         elif decision.read_as is not None:
-            what = f"{say('read as', 'lido como')} {decision.read_as}"
+            what = _READ_AS(lang, text=decision.read_as)
         else:
-            what = say("back to the grader's mark", "de volta à nota do corretor")
+            what = _WITHDRAWN(lang)
         labels.setdefault(what, []).append(decision.label)
-    return "; ".join(f"{listed(each, _MOST_LABELS)}: {what}" for what, each in labels.items())
+    return "; ".join(f"{listed(each, _MOST_LABELS, lang)}: {what}" for what, each in labels.items())
 
 
 def _happened(events: Sequence[Happening], files: Sequence[OwnFile], zones: Zones, lang: Lang) -> str:
-    say, event = partial(_say, lang), events[0]
+    event = events[0]
     match event:
         case TimeTold():
             return _told(event, zones, lang)
         case KeysReleased():
-            return f"{say('Keys went into', 'Gabarito liberado em')} {event.into}"
+            place = _PLACES_IN_PORTUGUESE.get(event.into, f"em {event.into}") if lang == "pt" else event.into
+            return _KEYS_WENT(lang, place=place)
         case Reissued():
-            return say("Reissued with new numbers", "Lista reemitida com novos números")
+            return _REISSUED(lang)
         case Chosen():
-            return f"{say('Chosen', 'Escolhido')}: {paths_of(file for file in files if file.sha256 in event.files)}"
+            return _CHOSEN(lang, paths=paths_of((file for file in files if file.sha256 in event.files), lang))
         case Assigned():
-            paths = paths_of(file for file in files if event.file in (file.key, file.sha256))
-            return f"{say('Assigned', 'Atribuído') if event.student else say('Set aside', 'Descartado')}: {paths}"
+            paths = paths_of((file for file in files if event.file in (file.key, file.sha256)), lang)
+            return (_ASSIGNED if event.student else _SET_ASIDE)(lang, paths=paths)
         case Vouched():
-            return say("Work with no time is taken as on time", "O trabalho sem horário vale como no prazo")
+            return _VOUCHED(lang)
         case Waived():
-            return say("Not waiting for work that the LMS lists", "Sem aguardar o trabalho que o AVA lista")
+            return _WAIVED(lang)
         case Excused():
-            return say("Excused", "Dispensa")
+            return _EXCUSED(lang)
         case Override():
             return _overrides(events, lang)
     assert_never(event)
 
 
 def _told(event: TimeTold, zones: Zones, lang: Lang) -> str:
-    say = partial(_say, lang)
-    facts = [say("nothing sent", "nada enviado")]
+    facts = [_NOTHING_SENT(lang)]
     if event.time:
         when = zones.written(zones.instant(event.time, by_platform=event.by_platform))
-        facts = [f"{say('a draft saved', 'rascunho salvo em') if event.draft else say('sent', 'enviado em')} {when}"]
+        facts = [(_DRAFT_SAVED if event.draft else _SENT)(lang, when=when)]
     if event.extension:
-        facts.append(f"{say('due', 'prazo em')} {zones.written(zones.instant(event.extension, by_platform=True))}")
-    source = say("The LMS says", "Segundo o AVA") if event.by_platform else say("You say", "Segundo você")
-    return f"{source}: {', '.join(facts)}"
-
-
-def _say(lang: Lang, english: str, portuguese: str) -> str:
-    return Phrase(english, portuguese)(lang)
+        facts.append(_DUE(lang, when=zones.written(zones.instant(event.extension, by_platform=True))))
+    if event.by_platform and event.who.platform == server.NAME:
+        source = _THE_SERVER_SAYS
+    else:
+        source = _THE_LMS_SAYS if event.by_platform else _YOU_SAY
+    return source(lang, facts=", ".join(facts))

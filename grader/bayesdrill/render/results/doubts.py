@@ -39,7 +39,7 @@ def doubt_text(doubt: Doubt, files: Iterable[OwnFile], lang: Lang) -> str:
     """`files` are the student's."""
     if lang == "en" or doubt.code not in _IN_PORTUGUESE:
         return doubt.message
-    paths = paths_of(file for file in files if file.sha256 in doubt.files)
+    paths = paths_of((file for file in files if file.sha256 in doubt.files), lang)
     return ": ".join(filter(None, (_IN_PORTUGUESE[doubt.code], paths)))
 
 

@@ -56,7 +56,7 @@ def guidance_text(question: AnswerQuestion) -> str:
 
 
 def students_text(question: AnswerQuestion) -> str:
-    return listed(list(question.typed), _MOST_IDS_SHOWN)
+    return listed(list(question.typed), _MOST_IDS_SHOWN, question.variant.lang)
 
 
 def handed_in_text(question: AnswerQuestion, copies: Copies) -> str:
@@ -94,7 +94,7 @@ def attempts_text(question: AttemptQuestion, zones: Zones, copies: Copies, lang:
     differing = differing_labels([sendings[0].attempt for sendings in question.versions])
     for number, sendings in enumerate(question.versions, 1):
         attempt, answers = sendings[0].attempt, sendings[0].attempt.answers
-        lines.append(f"  [{number}] {paths_of(attempt.files)}: {when_sent(sendings, zones, lang)}")
+        lines.append(f"  [{number}] {paths_of(attempt.files, lang)}: {when_sent(sendings, zones, lang)}")
         details = [f"{label}: {' '.join(answers.get(label, _BLANK(lang)).split())}" for label in differing]
         details = [detail[:_MOST_CHARACTERS] for detail in details[:_MOST_LINES_SHOWN]]
         details += [_OPEN_IT(lang, path=copies[file.sha256]) for file in attempt.files if file.sha256 in copies]

@@ -1,7 +1,7 @@
 """One student's assignment on the server: their draft, their hand-ins, and the feedback that they may have."""
 
 from collections.abc import Collection, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -175,7 +175,8 @@ class Homework:
             if typed:  # a script may send only some parts, and the draft keeps the others
                 name = sheet_name(self.student.id, edition)
                 before = mailbox.drafts.get(name) or Draft(student=self.student.id, edition=edition)
-                mailbox.drafts[name] = replace(before, answers=_filled(before.answers | typed), at=self.now)
+                just_after = self.now + timedelta.resolution  # one time for two different works would put both in doubt
+                mailbox.drafts[name] = replace(before, answers=_filled(before.answers | typed), at=just_after)
         flush_mailbox(self.served.private)
         return posted
 

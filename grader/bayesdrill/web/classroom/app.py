@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from bayesdrill.basics.files import MEGABYTE
-from bayesdrill.basics.language import LANGUAGES, Lang
+from bayesdrill.basics.language import Lang
 from bayesdrill.render.pages import render_page
 from bayesdrill.rounds.serving.background import Tell
 from bayesdrill.rounds.serving.homework import LARGEST_HAND_IN, Declined, OverALimit
@@ -18,6 +18,7 @@ from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.limits import LARGEST_REQUEST
 from bayesdrill.web.classroom.refusals import BY_STATUS, NOT_STORED, Refusal
 from bayesdrill.web.classroom.student import student_pages
+from bayesdrill.web.languages import browsers_language
 
 _POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; connect-src 'self'; "
@@ -64,8 +65,8 @@ def is_from_this_site() -> bool:
 
 def language() -> Lang:
     """The assignment's, where the request has come as far as one."""
-    preferred = g.get("lang") or request.accept_languages.best_match(LANGUAGES)
-    return "pt" if preferred == "pt" else "en"
+    known: Lang | None = g.get("lang")
+    return known or browsers_language()
 
 
 def _with_headers(response: Response) -> Response:

@@ -23,6 +23,7 @@ from bayesdrill.rounds.sitting import Sitting
 from bayesdrill.web.desk import hand_ins, marking, overview, students
 from bayesdrill.web.desk.markers import Markers
 from bayesdrill.web.desk.visits import Visit
+from bayesdrill.web.languages import browsers_language
 
 View = Callable[..., ResponseReturnValue]
 
@@ -78,7 +79,11 @@ class _Desk:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
         self._markers = Markers()
-        self._lang: Lang = "en"  # until the run has been read
+        self._known_lang: Lang | None = None  # once the run has been read
+
+    @property
+    def _lang(self) -> Lang:
+        return self._known_lang or browsers_language()
 
     def answer(self, view: View, show_again: View | None, /, **prefix: object) -> ResponseReturnValue:
         """A form that is refused is shown again, with the cause and all that was typed."""
@@ -92,7 +97,7 @@ class _Desk:
                 form_token=keyed_hash(at_hand.run.header.link_secret, "the desk's forms").hex(),
                 trouble=self._sitting.trouble,
             )
-            self._lang = visit.lang
+            self._known_lang = visit.lang
             if request.method == "POST" and not hmac.compare_digest(sent_token.encode(), visit.form_token.encode()):
                 abort(403)
             try:
@@ -116,16 +121,20 @@ class _Desk:
         return render_page("desk/stopped.html.j2", self._lang, message=str(error)), 503
 
     def refused(self, error: HTTPException) -> ResponseReturnValue:
-        message = _REFUSALS.get(error.code or 400, _BAD_REQUEST)(self._lang)
-        return render_page("desk/stopped.html.j2", self._lang, message=message), error.code or 400
+        return refusal_page(error, self._lang)
 
     def _received(self) -> bytes:
         with self._sitting.visit() as at_hand:
-            self._lang = at_hand.run.assignment.language
+            self._known_lang = at_hand.run.assignment.language
             content = at_hand.run.files.get(request.args["file"])
         if content is None:
             abort(404)
         return content
+
+
+def refusal_page(error: HTTPException, lang: Lang) -> ResponseReturnValue:
+    status = error.code or 400
+    return render_page("desk/stopped.html.j2", lang, message=_REFUSALS.get(status, _BAD_REQUEST)(lang)), status
 
 
 def _script(**prefix: object) -> Response:

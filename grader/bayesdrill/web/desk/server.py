@@ -7,10 +7,12 @@ import sys
 from pathlib import Path
 
 from flask import Flask, abort, request
+from werkzeug.exceptions import HTTPException
 
 from bayesdrill.basics.language import Phrase
 from bayesdrill.rounds.sitting import Sitting
-from bayesdrill.web.desk.blueprint import LARGEST_FORM, desk_blueprint
+from bayesdrill.web.desk.blueprint import LARGEST_FORM, desk_blueprint, refusal_page
+from bayesdrill.web.languages import browsers_language
 from bayesdrill.web.loopback import loopback_app, serve_on_loopback
 
 _OPEN = Phrase(
@@ -28,6 +30,7 @@ def create_app(sitting: Sitting, secret: str) -> Flask:
         if request.view_args and not hmac.compare_digest(given.encode(), secret.encode()):
             abort(404)
 
+    app.register_error_handler(HTTPException, lambda error: refusal_page(error, browsers_language()))
     app.register_blueprint(desk_blueprint(sitting), url_prefix="/<secret>")
     return app
 
