@@ -12,7 +12,7 @@ from bayesdrill.course.grades.classwork import Classwork, IssuedClass
 from bayesdrill.course.grades.grading import Grading, grade_class
 from bayesdrill.course.grades.ledger import LedgerLine, ledger
 from bayesdrill.course.grades.listings import read_times
-from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.grades.programs import Sandboxing, start_sandbox
 from bayesdrill.course.issue.handouts import outdated_by
 from bayesdrill.course.issue.sources import Source, todays_source
 from bayesdrill.course.storage.fingerprints import code_fingerprint
@@ -54,6 +54,8 @@ class Graded:
 def grade(run: Run, submissions: Sequence[Path] = (), options: GradeOptions = GradeOptions()) -> Graded:
     """Raises `UnacceptedChanges`, with the submissions safely stored, when anything else would move a grade."""
     now = datetime.now(UTC)
+    if submissions:
+        start_sandbox(run.plan, options.sandboxing)
     issued = IssuedClass(run)
     delivery = take_in(
         issued, submissions, now, skip=[options.times] if options.times else [], progress=options.progress

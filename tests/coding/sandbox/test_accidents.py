@@ -7,6 +7,7 @@ import signal
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.coding.sandbox.inside.parsing import Broken, statements
@@ -349,3 +350,16 @@ def test_waiting_for_a_thread_that_computes_is_not_sleeping():
 def test_thousands_of_top_level_lines_do_not_use_up_the_time(line):
     lines = ["x0 = 0", *(line.format(this=number, next=number + 1) for number in range(5000))]
     assert outcomes("\n".join([*lines, "def f(): return x5000"]), "f", limits=Limits()) == [Outcome(5000)]
+
+
+def test_a_machine_that_got_ready_runs_jobs_and_leaves_a_fault_to_them():
+    machine = Machine()
+    try:
+        machine.get_ready((), 2)
+        machine.get_ready(("no_such_library",), 1)
+        job = job_of("def double(n): return 2 * n", "double", args=(21,))
+        assert machine.run(job).outcomes[0][0].value == 42
+        with pytest.raises(SandboxError, match="no_such_library"):
+            machine.run(replace(job, allowed=("no_such_library",)))
+    finally:
+        machine.close()

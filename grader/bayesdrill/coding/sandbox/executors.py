@@ -1,6 +1,5 @@
 """Running many jobs, on this machine or on a Dask cluster, through one interface."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -8,12 +7,14 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.parallel import usable_cores
 from bayesdrill.coding.sandbox.jobs import Job, Report, SandboxError
 from bayesdrill.coding.sandbox.machine import run_job
 
 Label = TypeVar("Label")
 
-_JOBS_UNDER_WAY = 256
+_UNDER_WAY_ON_A_CLUSTER = 256
+_UNDER_WAY_FOR_A_THREAD = 4  # preparing many jobs at once would keep the threads waiting for the interpreter
 _CONNECTING_SECONDS = 10
 _CLUSTER_PATIENCE_SECONDS = 30
 
@@ -25,10 +26,12 @@ class Pool:
         self,
         executor: Executor,
         *,
+        most_under_way: int = _UNDER_WAY_ON_A_CLUSTER,
         has_workers: Callable[[], bool] = lambda: True,
         patience_seconds: float = _CLUSTER_PATIENCE_SECONDS,
     ) -> None:
         self._executor = executor
+        self._most_under_way = most_under_way
         self._has_workers = has_workers
         self._patience_seconds = patience_seconds
 
@@ -37,7 +40,7 @@ class Pool:
         under_way: dict[Future[Report], Label] = {}
         remaining = iter(jobs)
         while True:
-            for label, job in islice(remaining, _JOBS_UNDER_WAY - len(under_way)):
+            for label, job in islice(remaining, self._most_under_way - len(under_way)):
                 under_way[self._executor.submit(run_job, job)] = label
             if not under_way:
                 return
@@ -69,9 +72,10 @@ def open_pool(
         with _cluster(scheduler, patience_seconds) as pool:
             yield pool
         return
-    executor = ThreadPoolExecutor(workers or os.cpu_count())
+    workers = workers or usable_cores()
+    executor = ThreadPoolExecutor(workers)
     try:
-        yield Pool(executor)
+        yield Pool(executor, most_under_way=_UNDER_WAY_FOR_A_THREAD * workers)
     finally:
         executor.shutdown(cancel_futures=True)
 

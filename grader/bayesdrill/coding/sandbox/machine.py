@@ -5,10 +5,11 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import parent_process
 from multiprocessing.util import Finalize
 
+from bayesdrill.basics.parallel import usable_cores
 from bayesdrill.coding.sandbox.jobs import Job, NoConfinementError, Piece, Report, SandboxError, Task
 from bayesdrill.coding.sandbox.model_solution import serving_model_solution
 from bayesdrill.coding.sandbox.processes import THIS_SYSTEM, Launcher, System
@@ -39,6 +40,12 @@ class Machine:
             return self.run(job)
         except SandboxError:  # such as a launcher that was killed while it waited
             return self._try(job, confined=confined)
+
+    def get_ready(self, allowed: tuple[str, ...], count: int) -> None:
+        """Have launchers start while the grader does something else. A fault is left for the first job to report."""
+        with suppress(SandboxError), ExitStack() as lent:
+            for _ in range(count):
+                lent.enter_context(self._launcher(allowed, confined=self._why_not_confined is None)).get_ready()
 
     def close(self) -> None:
         """End the launchers that wait for more jobs."""
@@ -94,6 +101,11 @@ if hasattr(os, "register_at_fork"):
 def run_job(job: Job) -> Report:
     """Run a job on this process's machine."""
     return _machine.run(job)
+
+
+def get_ready(allowed: tuple[str, ...]) -> None:
+    """Have this process's machine prepare for a job on each core."""
+    _machine.get_ready(allowed, usable_cores())
 
 
 def why_not_confined() -> str | None:

@@ -79,6 +79,11 @@ class Launcher:
         }
         self._parent: _Parent | None = None
 
+    def get_ready(self) -> None:
+        """Start the parent, without waiting for it."""
+        if self._system.forks:
+            self._control()
+
     @contextlib.contextmanager
     def turn(self, job: bytes, preload: list[str]) -> Iterator[Process]:
         """A new process that has been sent `job`, with the modules in `preload` imported already."""
@@ -117,6 +122,7 @@ class Launcher:
         environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(self.scratch))
         environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
         environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg", "MALLOC_ARENA_MAX": "1"}
+        environment["LD_BIND_NOW"] = "1"  # or each forked process would look up the C library's functions again
         settings = json.dumps(self._settings | {"preload": preload})
         command = [self._system.python, "-S", "-P", "-c", _START, str(Path(__file__).parent), settings]
         return subprocess.Popen(command, env=environment, cwd=self.scratch, start_new_session=True, **streams)

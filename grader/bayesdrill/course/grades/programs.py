@@ -112,6 +112,14 @@ class ClassPrograms:
                         self._take(place, {letter(part): fault for part in range(len(frozen.questions))})
 
 
+def start_sandbox(plan: Plan, sandboxing: Sandboxing) -> None:
+    """Lets the sandbox load its libraries on the other cores, while the hand-ins are still being read."""
+    if plan.has_programs and sandboxing.scheduler is None:
+        from bayesdrill.coding.sandbox.machine import get_ready
+
+        get_ready(plan.assignment.allow_libraries)
+
+
 def program_files(issued: IssuedClass, attempt: Attempt) -> dict[str, bytes]:
     """By the names under which they are run. A damaged one is left out."""
     contents = {name: issued.run.files.get(program.sha256) for name, program in attempt.programs_by_name().items()}

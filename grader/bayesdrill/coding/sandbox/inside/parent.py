@@ -19,9 +19,11 @@ from typing import Any, NoReturn
 from .libraries import Libraries, Refusal, standard_library
 
 _COMMON = "collections dataclasses fractions functools itertools math statistics string typing numpy.ma numpy.random"
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000  # at Python's own 700, merely loading a program sets off several
 
 
 def main(settings: dict[str, Any]) -> None:
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     sys.meta_path += [Libraries(settings["libraries"]), Refusal()]
     for name in _COMMON.split():
         importlib.import_module(name)
