@@ -383,6 +383,11 @@ class TestAccess:
         assert "30 a minute" in replies[-1].text
         assert round.post("008", "hand-in", {"1a": "1"}, at=now).status_code == 303
 
+    def test_a_form_with_a_million_fields_is_refused_unread(self, tmp_path):
+        round, as_a_form = Served(tmp_path), "application/x-www-form-urlencoded"
+        reply = round.client.post(round.link("007") + "draft", data=b"a=1&" * 10**6, content_type=as_a_form)
+        assert reply.status_code == 413 and "200000 characters" in reply.text
+
     def test_a_hand_in_may_be_as_large_as_the_page_says(self, tmp_path):
         round, photos = Served(tmp_path), [("1.jpg", bytes(25 << 20)), ("2.jpg", bytes(25 << 20))]
         assert "over the limit of 50 MB" in round.post("007", "hand-in", files=[*photos, ("3.jpg", b"x")]).text

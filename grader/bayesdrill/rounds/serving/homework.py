@@ -1,10 +1,11 @@
 """One student's assignment on the server: their draft, their hand-ins, and the feedback that they may have."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence, Sized
 from datetime import datetime, timedelta
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+from typing import IO
 
 from msgspec.structs import replace
 
@@ -141,14 +142,19 @@ class Homework:
             return mailbox.hand_ins_of(self.student.id)
 
     def hand_in(
-        self, form: Mapping[str, str], edition: int, files: list[tuple[str, bytes]], kept: Collection[str] = ()
+        self,
+        form: Mapping[str, str],
+        edition: int,
+        files: Sequence[tuple[str, IO[bytes]]],
+        kept: Collection[str] = (),
     ) -> Posted:
         """When this returns, the hand-in is on disk. `kept` are the hashes of files that were handed in before."""
         typed = self._typed_in(form, edition)
         answers = self._checked(typed)
-        contents = {sha256(content).hexdigest(): content for _, content in files}
-        new = _uploads(files)
-        if sum(upload.size for upload in new.values()) > LARGEST_HAND_IN:
+        self._require_few(files)
+        streams = _as_uploads(files)
+        new = {upload.name: upload for upload in streams}
+        if sum(upload.size for upload in streams) > LARGEST_HAND_IN:
             raise OverALimit(_TOO_MUCH(self.lang, most=LARGEST_HAND_IN // MEGABYTE))
         with self.served.mailbox() as mailbox, mailbox.writing(through_a_power_cut=False):
             earlier = mailbox.hand_ins_of(self.student.id)
@@ -169,7 +175,8 @@ class Homework:
                 answers=answers,
                 uploads=uploads,
             )
-            mailbox.uploads.update(contents)
+            for upload, stream in streams.items():  # only here, so that a rush has one file in memory at a time
+                mailbox.uploads[upload.sha256] = stream.read()
             mailbox.post[posted.code] = posted
             mailbox.receipts[self.student.id] = [each.code for each in (*earlier, posted)]
             if typed:  # a script may send only some parts, and the draft keeps the others
@@ -231,9 +238,12 @@ class Homework:
             raise OverALimit(_TOO_LONG(self.lang, most=MOST_TYPED))
         return _filled(typed)
 
-    def _require_room(self, uploads: Collection[Upload], stored: Collection[Upload]) -> None:
-        if len(uploads) > MOST_FILES:
+    def _require_few(self, files: Sized) -> None:
+        if len(files) > MOST_FILES:
             raise OverALimit(_TOO_MANY(self.lang, most=MOST_FILES))
+
+    def _require_room(self, uploads: Collection[Upload], stored: Collection[Upload]) -> None:
+        self._require_few(uploads)
         for upload in uploads:
             if upload.size > LARGEST_FILE:
                 raise OverALimit(_TOO_LARGE(self.lang, name=upload.name, most=LARGEST_FILE // MEGABYTE))
@@ -246,15 +256,26 @@ def _filled(typed: Mapping[str, str]) -> dict[str, str]:
     return {label: text for label, text in typed.items() if text}
 
 
-def _uploads(files: list[tuple[str, bytes]]) -> dict[str, Upload]:
-    """By name. A phone may call every photo image.jpg, so namesakes are numbered."""
-    uploads: dict[str, Upload] = {}
-    for given, content in files:
-        name = first = clean_name(given.replace("\\", "/").rpartition("/")[2])[-_LONGEST_NAME:] or "file"
-        stem, dot, ending = first.partition(".")
-        copy = 1
-        while name in uploads:
-            copy += 1
-            name = f"{stem} ({copy}){dot}{ending}"
-        uploads[name] = Upload(name=name, sha256=sha256(content).hexdigest(), size=len(content))
+def _as_uploads(files: Sequence[tuple[str, IO[bytes]]]) -> dict[Upload, IO[bytes]]:
+    """Each with its stream, at its start. A phone may call every photo image.jpg, so namesakes are numbered."""
+    uploads: dict[Upload, IO[bytes]] = {}
+    for given, stream in files:
+        digest = sha256()
+        while chunk := stream.read(MEGABYTE):
+            digest.update(chunk)
+        size = stream.tell()
+        stream.seek(0)
+        if given or size:  # a browser sends an empty picker too
+            name = _unused_name(given, taken={upload.name for upload in uploads})
+            uploads[Upload(name=name, sha256=digest.hexdigest(), size=size)] = stream
     return uploads
+
+
+def _unused_name(given: str, taken: Collection[str]) -> str:
+    name = clean_name(given.replace("\\", "/").rpartition("/")[2])[-_LONGEST_NAME:] or "file"
+    stem, dot, ending = name.partition(".")
+    copy = 1
+    while name in taken:
+        copy += 1
+        name = f"{stem} ({copy}){dot}{ending}"
+    return name

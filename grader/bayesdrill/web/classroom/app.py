@@ -13,7 +13,7 @@ from bayesdrill.basics.files import MEGABYTE
 from bayesdrill.basics.language import Lang
 from bayesdrill.render.pages import render_page
 from bayesdrill.rounds.serving.background import Tell
-from bayesdrill.rounds.serving.homework import LARGEST_HAND_IN, Declined, OverALimit
+from bayesdrill.rounds.serving.homework import LARGEST_HAND_IN, MOST_FILES, MOST_TYPED, Declined, OverALimit
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.limits import LARGEST_REQUEST
 from bayesdrill.web.classroom.refusals import BY_STATUS, NOT_STORED, Refusal
@@ -25,7 +25,7 @@ _POLICY = (
     "base-uri 'none'"
 )
 _HEADERS = {"Referrer-Policy": "same-origin", "X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
-_LARGEST_FIELD = 3 * MEGABYTE
+_LARGEST_TEXT = 3 * MEGABYTE  # of a field, or of a form that has no files
 _MOST_FIELDS = 3000
 
 
@@ -36,10 +36,11 @@ def create_app(access: Access, url: str, tell: Tell, *, open_to_other_sites: Blu
         # The names guard against a stranger's domain that is made to point at this machine.
         TRUSTED_HOSTS=["127.0.0.1", "localhost", "[::1]", urlsplit(url).netloc],
         MAX_CONTENT_LENGTH=LARGEST_REQUEST,
-        MAX_FORM_MEMORY_SIZE=_LARGEST_FIELD,
+        MAX_FORM_MEMORY_SIZE=_LARGEST_TEXT,
         MAX_FORM_PARTS=_MOST_FIELDS,
         PUBLIC_URL=url,
     )
+    app.before_request(_bound_text)
     app.after_request(_with_headers)
     app.register_error_handler(Exception, partial(_refused, tell))
 
@@ -67,6 +68,12 @@ def language() -> Lang:
     """The assignment's, where the request has come as far as one."""
     known: Lang | None = g.get("lang")
     return known or browsers_language()
+
+
+def _bound_text() -> None:
+    """Flask bounds the fields of a multipart form. Any other it takes into memory whole."""
+    if request.mimetype != "multipart/form-data":
+        request.max_content_length = _LARGEST_TEXT
 
 
 def _with_headers(response: Response) -> Response:
@@ -103,5 +110,6 @@ def _as_refusal(error: Exception) -> Refusal:
             return Refusal(507, NOT_STORED(lang), lang)
         case HTTPException(code=int(code)):
             phrase = BY_STATUS.get(code, BY_STATUS[400])
-            return Refusal(code, phrase(lang, megabytes=LARGEST_HAND_IN // MEGABYTE), lang)
+            message = phrase(lang, files=MOST_FILES, megabytes=LARGEST_HAND_IN // MEGABYTE, typed=MOST_TYPED)
+            return Refusal(code, message, lang)
     return Refusal(500, BY_STATUS[500](lang), lang)

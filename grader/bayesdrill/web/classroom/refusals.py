@@ -19,8 +19,8 @@ BY_STATUS = {
         "Não há nada neste endereço. Confira se o link está inteiro, ou peça outro ao professor.",
     ),
     413: Phrase(
-        "This is over the limit of {megabytes} MB, and was not received. Send fewer or smaller files.",
-        "Isto passa do limite de {megabytes} MB, e não foi recebido. Envie menos arquivos, ou arquivos menores.",
+        "This is too much, and was not received. The limits are {files} files, {megabytes} MB and {typed} characters.",
+        "Isto é demais, e não foi recebido. Os limites são {files} arquivos, {megabytes} MB e {typed} caracteres.",
     ),
     429: Phrase(
         "This was not received: there is a limit of {most} a minute. Wait a moment, and try again.",

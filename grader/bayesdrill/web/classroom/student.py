@@ -119,8 +119,7 @@ class _Pages:
 
     def hand_in(self) -> ResponseReturnValue:
         given = [file for field in request.files for file in request.files.getlist(field)]
-        files = [(file.filename or "", file.read()) for file in given]
-        files = [(name, content) for name, content in files if name or content]  # a browser sends an empty picker too
+        files = [(file.filename or "", file.stream) for file in given]
         posted = _homework().hand_in(request.form, _edition(), files, kept=request.form.getlist("keep"))
         return redirect(f"receipt-{posted.number}", 303)
 
