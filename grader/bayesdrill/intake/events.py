@@ -41,6 +41,8 @@ class KeysReleased(Logged, frozen=True, kw_only=True):
     student: str
     edition: int
     into: str
+    sheet: str = ""  # the name of the one that the keys are of
+    parts: tuple[str, ...] = ()  # the labels of those that were not held back; none where only a score went out
 
 
 class Reissued(Logged, frozen=True, kw_only=True):

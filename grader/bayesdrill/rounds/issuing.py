@@ -12,10 +12,11 @@ from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.grades.changes import moves_text
 from bayesdrill.course.grades.classwork import Classwork, IssuedClass
 from bayesdrill.course.grades.grading import Grading
+from bayesdrill.course.grades.shared_keys import SharedKeys
 from bayesdrill.course.issue.handouts import ANSWER_FILE
 from bayesdrill.course.issue.issuing import draw_again, enrol, new_header, require_same_run
 from bayesdrill.course.issue.sources import Source, require_known_extensions, todays_source
-from bayesdrill.course.sheet import Plan, labelled_parts, sheet_name
+from bayesdrill.course.sheet import Plan
 from bayesdrill.course.storage.opening import RESTORE
 from bayesdrill.course.storage.run import Header, Run
 from bayesdrill.intake.students import Student
@@ -90,7 +91,7 @@ def reissue(run: Run, student: str, reason: str, options: GradeOptions) -> Reiss
     after = grade_as_stored(run, options).grading
 
     notices = [*_moves_in(before), *_moves_in(after)]
-    return Reissue(folder=run.handouts_folder / student, notices=notices + _cautions(run, student, edition, now))
+    return Reissue(folder=run.handouts_folder / student, notices=notices + _cautions(run, student, now))
 
 
 def _moves_in(grading: Grading) -> Iterator[str]:
@@ -111,15 +112,14 @@ def _start(run: Run, header: Header, path: Path) -> None:
     run.adopt(Plan(assignment=header.assignment, folder=path.parent), path)
 
 
-def _cautions(run: Run, student: str, old_edition: int, now: datetime) -> list[str]:
-    classwork = Classwork.of(run)
-    old, new = (classwork.issued.outlines[sheet_name(student, each)] for each in (old_edition, old_edition + 1))
-    known = {(variant.exercise, part.name, bytes(part.key)) for _, variant, part in labelled_parts(old)}
-    same = [
-        label for label, variant, part in labelled_parts(new) if (variant.exercise, part.name, bytes(part.key)) in known
-    ]
-
-    cautions = [f"The new sheet has the same key as the old one for {', '.join(same)}."] if same else []
+def _cautions(run: Run, student: str, now: datetime) -> list[str]:
+    classwork, cautions = Classwork.of(run), []
+    sheet = classwork.issued.sheet_for(student)
+    if known := list(SharedKeys(classwork).given_away(sheet, before=datetime.now(UTC))):
+        cautions.append(
+            f"New numbers do not change the keys of {', '.join(known)}, which have gone out. They still earn points, "
+            "unless you `override` them."
+        )
     due = classwork.standing(student).due
     if due and due < now:
         cautions.append(f"The deadline of {student} has passed: give them an extension, and run `generate` again.")

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bayesdrill.course.storage.opening import open_run
 from homework import ANA, BIA, PAST, WAITS, Homework, has_keys, march, moodle_time
 from rounds import bayesdrill
 
@@ -130,3 +131,54 @@ def test_a_key_that_all_share_stays_back_until_a_reissued_sheet_is_answered(tmp_
     homework.give("in", download, "--times", homework.worksheet("-", march(9)))
     own_numbers, shared = homework.packed_feedback()[BIA].rsplit("<section", 1)
     assert (has_keys(own_numbers), has_keys(shared)) == (True, False)
+
+
+@pytest.fixture
+def bias_keys_are_out(tmp_path):
+    """Ana has handed in nothing. The sheets share a formula and a pool of statements, and one prediction."""
+    homework = Homework(tmp_path, PAST, exercises=("loss-threshold", "true-false"), seed="c")
+    download = {f"{BIA}/answers.txt": homework.right(99, "002")}
+    homework.give("in", download, "--times", homework.worksheet("-", march(9)))
+    with open_run(homework.run) as run:
+        ana, bia = (run.sheets[student][0].questions for student in ("001", "002"))
+    assert [mine.name for mine, hers in zip(ana, bia, strict=True) if mine.key == hers.key] == ["action", "formula"]
+    return homework
+
+
+def test_after_a_late_extension_only_the_keys_that_classmates_have_wait(bias_keys_are_out):
+    homework = bias_keys_are_out
+    homework.add_setting(EXTENSION)
+    said = homework.give("late", {f"{ANA}/answers.txt": homework.right(99)})
+    assert "classmates had the keys of 1e, 2a" in said
+    assert homework.result() == WAITS
+    for label in ("1e", "2a"):
+        homework.command("override", homework.run, "001", label, "--points", "0", "--reason", "It was known.")
+    assert 0 < float(homework.result()) < 10
+
+
+def test_a_shared_key_that_earned_nothing_needs_nobody(bias_keys_are_out):
+    homework = bias_keys_are_out
+    homework.add_setting(EXTENSION)
+    homework.give("late", {f"{ANA}/answers.txt": homework.right(4)})
+    assert homework.result() != WAITS
+
+
+@pytest.mark.parametrize("timed", [True, False])
+def test_work_from_before_the_shared_keys_is_paid_whenever_it_is_graded(bias_keys_are_out, timed):
+    homework = bias_keys_are_out
+    options = ["--times", homework.worksheet(march(9), march(9))] if timed else ["--on-time"]
+    homework.give("found", {f"{ANA}/answers.txt": homework.right(99)}, *options)
+    assert homework.result() == "20"
+
+
+def test_an_extension_from_the_start_holds_the_keys_so_nothing_waits(tmp_path):
+    homework = Homework(tmp_path, PAST + EXTENSION, exercises=("loss-threshold", "true-false"))
+    download = {f"{BIA}/answers.txt": homework.right(99, "002")}
+    homework.give("in", download, "--times", homework.worksheet("-", march(9)))
+    homework.give("late", {f"{ANA}/answers.txt": homework.right(99)})
+    assert homework.result() == "20"
+
+
+def test_reissue_names_the_keys_that_new_numbers_cannot_change(bias_keys_are_out):
+    homework = bias_keys_are_out
+    assert "the keys of 1e, 2a, which" in homework.command("reissue", homework.run, "002", "--reason", "Ill.")

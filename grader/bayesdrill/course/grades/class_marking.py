@@ -12,6 +12,7 @@ from bayesdrill.basics.parallel import Progress, in_parallel
 from bayesdrill.course.grades.classwork import Classwork, IssuedClass
 from bayesdrill.course.grades.programs import ClassPrograms, Sandboxing
 from bayesdrill.course.grades.scoring import Case, Drift, Job, is_only_reweighed, reweighed, score
+from bayesdrill.course.grades.shared_keys import SharedKeys
 from bayesdrill.course.grades.unread import own_comments
 from bayesdrill.course.results import Grade, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan
@@ -37,9 +38,9 @@ class ClassMarker:
 
     def mark(self, classwork: Classwork, students: Sequence[str], before: Mapping[str, Grade]) -> dict[str, Marked]:
         """The results of those students whose grade in `before` was worked out from anything else."""
-        cases = {}
+        cases, shared_keys = {}, SharedKeys(classwork)
         for student in students:
-            case = self._case(classwork, student)
+            case = self._case(classwork, student, shared_keys)
             inputs = self._inputs(case)
             if student not in before or before[student].inputs != inputs:
                 cases[inputs] = case
@@ -53,8 +54,9 @@ class ClassMarker:
     def mark_news(self, earlier: Classwork, later: Classwork, before: Mapping[str, Grade]) -> dict[str, Marked]:
         """As `mark`, for those whose histories have changed. A rubric's new weights need no answer judged again."""
         marked, others = {}, []
+        keys_earlier, keys_later = SharedKeys(earlier), SharedKeys(later)
         for student in later.changed_since(earlier):
-            old, new = self._case(earlier, student), self._case(later, student)
+            old, new = self._case(earlier, student, keys_earlier), self._case(later, student, keys_later)
             if is_only_reweighed(old, new) and before[student].inputs == self._inputs(old):
                 result = reweighed(self._plan, self._issued.run.results[student], new)
                 marked[student] = _as_stored(replace(result, inputs=self._inputs(new)), drifts=[])
@@ -66,7 +68,7 @@ class ClassMarker:
         sheets = [self._issued.encoded_sheets[name] for name in (case.sheet, *case.sheets)]
         return fingerprint(self.grounds, case, sheets)
 
-    def _case(self, classwork: Classwork, student: str) -> Case:
+    def _case(self, classwork: Classwork, student: str, shared_keys: SharedKeys) -> Case:
         standing = classwork.standing(student)
         return Case(
             student=student,
@@ -74,6 +76,7 @@ class ClassMarker:
             sheet=self._issued.sheet_for(student),
             contenders=standing.contenders,
             sheets=tuple(self._issued.sheet_for(student, contender.attempt) for contender in standing.contenders),
+            given_away=tuple(shared_keys.known_before(student, it.attempt) for it in standing.contenders),
             doubts=standing.doubts,
             unread=standing.unread,
             overrides=standing.overrides,

@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 
 from bayesdrill.course.grades.classwork import Classwork
+from bayesdrill.course.grades.shared_keys import SharedKeys
 from bayesdrill.course.policy import closing_time
 from bayesdrill.course.results import Grade
 from bayesdrill.course.sheet import PartOutline, VariantOutline, labelled_parts
@@ -17,6 +18,7 @@ class KeyPolicy:
         self._assignment = classwork.assignment
         self._grades = grades
         self._now = now
+        self._shared = SharedKeys(classwork)
 
     def may_hand_in(self, student: str) -> bool:
         """Whether their deadline, with any extension and the days for late work, is still to come."""
@@ -36,7 +38,9 @@ class KeyPolicy:
         if not self._still_wanted:
             return frozenset()
         parts = self._parts(grade.sheet)
-        return frozenset(label for label, variant, part in parts if self._secret(variant, part) in self._still_wanted)
+        return frozenset(
+            label for label, variant, part in parts if self._shared.secret(variant, part) in self._still_wanted
+        )
 
     def holds_all(self, student: str) -> bool:
         sheet = self._classwork.issued.outlines[self._grades[student].sheet]
@@ -44,11 +48,16 @@ class KeyPolicy:
 
     def releases(self, students: Iterable[str], into: str) -> list[KeysReleased]:
         """What the log must have before these students' feedback is written."""
-        return [
-            KeysReleased(student=student, edition=self._grades[student].edition, into=into, at=self._now)
-            for student in students
-            if self._grades[student].used and not self.holds_all(student)
-        ]
+        releases = []
+        for student in students:
+            grade, held = self._grades[student], self.held(student)
+            parts = tuple(label for label, _, _ in self._parts(grade.sheet) if label not in held)
+            if grade.used and parts:
+                release = KeysReleased(
+                    student=student, edition=grade.edition, into=into, sheet=grade.sheet, parts=parts, at=self._now
+                )
+                releases.append(release)
+        return releases
 
     def with_keys_out_too_soon(self) -> list[str]:
         """Students whose keys went out, and who have since been given more time."""
@@ -77,21 +86,7 @@ class KeyPolicy:
     @cached_property
     def _still_wanted(self) -> set[Hashable]:
         sheets = map(self._classwork.issued.sheet_for, self.awaited)
-        return {self._secret(variant, part) for sheet in sheets for _, variant, part in self._parts(sheet)}
-
-    def _secret(self, variant: VariantOutline, part: PartOutline) -> Hashable:
-        """Equal for two students' parts where the solution of one gives the other away."""
-        if self._assignment.deadline is None:
-            # Nobody's time is ever over, so only the very same exercise can wait for them.
-            return variant.exercise, bytes(variant.givens)
-        if variant.exercise not in self._calculations:
-            return variant.exercise  # its statements, model answers or programs come from a pool that all share
-        return variant.exercise, part.name, bytes(part.key)
-
-    @cached_property
-    def _calculations(self) -> set[str]:
-        plan = self._classwork.issued.run.plan
-        return {entry.id for entry in plan.entries() if entry.exercise.kind == "calculation"}
+        return {self._shared.secret(variant, part) for sheet in sheets for _, variant, part in self._parts(sheet)}
 
     def _parts(self, sheet: str) -> Iterator[tuple[str, VariantOutline, PartOutline]]:
         return labelled_parts(self._classwork.issued.outlines[sheet])

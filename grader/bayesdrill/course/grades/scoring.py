@@ -28,6 +28,10 @@ from bayesdrill.marking.marker import Mark, SheetMarker
 ProgramMarks = Mapping[int, Mapping[str, Mark]]  # by the exercise's number, then the part's letter
 
 _MOST_NAMED = 5
+_GIVEN_AWAY = Phrase(
+    "Classmates had the answer to this part in their feedback before this was handed in.",
+    "Colegas já tinham recebido o gabarito deste item quando ele foi entregue.",
+)
 _GIVEN = Phrase("Everyone gets the points of this part.", "Todos recebem os pontos deste item.")
 
 
@@ -42,6 +46,7 @@ class Case(msgspec.Struct, frozen=True, kw_only=True):
     doubts: tuple[Doubt, ...]
     unread: tuple[OwnFile, ...]
     overrides: tuple[Override, ...]
+    given_away: tuple[tuple[str, ...], ...] = ()  # for each contender, the labels whose keys classmates had by then
     is_excused: bool = False
     due: datetime | None = None  # where a contender is late
 
@@ -185,6 +190,7 @@ class _Marking:
         self._sheet_name = job.case.sheets[place]
         self._sheet = job.sheets[self._sheet_name]
         self._points = points_by_label(plan.assignment, self._sheet)
+        self._given_away = job.case.given_away[place] if job.case.given_away else ()
         too_late = set(self._contender.too_late)
         unread = [file for file in job.case.unread if file.sha256 not in too_late]
         self._unread = UnreadWork(self._attempt, unread, self._points, job.comments)
@@ -275,12 +281,7 @@ class _Marking:
             # One made on an answer that has since been replaced is neither applied nor forgotten.
             is_outdated = last and (last.answer == mark.typed or (label, last.answer) not in typed_in_any)
             decision = last if is_outdated else None
-            if mark.verdict == Verdict.ERROR:
-                pass
-            elif label in self._attempt.rivals or (sightings and mark.verdict == Verdict.BLANK):
-                mark = Mark(verdict=Verdict.NEEDS_REVIEW, credit=Fraction(0), typed=mark.typed, waits=True)
-            elif sightings or is_outdated or self._may_answer_other_numbers(mark):
-                mark = replace(mark, waits=True)
+            mark = self._undecided(label, mark, is_outdated=bool(is_outdated))
         beside = tuple(sighting.unread for sighting in sightings)
         return PartResult(
             label=label,
@@ -291,6 +292,19 @@ class _Marking:
             overruled=overruled,
             beside=beside,
         )
+
+    def _undecided(self, label: str, mark: Mark, *, is_outdated: bool) -> Mark:
+        """The grader's own mark, which waits wherever a person should see it first."""
+        sightings = self._beside.get(label)
+        if mark.verdict == Verdict.ERROR:
+            return mark
+        if label in self._attempt.rivals or (sightings and mark.verdict == Verdict.BLANK):
+            return Mark(verdict=Verdict.NEEDS_REVIEW, credit=Fraction(0), typed=mark.typed, waits=True)
+        if label in self._given_away and mark.credit > 0:
+            return replace(mark, waits=True, message=_GIVEN_AWAY(self._plan.assignment.language))
+        if sightings or is_outdated or self._may_answer_other_numbers(mark):
+            return replace(mark, waits=True)
+        return mark
 
     def _may_answer_other_numbers(self, mark: Mark) -> bool:
         """A file for another run may be counted, but only its right answers show that it is for this sheet."""
@@ -320,7 +334,7 @@ class _Marking:
             sent=self._contender.sent,
             due=self._case.due,
             penalty=earned * lost,
-            concerns=(*(doubt.message for doubt in doubts), *_where_answers_may_be(waiting)),
+            concerns=(*(doubt.message for doubt in doubts), *_where_answers_may_be(waiting), *self._known(waiting)),
             doubts=tuple(doubts),
             errors=tuple(errors) if faults else (),
             waiting=tuple(part.label for part in waiting),
@@ -330,6 +344,10 @@ class _Marking:
             to_see=_files_to_see(doubts, waiting),
         )
         return _Outcome(result=result, at_best=max(points + still_open, Fraction(0)) * (1 - lost))
+
+    def _known(self, waiting: list[PartResult]) -> Iterator[str]:
+        if labels := [part.label for part in waiting if part.label in self._given_away]:
+            yield f"classmates had the keys of {listed(labels, _MOST_NAMED)} before this was sent"
 
     def _doubts(self, parts: list[PartResult]) -> Iterator[Doubt]:
         undecided = [part.label for part in parts if part.override is None and not part.is_given]

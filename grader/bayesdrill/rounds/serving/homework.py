@@ -209,8 +209,15 @@ class Homework:
             if outlook is None or outlook.held is None:
                 return None
             plan, job = run.plan, feedback_job(run, self.student.id, outlook.held)
-        release = KeysReleased(student=self.student.id, edition=job.result.edition, into="the server", at=self.now)
-        key = f"keys/{sheet_name(release.student, release.edition)}"
+        release = KeysReleased(
+            student=self.student.id,
+            edition=job.result.edition,
+            into="the server",
+            sheet=job.result.sheet,
+            parts=tuple(part.label for part in job.result.parts if part.label not in job.held),
+            at=self.now,
+        )
+        key = f"keys/{sheet_name(release.student, release.edition)}/{','.join(sorted(job.held))}"
         with self.served.mailbox() as mailbox, mailbox.writing():
             if key not in mailbox.post:
                 mailbox.post[key] = release
