@@ -2,13 +2,14 @@
 
 import hmac
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import count
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import msgspec
 
@@ -20,6 +21,7 @@ from bayesdrill.intake.students import Student
 from bayesdrill.intake.terms import edition_code
 
 _EXERCISES_PER_WORKER = 200
+_CHOICES = ""  # the topic under which the choices of exercise are counted
 FrozenSheet = tuple[FrozenVariant, ...]
 
 
@@ -136,6 +138,33 @@ class Sheet:
         return self.assignment.duration or sum(problem.variant.exercise.minutes for problem in self.problems)
 
 
+class Content(NamedTuple):
+    """Something that a sheet should print only once: a choice of exercise, a story, a question or a statement."""
+
+    topic: str
+    what: Hashable
+
+
+class Printed:
+    """How often each content has been printed, which a later draw avoids."""
+
+    def __init__(self, contents: Iterable[Content] = ()) -> None:
+        self.by_topic: defaultdict[str, Counter[Hashable]] = defaultdict(Counter)
+        self.add(contents)
+
+    def add(self, contents: Iterable[Content]) -> None:
+        for topic, what in contents:
+            self.by_topic[topic][what] += 1
+
+    def count(self, contents: Iterable[Content]) -> int:
+        return sum(self.by_topic[topic][what] for topic, what in contents)
+
+
+def topic_of(entry: Entry) -> str:
+    """Only exercises of one topic can repeat each other."""
+    return entry.exercise.shares_stories or entry.id
+
+
 @dataclass(frozen=True)
 class Plan:
     """An assignment and where its exercises are. It holds no secret, and travels to worker processes."""
@@ -177,24 +206,27 @@ class Plan:
         """The variants of a student, or of a spare sheet's code. Nothing repeats among them where there is a choice."""
         variants = {}
         names: Counter[str] = Counter()
-        chosen: Counter[bytes] = Counter()
-        printed: defaultdict[str, Counter[Hashable]] = defaultdict(Counter)  # by exercise, or by shared stories
-        for place, name in self._drawing_order:
+        printed = Printed()
+        for place, name in self.drawing_order:
             names[name] += 1
             rng = Random(keyed_hash(secret, self.assignment.title, owner, name, names[name]))
-            identities = [choice.identity for choice in self.assignment.slots[place].choices]
-            least = min(chosen[identity] for identity in identities)
-            index = rng.choice([index for index, identity in enumerate(identities) if chosen[identity] == least])
-            chosen[identities[index]] += 1
-
-            recipe = self.recipes[place][index]
-            so_far = printed[recipe.entry.exercise.shares_stories or recipe.entry.id]
-            variants[place] = recipe.draw_unlike(so_far, rng, self.assignment.language)
-            so_far.update(variants[place].exercise.unrepeatable())
+            variants[place], contents = self.draw_slot(place, printed, rng)
+            printed.add(contents)
         return [variants[place] for place in sorted(variants)]
 
+    def draw_slot(self, place: int, printed: Printed, rng: Random) -> tuple[Variant, list[Content]]:
+        """A variant that repeats as little as it can of what is `printed`, and its own contents."""
+        choices = [Content(topic=_CHOICES, what=choice.identity) for choice in self.assignment.slots[place].choices]
+        times = [printed.count([choice]) for choice in choices]
+        index = rng.choice([index for index in range(len(choices)) if times[index] == min(times)])
+        recipe = self.recipes[place][index]
+        topic = topic_of(recipe.entry)
+        variant = recipe.draw_unlike(printed.by_topic[topic], rng, self.assignment.language)
+        contents = [Content(topic=topic, what=what) for what in variant.exercise.unrepeatable()]
+        return variant, [choices[index], *contents]
+
     @cached_property
-    def _drawing_order(self) -> list[tuple[int, str]]:
+    def drawing_order(self) -> list[tuple[int, str]]:
         """Each slot's place, and a name for its seed. Neither the names nor their order change when slots move.
 
         Those with the least choice draw first, so that the others can avoid them.

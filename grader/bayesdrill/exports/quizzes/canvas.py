@@ -4,17 +4,19 @@ A Canvas question takes one number, and random groups draw apart from each other
 exercise's parts on the same variant.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from html import escape
+from itertools import pairwise
 from typing import NamedTuple
 
 from bayesdrill.basics.archives import zipped
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.numbers import with_mark
 from bayesdrill.exports.quizzes.files import pictures, render_xml
-from bayesdrill.exports.quizzes.model import Box, ChoiceBox, EssayBox, Item, NumberBox, Part, Quiz, Target
+from bayesdrill.exports.quizzes.model import ChoiceBox, EssayBox, Item, NumberBox, Option, Part, Quiz, Target
 
 TARGET = Target(
     name="Canvas",
@@ -28,6 +30,7 @@ TARGET = Target(
     images="%24IMS-CC-FILEBASE%24/images/",
     rich_feedback=True,
     mixes_essays=True,
+    draws_each_alone=False,
 )
 
 _TYPES = {NumberBox: "numerical_question", ChoiceBox: "multiple_choice_question", EssayBox: "essay_question"}
@@ -39,13 +42,15 @@ _IF_TYPED = Phrase("If you answered {value}:", "Se você respondeu {value}:")
 
 
 class _Question(NamedTuple):
+    """One question as the package states it."""
+
     title: str
-    type: str
     text: str
-    points: float = 0
-    box: Box | None = None
-    solution: str = ""
-    when_wrong: str = ""
+    type: str = "text_only_question"
+    points: str = "0"
+    options: tuple[Option, ...] = ()
+    spans: tuple[tuple[str, str], ...] = ()  # the ends of each accepted range
+    feedback: Mapping[str, str] = {}  # by Canvas's name for each
 
 
 def write(quiz: Quiz) -> bytes:
@@ -74,30 +79,41 @@ def _version(quiz: Quiz, place: int, ident: str, title: str) -> Iterator[tuple[s
         item = pool.items[place % len(pool.items)]
         questions += _questions(item, pool.number, lang)
         points += item.points
-    shared = {"ident": ident, "title": title, "html": _for_canvas}
-    yield f"{ident}/{ident}.xml", render_xml("assessment", lang, questions=questions, plain=_plain, **shared)
-    yield f"{ident}/assessment_meta.xml", render_xml("settings", lang, quiz=quiz, points=float(points), **shared)
+    settings = {"quiz": quiz, "introduction": _for_canvas(quiz.introduction), "points": float(points)}
+    yield f"{ident}/{ident}.xml", render_xml("assessment", lang, ident=ident, title=title, questions=questions)
+    yield f"{ident}/assessment_meta.xml", render_xml("settings", lang, ident=ident, title=title, **settings)
 
 
 def _questions(item: Item, number: int, lang: Lang) -> Iterator[_Question]:
     """The statement, and then a question for each box."""
-    yield _Question(title=f"{number}. {item.title}", type="text_only_question", text=item.statement)
-    given = Fraction(0)
+    yield _Question(title=f"{number}. {item.title}", text=_for_canvas(item.statement))
+    points = iter(_points_of_boxes(item.shares))
     for part in item.parts:
         label = f"{number}{part.letter}"
         if not part.boxes:
-            yield _Question(title=label, type="text_only_question", text=part.ask)
+            yield _Question(title=label, text=_for_canvas(part.ask))
         for place in range(1, len(part.boxes) + 1):
-            # Rounding the running total keeps the sum right.
-            before, given = given, given + part.points / len(part.boxes)
-            points = float(round(given, _POINT_PLACES) - round(before, _POINT_PLACES))
-            yield _box_question(part, place, label, points, lang)
+            yield _box_question(part, place, label, next(points), lang)
 
 
-def _box_question(part: Part, place: int, label: str, points: float, lang: Lang) -> _Question:
+@cache
+def _points_of_boxes(parts: tuple[tuple[Fraction, int], ...]) -> list[str]:
+    """From each part's points and its count of boxes. Rounding the running total keeps the sum right."""
+    totals = [Fraction(0)]
+    for points, boxes in parts:
+        for _ in range(boxes):
+            totals.append(totals[-1] + points / boxes)
+    rounded = [round(total, _POINT_PLACES) for total in totals]
+    return [_plain(float(after - before)) for before, after in pairwise(rounded)]
+
+
+def _box_question(part: Part, place: int, label: str, points: str, lang: Lang) -> _Question:
     """The question for a part's box, counting from 1. The last one carries the solution."""
     box, count = part.boxes[place - 1], len(part.boxes)
-    title, text, solution, when_wrong = label, part.ask, part.solution, ""
+    title, text, solution = label, part.ask, part.solution
+    options: tuple[Option, ...] = ()
+    spans: tuple[tuple[str, str], ...] = ()
+    feedback = {}
     if count > 1:
         title += f" ({place})"
         text += f"<p><b>{_ENTRY(lang, place=place, count=count)}</b></p>"
@@ -106,15 +122,21 @@ def _box_question(part: Part, place: int, label: str, points: float, lang: Lang)
     elif isinstance(box, NumberBox):
         if box.unit:
             text += f"<p>{_UNIT(lang, unit=escape(box.unit))}</p>"
-        when_wrong = _mistakes(box, lang)
+        spans = tuple((_plain(span.low), _plain(span.high)) for span in box.accepted)
+        feedback["general_incorrect_fb"] = _mistakes(box, lang)
+    else:
+        options = box.options
+        feedback = {f"choice{number}_fb": option.feedback for number, option in enumerate(options, 1)}
+    if place == count:
+        feedback = {"general_fb": solution} | feedback
     return _Question(
         title=title,
         type=_TYPES[type(box)],
-        text=text,
+        text=_for_canvas(text),
         points=points,
-        box=box,
-        solution=solution if place == count else "",
-        when_wrong=when_wrong,
+        options=options,
+        spans=spans,
+        feedback={name: _for_canvas(html) for name, html in feedback.items() if html},
     )
 
 

@@ -1,10 +1,12 @@
-"""Drawing the variants of a quiz."""
+"""Drawing the variants of a quiz, so that no student meets a question twice where there is a choice."""
 
 import secrets
-from functools import partial
-from itertools import product
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, product
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,12 +14,13 @@ from bayesdrill.authoring.drawing import Redraw
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.sheet import Plan, Problem, keyed_hash
+from bayesdrill.course.sheet import Content, Plan, Printed, Problem, keyed_hash, topic_of
 from bayesdrill.exports.quizzes.items import ItemMaker
 from bayesdrill.exports.quizzes.model import Item, Pool, Quiz, Target
 from bayesdrill.render.markup import to_tex_html
 
 _MOST_DRAWS = 100
+_TRIES_TO_AVOID = 10  # a draw finds a slot's own share of many stories only by chance
 _CODE_BYTES = 8
 _ITEMS_PER_WORKER = 100
 
@@ -33,18 +36,15 @@ def draw_quiz(
     """So many variants of each exercise that the LMS can mark, with remarks on all that it cannot."""
     secret = secrets.token_hex(32) if seed is None else seed
     whole = Plan(assignment, source.parent)
-    plans, remarks = _without_programs(whole)
+    plan, numbers, remarks = _without_programs(whole)
     remarks += whole.notes()
-    places, total = product(plans, range(variants)), len(plans) * variants
-    drawn = in_parallel(partial(_draw_item, plans, target, secret), places, total, per_worker=_ITEMS_PER_WORKER)
-    everything = list(progress(drawn, total, "Drawing variants"))
+    drawer = _Drawer(plan=plan, numbers=numbers, target=target, secret=secret)
     pools = []
-    for start, (number, plan) in zip(range(0, total, variants), plans.items(), strict=True):
-        items = everything[start : start + variants]
+    for number, slot, items in zip(numbers, plan.assignment.slots, drawer.draw(variants, progress), strict=True):
         remarks += [remark for item in items for remark in item.remarks]
         marked = tuple(item for item in items if item.points)
         if marked:
-            pools.append(Pool(number=number, slot=plan.assignment.slots[0], items=marked))
+            pools.append(Pool(number=number, slot=slot, items=marked))
         else:
             remarks.append(f"Exercise {number} is left out: it has no points that {target.name} can give.")
     if not pools:
@@ -60,30 +60,104 @@ def draw_quiz(
     )
 
 
-def _without_programs(whole: Plan) -> tuple[dict[int, Plan], list[str]]:
-    """A plan for each exercise by its number, so that each can be redrawn alone."""
-    plans, remarks = {}, []
+def _without_programs(whole: Plan) -> tuple[Plan, list[int], list[str]]:
+    """The plan of what is left, the number that each of its exercises has in the whole, and remarks on the rest."""
+    slots = {}
+    remarks = []
     for number, slot in enumerate(whole.assignment.slots, 1):
         programs = [each.id for each in slot.choices if whole.entry(number, each.id).exercise.kind == "program"]
         remarks += [f"Exercise {number}, {name}, is left out: a quiz cannot run programs." for name in programs]
         choices = tuple(each for each in slot.choices if each.id not in programs)
         if choices:
-            plans[number] = Plan(replace(whole.assignment, slots=(replace(slot, choices=choices),)), whole.folder)
-    return plans, remarks
+            slots[number] = replace(slot, choices=choices)
+    return Plan(replace(whole.assignment, slots=tuple(slots.values())), whole.folder), list(slots), remarks
 
 
-def _draw_item(plans: dict[int, Plan], target: Target, secret: str, place: tuple[int, int]) -> Item:
-    number, version = place
-    plan = plans[number]
-    for attempt in range(_MOST_DRAWS):
-        owner = f"\0quiz {number} {version} {attempt}"  # no student's id, so one seed may serve sheets and a quiz
-        (variant,) = plan.draw(secret, owner)
-        problem = Problem(number, variant, plan.assignment.slots[0])
-        try:
-            return ItemMaker(problem, plan.assignment, target, Random(keyed_hash(secret, owner))).item()
-        except Redraw as refusal:
-            reason = refusal
-    raise UserError(f"exercise {number}, {variant.entry.id}: no fair variant in {_MOST_DRAWS} draws, as {reason}")
+class _Batch(NamedTuple):
+    """Items that one student may get together, so that each is drawn with the others in view."""
+
+    places: Sequence[int]  # of the slots
+    versions: range
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Drawer:
+    plan: Plan
+    numbers: list[int]  # of the exercise at each place
+    target: Target
+    secret: str
+
+    def draw(self, variants: int, progress: Progress) -> list[list[Item]]:
+        """The items of each slot."""
+        batches = self._batches(variants)
+        total = len(self.numbers) * variants
+        per_worker = max(1, _ITEMS_PER_WORKER * len(batches) // (total or 1))
+        drawn = chain.from_iterable(in_parallel(self._draw_batch, batches, len(batches), per_worker=per_worker))
+        items: list[list[Item]] = [[] for _ in self.numbers]
+        for place, item in progress(drawn, total, "Drawing variants"):
+            items[place].append(item)
+        return items
+
+    def _batches(self, variants: int) -> list[_Batch]:
+        """A student gets one version of every slot or, where the LMS draws each alone, any version of each."""
+        by_version = []
+        across_versions = []
+        for places in _slots_of_one_topic(self.plan):
+            if self.target.draws_each_alone and len(places) > 1:
+                across_versions.append(_Batch(places=places, versions=range(variants)))
+            else:
+                by_version += [_Batch(places=places, versions=range(one, one + 1)) for one in range(variants)]
+        return by_version + across_versions
+
+    def _draw_batch(self, batch: _Batch) -> list[tuple[int, Item]]:
+        """The first version is drawn as a sheet is. Then each slot keeps to what it has, or what no other has."""
+        first, *later = batch.versions
+        drawn = []
+        printed = Printed()
+        own = {}
+        for place in batch.places:
+            item, own[place] = self._draw_item(place, first, printed, tries_to_avoid=0)
+            printed.add(own[place])
+            drawn.append((place, item))
+
+        taken = set(chain.from_iterable(own.values()))
+        elsewhere = {place: Printed(taken.difference(own[place])) for place in batch.places}
+        for version, place in product(later, batch.places):
+            item, contents = self._draw_item(place, version, elsewhere[place], tries_to_avoid=_TRIES_TO_AVOID)
+            new = set(contents) - taken
+            taken |= new
+            for other in elsewhere.keys() - {place}:
+                elsewhere[other].add(new)
+            drawn.append((place, item))
+        return drawn
+
+    def _draw_item(
+        self, place: int, version: int, printed: Printed, *, tries_to_avoid: int
+    ) -> tuple[Item, list[Content]]:
+        number, assignment = self.numbers[place], self.plan.assignment
+        for attempt in range(_MOST_DRAWS):
+            rng = Random(keyed_hash(self.secret, "quiz", number, version, attempt))
+            variant, contents = self.plan.draw_slot(place, printed, rng)
+            if attempt < tries_to_avoid and printed.count(contents):
+                continue
+            problem = Problem(number, variant, assignment.slots[place])
+            try:
+                return ItemMaker(problem, assignment, self.target, rng).item(), contents
+            except Redraw as refusal:
+                reason = refusal
+        raise UserError(f"exercise {number}, {variant.entry.id}: no fair variant in {_MOST_DRAWS} draws, as {reason}")
+
+
+def _slots_of_one_topic(plan: Plan) -> list[list[int]]:
+    """The slots' places, in groups whose members can repeat only each other, each group in the order of drawing."""
+    joined: list[set[str]] = []  # a slot that chooses among several topics joins them
+    topics = [{topic_of(recipe.entry) for recipe in recipes} for recipes in plan.recipes]
+    for own in topics:
+        meeting = [group for group in joined if group & own]
+        joined = [group for group in joined if not group & own]
+        joined.append(own.union(*meeting))
+    order = [place for place, _ in plan.drawing_order]
+    return [[place for place in order if topics[place] <= group] for group in joined]
 
 
 def _settings_left_behind(assignment: Assignment, target: Target) -> list[str]:

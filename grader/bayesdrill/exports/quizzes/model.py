@@ -20,6 +20,7 @@ class Target(Struct, frozen=True):
     images: str  # what stands before an image's name in its address
     rich_feedback: bool  # whether feedback on one box may hold formulas and figures
     mixes_essays: bool  # whether an essay may stand among an exercise's other parts
+    draws_each_alone: bool  # whether a student gets any variant of each exercise, and not one whole version
 
 
 class Span(Struct, frozen=True):
@@ -89,6 +90,11 @@ class Item(Struct, frozen=True):
     @property
     def points(self) -> Fraction:
         return sum((part.points for part in self.parts), Fraction(0))
+
+    @property
+    def shares(self) -> tuple[tuple[Fraction, int], ...]:
+        """Each part's points, and the number of boxes that share them."""
+        return tuple((part.points, len(part.boxes)) for part in self.parts)
 
 
 class Pool(Struct, frozen=True):

@@ -25,6 +25,7 @@ TARGET = Target(
     images="@@PLUGINFILE@@/",
     rich_feedback=False,  # it appears in a pop-over
     mixes_essays=False,
+    draws_each_alone=True,
 )
 
 # A box is as wide as its longest answer. This wrong one is longer than any other, so that all boxes are alike.
@@ -64,7 +65,7 @@ def _question(item: Item, number: int) -> _Question:
 
 
 def _cloze(item: Item) -> str:
-    weights = _weights(tuple((part.points, len(part.boxes)) for part in item.parts))
+    weights = _weights(item.shares)
     pieces = [_outside_gaps(item.statement)]
     for part, weight in zip(item.parts, weights, strict=True):
         pieces.append(_outside_gaps(part.ask))
