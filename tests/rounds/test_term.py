@@ -11,6 +11,7 @@ from bayesdrill.course.term import Points, RunGrades, close_term, weak_topics
 from bayesdrill.course.term_file import Course, Group
 from bayesdrill.intake.students import Student
 from desks import essay_round
+from homework import PAST
 from rounds import Round, bayesdrill
 
 COURSE = """title = "Machine learning"
@@ -94,7 +95,6 @@ def folder(tmp_path_factory):
     first.hand_in("a")
     first.hand_in("b", {"1a": "0.987"})
     second.hand_in("b")
-    (second.inbox / "whose.txt").write_text("1a: 2", encoding="utf-8")
     first.grade()
     second.grade()
     (folder / "exam").mkdir()
@@ -108,7 +108,6 @@ def folder(tmp_path_factory):
 def test_term_writes_the_grades_and_a_page(folder):
     told = bayesdrill("term", folder / "course.toml", "-o", folder / "term.csv")
     assert "Not on the roster of hw1/run, which counts 0 for them (1): d" in told and "Not final in exam/run" in told
-    assert "1 file(s) in hw2/run fit nobody" in told
     rows = list(csv.reader((folder / "term.csv").read_text(encoding="utf-8").splitlines()))
     assert [row[:7] for row in rows] == [
         ["id", "name", "score", "max_score", "status", "Homework", "Exam"],
@@ -158,3 +157,23 @@ def test_the_file_that_init_writes_works_once_its_run_is_graded(tmp_path):
     bayesdrill("grade", tmp_path / "hw1", tmp_path / "inbox")
     assert "3 graded" in bayesdrill("term", tmp_path / "course.toml")
     assert "this is an assignment" in bayesdrill("term", tmp_path / "hw1.toml", code=1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "stray", "told"),
+    [
+        ("", True, "1 file(s) in run fit nobody"),
+        (PAST + 'extensions = { "b" = 2999-01-01 }', False, "An extension is still running in run for b"),
+    ],
+)
+def test_a_zero_waits_while_the_work_may_be_here_or_to_come(tmp_path, settings, stray, told):
+    round_ = Round(tmp_path, settings=settings, students="ab")
+    round_.hand_in("a")
+    if stray:
+        (round_.inbox / "whose.txt").write_text("1a: 2", encoding="utf-8")
+    round_.grade("--on-time")
+    course = tmp_path / "course.toml"
+    course.write_text('title = "T"\n[[group]]\nname = "All"\nruns = ["run"]\nweight = 1\n', encoding="utf-8")
+    assert told in bayesdrill("term", course)
+    rows = csv.DictReader((tmp_path / "term.csv").read_text(encoding="utf-8").splitlines())
+    assert [row["status"] for row in rows] == ["graded", "needs_review"]

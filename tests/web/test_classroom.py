@@ -157,6 +157,14 @@ class TestDrafts:
         assert "1a,0.25" in (round.run / "results" / "drafts.csv").read_text(encoding="utf-8")
         assert round.outcome("007")[0] == "missing"
 
+    def test_one_that_an_earlier_deadline_leaves_behind_waits_at_the_first_grading(self, tmp_path):
+        later, earlier = due(days=1), due(hours=-1)
+        round = Served(tmp_path, settings=later)
+        round.post("007", "draft", {"1a": "0.25"}, at=from_now(hours=-2))
+        round.edit(later, earlier)
+        round.grade()
+        assert round.outcome("007")[0] == "needs_review"
+
     def test_one_that_was_left_behind_waits_for_the_instructor(self, tmp_path):
         round = Served(tmp_path, settings=due(hours=-1), students=("007", "008", "009", "010"))
         keys = {student: round.answers(student) for student in ("007", "008", "009", "010")}

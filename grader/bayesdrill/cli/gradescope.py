@@ -31,6 +31,7 @@ def command(
     from bayesdrill.course.issue.sources import require_adopted
     from bayesdrill.course.results import rounded
     from bayesdrill.course.sheet import most_points
+    from bayesdrill.course.storage.copies import note_copy
     from bayesdrill.course.storage.opening import open_run
     from bayesdrill.exports.gradescope.bundle import autograder
     from bayesdrill.rounds.releasing import save
@@ -39,6 +40,7 @@ def command(
         require_adopted(run)  # the autograder grades by what the run has stored
         export = autograder(Classwork.of(run), marks, accept=accept, progress=progress)
         path = save(run, export, output)
+        note_copy(run, path)
         points = rounded(most_points(run.assignment, next(run.sheets.values())))
     students = counted(export.written, "student")
     click.echo(f"Wrote {path} for {students}. It holds their keys: give it to Gradescope alone.")

@@ -195,9 +195,12 @@ class Plan:
         ]
 
     def notes(self) -> Iterator[str]:
-        """What fairness has against the givens that are set as written."""
+        """What an instructor should know before the sheets go out."""
+        language = self.assignment.language
         for number, recipes in enumerate(self.recipes, 1):
             for recipe in recipes:
+                if language not in recipe.entry.languages:
+                    yield f"Note: exercise {number}, {recipe.entry.id}, has no {language}.md.j2 and is untranslated."
                 if recipe.waived:
                     reasons = "; ".join(recipe.waived)
                     yield f"Note: exercise {number}, {recipe.entry.id}, is set as written, although {reasons}."

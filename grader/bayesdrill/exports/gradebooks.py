@@ -1,6 +1,6 @@
 """Grades out: an LMS's own worksheet or gradebook filled in, or a workbook."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
@@ -23,6 +23,7 @@ _SHEET = Phrase("Grades", "Notas")
 class Scaling:
     out_of: float | None = None  # where no file gives a maximum
     missing_as_zero: bool = False
+    still_due: Collection[str] = ()  # the students who get no such 0, since their extension is running
 
 
 def grades_workbook(
@@ -65,8 +66,10 @@ def filled_in(listing: Gradebook, column: int, grades: Mapping[str, Grade], scal
             export.leave_out(student, "No final grade here, so the LMS keeps the one it has")
             cells[row.line] = None
         elif (share := _share(export, grade, scaling)) is not None:
-            cells[row.line] = _written(share, *_maximum(table, row, column, scaling))
+            cells[row.line] = written = _written(share, *_maximum(table, row, column, scaling))
             export.written += 1
+            if _grade_in(row.cells[column]) not in (None, _grade_in(written)):
+                export.leave_out(f"{student} ({row.cells[column]} -> {written})", "Replaces another grade in the LMS")
 
     taken = {row.line for row in listing.rows.values()}
     for row in table.student_rows:
@@ -80,11 +83,22 @@ def filled_in(listing: Gradebook, column: int, grades: Mapping[str, Grade], scal
 def _share(export: Export, grade: Grade, scaling: Scaling) -> Fraction | None:
     if grade.final_score is not None:
         return grade.final_score / (grade.max_score or 1)
+    if grade.student in scaling.still_due:
+        export.leave_out(grade.student, "Handed in nothing yet, and have an extension")
+        return None
     if grade.status == "missing" and scaling.missing_as_zero:
         return Fraction(0)
     hint = " (--missing-as-zero gives 0)" if grade.status == "missing" else ""
     export.leave_out(grade.student, why_ungraded(grade) + hint)
     return None
+
+
+def _grade_in(cell: str) -> Fraction | None:
+    """The grade in a cell, if it holds one."""
+    try:
+        return read_number(cell, mark_shown(cell) or ".")
+    except NumberError:
+        return None
 
 
 def _written(share: Fraction, maximum: Fraction, mark: DecimalMark) -> str:

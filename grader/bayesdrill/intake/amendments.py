@@ -33,9 +33,9 @@ def shares_in(log: Sequence[Event]) -> Shares:
 
 
 def can_be_undone(event: Event) -> bool:
-    """What a person decided can be. What came or went out cannot."""
+    """What a person decided can be, as can an extension that they gave in an LMS. What came or went out cannot."""
     if isinstance(event, TimeTold):
-        return not event.by_platform
+        return not event.by_platform or event.extension is not None
     return isinstance(event, Decided) and not isinstance(event, Undone)
 
 

@@ -147,7 +147,11 @@ class Timeline:
                 for sending in self._sendings_of(entry, work, place):
                     key = (work, sending.time or entry, sending.draft, sending.set_aside)
                     found.setdefault(key, sending)
-        return sorted(found.values(), key=lambda sending: sending.serial)
+        submitted = {it.work for it in found.values() if it.time and not it.draft}
+        drafts = {it.work for it in found.values() if it.draft} - submitted
+        # A download holds drafts too, so one that comes again with no list is not known to have been submitted.
+        sendings = [replace(it, draft=True) if it.work in drafts else it for it in found.values()]
+        return sorted(sendings, key=lambda sending: sending.serial)
 
     def _attempts_in(self, files: list[OwnFile], edition: int) -> Iterator[Attempt]:
         """One, unless the hand-in holds different answer files."""

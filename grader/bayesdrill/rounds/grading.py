@@ -15,6 +15,8 @@ from bayesdrill.course.grades.listings import read_times
 from bayesdrill.course.grades.programs import Sandboxing, start_sandbox
 from bayesdrill.course.issue.handouts import outdated_by
 from bayesdrill.course.issue.sources import Source, todays_source
+from bayesdrill.course.storage.collection import collect_mail
+from bayesdrill.course.storage.copies import stale_copies
 from bayesdrill.course.storage.fingerprints import code_fingerprint
 from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.events import TimeTold, Vouched
@@ -86,6 +88,8 @@ def regrade(
     notices: Sequence[str] = (),
 ) -> Graded:
     run, progress = issued.run, options.progress
+    if source.plan.assignment != run.assignment:  # an earlier deadline may have left drafts behind
+        collect_mail(run, datetime.now(UTC), source.plan.assignment)
     outdated = outdated_by(run.assignment, source.plan.assignment, issued.directory.students)
     grading = grade_class(
         issued,
@@ -108,7 +112,15 @@ def regrade(
     files = ledger(grading.classwork, grading.grades)
     write_results(run, grading, files, progress)
     grading.notices += write_drafts(run)
+    grading.notices += stale_copy_notices(run)
     return Graded(grading=grading, files=files, summary=summary(run, grading, files))
+
+
+def stale_copy_notices(run: Run) -> list[str]:
+    return [
+        f"{path} still grades by earlier settings, students or decisions. Write it again, or delete it."
+        for path in stale_copies(run)
+    ]
 
 
 def require_up_to_date(run: Run, options: GradeOptions = GradeOptions()) -> None:
@@ -122,6 +134,12 @@ def _times(
     issued: IssuedClass, source: Source, delivery: Delivery, options: GradeOptions, now: datetime
 ) -> list[TimeTold]:
     run = issued.run
+    if options.times and delivery.is_for_another_run:
+        delivery.notices.append(
+            f"every answer file here is for another run, so {options.times.name} is left out, with its extensions. "
+            "If it is this run's all the same, give it to `grade --times` by itself."
+        )
+        return []
     if options.times:
         classwork = Classwork(issued, source.plan.assignment, run.log.events)
         return read_times(options.times, classwork, delivery.serials, delivery.download, now)

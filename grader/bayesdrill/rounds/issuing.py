@@ -21,7 +21,7 @@ from bayesdrill.course.storage.opening import RESTORE
 from bayesdrill.course.storage.run import Header, Run
 from bayesdrill.intake.students import Student
 from bayesdrill.platforms.paper.entries import merged
-from bayesdrill.rounds.grading import GradeOptions, grade_as_stored, regrade
+from bayesdrill.rounds.grading import GradeOptions, grade_as_stored, regrade, stale_copy_notices
 from bayesdrill.rounds.handouts import NewPages, formats_of, put_away_handout, write_handouts
 
 
@@ -68,6 +68,7 @@ def generate(
         grading = regrade(IssuedClass(run), source, options).grading
         notices += [*_moves_in(grading), *filter(None, [grading.offer_to_reissue])]
         rewritten += write_handouts(run, formats, options.progress)
+    notices += stale_copy_notices(run)
     new = {student.id for student in newcomers}
     return Generated(
         newcomers=newcomers, rewritten=[it for it in dict.fromkeys(rewritten) if it not in new], notices=notices

@@ -36,6 +36,7 @@ class Delivery:
     serials: set[int] = field(default_factory=set)  # of its hand-ins, also those that the run had before
     download: str = ""  # the same only for the same files in the same place
     notices: list[str] = field(default_factory=list)
+    is_for_another_run: bool = False
 
 
 def take_in(
@@ -57,6 +58,7 @@ def take_in(
         hashes = [file.sha256 for hand_in in hand_ins for file in hand_in.files if not file.litter]
         download = fingerprint([bytes(path.resolve()) for path in others], hashes)
         delivery = Delivery(serials=log_hand_ins(run, hand_ins, download, now), download=download, notices=notices)
+    delivery.is_for_another_run = _is_for_another_run(issued, hand_ins)
     if workbooks:
         with run.transaction():
             delivery.notices += _take_workbooks(run, workbooks, now)
@@ -69,6 +71,17 @@ def log_hand_ins(run: Run, hand_ins: Sequence[HandIn], download: str, now: datet
     news, serials = new_hand_ins(run.log.events, hand_ins, download, now)
     run.log.append(news)
     return serials
+
+
+def _is_for_another_run(issued: IssuedClass, hand_ins: Sequence[HandIn]) -> bool:
+    """One student may send last week's file. If several do, and none this week's, it is last week's download."""
+    own, senders = issued.run.header.id.casefold(), 0
+    for hand_in in hand_ins:
+        named = [run for file in hand_in.files if not file.litter for run in issued.examine(file).runs]
+        if any(own in run.casefold() for run in named):
+            return False
+        senders += bool(named)
+    return senders > 1
 
 
 def _take_scans(

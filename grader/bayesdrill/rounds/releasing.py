@@ -1,6 +1,7 @@
 """Sending things out: grades, sheets and feedback. Every key that leaves is first recorded in the log."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from hashlib import sha256
@@ -32,7 +33,7 @@ from bayesdrill.render.results.plain_text import feedback_text, sheet_text
 from bayesdrill.rounds.grading import require_up_to_date
 from bayesdrill.rounds.handouts import write_handouts
 from bayesdrill.rounds.results import feedback_job
-from bayesdrill.rounds.reviewing import unowned_files
+from bayesdrill.rounds.zeros import files_that_may_be_missed, with_a_running_extension
 
 What = Literal["sheets", "feedback"]
 
@@ -50,25 +51,20 @@ def save(run: Run, export: Export, path: Path | None = None) -> Path:
 
 def export_grades(run: Run, into: Path | None, column: str | None, scaling: Scaling) -> Export:
     """With `into`, an LMS's own file filled in. Otherwise a workbook."""
-    classwork, now = final_classwork(run), datetime.now(UTC)
+    classwork, grades, now = final_classwork(run), run.grades(), datetime.now(UTC)
+    listing = read_listing(into, classwork, now) if into else None
     if scaling.missing_as_zero:
-        _require_every_file_placed(classwork)
-    if into is None:
+        if loose := files_that_may_be_missed(classwork, grades):
+            raise UserError(
+                f"--missing-as-zero could give 0 to whoever sent {listed(loose, _MOST_NAMED)}. "
+                "Say whose each file is, or set it aside, with `bayesdrill review`."
+            )
+        informed = listing.classwork if listing else classwork
+        scaling = replace(scaling, still_due=with_a_running_extension(informed, grades, now))
+    if listing is None:
         results = ((student, run.results[student.id]) for student in run.students.values())
         return grades_workbook(run.assignment, results, scaling)
-    listing = read_listing(into, classwork, now)
-    return filled_in(listing, listing.table.grade_column(column, run.assignment.title), run.grades(), scaling, now)
-
-
-def _require_every_file_placed(classwork: Classwork) -> None:
-    """A file that fits nobody may be the work of a student who is about to get 0."""
-    loose = [line.path for line in unowned_files(classwork)]
-    grades = classwork.issued.run.grades()
-    if loose and any(grade.status == "missing" for grade in grades.values()):
-        raise UserError(
-            f"--missing-as-zero could give 0 to whoever sent {listed(loose, _MOST_NAMED)}. "
-            "Say whose each file is, or set it aside, with `bayesdrill review`."
-        )
+    return filled_in(listing, listing.table.grade_column(column, run.assignment.title), grades, scaling, now)
 
 
 class Outbox:

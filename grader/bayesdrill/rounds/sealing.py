@@ -15,6 +15,8 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import MEGABYTE, read_bytes, read_text, write_whole
 from bayesdrill.course.issue.sources import require_adopted
 from bayesdrill.course.storage import store
+from bayesdrill.course.storage.copies import note_copy
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.course.storage.privacy import make_private
 from bayesdrill.course.storage.run import Run, database_of
 
@@ -46,6 +48,7 @@ def seal(run: Run, output: Path, *, new_key: bool = False) -> bool:
     cipher = _cipher(read_text(key_file(run)), key_file(run))
     first_line, nonce = b"bayesdrill sealed run %d\n\0" % FORMAT_VERSION, secrets.token_bytes(_NONCE_BYTES)
     write_whole(output, first_line + nonce + cipher.encrypt(nonce, content, first_line))
+    note_copy(run, output)
     return is_new
 
 
@@ -58,6 +61,8 @@ def unseal(sealed: Path, key: str, folder: Path) -> None:
         make_private(database.parent)
         archive.extractall(database.parent, [name for name in archive.namelist() if name != database.name])
         write_whole(database, archive.read(database.name))  # last, since it is what makes the folder a run
+    with open_run(folder) as run:
+        run.amend_header(copies={})  # they are the original's to keep up to date
 
 
 def _cipher(key: str, source: Path | None = None) -> AESGCM:

@@ -1,14 +1,17 @@
 """`term`: read each run's final grades, and write the term's."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
+
+from msgspec import structs
 
 from bayesdrill.authoring.topics import topics
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.listing import listed
 from bayesdrill.basics.spreadsheets import csv_text, xlsx_bytes
 from bayesdrill.course.grades.classwork import Classwork
 from bayesdrill.course.grades.keys import KeyPolicy
@@ -24,8 +27,9 @@ from bayesdrill.exports.outgoing import Export
 from bayesdrill.render.markup import to_text
 from bayesdrill.render.results.term import term_notices, term_page, term_rows
 from bayesdrill.rounds.releasing import final_classwork
-from bayesdrill.rounds.reviewing import unowned_files
+from bayesdrill.rounds.zeros import files_that_may_be_missed, missing_among, with_a_running_extension
 
+_MOST_NAMED = 10
 _SHEET = Phrase("Term", "Semestre")
 
 
@@ -44,9 +48,9 @@ def work_out_term(path: Path) -> Closed:
         with open_run(path.parent / name) as run:
             classwork = final_classwork(run)
             lang = lang or run.assignment.language
-            grades = _grades_of(run, name, lang)
+            grades, doubts = _with_doubtful_zeros_waiting(classwork, _grades_of(run, name, lang), now)
             dated.append((run.assignment.deadline or next((event.at for event in classwork.log), now), grades))
-            notices += _doubts_on_zeros(classwork, grades, now)
+            notices += doubts
     try:
         term = close_term(course, [grades for _, grades in sorted(dated, key=lambda pair: pair[0])])
     except UserError as error:
@@ -81,15 +85,22 @@ def save_term(closed: Closed, export: Export, path: Path) -> Path:
     return page
 
 
-def _doubts_on_zeros(classwork: Classwork, run: RunGrades, now: datetime) -> Iterator[str]:
-    missing = [student for student, grade in run.grades.items() if grade.status == "missing"]
-    if any(map(KeyPolicy(classwork, run.grades, now).may_hand_in, missing)):
-        yield f"{run.name} is still open, and counts 0 for those who have yet to hand in."
-    if missing and (files := unowned_files(classwork)):
-        yield (
-            f"{len(files)} file(s) in {run.name} fit nobody, and may be the work of a student who is given 0. "
+def _with_doubtful_zeros_waiting(classwork: Classwork, run: RunGrades, now: datetime) -> tuple[RunGrades, list[str]]:
+    """The run's grades, and what to tell of its missing work."""
+    missing, notices = missing_among(run.grades), []
+    waiting = with_a_running_extension(classwork, run.grades, now)
+    if waiting:
+        notices.append(f"An extension is still running in {run.name} for {listed(waiting, _MOST_NAMED)}.")
+    if files := files_that_may_be_missed(classwork, run.grades):
+        waiting = missing
+        notices.append(
+            f"{len(files)} file(s) in {run.name} fit nobody, and may be the work of a student who would get 0. "
             f"Settle them with: bayesdrill review {classwork.issued.run.folder}"
         )
+    if any(map(KeyPolicy(classwork, run.grades, now).may_hand_in, set(missing) - set(waiting))):
+        notices.append(f"{run.name} is still open, and counts 0 for those who have yet to hand in.")
+    in_doubt = {student: structs.replace(run.grades[student], status="needs_review") for student in waiting}
+    return replace(run, grades={**run.grades, **in_doubt}), notices
 
 
 def _grades_of(run: Run, name: str, lang: Lang) -> RunGrades:

@@ -72,3 +72,19 @@ def test_a_draft_on_time_does_not_make_its_submission_punctual(tmp_path):
     assert homework.result() == WAITS
     homework.from_moodle("in", homework.right(), march(12))
     assert homework.result() == "8"
+
+
+def test_a_draft_that_is_downloaded_again_without_its_list_is_still_a_draft(tmp_path):
+    homework = Homework(tmp_path, PAST)
+    download = {f"{ANA}/answers.txt": homework.right()}
+    homework.give("first", download, "--times", homework.worksheet(march(9), status="Draft (not submitted)"))
+    assert "draft" in homework.give("second", download, "--on-time")
+    assert homework.result() == WAITS
+
+
+def test_a_running_extension_gets_no_zero_for_missing_work(tmp_path):
+    homework = Homework(tmp_path, PAST + 'extensions = { "002" = 2999-01-01 }')
+    homework.from_moodle("in", homework.right(), march(9))
+    said = homework.command("grades", homework.run, "--into", homework.worksheet(march(9)), "--missing-as-zero")
+    assert "have an extension (1): 002" in said
+    assert [row["Grade"] for row in homework.rows("moodle-grades.csv")] == ["10.00", ""]

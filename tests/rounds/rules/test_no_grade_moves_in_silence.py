@@ -95,3 +95,23 @@ def test_a_seed_does_not_put_new_keys_under_the_handouts_of_an_earlier_release(t
     handout.write_text("run: 03d3062b\nstudent: 001\n")  # as 0.1.0 issued it with this seed
     arguments = ["--roster", homework.roster, "-o", tmp_path / "old", "--seed", "7"]
     assert "store is gone" in homework.command("generate", tmp_path / "old.toml", *arguments, code=1)
+
+
+@pytest.mark.parametrize(("in_moodle", "is_named"), [("8.50", True), ("10.00", False), ("", False)])
+def test_a_grade_that_replaces_another_in_the_lms_is_named(tmp_path, in_moodle, is_named):
+    homework = Homework(tmp_path, PAST)
+    homework.from_moodle("in", homework.right(), march(9))
+    worksheet = homework.worksheet(march(9))
+    worksheet.write_text(worksheet.read_text("utf-8").replace(",,10.00", f",{in_moodle},10.00", 1), encoding="utf-8")
+    said = homework.command("grades", homework.run, "--into", worksheet)
+    assert ("Replaces another grade in the LMS (1): 001 (8.50 -> 10.00)" in said) == is_named
+
+
+def test_a_sealed_copy_that_would_grade_otherwise_is_named_until_it_is_sealed_again(tmp_path):
+    homework = Homework(tmp_path)
+    homework.command("seal", homework.run)
+    assert "run.sealed" not in homework.from_moodle("in", homework.right())
+    said = homework.command("override", homework.run, "001", "1a", "--points", "0", "--reason", "Copied.")
+    assert "run.sealed still grades by earlier" in said
+    homework.command("seal", homework.run)
+    assert "run.sealed" not in homework.command("grade", homework.run)

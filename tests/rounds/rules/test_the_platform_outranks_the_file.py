@@ -111,3 +111,12 @@ def test_a_new_download_under_the_old_name_may_bring_back_replaced_work(tmp_path
     homework.from_moodle("download (1)", homework.right(changed={"1c": "987654"}), march(8))
     homework.give("download", {f"{ANA}/answers.txt": homework.right(), f"{BIA}/a.txt": homework.right(5, "002")})
     assert homework.result() == WAITS
+
+
+def test_the_list_that_comes_with_another_runs_download_grants_no_extension(tmp_path):
+    homework, other = Homework(tmp_path / "hw2", PAST), Homework(tmp_path / "hw1", PAST, seed="other")
+    download = {f"{ANA}/answers.txt": other.right(), f"{BIA}/answers.txt": other.right(student="002")}
+    status = "Submitted for grading - Extension granted until: Monday, 1 January 2999, 10:00 AM"
+    said = homework.give("wrong", download, "--times", homework.worksheet(march(9), march(9), status=status))
+    assert "table.csv is left out" in said
+    assert "2999" not in homework.command("explain", homework.run, "001")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.policy import closing_time
 from bayesdrill.course.storage.mailbox import Draft, Mailbox, reading_mailbox
 from bayesdrill.course.storage.run import Run
@@ -12,13 +13,14 @@ from bayesdrill.intake.terms import edition_code
 from bayesdrill.platforms.server import Posted, hand_in_of, sender_of
 
 
-def collect_mail(run: Run, now: datetime) -> None:
+def collect_mail(run: Run, now: datetime, assignment: Assignment | None = None) -> None:
+    """`assignment` is one whose dates are about to replace the run's."""
     with reading_mailbox(run.private) as mailbox:
         if mailbox is None:
             return
         collected = set(run.collected)
         codes = [code for code in mailbox.post if code not in collected]
-        drafts = dict(_left_behind(run, mailbox, collected, now))
+        drafts = dict(_left_behind(run, assignment or run.assignment, mailbox, collected, now))
         if not codes and not drafts:
             return
         with run.transaction():
@@ -59,9 +61,10 @@ class _Collection:
         )
 
 
-def _left_behind(run: Run, mailbox: Mailbox, collected: set[str], now: datetime) -> Iterator[tuple[str, Posted | None]]:
+def _left_behind(
+    run: Run, assignment: Assignment, mailbox: Mailbox, collected: set[str], now: datetime
+) -> Iterator[tuple[str, Posted | None]]:
     """The drafts of those whose time has ended, each under a key that stays until they are given more time."""
-    assignment = run.assignment
     if assignment.deadline is None:
         return
     for sheet in mailbox.drafts:

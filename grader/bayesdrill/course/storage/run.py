@@ -41,6 +41,7 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     link_secret: str  # gives the published links and signs the entry workbook; always random
     assignment: Assignment
     sources: tuple[str, ...] = ()  # where the assignment's file was: from the run's folder, and from the root
+    copies: dict[str, str] = {}  # see copies.py: where each was written, and a hash of the rules that it has
 
 
 class Handout(msgspec.Struct, frozen=True, kw_only=True):
@@ -144,11 +145,13 @@ class Run:
     def adopt(self, plan: Plan, source: Path | None) -> None:
         """Take these settings, and this state of the instructor's own exercises, as the run's."""
         sources = self.header.sources if source is None else _ways_to(source, self.folder)
-        self.header = msgspec.structs.replace(self.header, assignment=plan.assignment, sources=sources)
-        self._header["run"] = self.header
+        self.amend_header(assignment=plan.assignment, sources=sources)
         vars(self).pop("plan", None)
         for original, copy in self._stale_copies(plan):
             write_whole(copy, original.read_bytes())
+
+    def amend_header(self, **changes: object) -> None:
+        self._header["run"] = self.header = msgspec.structs.replace(self.header, **changes)
 
     def edited_files(self, plan: Plan) -> Iterator[Path]:
         """The files of the instructor's own exercises that differ from the run's copies."""

@@ -52,16 +52,17 @@ def term_notices(term: Term) -> Iterator[str]:
         if waiting := [student for student, run in runs.items() if run.waits]:
             yield f"Not final in {name} ({len(waiting)}): {listed(waiting, _MOST_NAMED)}"
 
-    doubles = [each for each in term.students if each.may_also_be]
-    if doubles:
+    pairs = [(each.student, other) for each in term.students for other in each.may_also_be]
+    first_seen = {each.student.id: place for place, each in enumerate(term.students)}
+    pairs = [(student, other) for student, other in pairs if first_seen[student.id] < first_seen[other]]
+    if pairs:
         yield "These ids are never on one roster, and may be one student. Their terms wait:"
-        lines = [f"  {each.student.id} {each.student.name} and {listed(list(each.may_also_be), 3)}" for each in doubles]
+        lines = [f"  {student.id} {student.name} and {other}" for student, other in pairs]
         yield from abridged(lines, 2 * _MOST_NAMED, "  and {} more")
-        one, other = doubles[0].may_also_be[0], doubles[0].student.id
-        yield (
-            f'Say it in course.toml, above the groups: ids = {{ "{one}" = "{other}" }} if they are one, '
-            f'or ids = {{ "{one}" = "{one}" }} if they are not.'
-        )
+        joined = ", ".join(f'"{other}" = "{one}"' for other, one in {it: one.id for one, it in pairs}.items())
+        other = pairs[0][1]
+        yield f"If each pair is one student, write this in course.toml, above the groups:\n  ids = {{ {joined} }}"
+        yield f'For an id that is nobody else, write "{other}" = "{other}" there.'
     statuses = Counter(each.grade.status for each in term.students)
     counts = ", ".join(f"{count} {status.replace('_', ' ')}" for status, count in statuses.most_common())
     yield f"Students: {statuses.total()} ({counts})"

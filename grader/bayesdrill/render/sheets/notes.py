@@ -36,6 +36,7 @@ _PENALTY = Phrase(
     " Each day late, or part of one, costs {percent} of the score.",
     " Cada dia de atraso, ou fração, desconta {percent} da nota.",
 )
+_NO_LATE_WORK = Phrase(" Late work earns 0.", " Entregas atrasadas recebem nota 0.")
 _CLOSES = Phrase(" Work over {days} day(s) late earns 0.", " Com mais de {days} dia(s) de atraso, a nota é 0.")
 
 
@@ -112,5 +113,5 @@ def deadline_note(assignment: Assignment, deadline: datetime) -> str:
     if assignment.late_penalty:
         note += _PENALTY(lang, percent=notation.percent(exactly(assignment.late_penalty)))
     if assignment.late_days is not None:
-        note += _CLOSES(lang, days=assignment.late_days)
+        note += _CLOSES(lang, days=assignment.late_days) if assignment.late_days else _NO_LATE_WORK(lang)
     return note
