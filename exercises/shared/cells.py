@@ -44,6 +44,7 @@ class InventedSample(Exercise):
 
     level = "advanced"
     minutes = 15
+    shares_stories = "counts"
 
     story: str
     sizes: tuple[int, int]  # of class 0 and of class 1

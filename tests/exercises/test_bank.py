@@ -1,5 +1,6 @@
 import os
 import re
+from collections import defaultdict
 from functools import partial
 from random import Random
 
@@ -61,6 +62,16 @@ def test_no_calculation_is_written_once_for_each_language(entry):
     for lang in entry.languages:
         template = entry.template(lang).read_text("utf-8")
         assert re.findall(r"(?<![|.\w])(?:frac|times|plus)\(.*|\{% (?:do|macro) .*", template) == []
+
+
+def test_exercises_that_read_one_file_of_stories_say_that_they_share_them():
+    names = defaultdict(set)
+    for entry in built_in().values():
+        template = entry.template("en").read_text("utf-8")
+        for stories in re.findall(r'from "shared/\w+.en.j2" import \w+|cells.samples', template):
+            names[stories].add(entry.exercise.shares_stories)
+    assert len(names) > 5
+    assert {stories: shared for stories, shared in names.items() if len(shared) > 1 or "" in shared} == {}
 
 
 def test_a_seed_gives_the_same_sheets_in_every_process(tmp_path):

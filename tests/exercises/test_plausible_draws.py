@@ -62,9 +62,19 @@ def test_two_models_agree_for_some_students_and_disagree_for_others(exercise):
     assert 12 <= disagreements <= 28
 
 
-@pytest.mark.parametrize(("exercise", "least"), [("enumeration", 10), ("explaining-away", 6)])
-def test_graphs_differ_between_students(exercise, least):
-    assert len({repr(it.parents) for it in drawn(exercise, 40)}) >= least
+def shape(exercise):
+    """The same for graphs that differ only in their letters."""
+    dag = exercise.network.dag
+    return tuple(
+        sorted((len(dag.parents[node]), len(dag.children[node]), node == exercise.query) for node in dag.nodes)
+    )
+
+
+@pytest.mark.parametrize("exercise", ["enumeration", "explaining-away"])
+def test_graphs_differ_between_students(exercise):
+    draws = drawn(exercise, 40)
+    assert len({repr(it.parents) for it in draws}) >= 10
+    assert len(set(map(shape, draws))) >= 3
 
 
 @pytest.mark.parametrize(

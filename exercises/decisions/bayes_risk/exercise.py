@@ -125,6 +125,8 @@ class BayesRisk(Exercise):
     def with_negative(self) -> Numbers:
         return tuple((1 - self.prior) * likelihood for likelihood in self.if_negative)
 
+    with_negative.mistakes(same_prior=lambda s: tuple(s.prior * likelihood for likelihood in s.if_negative))
+
     @part(SetOf(GRADES))
     def rule(self) -> set[str]:
         return self.acted_on(self.joint)
@@ -157,10 +159,6 @@ class BayesRisk(Exercise):
     def posteriors_for_joint(self) -> Numbers:
         priors = (self.prior, 1 - self.prior)
         return tuple(eb.bayes_rule(priors, pair)[0] for pair in zip(self.if_positive, self.if_negative, strict=True))
-
-    @mistake(with_negative)
-    def same_prior(self) -> Numbers:
-        return tuple(self.prior * likelihood for likelihood in self.if_negative)
 
     @mistake(acted_on)
     def costs_ignored(self, joint: Joint) -> set[str]:

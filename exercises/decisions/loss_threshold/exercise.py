@@ -1,8 +1,5 @@
 """From a 2x2 loss matrix to a threshold, on the posterior and on the likelihood ratio."""
 
-from random import Random
-from typing import Self
-
 from sympy import Expr, symbols
 
 import exactbayes as eb
@@ -12,9 +9,12 @@ from bayesdrill.authoring import (
     Label,
     Probability,
     Real,
+    between,
     decimal,
+    drawn,
     largest,
     mistake,
+    one_of,
     part,
     require,
     require_apart,
@@ -32,22 +32,14 @@ class LossThreshold(WithPriors):
     minutes = 10
     shares_stories = "losses"
 
-    story: str
-    miss: int
-    false_alarm: int
-    prior: Chance
-    likelihoods: tuple[Chance, Chance]
+    story: str = one_of(*LOSS_STORIES)
+    miss: int = between(100, 900, step=20)
+    false_alarm: int = between(15, 240, step=5)
+    prior: Chance = between("0.02", "0.2")
+    likelihoods: tuple[Chance, Chance] = drawn(
+        lambda rng: (decimal(rng, "0.2", "0.9", step="0.05"), decimal(rng, "0.04", "0.36", step="0.02"))
+    )
     reason: AsksWhy = False
-
-    @classmethod
-    def draw(cls, rng: Random) -> Self:
-        return cls(
-            story=rng.choice(LOSS_STORIES),
-            miss=rng.randrange(100, 901, 20),
-            false_alarm=rng.randrange(15, 241, 5),
-            prior=decimal(rng, "0.02", "0.2"),
-            likelihoods=(decimal(rng, "0.2", "0.9", step="0.05"), decimal(rng, "0.04", "0.36", step="0.02")),
-        )
 
     def check(self) -> None:
         require(self.false_alarm < self.miss < 20 * self.false_alarm, "the costs would not suit the story")
@@ -71,6 +63,8 @@ class LossThreshold(WithPriors):
     @part(Label(("act", "pass")))
     def action(self) -> str:
         return largest({"act": self.posterior, "pass": self.threshold})
+
+    action.mistakes(costs_ignored=lambda s: "act" if 2 * s.posterior > 1 else "pass")
 
     @part(Formula(("c_m", "c_f")))
     def formula(self) -> Expr:
@@ -99,10 +93,6 @@ class LossThreshold(WithPriors):
     @mistake(ratio_threshold)
     def priors_inverted(self) -> Expr:
         return eb.to_likelihood_ratio(self.threshold, 1 - self.prior)
-
-    @mistake(action)
-    def costs_ignored(self) -> str:
-        return "act" if 2 * self.posterior > 1 else "pass"
 
     @mistake(formula, same_as=costs_swapped)
     def formula_swapped(self) -> Expr:

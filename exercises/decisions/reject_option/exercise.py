@@ -6,7 +6,7 @@ from typing import Self
 from sympy import Expr, Rational
 
 import exactbayes as eb
-from bayesdrill.authoring import Chances, Exercise, ListOf, Probability, Real, SetOf, mistake, part, shown
+from bayesdrill.authoring import Chances, Exercise, ListOf, Probability, Real, SetOf, part, shown
 
 from ...shared.classifiers import THREE_CLASS_STORIES
 from ...shared.prediction import Numbers
@@ -65,6 +65,11 @@ class RejectOption(Exercise):
         loss = eb.zero_one_loss(range(3), error_cost=self.error_cost)
         return tuple(eb.risk(loss[eb.argmax(row)], row) for row in self.posteriors)
 
+    risks.mistakes(
+        chance_of_being_right=lambda s: tuple(s.error_cost * max(row) for row in s.posteriors),
+        runner_up_only=lambda s: tuple(s.error_cost * sorted(row)[1] for row in s.posteriors),
+    )
+
     @part(Probability, weight=2)
     def threshold(self) -> Expr:
         return eb.reject_threshold(self.reject_cost, self.error_cost)
@@ -97,11 +102,3 @@ class RejectOption(Exercise):
         whole_error_cost=lambda s: s.error_cost,
         two_classes_assumed=lambda s: Rational(s.error_cost, 2),
     )
-
-    @mistake(risks)
-    def chance_of_being_right(self) -> Numbers:
-        return tuple(self.error_cost * max(row) for row in self.posteriors)
-
-    @mistake(risks)
-    def runner_up_only(self) -> Numbers:
-        return tuple(self.error_cost * sorted(row)[1] for row in self.posteriors)

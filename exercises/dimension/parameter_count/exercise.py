@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from sympy import Expr, symbols
 
 import exactbayes as eb
-from bayesdrill.authoring import Count, Exercise, Formula, mistake, part
+from bayesdrill.authoring import Count, Exercise, Formula, between, drawn, mistake, one_of, part
 
 K, D = symbols("K d", positive=True)
 
@@ -14,25 +14,19 @@ K, D = symbols("K d", positive=True)
 class ParameterCount(Exercise):
     minutes = 7
 
-    story: str
-    classes: int
-    binary: int
-    sizes: tuple[int, int]  # the values of two categorical features
-    gaussian: int
+    story: str = one_of("clinic", "plants", "machines", "customers")
+    classes: int = between(3, 9)
+    binary: int = between(5, 16)
+    # The values of two categorical features
+    sizes: tuple[int, int] = drawn(lambda rng: (rng.randint(3, 6), rng.randint(4, 9)))
+    gaussian: int = between(2, 7)
     with_priors: bool
 
     @classmethod
     def draw(
         cls, rng: Random, *, priors: Annotated[bool, "whether a classifier's count includes its priors"] = True
     ) -> Self:
-        return cls(
-            story=rng.choice(("clinic", "plants", "machines", "customers")),
-            classes=rng.randint(3, 9),
-            binary=rng.randint(5, 16),
-            sizes=(rng.randint(3, 6), rng.randint(4, 9)),
-            gaussian=rng.randint(2, 7),
-            with_priors=priors,
-        )
+        return cls.from_ranges(rng, with_priors=priors)
 
     def classifier(self, classes: Expr | int, per_class: Expr | int) -> Expr:
         return eb.classifier_parameters(classes, per_class, priors=self.with_priors)

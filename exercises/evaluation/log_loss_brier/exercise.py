@@ -106,6 +106,8 @@ class LogLossBrier(Exercise):
     def better(self) -> str:
         return smallest(dict(zip("AB", self.log_losses, strict=True)))
 
+    better.mistakes(higher_loss=lambda s: "B" if s.better == "A" else "A")
+
     @mistake(accuracy, must_show_in=())
     def error_rate(self) -> Expr:
         return 1 - self.accuracy
@@ -141,10 +143,6 @@ class LogLossBrier(Exercise):
     @mistake(briers, same_as=losses_summed)
     def squares_summed(self) -> Numbers:
         return tuple(CASES * score for score in self.briers)
-
-    @mistake(better)
-    def higher_loss(self) -> str:
-        return "B" if self.better == "A" else "A"
 
     @part(each_for(("A", "B"), "product", "total", "accuracy"))
     def why(self) -> str | None:

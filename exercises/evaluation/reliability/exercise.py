@@ -16,7 +16,6 @@ from bayesdrill.authoring import (
     Reason,
     distractor,
     largest,
-    mistake,
     part,
 )
 
@@ -54,9 +53,16 @@ class Reliability(Exercise):
     def frequencies(self) -> Numbers:
         return tuple(map(eb.frequency, self.positives, self.counts))
 
+    frequencies.mistakes(
+        over_all_positives=lambda s: tuple(eb.normalise(s.positives)),
+        accuracies=lambda s: (*(1 - frequency for frequency in s.frequencies[:2]), *s.frequencies[2:]),
+    )
+
     @part(ListOf(Real()), weight=2)
     def gaps(self) -> Numbers:
         return tuple(map(eb.calibration_gap, self.forecasts, self.frequencies))
+
+    gaps.mistakes(signs_reversed=lambda s: tuple(-gap for gap in s.gaps))
 
     @part(Probability, weight=3)
     def error(self) -> Expr:
@@ -78,21 +84,7 @@ class Reliability(Exercise):
         too_extreme = eb.total(self.gaps[2:]) - eb.total(self.gaps[:2])
         return largest({"over": too_extreme, "under": -too_extreme})
 
-    @mistake(frequencies)
-    def over_all_positives(self) -> Numbers:
-        return tuple(eb.normalise(self.positives))
-
-    @mistake(frequencies)
-    def accuracies(self) -> Numbers:
-        return (*(1 - frequency for frequency in self.frequencies[:2]), *self.frequencies[2:])
-
-    @mistake(gaps)
-    def signs_reversed(self) -> Numbers:
-        return tuple(-gap for gap in self.gaps)
-
-    @mistake(verdict)
-    def read_backwards(self) -> str:
-        return "under" if self.verdict == "over" else "over"
+    verdict.mistakes(read_backwards=lambda s: "under" if s.verdict == "over" else "over")
 
     @part(Reason(("more_extreme", "less_extreme", "forecasts_higher", "forecasts_lower")))
     def why(self) -> str | None:

@@ -87,6 +87,11 @@ class TwoStepSampling(Exercise):
     def categories(self) -> Names:
         return picked(VALUES, (self.tables[place] for place in self.places), self.for_value)
 
+    categories.mistakes(
+        class_ignored=lambda s: picked(VALUES, [s.mixture] * 3, s.for_value),
+        number_reused=lambda s: picked(VALUES, (s.tables[place] for place in s.places), s.for_class),
+    )
+
     @part(ListOf(Real()), weight=3)
     def measurements(self) -> Numbers:
         return self.measured(power=1)
@@ -106,14 +111,6 @@ class TwoStepSampling(Exercise):
     @property
     def first_factor(self) -> Expr:
         return self.tables[self.places[0]][VALUES.index(self.categories[0])]
-
-    @mistake(categories)
-    def class_ignored(self) -> Names:
-        return picked(VALUES, [self.mixture] * 3, self.for_value)
-
-    @mistake(categories)
-    def number_reused(self) -> Names:
-        return picked(VALUES, (self.tables[place] for place in self.places), self.for_class)
 
     @mistake(long_run)
     def plain_average(self) -> Numbers:

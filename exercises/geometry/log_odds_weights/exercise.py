@@ -80,6 +80,11 @@ class LogOddsWeights(Exercise):
     def score(self) -> Expr:
         return eb.linear_score(self.weights, self.bias, self.x)
 
+    score.mistakes(
+        bias_left_out=lambda s: eb.dot(s.weights, s.x),
+        absent_subtracted=lambda s: eb.linear_score(s.weights, s.bias, [2 * present - 1 for present in s.x]),
+    )
+
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
         return eb.sigmoid(self.score, self.radix)
@@ -107,11 +112,3 @@ class LogOddsWeights(Exercise):
     @mistake(bias)
     def prior_left_out(self) -> Expr:
         return eb.bernoulli_bias(S.Half, self.if_first, self.if_second, self.radix)
-
-    @mistake(score)
-    def bias_left_out(self) -> Expr:
-        return eb.dot(self.weights, self.x)
-
-    @mistake(score)
-    def absent_subtracted(self) -> Expr:
-        return eb.linear_score(self.weights, self.bias, [2 * present - 1 for present in self.x])

@@ -84,6 +84,11 @@ class SharedCovariance(Exercise):
     def weights(self) -> Numbers:
         return eb.dot(self.inverse[:2], self.gap), eb.dot(self.inverse[1:], self.gap)
 
+    weights.mistakes(
+        not_inverted=lambda s: [eb.dot(row, s.gap) for row in s.covariance],
+        correlation_ignored=lambda s: eb.linear_weights(*s.means, eb.diagonal(s.covariance)),
+    )
+
     @part(Real, weight=3)
     def bias(self) -> Expr:
         return eb.linear_bias(self.weights, *self.means, self.prior)
@@ -100,6 +105,8 @@ class SharedCovariance(Exercise):
     @part(Label(CLASSES))
     def decision(self) -> str:
         return largest({"first": self.score, "second": S.Zero})
+
+    decision.mistakes(sign_reversed=lambda s: "second" if s.decision == "first" else "first")
 
     @part(Label(("linear", "quadratic")))
     def shape(self) -> str:
@@ -125,21 +132,9 @@ class SharedCovariance(Exercise):
     def no_determinant(self) -> list[Expr]:
         return [entry * self.determinant for entry in self.inverse]
 
-    @mistake(weights)
-    def not_inverted(self) -> list[Expr]:
-        return [eb.dot(row, self.gap) for row in self.covariance]
-
-    @mistake(weights)
-    def correlation_ignored(self) -> Numbers:
-        return eb.linear_weights(*self.means, eb.diagonal(self.covariance))
-
     @mistake(score, must_show_in=())
     def bias_left_out(self) -> Expr:
         return eb.dot(self.weights, self.x)
-
-    @mistake(decision)
-    def sign_reversed(self) -> str:
-        return "second" if self.decision == "first" else "first"
 
     @part(Reason(("still_shared", "no_longer_shared", "uncorrelated", "correlated")))
     def why(self) -> str | None:

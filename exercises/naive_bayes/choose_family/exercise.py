@@ -62,6 +62,8 @@ class ChooseFamily(Exercise):
     def per_class(self) -> Expr:
         return eb.total(self.parameters)
 
+    per_class.mistakes(multiplied=lambda s: eb.product(s.parameters))
+
     @part(Count, weight=2)
     def total(self) -> Expr:
         return eb.classifier_parameters(self.classes, self.per_class, priors=self.with_priors)
@@ -76,10 +78,6 @@ class ChooseFamily(Exercise):
     @mistake(parameters)
     def mean_only(self) -> Numbers:
         return tuple(n - int(family == "gaussian") for n, family in zip(self.parameters, self.families, strict=True))
-
-    @mistake(per_class)
-    def multiplied(self) -> Expr:
-        return eb.product(self.parameters)
 
     @mistake(total, same_as=not_reduced)
     def priors_not_reduced(self) -> Expr | None:

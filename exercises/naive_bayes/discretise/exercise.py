@@ -148,9 +148,17 @@ class Discretise(WithPriors):
     def counts(self) -> tuple[int, ...]:
         return self.inside(*self.ends)
 
+    counts.mistakes(other_ends=lambda s: s.inside(*(not end for end in s.ends)))
+
     @part(lambda self: ListOf(Probability() if self.method == "bins" else Real()), weight=3)
     def factors(self) -> Numbers:
         return self.smoothed(self.bins, self.alpha) if self.method == "bins" else self.over(self.width)
+
+    factors.mistakes(
+        two_outcomes=lambda s: s.smoothed(2, s.alpha) if s.alpha else None,
+        plain_shares=lambda s: s.over(1) if s.alpha or s.method == "kernel" else None,
+        half_window=lambda s: s.over(s.reach) if s.method == "kernel" else None,
+    )
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
@@ -167,22 +175,6 @@ class Discretise(WithPriors):
     @part(ListOf(Label(CLASSES)))
     def decisions(self) -> tuple[str, str]:
         return likelier(self.posterior), likelier(self.gaussian_posterior)
-
-    @mistake(counts)
-    def other_ends(self) -> tuple[int, ...]:
-        return self.inside(*(not end for end in self.ends))
-
-    @mistake(factors)
-    def two_outcomes(self) -> Numbers | None:
-        return self.smoothed(2, self.alpha) if self.alpha else None
-
-    @mistake(factors)
-    def plain_shares(self) -> Numbers | None:
-        return self.over(1) if self.alpha or self.method == "kernel" else None
-
-    @mistake(factors)
-    def half_window(self) -> Numbers | None:
-        return self.over(self.reach) if self.method == "kernel" else None
 
     @mistake(densities)
     def variance_as_deviation(self) -> Numbers:

@@ -13,7 +13,6 @@ from bayesdrill.authoring import (
     Probability,
     Real,
     decimal,
-    mistake,
     part,
     require_apart,
 )
@@ -62,6 +61,11 @@ class DuplicatedFeature(WithPriors):
         present, absent = self.rates
         return eb.likelihood_ratio(*present), eb.likelihood_ratio(*(1 - rate for rate in absent))
 
+    ratios.mistakes(
+        no_complement=lambda s: tuple(eb.likelihood_ratio(*pair) for pair in s.rates),
+        upside_down=lambda s: tuple(1 / ratio for ratio in s.ratios),
+    )
+
     @part(Probability, weight=3)
     def posterior(self) -> Expr:
         return self.first_posterior((self.prior, 1 - self.prior), (eb.product(self.ratios), S.One))
@@ -94,11 +98,3 @@ class DuplicatedFeature(WithPriors):
         return self.after(self.doubled, eb.likelihood_ratio(self.irrelevant_rate, self.irrelevant_rate))
 
     with_irrelevant.mistakes(one_class_only=lambda s: s.after(s.doubled, s.irrelevant_rate))
-
-    @mistake(ratios)
-    def no_complement(self) -> Numbers:
-        return tuple(eb.likelihood_ratio(*pair) for pair in self.rates)
-
-    @mistake(ratios)
-    def upside_down(self) -> Numbers:
-        return tuple(1 / ratio for ratio in self.ratios)

@@ -99,6 +99,8 @@ class IncrementalFit(WithPriors):
         joined = eb.Moments(self.old[0].total, *self.old_sums[0]) + eb.Moments.of(self.samples[0])
         return joined.total, joined.total_of_squares
 
+    sums.mistakes(square_of_sum=lambda s: (s.sums[0], s.old_sums[0][1] + sum(s.samples[0]) ** 2))
+
     @cached_property
     def moments(self) -> eb.Moments:
         return eb.Moments(int(self.sizes[0]), *self.sums)
@@ -110,6 +112,8 @@ class IncrementalFit(WithPriors):
     @part(Real, weight=2)
     def variance(self) -> Expr:
         return self.moments.variance(self.divisor)
+
+    variance.mistakes(wrong_divisor=lambda s: s.moments.variance(other_divisor(s.divisor)))
 
     def smoothed(self, sizes: Counts, alpha: Expr) -> Numbers:
         counted = zip(self.old, self.new, sizes, strict=True)
@@ -136,14 +140,6 @@ class IncrementalFit(WithPriors):
     def old_denominators(self) -> Numbers:
         return self.smoothed(tuple(old.total for old in self.old), self.alpha)
 
-    @mistake(sums)
-    def square_of_sum(self) -> Counts:
-        return self.sums[0], self.old_sums[0][1] + sum(self.samples[0]) ** 2
-
     @mistake(mean, same_as=priors_averaged)
     def means_averaged(self) -> Expr:
         return eb.mean((Rational(self.old_sums[0][0], self.old[0].total), eb.mean(self.samples[0])))
-
-    @mistake(variance)
-    def wrong_divisor(self) -> Expr:
-        return self.moments.variance(other_divisor(self.divisor))

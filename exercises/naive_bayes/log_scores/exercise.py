@@ -74,6 +74,11 @@ class LogScores(Exercise):
     def short(self) -> Expr:
         return eb.log_score(self.prior, self.factors, self.radix)
 
+    short.mistakes(
+        logs_multiplied=lambda s: eb.product(s.logs),
+        no_prior=lambda s: eb.total(s.logs[1:]),
+    )
+
     @part(Count, weight=2)
     def length(self) -> int:
         return int(eb.approximate(self.crossing)) + 1
@@ -87,6 +92,8 @@ class LogScores(Exercise):
     def shifted(self) -> Numbers:
         return tuple(each - max(self.long_scores) for each in self.long_scores)
 
+    shifted.mistakes(smallest_subtracted=lambda s: tuple(each - min(s.long_scores) for each in s.long_scores))
+
     @part(Real, weight=2)
     def total(self) -> Expr:
         return eb.total(eb.antilog(each, self.radix) for each in self.shifted)
@@ -97,32 +104,17 @@ class LogScores(Exercise):
     def posteriors(self) -> Numbers:
         return tuple(eb.posterior(eb.antilog(each, self.radix), self.total) for each in self.shifted)
 
+    posteriors.mistakes(
+        logs_normalised=lambda s: tuple(eb.normalise(s.long_scores)),
+        unnormalised=lambda s: tuple(eb.antilog(each, s.radix) for each in s.shifted),
+    )
+
     @part(Real)
     def excess(self) -> Expr:
         return eb.log(self.total, self.radix)
 
     excess.mistakes(logs_added=lambda s: eb.total(s.shifted))
 
-    @mistake(short)
-    def logs_multiplied(self) -> Expr:
-        return eb.product(self.logs)
-
-    @mistake(short)
-    def no_prior(self) -> Expr:
-        return eb.total(self.logs[1:])
-
     @mistake(base_used, must_show_in=[short])
     def other_base(self) -> str:
         return "10" if self.base == "e" else "e"
-
-    @mistake(shifted)
-    def smallest_subtracted(self) -> Numbers:
-        return tuple(each - min(self.long_scores) for each in self.long_scores)
-
-    @mistake(posteriors)
-    def logs_normalised(self) -> Numbers:
-        return tuple(eb.normalise(self.long_scores))
-
-    @mistake(posteriors)
-    def unnormalised(self) -> Numbers:
-        return tuple(eb.antilog(each, self.radix) for each in self.shifted)

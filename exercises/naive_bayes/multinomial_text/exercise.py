@@ -56,6 +56,8 @@ class MultinomialText(TextExercise, WithPriors):
     def sizes(self) -> Sizes:
         return len(self.vocabulary), *self.model.totals.values()
 
+    sizes.mistakes(unknown_in_vocabulary=lambda s: (s.sizes[0] + 1, *s.sizes[1:]))
+
     def counted(self, model: eb.TextNaiveBayes) -> list[int]:
         return [model.counts[label][str(word)] for label in (0, 1) for word in self.known]
 
@@ -84,10 +86,6 @@ class MultinomialText(TextExercise, WithPriors):
     def scored(self, powers: Sizes) -> Numbers:
         halves = self.factors[:KNOWN], self.factors[KNOWN:]
         return self.weighed(self.priors, (eb.likelihood(map(pow, own, powers)) for own in halves))
-
-    @mistake(sizes)
-    def unknown_in_vocabulary(self) -> Sizes:
-        return self.sizes[0] + 1, *self.sizes[1:]
 
     @mistake(factors)
     def documents_counted(self) -> Numbers | None:

@@ -19,6 +19,7 @@ FALSE_STEPS = ("all_are_parents", "rows_doubled", "two_in_a_row", "tables_multip
 class DeriveParameterCount(Exercise):
     level = "intermediate"
     minutes = 8
+    shares_stories = "binary variables"
 
     story: str
     false_steps: tuple[str, ...]

@@ -20,13 +20,29 @@ from bayesdrill.authoring import (
     shown,
 )
 
-from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise
+from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, Parents, draw_tables
 from ...shared.prediction import Numbers, WithPriors
 from ...shared.reasons import AsksWhy
 
 # Either cause alone is usually enough, and the effect is rare without them.
 EFFECT = (("0.9", "0.99"), ("0.55", "0.85"), ("0.55", "0.85"), ("0.01", "0.08"))
-LAYERS = (("AB", "CD"), ("AB", "GH"), ("CD", "GH"))  # the causes, and what their effect may be
+# The causes, the layer of their effect, and the layer below that.
+LAYERS = (("AB", "CD", "GH"), ("AB", "GH", "JK"), ("CD", "GH", "JK"))
+
+
+def draw_parents(rng: Random) -> Parents:
+    """Two causes, their effect, and a fourth variable that nobody observes, so that no shape costs more arithmetic."""
+    causes, effects, below = rng.choice(LAYERS)
+    effect, beside = rng.sample(effects, 2)
+    parents: Parents = {**dict.fromkeys(causes, ()), effect: tuple(causes)}
+    fourth_depends_on = rng.choice((causes[0], causes[1], causes, effect))
+    fourth = rng.choice(below) if fourth_depends_on == effect else beside
+    return dict(sorted({**parents, fourth: tuple(fourth_depends_on)}.items()))
+
+
+def common_effect(parents: Parents) -> str:
+    """The effect that the questions are about: of two that both causes have, the first."""
+    return min(node for node, above in parents.items() if len(above) == 2)
 
 
 class ExplainingAway(NetworkExercise, WithPriors):
@@ -40,14 +56,16 @@ class ExplainingAway(NetworkExercise, WithPriors):
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
-        causes, effects = rng.choice(LAYERS)
-        effect = rng.choice(effects)
-        tables = {cause: (decimal(rng, "0.08", "0.3"),) for cause in causes}
+        parents = draw_parents(rng)
+        effect = common_effect(parents)
+        tables = draw_tables(rng, parents)
+        tables |= {cause: (decimal(rng, "0.08", "0.3"),) for cause in parents[effect]}
+        tables[effect] = tuple(decimal(rng, *span) for span in EFFECT)
         return cls(
             story=rng.choice(NETWORK_STORIES),
-            parents={**dict.fromkeys(causes, ()), effect: tuple(causes)},
-            tables={**tables, effect: tuple(decimal(rng, *span) for span in EFFECT)},
-            query=rng.choice(causes),
+            parents=parents,
+            tables=tables,
+            query=rng.choice(parents[effect]),
             news=rng.choice(BOTH),
         )
 
@@ -58,7 +76,14 @@ class ExplainingAway(NetworkExercise, WithPriors):
     @shown
     def others(self) -> list[str]:
         """The other cause, and the effect."""
-        return sorted(self.parents.keys() - {self.query})
+        effect = common_effect(self.parents)
+        (rival,) = set(self.parents[effect]) - {self.query}
+        return [rival, effect]
+
+    @shown
+    def bystanders(self) -> list[str]:
+        """The variables that are never observed."""
+        return sorted(self.parents.keys() - {self.query, *self.others})
 
     def priors(self, cause: str) -> Numbers:
         return self.network[cause].table[()]

@@ -60,6 +60,8 @@ class GibbsStep(nets.NetworkExercise):
     def false_factors(self) -> Numbers:
         return self.factors(False)
 
+    false_factors.mistakes(all_complemented=lambda s: tuple(1 - factor for factor in s.true_factors))
+
     @part(ListOf(Probability()), weight=2)
     def scores(self) -> Numbers:
         return eb.product(self.true_factors), eb.product(self.false_factors)
@@ -72,6 +74,8 @@ class GibbsStep(nets.NetworkExercise):
     def new_value(self) -> str:
         return largest({"true": self.chance, "false": self.uniform})
 
+    new_value.mistakes(likelier_value=lambda s: "true" if 2 * s.chance > 1 else "false")
+
     @mistake(blanket)
     def no_co_parents(self) -> tuple[str, ...]:
         return nets.without_co_parents(self.network.dag, self.node)
@@ -83,10 +87,6 @@ class GibbsStep(nets.NetworkExercise):
     @mistake(factors, must_show_in=[true_factors])
     def complement_forgotten(self, value: bool) -> Numbers:
         return tuple(eb.gibbs_factors(self.network, self.node, self.state | {"G": True, "H": True})[value].values())
-
-    @mistake(false_factors)
-    def all_complemented(self) -> Numbers:
-        return tuple(1 - factor for factor in self.true_factors)
 
     @mistake(scores, must_show_in=())
     def factors_added(self) -> Numbers:
@@ -103,7 +103,3 @@ class GibbsStep(nets.NetworkExercise):
     @mistake(chance)
     def unnormalised(self) -> Expr:
         return self.scores[0]
-
-    @mistake(new_value)
-    def likelier_value(self) -> str:
-        return "true" if 2 * self.chance > 1 else "false"

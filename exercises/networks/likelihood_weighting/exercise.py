@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 from sympy import Expr
 
 import exactbayes as eb
-from bayesdrill.authoring import Chance, ListOf, Probability, Real, mistake, part, require, shown
+from bayesdrill.authoring import Chance, ListOf, Probability, Real, part, require, shown
 
 from ...shared import networks as nets
 from ...shared.networks import State
@@ -80,6 +80,11 @@ class LikelihoodWeighting(nets.NetworkExercise):
     def weights(self) -> Numbers:
         return tuple(eb.sample_weight(self.network, kind, self.evidence) for kind in self.kinds)
 
+    weights.mistakes(
+        sampled_nodes_included=lambda s: tuple(eb.sample_weight(s.network, kind, kind) for kind in s.kinds),
+        last_evidence_only=lambda s: tuple(s.network[max(s.evidence)].probability(kind) for kind in s.kinds),
+    )
+
     @part(ListOf(Real()), weight=2)
     def totals(self) -> Numbers:
         return self.sums(tuple(map(eb.product, zip(self.counts, self.weights, strict=True))))
@@ -100,11 +105,3 @@ class LikelihoodWeighting(nets.NetworkExercise):
         return eb.sample_share(self.totals[1], sum(self.counts))
 
     evidence_estimate.mistakes(kinds_averaged=lambda s: eb.mean(s.weights))
-
-    @mistake(weights)
-    def sampled_nodes_included(self) -> Numbers:
-        return tuple(eb.sample_weight(self.network, kind, kind) for kind in self.kinds)
-
-    @mistake(weights)
-    def last_evidence_only(self) -> Numbers:
-        return tuple(self.network[max(self.evidence)].probability(kind) for kind in self.kinds)

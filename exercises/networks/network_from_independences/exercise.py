@@ -16,6 +16,7 @@ LETTERS = "WXYZ"
 
 class NetworkFromIndependences(BuiltNetwork):
     level = "advanced"
+    shares_stories = "binary variables"
 
     independent: tuple[Claim, ...]
     dependent: tuple[Claim, ...]  # besides the pairs that are dependent whatever is observed

@@ -31,6 +31,7 @@ PHRASINGS = 3
 
 class NetworkFromStory(BuiltNetwork):
     level = "intermediate"
+    shares_stories = "networks"
 
     phrasings: tuple[int, ...]  # of each edge's sentence
     associated: Edge  # two variables that go together with no edge between them

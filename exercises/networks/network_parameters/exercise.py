@@ -63,6 +63,11 @@ class NetworkParameters(Exercise):
     def factorisation(self) -> Iterable[tuple[str, Iterable[str]]]:
         return self.parents.items()
 
+    factorisation.mistakes(
+        arrows_reversed=lambda s: s.dag.children,
+        all_ancestors=lambda s: {node: s.dag.ancestors(node) for node in NODES},
+    )
+
     @part(ListOf(Count()), weight=3)
     def counts(self) -> Numbers:
         above = dict(self.factorisation)
@@ -86,14 +91,6 @@ class NetworkParameters(Exercise):
         one_fewer=lambda s: s.total - 1,
         table_dropped=lambda s: s.other_tables,
     )
-
-    @mistake(factorisation)
-    def arrows_reversed(self) -> Parents:
-        return self.dag.children
-
-    @mistake(factorisation)
-    def all_ancestors(self) -> Parents:
-        return {node: self.dag.ancestors(node) for node in NODES}
 
     def entries(self, node: str, parents: Iterable[str]) -> Expr:
         return eb.product(self.sizes[member] for member in (node, *parents))

@@ -133,10 +133,8 @@ class VariableElimination(NetworkExercise):
     def widths(self) -> list[int]:
         return [plan.width for plan in self.plans]
 
+    widths.mistakes(products_measured=lambda s: [plan.width + 1 for plan in s.plans])
+
     @mistake(summed, must_show_in=[first])
     def one_value_only(self, step: int, factors: list[eb.Factor]) -> Numbers:
         return self.summed(step, [factor.restrict({self.order[step]: True}) for factor in factors])
-
-    @mistake(widths)
-    def products_measured(self) -> list[int]:
-        return [plan.width + 1 for plan in self.plans]

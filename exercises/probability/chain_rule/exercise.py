@@ -108,6 +108,8 @@ class ChainRule(WithPriors):
     def unanswerable(self) -> int:
         return len(PATTERNS) - len(self.rows)
 
+    unanswerable.mistakes(any_zero=lambda s: s.unanswerable + sum(0 in row[3:] for row in s.rows))
+
     @part(ListOf(Probability()), weight=2)
     def first_factors(self) -> Numbers:
         return self.factors(0)
@@ -123,10 +125,6 @@ class ChainRule(WithPriors):
     @mistake(chain, must_show_in=[first_chain])
     def earlier_signs_ignored(self, label: int) -> Numbers:
         return self.factors(label)
-
-    @mistake(unanswerable)
-    def any_zero(self) -> int:
-        return self.unanswerable + sum(0 in row[3:] for row in self.rows)
 
     @mistake(
         factors,

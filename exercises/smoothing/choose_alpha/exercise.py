@@ -79,6 +79,11 @@ class ChooseAlpha(Exercise):
     def likelihoods(self) -> Numbers:
         return self.fits(self.held_out)
 
+    likelihoods.mistakes(
+        repeats_ignored=lambda s: s.fits(tuple(min(count, 1) for count in s.held_out)),
+        on_training_data=lambda s: s.fits(s.training),
+    )
+
     @part(Label(MODELS))
     def best(self) -> str:
         return largest(dict(zip(MODELS, self.likelihoods, strict=True)))
@@ -100,11 +105,3 @@ class ChooseAlpha(Exercise):
     @mistake(limit)
     def always_one_half(self) -> Expr:
         return S.Half
-
-    @mistake(likelihoods)
-    def repeats_ignored(self) -> Numbers:
-        return self.fits(tuple(min(count, 1) for count in self.held_out))
-
-    @mistake(likelihoods)
-    def on_training_data(self) -> Numbers:
-        return self.fits(self.training)

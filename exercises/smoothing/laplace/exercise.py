@@ -66,6 +66,11 @@ class Laplace(Exercise):
     def estimate(self) -> Expr:
         return self.smoothed(self.counts[0])
 
+    estimate.mistakes(
+        unsmoothed=lambda s: eb.frequency(s.counts[0], sum(s.counts)) if 2 * s.alpha >= 1 else None,
+        nothing_added_above=lambda s: s.estimate - s.smoothed(0) if 2 * s.alpha >= 1 else None,
+    )
+
     @part(Probability, weight=2)
     def unseen(self) -> Expr:
         return self.smoothed(0)
@@ -78,9 +83,13 @@ class Laplace(Exercise):
             return 1 - self.estimate - self.unseen
         return eb.likelihood([1 - self.estimate if self.form == "binary" else self.estimate**2, self.unseen])
 
+    combined.mistakes(both_once=lambda s: None if s.form == "categorical" else eb.likelihood([s.estimate, s.unseen]))
+
     @part(ListOf(Real()), weight=2)
     def beta(self) -> tuple[Expr, ...]:
         return eb.beta_update(self.counts[0], sum(self.counts), self.alpha, self.added - self.alpha)
+
+    beta.mistakes(all_as_failures=lambda s: (s.beta[0], s.beta[1] + s.counts[0]))
 
     @mistake(added)
     def one_pseudo_count(self) -> Expr:
@@ -103,15 +112,6 @@ class Laplace(Exercise):
     def alpha_left_out(self) -> int | None:
         return None if self.alpha == 1 else self.outcomes
 
-    # Below 1/2, these three slips move the estimate by less than rounding does; `unseen` still shows them.
-    @mistake(estimate)
-    def unsmoothed(self) -> Expr | None:
-        return eb.frequency(self.counts[0], sum(self.counts)) if 2 * self.alpha >= 1 else None
-
-    @mistake(estimate)
-    def nothing_added_above(self) -> Expr | None:
-        return self.estimate - self.smoothed(0) if 2 * self.alpha >= 1 else None
-
     @mistake(smoothed, must_show_in=[estimate])
     def nothing_added_below(self, count: int) -> Expr | None:
         return (count + self.alpha) / sum(self.counts) if 2 * self.alpha >= 1 else None
@@ -119,11 +119,3 @@ class Laplace(Exercise):
     @mistake(smoothed, must_show_in=[estimate])
     def documents_for_tokens(self, count: int) -> Expr | None:
         return (count + self.alpha) / (self.documents + self.added) if self.form == "multinomial" else None
-
-    @mistake(combined)
-    def both_once(self) -> Expr | None:
-        return None if self.form == "categorical" else eb.likelihood([self.estimate, self.unseen])
-
-    @mistake(beta)
-    def all_as_failures(self) -> tuple[Expr, ...]:
-        return self.beta[0], self.beta[1] + self.counts[0]

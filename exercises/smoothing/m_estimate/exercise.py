@@ -67,6 +67,11 @@ class MEstimate(WithPriors):
             return None
         return self.priors[0] if self.source == "prior" else Rational(1, len(self.first))
 
+    guess.mistakes(
+        one_over_classes=lambda s: Rational(1, 2),
+        other_convention=lambda s: Rational(1, len(s.first)) if s.source == "prior" else s.priors[0],
+    )
+
     @part(Probability, weight=2)
     def estimate(self) -> Expr:
         return self.estimated(self.first[0], sum(self.first), self.p)
@@ -74,6 +79,11 @@ class MEstimate(WithPriors):
     @part(Probability, weight=2)
     def unseen(self) -> Expr:
         return self.estimated(0, sum(self.second), self.other_p)
+
+    unseen.mistakes(
+        left_at_zero=lambda s: 0,
+        other_class_p=lambda s: eb.m_estimate(0, sum(s.second), s.m, s.p) if s.source == "prior" else None,
+    )
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
@@ -89,14 +99,6 @@ class MEstimate(WithPriors):
 
     total.mistakes(assumed_one=lambda s: 1)
 
-    @mistake(guess)
-    def one_over_classes(self) -> Expr:
-        return Rational(1, 2)
-
-    @mistake(guess)
-    def other_convention(self) -> Expr:
-        return Rational(1, len(self.first)) if self.source == "prior" else self.priors[0]
-
     @mistake(estimated, must_show_in=[estimate])
     def m_left_out_below(self, count: int, total: int, p: Expr) -> Expr:
         return (count + self.m * p) / total
@@ -108,11 +110,3 @@ class MEstimate(WithPriors):
     @mistake(estimated, must_show_in=[estimate])
     def m_for_mp(self, count: int, total: int, p: Expr) -> Expr:
         return eb.m_estimate(count, total, self.m, 1)
-
-    @mistake(unseen)
-    def left_at_zero(self) -> int:
-        return 0
-
-    @mistake(unseen)
-    def other_class_p(self) -> Expr | None:
-        return eb.m_estimate(0, sum(self.second), self.m, self.p) if self.source == "prior" else None

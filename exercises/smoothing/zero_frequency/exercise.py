@@ -97,6 +97,8 @@ class ZeroFrequency(WithPriors):
     def outcome(self) -> str:
         return OUTCOMES[0 in self.first_factors, 0 in self.second_factors]
 
+    outcome.mistakes(zero_over_zero=lambda s: "zero" if s.outcome == "undefined" else None)
+
     @part(ListOf(Probability()), weight=2)
     def first_smoothed(self) -> Numbers:
         return self.smoothed(0)
@@ -110,10 +112,6 @@ class ZeroFrequency(WithPriors):
         return eb.share(*self.scored(self.first_smoothed, self.second_smoothed))
 
     posterior.mistakes(unnormalised=lambda s: eb.score(s.priors[0], s.first_smoothed))
-
-    @mistake(outcome)
-    def zero_over_zero(self) -> str | None:
-        return "zero" if self.outcome == "undefined" else None
 
     @mistake(smoothed, formerly=("first_zeros_only", "second_zeros_only"))
     def zeros_only(self, label: int) -> Numbers | None:

@@ -194,7 +194,7 @@ class Order(Selection, frozen=True, tag="order"):
     description: ClassVar[Phrase] = Phrase("sequence, from: {words}", "sequência, entre: {words}")
     advice: ClassVar[Phrase] = Phrase(
         "Write a sequence from first to last, separated by commas: `Y, Z, X`.",
-        "Escreva a sequência do primeiro ao último, separando os itens por vírgulas: `Y, Z, X`.",
+        "Escreva a sequência do primeiro ao último, separando os elementos por vírgulas: `Y, Z, X`.",
     )
 
     def page_check(self, lang: Lang) -> dict[str, object]:

@@ -29,9 +29,9 @@ _BETWEEN_IN_WORDS = re.compile(rf"{_AND_OR_LINE.pattern}|{_COMMA.pattern}")
 _WRAPPING = re.compile(r"^\$([^$]+)\$$|\\left|\\right|\\(?=[{}])")
 _NAME = re.compile(r"[^\W\d][^=;]*= ?(?=[(\[{])")
 _LABELS = Phrase(
-    "entries separated by semicolons, each {label}", "itens separados por ponto e vírgula, cada um {label}"
+    "entries separated by semicolons, each {label}", "valores separados por ponto e vírgula, cada um {label}"
 )
-_ENTRY = Phrase("Entry {place}: {message}", "Item {place}: {message}")
+_ENTRY = Phrase("Entry {place}: {message}", "Posição {place}: {message}")
 
 
 class _Values(Deferred, frozen=True):
@@ -63,16 +63,16 @@ class ListOf(Kind, frozen=True, tag="list"):
     )
     advice: ClassVar[Phrase] = Phrase(
         "Separate the entries of a list with semicolons: `1/8; 0.25; 5/8`. Each is marked on its own.",
-        "Separe os itens de uma lista com ponto e vírgula: `1/8; 0,25; 5/8`. Cada um é corrigido à parte.",
+        "Separe os valores de uma lista com ponto e vírgula: `1/8; 0,25; 5/8`. Cada um é corrigido à parte.",
     )
     messages: ClassVar[Mapping[str, Phrase]] = {
         "list_length": Phrase(
             "Give {wanted} entries separated by semicolons; this has {found}. To skip an entry, leave its place empty.",
-            "Escreva {wanted} itens separados por ponto e vírgula; a resposta tem {found}. "
+            "Escreva {wanted} valores separados por ponto e vírgula; a resposta tem {found}. "
             "Para pular um, deixe o lugar vazio.",
         ),
         "other_length": Phrase(
-            "The list does not have the right number of entries.", "A lista não tem o número certo de itens."
+            "The list does not have the right number of entries.", "A lista não tem o número certo de valores."
         ),
     }
 

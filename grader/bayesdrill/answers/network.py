@@ -26,7 +26,7 @@ _BACKWARD = re.compile(r" ?(?:\\(?:gets|leftarrow|longleftarrow)(?![a-z])|<[-=]+
 _PATH = re.compile(r"\w+(?:[→←]\w+)+")
 _BETWEEN_PATHS = re.compile(r"[\s,;()]*(?:(?:and|e) [\s(]*)?")  # a capital E may be a variable
 _IN_A_QUIZ = Phrase("Here, choose the one that fits from the list.", "Aqui, escolha na lista a que serve.")
-_NOTHING = Phrase("nothing", "nada")
+_NOTHING = Phrase("nothing", "nenhuma")
 
 
 class Network(Constructed, frozen=True, tag="network"):
@@ -52,11 +52,13 @@ class Network(Constructed, frozen=True, tag="network"):
         ),
         "connected": Phrase(
             "With {given} observed, {a} and {b} must be independent. In your network the path {path} is open.",
-            "Observando {given}, {a} e {b} devem ser independentes. Na sua rede, o caminho {path} está aberto.",
+            "{a} e {b} devem ser independentes (variáveis observadas: {given}). "
+            "Na sua rede, o caminho {path} está aberto.",
         ),
         "separated": Phrase(
             "With {given} observed, {a} and {b} must be dependent. Your network has no open path between them.",
-            "Observando {given}, {a} e {b} devem ser dependentes. Na sua rede, nenhum caminho aberto as liga.",
+            "{a} e {b} devem ser dependentes (variáveis observadas: {given}). "
+            "Na sua rede, nenhum caminho aberto as liga.",
         ),
     }
 

@@ -30,20 +30,20 @@ _SCORING_NOTES: dict[QuadScoring, Phrase] = {
     "strict": Phrase(
         "A true/false question earns its points only when all four items are right. Leaving any item blank takes away "
         "20% of the question's points, so answer all four.",
-        "Uma questão de verdadeiro ou falso só pontua com os quatro itens certos. Deixar algum item em branco desconta "
-        "20% do valor da questão; portanto, responda aos quatro.",
+        "Uma questão de verdadeiro ou falso só pontua se você acertar as quatro afirmações. Deixar alguma em branco "
+        "desconta 20% do valor da questão; portanto, responda às quatro.",
     ),
     "abstain": Phrase(
         "A true/false question earns its points when all four items are right, and 80% of them when three are right "
         "and one is left open with a question mark. Anything else earns 0.",
-        "Uma questão de verdadeiro ou falso vale todos os pontos com os quatro itens certos, e 80% deles com três "
-        "certos e um deixado em aberto com um ponto de interrogação. Nos outros casos, vale 0.",
+        "Uma questão de verdadeiro ou falso vale todos os pontos se você acertar as quatro afirmações, e 80% deles se "
+        "acertar três e deixar uma em aberto com um ponto de interrogação. Nos outros casos, vale 0.",
     ),
     "partial": Phrase(
         "In a true/false question each right item earns a quarter of the points and each wrong one takes a quarter "
         "away, never below 0. A question mark leaves an item open, at no cost.",
-        "Numa questão de verdadeiro ou falso, cada item certo soma um quarto dos pontos e cada item errado desconta um "
-        "quarto, sem ficar abaixo de 0. Um ponto de interrogação deixa o item em aberto, sem desconto.",
+        "Numa questão de verdadeiro ou falso, cada acerto soma um quarto dos pontos e cada erro desconta um "
+        "quarto, sem ficar abaixo de 0. Um ponto de interrogação deixa a afirmação em aberto, sem desconto.",
     ),
 }
 _IN_A_QUIZ = Phrase(
@@ -92,7 +92,7 @@ class Quad(Kind, frozen=True, tag="quad"):
     )
     blank_warning: ClassVar[Phrase] = Phrase(
         "not all four items are answered. That can cost points: see the rule on your sheet.",
-        "nem todos os quatro itens foram respondidos. Isso pode descontar pontos: veja a regra na sua lista.",
+        "nem todas as quatro afirmações foram julgadas. Isso pode descontar pontos: veja a regra na sua lista.",
     )
     messages: ClassVar[Mapping[str, Phrase]] = {
         "not_a_quad": Phrase(

@@ -14,7 +14,7 @@ _MOST_CHARACTERS = 2_000
 # Each pattern has the English words, and then the Portuguese.
 _LIST = re.compile(
     r"(?:(?P<length>\d+) )?(?:"
-    r"(?:entries separated by semicolons, each|itens separados por ponto e vírgula, cada um) (?P<label>.+)"
+    r"(?:entries separated by semicolons, each|(?:itens|valores) separados por ponto e vírgula, cada um) (?P<label>.+)"
     r"|(?P<number>.+), (?:separated by semicolons|com ponto e vírgula entre os valores))",
     re.IGNORECASE,
 )

@@ -9,8 +9,8 @@ _PAID_ONCE = Phrase(
     "This repeats the error of {letters}, which costs only there.",
     "Isto repete o erro de {letters}, que só é descontado lá.",
 )
-_ONE_ENTRY = Phrase("Entry {places}: {message}", "Item {places}: {message}")
-_SEVERAL_ENTRIES = Phrase("Entries {places}: {message}", "Itens {places}: {message}")
+_ONE_ENTRY = Phrase("Entry {places}: {message}", "Posição {places}: {message}")
+_SEVERAL_ENTRIES = Phrase("Entries {places}: {message}", "Posições {places}: {message}")
 _LEFT_OPEN = Phrase("It was left blank.", "Ficou em branco.")
 
 
