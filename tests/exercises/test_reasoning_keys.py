@@ -250,7 +250,7 @@ def test_network_from_story():
                 answer = "yes" if separated(graph, *it.claim) else "no"
                 typed = {"a": typed_edges(graph), "b": str(free_parameters(graph)), "c": answer}
                 marks = mark_variant(variant, typed, trusted=True)
-                assert [marks[part].credit for part in "abc"] == [separations(graph) == implied, 1, 1]
+                assert [marks[part].credit == 1 for part in "abc"] == [separations(graph) == implied, True, True]
 
 
 @pytest.mark.slow

@@ -1,10 +1,13 @@
 """The digits of a fraction: its magnitude, its roundings and its figures, in exact arithmetic."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
 from bayesdrill.basics.language import Lang
 from bayesdrill.basics.numbers import AMBIGUOUS, with_mark
+
+_MOST_DIGITS_TRANSPOSED = 6
 
 
 def magnitude(value: Fraction) -> int:
@@ -37,6 +40,23 @@ def round_significant(value: Fraction, digits: int) -> Fraction:
         return value
     whole, power = leading_digits(value, digits)
     return scaled(whole if value.numerator > 0 else -whole, power)
+
+
+def decimal_places(number: Fraction) -> int | None:
+    """How many it has. None if it is no short decimal."""
+    fitting = (places for places in range(_MOST_DIGITS_TRANSPOSED) if (number * 10**places).denominator == 1)
+    return next(fitting, None)
+
+
+def transpositions(number: Fraction) -> Iterator[Fraction]:
+    """A short decimal with each two neighbouring digits exchanged."""
+    places = decimal_places(number)
+    if places is None:
+        return
+    digits = str(int(abs(number) * 10**places)).zfill(places)
+    for place in range(min(len(digits), _MOST_DIGITS_TRANSPOSED) - 1):
+        changed = digits[:place] + digits[place + 1] + digits[place] + digits[place + 2 :]
+        yield Fraction(int(changed), 10**places) * (1 if number > 0 else -1)
 
 
 def localise(number: str, lang: Lang) -> str:

@@ -8,12 +8,13 @@ from typing import Any, ClassVar, Self
 from msgspec.structs import replace
 
 from bayesdrill.answers.causes import UnreadableError
+from bayesdrill.answers.digits import transpositions
 from bayesdrill.answers.lists import ListOf
 from bayesdrill.answers.number import numbers_in
 from bayesdrill.answers.numerals import as_fraction, is_modest, write_decimal, write_exact
 from bayesdrill.answers.options import words_of
 from bayesdrill.answers.quantities import Count, Probability, Real
-from bayesdrill.answers.samples import Condition, Constructed
+from bayesdrill.answers.samples import NUDGE, Condition, Constructed
 from bayesdrill.answers.verdicts import Judgement, Reading
 from bayesdrill.basics.language import Lang, Phrase
 
@@ -38,6 +39,10 @@ class Example(Constructed, frozen=True, tag="example"):
         "They are checked **exactly**, so write `1/3`, not `0.333`.",
         "Quando você cria um exemplo, vale qualquer um que cumpra as condições. Separe os números com ponto e vírgula. "
         "Eles são conferidos de forma **exata**: escreva `1/3`, e não `0,333`.",
+    )
+    one_slip: ClassVar[Phrase] = Phrase(
+        "One number seems to be a slip: with it mended, the example is right.",
+        "Um dos números parece um deslize: com ele corrigido, o exemplo fica certo.",
     )
     messages: ClassVar[Mapping[str, Phrase]] = {
         "example_length": Phrase(
@@ -119,6 +124,28 @@ class Example(Constructed, frozen=True, tag="example"):
     def comes_close(self, judgement: Judgement) -> bool:
         conditions = [name for name, _ in self.faults]
         return judgement.cause in conditions[(len(conditions) + 1) // 2 :]
+
+    def is_one_slip_from(self, value: Any, key: Any) -> bool:
+        for place, number in enumerate(value):
+            before, after = value[:place], value[place + 1 :]
+            meant = self._mistyped_as(number)
+            if isinstance(self.entry, Probability) and sum(key) == 1:  # the other cells tell what this one must be
+                meant.append(1 - sum(before + after))
+            if any(self._is_needed(before, mended, after, key) for mended in filter(self.entry.in_range, meant)):
+                return True
+        return False
+
+    def _mistyped_as(self, number: Any) -> list[Any]:
+        """What was meant, if a decimal point was moved, two digits were transposed, or a count is off by one."""
+        meant = [number * 10, number / 10, *map(Real().coerce, transpositions(as_fraction(number)))]
+        return [*meant, number - 1, number + 1] if self.entry.whole else meant
+
+    def _is_needed(self, before: tuple[Any, ...], number: Any, after: tuple[Any, ...], key: Any) -> bool:
+        """Whether just this number makes the example right. If those beside it do too, it was never aimed at."""
+        step = 1 if self.entry.whole else Real().coerce(NUDGE)
+        if not key.admits((*before, number, *after)):
+            return False
+        return not any(key.admits((*before, number + away, *after)) for away in (step, -step))
 
     def trivial_answers(self, key: Any) -> list[Any]:
         one = self.entry.coerce(1)

@@ -37,6 +37,7 @@ class Kind(Struct, frozen=True, tag_field="kind"):
     advice: ClassVar[Phrase | None] = None  # Markdown, for the sheet's help on typing
     narrower_rule: ClassVar[Phrase | None] = None  # Markdown, where the general tolerance is not the whole rule
     blank_warning: ClassVar[Phrase | None] = None  # what `check` says of a blank that can cost points
+    one_slip: ClassVar[Phrase | None] = None  # what is said of an answer that `is_one_slip_from` a right one
     messages: ClassVar[Mapping[str, Phrase]] = {}  # by cause, besides those that all kinds share
     # What the answer is given in: a box of one line or of several, one choice, ticks, or a choice for each item.
     control: ClassVar[Literal["line", "lines", "choice", "ticks", "items", "none"]] = "line"
@@ -234,6 +235,10 @@ class Kind(Struct, frozen=True, tag_field="kind"):
 
     def comes_close(self, judgement: Judgement) -> bool:
         """Whether a wrong answer that is one of many got so far that it must have been meant for these conditions."""
+        return False
+
+    def is_one_slip_from(self, value: Any, key: Any) -> bool:
+        """Whether a wrong answer that is one of many would be right if one slip in it were mended."""
         return False
 
     def trivial_answers(self, key: Any) -> list[Any]:

@@ -21,6 +21,7 @@ from bayesdrill.basics.language import Lang, Phrase, fold
 Edge = tuple[str, str]  # the parent, and the child
 
 _MOST_NODES = 6  # a sheet has a tick for each edge that could be drawn
+_FEWEST_NODES_FOR_A_SLIP = 5  # among four, about one guess in twenty is an edge from a right network
 _FORWARD = re.compile(r" ?(?:\\(?:to|rightarrow|longrightarrow)(?![a-z])|[-=]* ?>|[→⟶⇒➔➜]) ?")
 _BACKWARD = re.compile(r" ?(?:\\(?:gets|leftarrow|longleftarrow)(?![a-z])|<[-=]+|[←⟵⇐]) ?")
 _PATH = re.compile(r"\w+(?:[→←]\w+)+")
@@ -40,6 +41,10 @@ class Network(Constructed, frozen=True, tag="network"):
     advice: ClassVar[Phrase] = Phrase(
         "Give a network by its edges, in any order: `X -> Y, Z -> Y`. They may form no cycle.",
         "Descreva a rede pelas arestas, em qualquer ordem: `X -> Y, Z -> Y`. Elas não podem formar ciclo.",
+    )
+    one_slip: ClassVar[Phrase] = Phrase(
+        "With one edge added, removed or reversed, the network is right.",
+        "Com uma aresta acrescentada, retirada ou invertida, a rede fica certa.",
     )
     messages: ClassVar[Mapping[str, Phrase]] = {
         "not_edges": Phrase(
@@ -108,6 +113,16 @@ class Network(Constructed, frozen=True, tag="network"):
 
     def is_trivial(self, value: Any) -> bool:
         return len(value) in map(len, self.trivial_answers(value))
+
+    def is_one_slip_from(self, value: Any, key: Any) -> bool:
+        """Whether one edge is missing, is one too many, or points the wrong way."""
+        if len(self.variables) < _FEWEST_NODES_FOR_A_SLIP:
+            return False
+        for edge in permutations(self.variables, 2):
+            mended = (set(value) ^ {edge}) - {edge[::-1]}
+            if not _has_a_cycle(mended) and key.admits(self._members(mended)):
+                return True
+        return False
 
     def trivial_answers(self, key: Any) -> list[Any]:
         return [(), tuple(combinations(self.variables, 2))]

@@ -8,6 +8,8 @@ from bayesdrill.answers.kind import Kind
 from bayesdrill.answers.verdicts import TOLERANCE, Judgement, Reading, Verdict
 from bayesdrill.basics.language import Lang, Phrase
 
+NUDGE = Fraction(1, 10**6)  # a change that breaks an equality, and hardly ever an inequality
+_UNFORESEEN = (ArithmeticError, LookupError, TypeError, ValueError)  # what an author's conditions may raise
 _CANNOT_BE_CHECKED = Phrase(
     "The conditions cannot be worked out for this answer. Look for a division by zero.",
     "Não foi possível calcular as condições para esta resposta. Procure uma divisão por zero.",
@@ -39,6 +41,13 @@ class Sample(tuple[Any, ...]):
     def unmet_by(self, answer: Iterable[Any]) -> Condition | None:
         """The first condition that an answer fails. Those after it are not worked out, so it may guard them."""
         return next((condition for condition in self.conditions(tuple(answer)) if not condition.holds), None)
+
+    def admits(self, answer: Iterable[Any]) -> bool:
+        """Whether an answer meets every condition. One on which they cannot be worked out does not."""
+        try:
+            return self.unmet_by(answer) is None
+        except _UNFORESEEN:
+            return False
 
     def failing(self, name: str, members: Iterable[Any]) -> "Sample":
         """For a mistake: the answers whose first fault is this condition. `members` is one of them."""
@@ -90,7 +99,7 @@ class Constructed(Kind, frozen=True):
             return super().compare(reading, expected, lang)
         try:
             unmet = expected.unmet_by(reading.value)
-        except (ArithmeticError, LookupError, TypeError, ValueError):  # the author did not foresee it: a person looks
+        except _UNFORESEEN:  # a person looks
             message = _CANNOT_BE_CHECKED(lang)
             return Judgement(verdict=Verdict.UNREADABLE, cause="undefined", message=message, read_as=reading.read_as)
         if unmet is None:

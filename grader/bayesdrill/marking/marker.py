@@ -1,6 +1,7 @@
 """Marking the typed answers to one variant, or to a whole sheet."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -20,8 +21,10 @@ from bayesdrill.marking.misread_search import find_misreading
 from bayesdrill.marking.misreadings import PrintedGivens
 from bayesdrill.marking.mistake_search import diagnose
 from bayesdrill.marking.own_work import mostly_own, shows_own_numbers
-from bayesdrill.marking.premises import hold_to_premises, lacks_a_premise, on_own_examples
+from bayesdrill.marking.premises import has_one_slip, hold_to_premises, lacks_a_premise, on_own_examples
 from bayesdrill.marking.work import CREDITED, Answer, Entry, Misread, Work
+
+_FOR_A_NEAR_MISS = Fraction(1, 2)
 
 
 class Mark(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -62,17 +65,18 @@ class SheetMarker:
     def marks(self, number: int) -> dict[str, Mark]:
         """A mark for each part of an exercise, by its letter."""
         work = self._works[number]
-        if not self._trusted and self._may_be_copied(work):
-            typed = {answer.question.letter: answer.text for answer in work.answers.values()}
-            work = _traced(work.variant, typed, self._rules, work.seen_before, is_own=False)
+        answers = work.answers.values()
+        if any(answer.is_a_near_miss for answer in answers):
+            work = replace(work, is_vouched_for=self._vouches_for(number))
+        may_be_copied = any(answer.rests_on_an_error for answer in answers) and not shows_own_numbers(work)
+        if may_be_copied and not self._vouches_for(number):
+            typed = {answer.question.letter: answer.text for answer in answers}
+            work = _traced(replace(work, is_own=False, misread=None), typed)
         return {answer.question.letter: _mark(work, answer, self._rules) for answer in work.answers.values()}
 
-    def _may_be_copied(self, work: Work) -> bool:
-        """Whether follow-through was paid with no sign, here or elsewhere, of the student's own numbers."""
-        if not any(answer.having(Verdict.FOLLOW_THROUGH) for answer in work.answers.values()):
-            return False
-        others = [other for other in self._works.values() if other is not work]
-        return not (shows_own_numbers(work) or mostly_own(others))
+    def _vouches_for(self, number: int) -> bool:
+        """Whether the rest of the sheet shows that the student works from their own numbers."""
+        return self._trusted or mostly_own(work for other, work in self._works.items() if other != number)
 
 
 def mark_variant(
@@ -90,46 +94,31 @@ def mark_variant(
 
 def _worked_through(variant: Variant, typed: Mapping[str, str], rules: Rules, seen_before: Collection[str]) -> Work:
     """The answers with their errors traced; and traced again, if a misread given explains what was left."""
-    variant = on_own_examples(variant, typed)
-    work = _traced(variant, typed, rules, seen_before)
+    own = on_own_examples(variant, typed)
+    work = _traced(Work(variant=own, issued=variant, tolerance=rules.tolerance, seen_before=seen_before), typed)
     if all(answer.credited or not answer.given for answer in work.answers.values()):
         return work
-    printed = PrintedGivens(variant)
+    printed = PrintedGivens(own)
     finding = find_misreading(work, printed)
     if finding and finding.is_convincing:
-        as_read = finding.misreading.applied_to(variant.exercise)
-        misread = Misread(exercise=as_read, message=printed.describe(finding.misreading))
-        work = _traced(variant, typed, rules, seen_before, misread=misread)
+        misread = Misread(exercise=printed.as_read(finding.misreading), message=printed.describe(finding.misreading))
+        work = _traced(replace(work, misread=misread), typed)
     work.fits_a_misreading = bool(finding and finding.is_a_sign_of_own_work)
     return work
 
 
-def _traced(
-    variant: Variant,
-    typed: Mapping[str, str],
-    rules: Rules,
-    seen_before: Collection[str],
-    *,
-    misread: Misread | None = None,
-    is_own: bool = True,
-) -> Work:
-    """Judge each answer, follow the wrong ones through, and name the mistakes of those that stay wrong."""
-    answers = {asked.name: _judge(asked, typed.get(asked.letter, ""), variant, rules) for asked in variant.questions}
-    work = Work(
-        variant=variant,
-        answers=answers,
-        tolerance=rules.tolerance,
-        misread=misread,
-        is_own=is_own,
-        seen_before=seen_before,
-    )
-    for answer in answers.values():
+def _traced(work: Work, typed: Mapping[str, str]) -> Work:
+    """Judge each answer anew, follow the wrong ones through, and name the mistakes of those that stay wrong."""
+    questions = work.variant.questions
+    work = replace(work, answers={asked.name: _judge(work, asked, typed.get(asked.letter, "")) for asked in questions})
+    for answer in work.answers.values():
         if lacks_a_premise(work, answer):
             continue
         if answer.having(Verdict.WRONG):
             follow(work, answer)
         if answer.having(Verdict.WRONG):
             diagnose(work, answer)
+            answer.has_one_slip = has_one_slip(work, answer)
         hold_to_premises(work, answer)
     return work
 
@@ -140,9 +129,9 @@ def _against_key(kind: Kind, text: str, key: Any, lang: Lang, tolerance: Fractio
     return reading, kind.compare(reading, key, lang, tolerance)
 
 
-def _judge(question: Question, text: str, variant: Variant, rules: Rules) -> Answer:
+def _judge(work: Work, question: Question, text: str) -> Answer:
     """An answer against its key alone."""
-    reading, judgement = _against_key(question.kind, text, question.key, variant.lang, rules.tolerance)
+    reading, judgement = _against_key(question.kind, text, question.key, work.variant.lang, work.tolerance)
     entries = _entries(question, reading, judgement)
     for entry in entries:
         if entry.verdict == Verdict.RIGHT:
@@ -169,7 +158,7 @@ def _mark(work: Work, answer: Answer, rules: Rules) -> Mark:
     only_misread = answer.is_misread and not answer.mistakes
     return Mark(
         verdict=verdict,
-        credit=_credit(answer, rules),
+        credit=_credit(work, answer, rules),
         typed=answer.text,
         read_as=answer.judgement.read_as,
         message=message_on(work, answer),
@@ -182,10 +171,12 @@ def _mark(work: Work, answer: Answer, rules: Rules) -> Mark:
     )
 
 
-def _credit(answer: Answer, rules: Rules) -> Fraction:
+def _credit(work: Work, answer: Answer, rules: Rules) -> Fraction:
     by_its_own_rule = answer.question.kind.credit(answer.reading, answer.question.key, rules)
     if by_its_own_rule is not None:
         return by_its_own_rule
+    if answer.is_a_near_miss and work.is_vouched_for:
+        return _FOR_A_NEAR_MISS
     right, followed = len(answer.having(Verdict.RIGHT)), len(answer.having(Verdict.FOLLOW_THROUGH))
     return (right + rules.follow_through * followed) / Fraction(len(answer.entries))
 

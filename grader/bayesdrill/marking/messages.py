@@ -11,6 +11,7 @@ _PAID_ONCE = Phrase(
 )
 _ONE_ENTRY = Phrase("Entry {places}: {message}", "Posição {places}: {message}")
 _SEVERAL_ENTRIES = Phrase("Entries {places}: {message}", "Posições {places}: {message}")
+_HALF = Phrase("It earns half of its points.", "Vale metade dos pontos.")
 _LEFT_OPEN = Phrase("It was left blank.", "Ficou em branco.")
 
 
@@ -30,10 +31,10 @@ def _faults(work: Work, answer: Answer) -> list[str]:
     """What is wrong, besides what a named mistake says of all of it. In a list, each wrong entry is spoken of."""
     lang = work.variant.lang
     faulty = [entry for entry in answer.entries if entry.verdict not in CREDITED]
+    if answer.question.kind.has_many_answers and not answer.unpaid:
+        return _faults_of_an_example(work, answer)
     if all(_is_misread(answer, entry) for entry in faulty):
         return []
-    if answer.question.kind.has_many_answers and not answer.unpaid:  # the condition that fails is always told
-        return [answer.judgement.message] if answer.judgement.message else []
     if len({entry.mistake for entry in faulty}) == 1 and faulty[0].mistake:
         return []
     if answer.unpaid and not answer.mistakes:
@@ -41,6 +42,15 @@ def _faults(work: Work, answer: Answer) -> list[str]:
     if not answer.question.kind.is_list or not answer.judgement.entries:
         return [answer.judgement.message] if answer.judgement.message else []
     return _faults_by_entry(work, answer)
+
+
+def _faults_of_an_example(work: Work, answer: Answer) -> list[str]:
+    """The condition that fails is always told."""
+    lang = work.variant.lang
+    sentences = [answer.judgement.message] if answer.judgement.message else []
+    if answer.has_one_slip and answer.question.kind.one_slip:
+        sentences.append(answer.question.kind.one_slip(lang))
+    return [*sentences, _HALF(lang)] if answer.is_a_near_miss and work.is_vouched_for else sentences
 
 
 def _faults_by_entry(work: Work, answer: Answer) -> list[str]:

@@ -10,7 +10,7 @@ from bayesdrill.answers.numerals import as_float
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.marking.chance import chance_of_fit, chance_of_value
 from bayesdrill.marking.follow_through import can_follow, matches
-from bayesdrill.marking.misreadings import Misreading, PrintedGivens
+from bayesdrill.marking.misreadings import Misreading, PrintedGivens, has_conditions_on_givens
 from bayesdrill.marking.work import CREDITED, Answer, Entry, Work, as_typed, holds_roundings, worked_out
 
 # The most that chance may account for. One answer alone could be any slip, while two slips are rare to begin with,
@@ -49,10 +49,13 @@ class _Agreement(NamedTuple):
 def find_misreading(work: Work, printed: PrintedGivens) -> Finding | None:
     """The misreading that best explains the answers which follow-through has left wrong."""
     charged = [answer for answer in work.answers.values() if _is_charged(answer)]
-    unexplained = [answer for answer in charged if answer.entry_kind.numeric and not answer.is_explained]
+    unexplained = list(filter(_may_show_a_misreading, charged))
     findings: list[Finding] = []
     for start in unexplained[:_MOST_STARTS]:
-        findings += _findings_from(work, start, _worth_trying(work, start, charged, printed))
+        if start.question.kind.has_many_answers:
+            findings += _findings_from_example(work, start, printed)
+        else:
+            findings += _findings_from_number(work, start, _worth_trying(work, start, charged, printed), printed)
         if any(finding.is_convincing for finding in findings):
             break
         charged.remove(start)
@@ -63,6 +66,12 @@ def find_misreading(work: Work, printed: PrintedGivens) -> Finding | None:
 
 def _is_charged(answer: Answer) -> bool:
     return bool(answer.having(Verdict.WRONG)) and answer.given and not answer.unpaid
+
+
+def _may_show_a_misreading(answer: Answer) -> bool:
+    if has_conditions_on_givens(answer.question):
+        return not answer.question.kind.is_trivial(answer.reading.value)
+    return answer.entry_kind.numeric and not answer.is_explained
 
 
 def _worth_trying(work: Work, start: Answer, charged: list[Answer], printed: PrintedGivens) -> Iterator[Misreading]:
@@ -86,7 +95,9 @@ def _is_behind_all(work: Work, start: Answer, charged: list[Answer]) -> bool:
     return all(answer is start or start in work.sources(answer.question.name) for answer in charged)
 
 
-def _findings_from(work: Work, start: Answer, misreadings: Iterable[Misreading]) -> Iterator[Finding]:
+def _findings_from_number(
+    work: Work, start: Answer, misreadings: Iterable[Misreading], printed: PrintedGivens
+) -> Iterator[Finding]:
     """Each misreading that fits this answer, weighed against all the answers."""
     place, entry = next((place, entry) for place, entry in enumerate(start.entries) if entry.verdict == Verdict.WRONG)
     typed = as_float(entry.typed) if entry.given else None
@@ -97,7 +108,7 @@ def _findings_from(work: Work, start: Answer, misreadings: Iterable[Misreading])
     fitting = []
     rivals = set()  # the values of this size that misreadings give: the more there are, the less a fit proves
     for misreading in misreadings:
-        as_read = misreading.applied_to(work.variant.exercise)
+        as_read = printed.as_read(misreading)
         values = start.entry_by_entry(worked_out(as_read, start.question.name, earlier))
         ratio = (as_float(values[place]) or 0) / typed if values else 0
         if 1 / 2 < ratio < 2:
@@ -107,14 +118,38 @@ def _findings_from(work: Work, start: Answer, misreadings: Iterable[Misreading])
     rivals.discard((as_float(entry.key) or 0) / typed)
 
     for misreading, as_read in fitting:
-        if not any(fitted is entry for fitted, _ in _best_fits(work, as_read, start)):
-            continue
-        chances, left_wrong, contradicted = _weigh(work, as_read, misreading.givens)
-        if len(chances) > left_wrong:
-            against = left_wrong + contradicted
-            chance = max(len(rivals), 1) * prod(chances) * _PER_PART_AGAINST**against
-            is_convincing = chance <= _most_left_to_chance(work, len(chances), against)
-            yield Finding(misreading=misreading, parts=len(chances), chance=chance, is_convincing=is_convincing)
+        if any(fitted is entry for fitted, _ in _best_fits(work, as_read, start)):
+            yield from _weighed(work, misreading, as_read, rivals=len(rivals))
+
+
+def _findings_from_example(work: Work, example: Answer, printed: PrintedGivens) -> Iterator[Finding]:
+    """Each misreading for which the example is right.
+
+    One that meets an equality speaks for itself. An inequality is met by many, so later answers must bear it out.
+    """
+
+    def is_right_for(misreading: Misreading) -> bool:
+        key = getattr(printed.as_read(misreading), example.question.name)
+        return bool(key.admits(example.reading.value))
+
+    givens = work.givens_behind(example.question.name)
+    fitting = list(filter(is_right_for, [*printed.misreadings(givens), *printed.swaps(givens, givens)]))
+    for misreading in fitting:
+        beside = (misreading.nudged(+1), misreading.nudged(-1))
+        if misreading.may_be_of_a_code or any(map(is_right_for, beside)):
+            yield from _weighed(work, misreading, printed.as_read(misreading), rivals=len(fitting))
+        else:
+            yield Finding(misreading=misreading, parts=1, chance=_FOR_ONE_PART, is_convincing=True)
+
+
+def _weighed(work: Work, misreading: Misreading, as_read: Exercise, rivals: int) -> Iterator[Finding]:
+    """The finding, if the misreading explains more wrong answers than it leaves."""
+    chances, left_wrong, contradicted = _agreement(work, as_read, misreading.givens)
+    if len(chances) > left_wrong:
+        against = left_wrong + contradicted
+        chance = max(rivals, 1) * prod(chances) * _PER_PART_AGAINST**against
+        is_convincing = chance <= _most_left_to_chance(work, len(chances), against)
+        yield Finding(misreading=misreading, parts=len(chances), chance=chance, is_convincing=is_convincing)
 
 
 def _most_left_to_chance(work: Work, parts: int, against: int) -> float:
@@ -126,7 +161,7 @@ def _most_left_to_chance(work: Work, parts: int, against: int) -> float:
     return _AMONG_RIGHT_ANSWERS if is_otherwise_right else _FOR_SEVERAL_PARTS
 
 
-def _weigh(work: Work, as_read: Exercise, givens: set[str]) -> _Agreement:
+def _agreement(work: Work, as_read: Exercise, givens: set[str]) -> _Agreement:
     chances = []
     left_wrong = contradicted = 0
     counted: set[Any] = set()  # a number that is typed twice agrees only once

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, pairwise, product
+from types import MethodType
 from typing import Any, NamedTuple, get_args
 
 import msgspec
 from sympy import Rational
 
+from bayesdrill.answers.digits import transpositions
 from bayesdrill.answers.numerals import as_fraction, write_exact
+from bayesdrill.answers.samples import NUDGE, Sample
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.givens import Chance
 from bayesdrill.authoring.variant import Question, Variant
@@ -30,7 +33,6 @@ _SWAPPED = Phrase("You seem to have swapped {first} and {second}.", "Parece que 
 
 _SMALLEST_SURE_NUMBER = 10  # a smaller whole number may be a code, such as the place of a word in a list
 _MOST_APART = 20  # nobody takes a count for one so many times its size
-_MOST_DIGITS = 6
 _DRAWING = re.compile(r'"svg":"(?:\\.|[^"\\])*"')
 _PRINTED_NUMBER = re.compile(r"(\d+(?:[.,]\d+)?)(\\*%)?")
 
@@ -53,6 +55,19 @@ class Misreading:
     def givens(self) -> set[str]:
         return {number.given for number, _ in self.changes}
 
+    @property
+    def may_be_of_a_code(self) -> bool:
+        """Whether it changes a small whole number, which may stand for a word or a class."""
+        return any(_may_be_a_code(number.value) for number, _ in self.changes)
+
+    def nudged(self, direction: int) -> "Misreading":
+        """The same, with each number taken for one just above or below."""
+        changes = []
+        for number, taken_for in self.changes:
+            step = 1 if type(taken_for) is int else Rational(NUDGE)
+            changes.append((number, taken_for + direction * step))
+        return Misreading(tuple(changes))
+
     def applied_to(self, exercise: Exercise) -> Exercise:
         """The exercise as this student read it."""
         givens = {name: exercise.given(name) for name in self.givens}
@@ -74,8 +89,9 @@ class PrintedGivens:
                 continue
             numbers = self._numbers_of(given)
             holds_chances = _holds_chances(hint)
+            holds_bits = len(numbers) > 2 and all(number.value in (0, 1) for number in numbers)
             for number in numbers:
-                for taken_for in _taken_for(number.value, holds_chances):
+                for taken_for in [1 - number.value] if holds_bits else _taken_for(number.value, holds_chances):
                     yield Misreading(((number, taken_for),))
             for first, second in pairwise(numbers):
                 if first.path[:-1] == second.path[:-1]:
@@ -90,13 +106,24 @@ class PrintedGivens:
                 for first, second in product(*map(self._numbers_of, pair)):
                     yield from _swap(first, second)
 
+    def as_read(self, misreading: Misreading) -> Exercise:
+        """The exercise as it was misread. It keeps the variant's examples, which may be the student's own."""
+        exercise = misreading.applied_to(self._variant.exercise)
+        examples = {}
+        for asked in self._variant.questions:
+            if has_conditions_on_givens(asked):
+                examples[asked.name] = Sample(asked.key, MethodType(asked.key.conditions.__func__, exercise))
+            elif asked.kind.has_many_answers:
+                examples[asked.name] = asked.key
+        return exercise.assuming(examples) if examples else exercise
+
     def is_short(self, given: str) -> bool:
         """Whether a given holds no more than a pair of numbers."""
         return len(list(_numbers_in(self._variant.exercise.given(given)))) <= 2
 
     def is_in_print(self, misreading: Misreading) -> bool:
         """Whether it changes a number on the sheet. A small whole number may stand for a word there."""
-        if not any(_may_be_a_code(number.value) for number, _ in misreading.changes):
+        if not misreading.may_be_of_a_code:
             return True
         variant = self._variant
         as_read = Variant(variant.entry, misreading.applied_to(variant.exercise), variant.lang)
@@ -115,7 +142,7 @@ class PrintedGivens:
             return _SWAPPED(lang, first=printed[0], second=printed[1])
         ((number, taken_for),) = misreading.changes
         # 0.3 used where 0.7 was due looks just like a printed 0.3 read as 0.7, so neither is said to be the one used.
-        is_complement = not _may_be_a_code(number.value) and number.value + taken_for == 1
+        is_complement = not misreading.may_be_of_a_code and number.value + taken_for == 1
         return (_COMPLEMENT if is_complement else _USED)(lang, used=write_exact(taken_for, lang), printed=printed[0])
 
     def _numbers_of(self, given: str) -> list[GivenNumber]:
@@ -133,6 +160,11 @@ class PrintedGivens:
     @cached_property
     def _printed(self) -> list[str]:
         return _numbers_printed(self._variant, self._variant.questions)
+
+
+def has_conditions_on_givens(asked: Question) -> bool:
+    """Whether a part asks for an example whose conditions are a method of the exercise, and so go with its givens."""
+    return asked.kind.has_many_answers and isinstance(getattr(asked.key.conditions, "__self__", None), Exercise)
 
 
 def _numbers_printed(variant: Variant, questions: Iterable[Question]) -> list[str]:
@@ -201,20 +233,10 @@ def _taken_for(value: Any, is_a_chance: bool) -> list[Any]:
         others.append(number * 100)
     if number.denominator == 1:
         others += [number + 1, number - 1]
-    others += _transposed(number)
+    others += transpositions(number)
 
     others = [other for other in dict.fromkeys(others) if other != number]
     if type(value) is int:
         return [int(other) for other in others if other.denominator == 1 and (other >= 0 or number < 0)]
     stays_a_chance = is_a_chance and 0 < number < 1
     return [Rational(other) for other in others if other and (other < 1 or not stays_a_chance)]
-
-
-def _transposed(number: Fraction) -> Iterator[Fraction]:
-    places = next((places for places in range(_MOST_DIGITS) if (number * 10**places).denominator == 1), None)
-    if places is None:
-        return
-    digits = str(int(abs(number) * 10**places)).zfill(places)
-    for place in range(min(len(digits), _MOST_DIGITS) - 1):
-        changed = digits[:place] + digits[place + 1] + digits[place] + digits[place + 2 :]
-        yield Fraction(int(changed), 10**places) * (1 if number > 0 else -1)

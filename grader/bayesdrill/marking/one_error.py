@@ -9,7 +9,7 @@ from bayesdrill.answers.precision import ASKED_DIGITS
 from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.marking.marker import mark_variant
-from bayesdrill.marking.misreadings import Misreading, PrintedGivens
+from bayesdrill.marking.misreadings import Misreading, PrintedGivens, has_conditions_on_givens
 from bayesdrill.marking.work import worked_out
 
 Typed = dict[str, str]  # by the part's letter
@@ -21,7 +21,8 @@ def keyed(variant: Variant) -> list[Question]:
 
 def some_misreadings(variant: Variant, rng: Random, count: int) -> list[Misreading]:
     """So many of the ways to misread a printed given that some number depends on."""
-    reads = [variant.exercise.givens_read(asked.name) for asked in keyed(variant) if asked.kind.is_quantity]
+    with_numbers = [asked for asked in keyed(variant) if asked.kind.is_quantity or has_conditions_on_givens(asked)]
+    reads = [variant.exercise.givens_read(asked.name) for asked in with_numbers]
     givens = set().union(*reads)
     printed = PrintedGivens(variant)
     misreadings = [*printed.misreadings(givens), *printed.swaps(givens, givens)]

@@ -22,17 +22,28 @@ def mostly_own(works: Iterable[Work]) -> bool:
 
 
 def _could_tell(work: Work, answer: Answer) -> bool:
-    if not answer.given or answer.question.kind.marked_by != "key" or not work.reads_data(answer.question.name):
+    if not answer.given or answer.question.kind.marked_by != "key":
+        return False
+    if answer.question.kind.has_many_answers:
+        return _has_conditions_of_its_own(work, answer)
+    if not work.reads_data(answer.question.name):
         return False
     return prod(chance_of_value(answer.entry_kind, entry.key) for entry in answer.entries) < _TELLING
 
 
 def _is_own(work: Work, answer: Answer) -> bool:
-    if answer.question.kind.marked_by != "key":
+    if answer.question.kind.marked_by != "key" or answer.is_on_a_wrong_example:  # which may be a classmate's
         return False
+    if answer.question.kind.has_many_answers:
+        return _has_conditions_of_its_own(work, answer) and (answer.credited or answer.is_a_near_miss)
     sound = _sound_entries(work, answer)
     chance = prod(chance_of_value(answer.entry_kind, entry.meant) for entry in sound)
     return 2 * len(sound) >= len(answer.entries) and chance < _TELLING
+
+
+def _has_conditions_of_its_own(work: Work, example: Answer) -> bool:
+    """Whether they come from this sheet's givens. Those of a derivation are the same for all."""
+    return bool(work.issued.exercise.data_read(example.question.name))
 
 
 def _sound_entries(work: Work, answer: Answer) -> list[Entry]:

@@ -87,22 +87,38 @@ def lacks_a_premise(work: Work, answer: Answer) -> bool:
     return False
 
 
+def has_one_slip(work: Work, answer: Answer) -> bool:
+    """Whether a wrong example or network would be right but for one slip."""
+    kind = answer.question.kind
+    if not (kind.has_many_answers and answer.given) or answer.is_misread or answer.unpaid:
+        return False
+    value = answer.reading.value
+    return not kind.is_trivial(value) and kind.is_one_slip_from(value, work.issued_key(answer))
+
+
 def hold_to_premises(work: Work, answer: Answer) -> None:
-    """What is right on a wrong example is follow-through. The key's reason does not justify another conclusion."""
-    for premise in _premises(work, answer):
-        if not (answer.given and premise.slipped):
-            continue
-        kind = premise.question.kind
-        if not kind.has_many_answers:
-            _hold_to_conclusion(work, answer, premise)
-        elif kind.is_trivial(premise.reading.value) or not _seems_their_own(work, premise):
-            if any(entry.verdict in CREDITED for entry in answer.entries):
-                _withhold(answer, Verdict.WRONG, _NOT_A_REAL_TRY, premise, work)
-        else:
-            for entry in answer.having(Verdict.RIGHT):
-                # A classmate's answers agree with each other too, so this is no sign of the student's own numbers.
-                entry.verdict, entry.meant = Verdict.FOLLOW_THROUGH, None
-                answer.follows = [premise]
+    """The key's reason does not justify another conclusion. What is right on a wrong example is follow-through."""
+    if not answer.given:
+        return
+    slips = [premise for premise in _premises(work, answer) if premise.slipped]
+    examples = [slip for slip in slips if slip.question.kind.has_many_answers]
+    for conclusion in (slip for slip in slips if slip not in examples):
+        _hold_to_conclusion(work, answer, conclusion)
+    for example in examples:
+        _hold_to_example(work, answer, example)
+
+
+def _hold_to_example(work: Work, answer: Answer, example: Answer) -> None:
+    if example.question.kind.is_trivial(example.reading.value) or not _seems_their_own(work, example):
+        if any(entry.verdict in CREDITED for entry in answer.entries):
+            _withhold(answer, Verdict.WRONG, _NOT_A_REAL_TRY, example, work)
+        return
+    right = answer.having(Verdict.RIGHT)
+    answer.is_on_a_wrong_example |= bool(right)
+    if answer.question.kind.same(answer.question.key, work.issued_key(answer)):  # the error made no difference here
+        return
+    for entry in right:
+        entry.verdict, answer.follows = Verdict.FOLLOW_THROUGH, [example]
 
 
 def _seems_their_own(work: Work, example: Answer) -> bool:

@@ -54,6 +54,8 @@ class Answer:
     mistakes: list[str] = field(default_factory=list)  # those that the student is told of
     suspected: list[str] = field(default_factory=list)  # all that fit it, also too loosely to be named
     is_misread: bool = False  # it is the first answer that the misread given explains, and pays for it
+    has_one_slip: bool = False  # it is an example or a network that would be right without it
+    is_on_a_wrong_example: bool = False  # it is credited, and was judged on one
     repeats: list["Answer"] = field(default_factory=list)  # the earlier answers that paid for what is wrong in it
     follows: list["Answer"] = field(default_factory=list)  # the earlier slips that it was computed from
     unpaid: Phrase | None = None  # why it earns nothing, although it follows from earlier answers
@@ -78,6 +80,16 @@ class Answer:
     def is_explained(self) -> bool:
         """Whether each wrong entry has a named cause."""
         return self.is_misread or all(entry.mistake for entry in self.having(Verdict.WRONG))
+
+    @property
+    def rests_on_an_error(self) -> bool:
+        """Whether some of it is credited only as work from an earlier wrong answer."""
+        return bool(self.having(Verdict.FOLLOW_THROUGH)) or self.is_on_a_wrong_example
+
+    @property
+    def is_a_near_miss(self) -> bool:
+        """Whether it is an example or a network that only one slip, or one misread given, keeps from being right."""
+        return self.has_one_slip or (self.is_misread and self.question.kind.has_many_answers)
 
     @property
     def is_mostly_accounted_for(self) -> bool:
@@ -111,19 +123,26 @@ class Work:
     """The answers to one variant, by their parts' names, in the order asked."""
 
     variant: Variant
-    answers: dict[str, Answer]
+    issued: Variant  # with the solution's examples, where `variant` has the student's
+    answers: dict[str, Answer] = field(default_factory=dict)
     tolerance: Fraction
     misread: Misread | None = None
     fits_a_misreading: bool = False  # if only too loosely to say so
     is_own: bool = True  # whether there is a sign that the student worked from their own sheet
+    is_vouched_for: bool = False  # by the rest of the sheet; a classmate's example may be a near miss by chance
     seen_before: Collection[str] = ()  # the mistakes that were named in earlier exercises of the sheet
+
+    def issued_key(self, answer: Answer) -> Any:
+        """A part's key on the solution's examples."""
+        return next(asked.key for asked in self.issued.questions if asked.name == answer.question.name)
 
     def reads_data(self, name: str) -> bool:
         return bool(self.variant.exercise.data_read(name))
 
     def givens_behind(self, name: str) -> set[str]:
         """The givens that a part reads, itself or through parts that were left out."""
-        exercise = self.variant.exercise
+        is_an_example = name in self.answers and self.answers[name].question.kind.has_many_answers
+        exercise = (self.issued if is_an_example else self.variant).exercise  # the student's own reads nothing
         givens = exercise.givens_read(name)
         for earlier in exercise.inputs(name):
             if earlier not in self.answers or not self.answers[earlier].given:
