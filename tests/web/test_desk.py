@@ -71,6 +71,13 @@ def test_changing_a_line_marks_again_all_who_got_it_and_can_be_undone(essays):
     assert "Nothing to undo" in tab.press("undo").text
 
 
+def test_undoing_goes_on_past_an_excuse_that_was_withdrawn(essays):
+    tab = Tab(essays.app).follow("Start").send(points="3").follow("Students", "davi")
+    tab.send(do="excuse", excuse="Ill.").send(do="withdraw")
+    assert tab.press("undo").press("undo").status == 200
+    assert outcomes(essays, "ana", "davi") == [("needs_review", "0"), ("missing", "")]
+
+
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [({"points": "11"}, "outside 0 to 10"), ({"points": "many"}, "no number"), ({}, "Nothing was ticked")],

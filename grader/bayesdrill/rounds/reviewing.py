@@ -120,7 +120,7 @@ def reweigh(run: Run, question: AnswerQuestion, rubric: Rubric, points: Mapping[
 def undo(run: Run, serials: Iterable[int], reason: str = "") -> None:
     log, wanted = run.log.events, set(serials)
     events = [event for event in log if event.serial in wanted]
-    if not events or not all(map(can_be_undone, events)):
+    if not events or len(events) < len(wanted) or not all(map(can_be_undone, events)):
         raise UserError(_NO_DECISION(run.assignment.language))
     if standing := wanted - undone_in(log):
         run.log.append([Undone(serials=tuple(sorted(standing)), reason=reason, at=_now())])

@@ -48,7 +48,7 @@ def undo(visit: Visit) -> ResponseReturnValue:
         visit.tell(_NOTHING_TO_UNDO(visit.lang))
         return _back(visit)
     reviewing.undo(visit.run, acts[-1].serials)
-    visit.apply(can_be_undone=False)
+    visit.apply()
     visit.tell(_UNDONE(visit.lang))
     return visit.go_to(acts.pop().page)
 

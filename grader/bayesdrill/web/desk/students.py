@@ -70,7 +70,7 @@ def act(visit: Visit) -> ResponseReturnValue:
             reviewing.set_aside(run, [file for file in files if file.key == form["key"]], visit.reason)
         case _:
             abort(400)
-    visit.apply(can_be_undone=form["do"] != "undo")
+    visit.apply()
     visit.tell(_SAVED(visit.lang))
     return visit.go_to(visit.here)
 

@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.results import Grade
 from bayesdrill.course.storage.run import Run
+from bayesdrill.intake.amendments import can_be_undone
 from bayesdrill.render.pages import render_page, write_score
 from bayesdrill.render.results.statuses import STATUSES
 from bayesdrill.rounds.reviewing import DECIDED
@@ -63,10 +64,10 @@ class Visit:
         context = {"error": "", "notice": notice, "statuses": STATUSES} | context
         return render_page(f"desk/{template}.html.j2", self.lang, visit=self, **context)
 
-    def apply(self, *, can_be_undone: bool = True) -> Effect:
+    def apply(self) -> Effect:
         """Mark by what was just logged, and keep it for this marker to undo."""
         effect = self.at_hand.apply_decisions()
-        if effect.events and can_be_undone:
+        if effect.events and all(map(can_be_undone, effect.events)):
             self.marker.acts.append(Act(serials=tuple(event.serial for event in effect.events), page=self.here))
         self.tell(self._moves(effect))
         return effect
