@@ -1,4 +1,4 @@
-"""A second kind of damage, written after the reader: shaky hands, worn paper and faulty machines."""
+"""Damage for `scans.py`: shaky hands, worn paper and faulty machines."""
 
 import math
 
@@ -11,7 +11,7 @@ import scanning
 HABITS = ("spiral", "hatching", "shaky cross", "long tick", "off-centre fill")
 
 
-class ShakyPage(scanning.Page):
+class Page(scanning.Page):
     """Strokes tremble, and a pencil catches only the top of the paper's grain."""
 
     def take(self, tool):
@@ -49,13 +49,6 @@ class ShakyPage(scanning.Page):
             ink *= _random(self.rng).uniform(0.65, 1.15, ink.shape).astype(np.float32)
         toner = (255 - np.asarray(self.printed, np.float32)) * self.rng.uniform(0.7, 1)
         return Image.fromarray((255 - np.maximum(ink, toner)).clip(0, 255).astype(np.uint8))
-
-
-def worn(page, rng):
-    """The name of a fault, and the page with it."""
-    fault = rng.choice(FAULTS)
-    picture = ImageOps.expand(page.picture, 20, 255).rotate(rng.uniform(-1.5, 1.5), Image.BILINEAR, fillcolor=255)
-    return fault.__name__.replace("_", " "), fault(picture, page.scale, rng)
 
 
 def curled(picture, scale, rng):

@@ -1,35 +1,40 @@
-"""Reading simulated answer sheets: `python benchmarks/scans.py [BUBBLES [worn]]`. It takes some minutes."""
+"""Reading simulated answer sheets: `python benchmarks/scans.py [DAMAGE.py] [--pages N]`. It takes some minutes.
 
+A file of damage, such as `scan_wear.py`, has `FAULTS`: functions `(picture, scale, rng) -> picture`, where `scale` is
+in pixels to the point. They take turns. It may also have its own `Page`, with the `HABITS` that its `mark` knows.
+"""
+
+import argparse
+import runpy
 import sys
 import time
-from collections import Counter
-from math import ceil
+from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 from random import Random
 
+from PIL import Image, ImageOps
+
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
-import scan_wear
 import scanning
 
 DPIS = (150, 150, 150, 150, 200, 200, 200, 300, 300)
-EVERY_600_DPI = 60
+EVERY_600_DPI = 61
 FIRST_SEED = 1000  # those below were looked at while the reader was written
-
-
-def usual_damage(page, rng):
-    """The name of a device, and what it makes of the page."""
-    device = rng.choice(("grey", "grey", "black and white", "photo"))
-    if device == "photo":
-        return device, scanning.photographed(page.picture, rng)
-    return device, scanning.scanned(page.picture, rng, bitonal=device != "grey")
+FIGURES = ("pages", "bubbles", "wrong parts", "clear pages", "of them to a person")
 
 
 def fill(page, fields, rng, *, is_messy, habits):
-    """What each part means. None is for a part that only a person may read."""
+    """What each part means, and how it was marked. None is for a part that only a person may read."""
     meant = {}
     how = rng.choice(habits)
     for field in fields:
+        if not field.bubbles:
+            text = rng.choice(("", "", "1", "3/7", "0.25"))
+            page.write(field.frame, text)
+            meant[field.label] = (None, "written") if text else ("", "left empty")
+            continue
         rows = []
         for centres in field.centres:
             place = rng.randrange(len(centres))
@@ -47,43 +52,60 @@ def fill(page, fields, rng, *, is_messy, habits):
     return meant
 
 
-def measure(wanted, damage, habits=scanning.CLEAR, make_page=scanning.Page):
-    pdf, reader, fields = scanning.full_page()
-    printed = {dpi: scanning.printed_page(pdf, 1, dpi) for dpi in {*DPIS, 600}}
-    on_a_page = sum(len(row) for field in fields for row in field.centres)
+@cache
+def printed(sheet, dpi):
+    return scanning.printed_page(sheet()[0], 1, dpi)
 
-    counts, seconds = Counter(), Counter()
-    for serial in range(FIRST_SEED, FIRST_SEED + ceil(wanted / on_a_page)):
-        rng = Random(serial)
-        dpi = 600 if serial % EVERY_600_DPI == 1 else rng.choice(DPIS)
-        page, is_messy = make_page(printed[dpi], dpi, rng), serial % 4 == 0
-        page.take(rng.choice(("pen", "pencil")))
-        meant = fill(page, fields, rng, is_messy=is_messy, habits=habits)
-        device, picture = damage(page, rng)
-        content = scanning.as_file(picture, rng.randint(50, 90))
+
+def simulated(seed, fault, damage, sheet):
+    """A scanned page as a file, what its parts mean, and whether it was filled in messily."""
+    rng = Random(seed)
+    dpi = 600 if seed % EVERY_600_DPI == 1 else rng.choice(DPIS)
+    is_messy = rng.random() < 0.25
+    page = damage.get("Page", scanning.Page)(printed(sheet, dpi), dpi, rng)
+    page.take(rng.choice(("pen", "pencil")))
+    meant = fill(page, sheet()[2], rng, is_messy=is_messy, habits=damage.get("HABITS", scanning.CLEAR))
+    picture = page.picture
+    if damage.get("IS_LAID_ASKEW", True):
+        picture = ImageOps.expand(picture, 20, 255).rotate(rng.uniform(-1.5, 1.5), Image.BILINEAR, fillcolor=255)
+    return scanning.as_file(fault(picture, page.scale, rng), rng.randint(50, 90)), meant, is_messy
+
+
+def measure(damage, faults, seeds, sheet):
+    _, reader, fields = sheet()
+    counts = defaultdict(Counter)
+    for seed in seeds:
+        fault = faults[seed % len(faults)]
+        content, meant, is_messy = simulated(seed, fault, damage, sheet)
         start = time.process_time()
         parts = reader((content, 0)).page.parts
-        seconds[device] += time.process_time() - start
-
-        counts[device, "pages"] += 1
-        counts[device, "bubbles"] += on_a_page
+        count = Counter(pages=1, seconds=time.process_time() - start)
+        count["bubbles"] = sum(len(row) for field in fields for row in field.centres)
         for part in parts:
             text, how = meant[part.label]
             if not part.doubt and part.text != text:
-                counts[device, "wrong parts"] += 1
-                print(f"  seed {serial}, {device}, {dpi} dpi, {how}: {part.label} is {text}, read as {part.text}")
+                count["wrong parts"] += 1
+                print(f"  seed {seed}, {fault.__name__}, {how}: {part.label} is {text}, read as {part.text!r}")
         if not is_messy:
-            counts[device, "clear pages"] += 1
-            counts[device, "of them to a person"] += not parts or any(part.doubt for part in parts)
-    for device in sorted(seconds):
-        figures = ("pages", "bubbles", "wrong parts", "clear pages", "of them to a person")
-        each = 1000 * seconds[device] / counts[device, "pages"]
-        print(f"{device}: {', '.join(f'{counts[device, it]} {it}' for it in figures)}; {each:.0f} ms of CPU a page")
+            needless = [part for part in parts if part.doubt and meant[part.label][1] != "written"]
+            count["clear pages"] += 1
+            count["of them to a person"] += bool(needless) or not parts
+        counts[fault.__name__.replace("_", " ")] += count
+    counts["all"] = sum(counts.values(), Counter())
+    for name, count in counts.items():
+        figures = ", ".join(f"{count[figure]} {figure}" for figure in FIGURES)
+        print(f"{name}: {figures}; {1000 * count['seconds'] / count['pages']:.0f} ms of CPU a page")
 
 
 if __name__ == "__main__":
-    bubbles = int(sys.argv[1]) if sys.argv[1:] else 100_000
-    if "worn" in sys.argv:
-        measure(bubbles, scan_wear.worn, scan_wear.HABITS, scan_wear.ShakyPage)
-    else:
-        measure(bubbles, usual_damage)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("damage", nargs="?", default=str(Path(__file__).with_name("scan_devices.py")))
+    parser.add_argument("--pages", type=int, default=500)
+    parser.add_argument("--seed", type=int, default=FIRST_SEED, help="of the first page")
+    parser.add_argument("--only", nargs="+", metavar="FAULT")
+    parser.add_argument("--mixed", action="store_true", help="a page with boxes to write in, in place of 200 bubbles")
+    options = parser.parse_args()
+    damage = runpy.run_path(options.damage)
+    faults = [fault for fault in damage["FAULTS"] if not options.only or fault.__name__ in options.only]
+    sheet = scanning.mixed_page if options.mixed else scanning.full_page
+    measure(damage, faults, range(options.seed, options.seed + options.pages), sheet)

@@ -173,7 +173,21 @@ def fill_in(page, field, answer, how="fill"):
 def full_page():
     """A page of 200 bubbles, as a PDF, with its reader and its fields."""
     bubbles = Bubbles(options=tuple("ABCDE"), rows=("I", "II", "III", "IV"), unmarked="?")
-    requests = [Request(label=f"{number}a", bubbles=bubbles) for number in range(1, 11)]
+    return _page_of([Request(label=f"{number}a", bubbles=bubbles) for number in range(1, 11)])
+
+
+@cache
+def mixed_page():
+    """The same, with quads, choices, and boxes of every size."""
+    quad = Bubbles(options=tuple("TF"), rows=("I", "II", "III", "IV"), unmarked="?")
+    choice = Bubbles(options=("repaid", "default"))
+    requests = [Request(label=f"1{letter}", caption="probability", is_wide=letter == "e") for letter in "abcdefg"]
+    requests += [Request(label=f"2{letter}", bubbles=choice) for letter in "abcd"]
+    requests += [Request(label=f"3{letter}", bubbles=quad) for letter in "ab"]
+    return _page_of([*requests, Request(label="4a", is_wide=True, height=150)])
+
+
+def _page_of(requests):
     form = Form(sheet="1", student="1", size=SIZES["a4"], pages=lay_out(requests, SIZES["a4"]))
     code = PageCode(run="0123abcd", form="FULLPAGE", page=0)
     document = answer_sheet_document(

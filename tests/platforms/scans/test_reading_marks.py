@@ -56,6 +56,63 @@ def test_no_shade_between_paper_and_ink_reads_as_a_blank():
     assert readings == ["unclear_mark"] * 6 + ["A???"] * 4
 
 
+def with_line(page, ends, level, width=1.2):
+    picture = page.picture
+    line = [it * page.scale for it in ends]
+    ImageDraw.Draw(picture).line(line, fill=level, width=round(width * page.scale))
+    return picture
+
+
+@pytest.mark.parametrize("level", [30, 170, 255])
+@pytest.mark.parametrize("is_upright", [True, False])
+def test_a_line_across_the_page_is_no_mark_and_hides_none(level, is_upright):
+    page, fields = clean_page(level)
+    meant = ["ABC?", "BBBB"] * 5
+    for place, (field, answer) in enumerate(zip(fields, meant, strict=True)):
+        scanning.fill_in(page, field, answer, scanning.CLEAR[place % 4])
+    x, y = fields[2].centres[0][1]
+    picture = with_line(page, (x - 5, 0, x + 9, 842) if is_upright else (0, y - 3, 595, y + 8), level)
+    assert [part.text for part in read(scanning.scanned(picture, page.rng)).parts] == meant
+
+
+def test_a_students_own_long_line_is_not_taken_for_a_streak():
+    page, fields = clean_page()
+    _, y = fields[0].centres[2][0]
+    doubts = [part.doubt for part in read(with_line(page, (45, y, 550, y), 30)).parts]
+    assert doubts == ["unclear_mark"] * 2 + [None] * 8
+
+
+def test_a_streak_leaves_empty_boxes_empty_and_written_ones_written():
+    pdf, reader, fields = scanning.mixed_page()
+    page = scanning.Page(scanning.printed_page(pdf, 1, 150), 150, Random(1))
+    left, top, _, bottom = fields[0].frame
+    page.stroke([(left + 32, top + 8), (left + 29, bottom - 8)])  # a bare 1, right on it
+    parts = reader((scanning.as_file(with_line(page, (left + 30, 0, left + 30, 842), 40)), 0)).page.parts
+    assert [part.doubt for part in parts] == ["written"] + [None] * (len(fields) - 1)
+
+
+@pytest.mark.parametrize("paper", [1, 0.94])
+def test_dithering_makes_no_mark_of_a_smudge_and_loses_none(paper):
+    page, fields = clean_page(4)
+    page.take("pencil")
+    for field, how in zip(fields, scanning.CLEAR, strict=False):
+        scanning.fill_in(page, field, "ABCD", how)
+    for field, how in zip(fields[4:], ("faint", "erased", "crossed out") * 2, strict=True):
+        page.mark(field.centres[1][2], how)
+    parts = read(scanning.with_grain(page.picture, page.rng, 1, paper).convert("1")).parts
+    assert [part.doubt or part.text for part in parts] == ["ABCD"] * 4 + ["unclear_mark"] * 6
+
+
+def test_a_smudge_that_black_and_white_turns_into_specks_waits():
+    page, fields = clean_page()
+    for field in fields[:4]:
+        scanning.fill_in(page, field, "ABCD", "cross")
+    for field, level in zip(fields[4:], range(164, 176, 2), strict=True):
+        page.disc(*field.centres[0][0], 5.5, level)
+    picture = scanning.with_grain(page.picture, page.rng, 8).point(lambda level: 255 * (level > 168)).convert("1")
+    assert [part.doubt or part.text for part in read(picture).parts] == ["ABCD"] * 4 + ["unclear_mark"] * 6
+
+
 def test_two_pages_in_one_picture_are_not_read_as_one():
     page, fields = clean_page()
     both = Image.new("L", (2 * page.printed.width, page.printed.height))

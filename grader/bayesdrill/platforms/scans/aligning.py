@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 from bayesdrill.platforms.scans.forms import BOOKLET, CORNERS, PageCode, Point, code_box, parse_code
+from bayesdrill.platforms.scans.lighting import evenly_lit
 
 SCALE = 2  # pixels to the point, in a straightened page
 
@@ -16,8 +17,6 @@ Floats = NDArray[np.float64]
 Corners = dict[int, Floats]  # where the four vertices of each corner's code are in the picture
 
 _QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
-_LIGHT_CELL = 8  # pixels
-_WIDEST_INK = 7  # cells; whatever is dark for longer, both ways, is a shadow
 _WORST_FIT = 3.0  # points
 _WORST_FIT_OF_TWO = 1.2  # two codes cannot show perspective, so there must be none
 
@@ -63,28 +62,6 @@ def _versions_of(picture: Image.Image) -> Iterator[Image.Image]:
     yield evened.filter(ImageFilter.BoxBlur(0.6))
     larger = evened.resize((picture.width * 3 // 2, picture.height * 3 // 2), Image.Resampling.BILINEAR)
     yield larger.filter(ImageFilter.UnsharpMask(radius=3, percent=150, threshold=0))
-
-
-def light_on(picture: Image.Image) -> NDArray[np.uint8]:
-    """How bright bare paper would be at each pixel."""
-    cells = np.asarray(picture.reduce(_LIGHT_CELL))
-    closed = _spread(_spread(cells, np.maximum), np.minimum)
-    size = closed.shape[1] * _LIGHT_CELL, closed.shape[0] * _LIGHT_CELL
-    light = np.asarray(Image.fromarray(closed).resize(size, Image.Resampling.BILINEAR))
-    return light[: picture.height, : picture.width]
-
-
-def _spread(cells: NDArray[np.uint8], pick: np.ufunc) -> NDArray[np.uint8]:
-    """The brightest or darkest around each cell. Importing scipy for this would take as long as reading ten pages."""
-    for _ in range(2):
-        padded = np.pad(cells, ((_WIDEST_INK // 2, _WIDEST_INK // 2), (0, 0)), mode="edge")
-        cells = pick.reduce([padded[shift : shift + len(cells)] for shift in range(_WIDEST_INK)]).T
-    return cells
-
-
-def evenly_lit(picture: Image.Image) -> Image.Image:
-    levels = np.asarray(picture, np.float32) * 255 / np.maximum(light_on(picture), 1)
-    return Image.fromarray(np.minimum(levels, 255).astype(np.uint8))
 
 
 def straightened(picture: Image.Image, corners: Corners, size: Point) -> Straightened | None:

@@ -1,228 +1,226 @@
-"""Reading the fields of a straightened page. A mark is taken only when it is clear; all else is left to a person.
+"""What is in a bubble. A mark is taken only when it is clear; all else is left to a person.
 
-Darkness runs from 0, for bare paper in that spot's light, to 1. Each ring and frame is first found where it should be,
-which follows a curled page and tells a blank from a place that the scan has lost.
+Each ring is first found near where it should be, which follows a bent page and tells a blank from a place that the scan
+has lost. Lengths are in pixels.
 """
 
-from itertools import compress
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from PIL import Image
 
-from bayesdrill.answers.bubbles import Bubbles
-from bayesdrill.intake.hand_ins import Box, ScanDoubt, ScannedPart
-from bayesdrill.platforms.scans.aligning import SCALE, light_on
-from bayesdrill.platforms.scans.forms import BUBBLE_RADIUS, Field
+from bayesdrill.platforms.scans.aligning import SCALE
+from bayesdrill.platforms.scans.forms import BUBBLE_RADIUS
+from bayesdrill.platforms.scans.lighting import Darkness
+from bayesdrill.platforms.scans.writing import PRINT, REACH, TRACE, is_a_speck
 
-Darkness = NDArray[np.float32]
 State = Literal["empty", "marked", "unclear_mark", "not_found"]
+Places = NDArray[np.intp]  # across and down, in the last axis
+Mask = NDArray[np.bool_]
 
-# In pixels.
-_REACH = 10  # how far a ring or a frame may be from its place
+_OWN_REACH = 6  # how far a ring may be from where its field's other rings put it
 _RING = BUBBLE_RADIUS * SCALE
 _INSIDE = _RING - 4
 _NEAR, _FAR = _RING + 4.5, _RING + 9  # the bare paper around a ring
 _SHORTEST_STROKE = 2.4  # the spread of its ink; a dot has less
-_INSET = 6  # from a frame to what counts as written in it
-_SHOWN_AROUND = 14  # a field, since handwriting overflows
 
 # In darkness.
-_PRINT = 0.16  # a thin printed line, however blurred
-_TRACE = 0.13  # more than the paper's grain
-_GHOST = 0.06  # the same, where the grain is fine
+_GHOST = 0.06  # more than the paper's grain, where that is fine
 _STROKE = 0.30  # more than a rubbed-out mark leaves
 _FILL = 0.38  # the same, over a whole bubble
-_CONTRAST = 0.25
-_TOO_DIM = 40  # a grey level of paper on which no ink could be seen
+_CONTRAST = 0.25  # between a stroke and the rest of its bubble
+_LEAST_CONTRAST = 0.21
+_SMOOTH = 0.07  # what neighbouring pixels of plain ink may differ by
 
 # In shares of a bubble's inside, or of the circle around it.
-_LEAST_TRACE = 0.05  # a speck of dust covers less
+_LEAST_TRACE = 0.05
 _LEAST_GHOST = 0.2
-_LEAST_STROKE = 0.09
 _MOSTLY = 0.75
 _MOST_SPILL = 0.5
 
-_LEAST_WRITING = 9  # pixels of ink close together; a speck of dust has fewer
-_PATCH = 12
-_SMALLEST_PIECE = 12  # of a stroke, on average
+_GRAINY = 0.62  # as `Mark.grain` has it
+_MOST_MORE_GRAIN = 0.45  # than the page's other marks have
+_FEWEST_TO_COMPARE = 4  # marks on a page
 
 _SPAN = int(_FAR) + 1
+ROOM = _SPAN + REACH + _OWN_REACH + 1  # what is looked at around a bubble's place
+
 _DOWN, _ACROSS = np.mgrid[-_SPAN : _SPAN + 1, -_SPAN : _SPAN + 1]
 _DISTANCE = np.hypot(_DOWN + 0.5, _ACROSS + 0.5)
 _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _UPRIGHT_OR_LEVEL = [0, 6, 12, 18]  # among those angles
 _IS_INSIDE, _IS_MIDDLE = _DISTANCE <= _INSIDE, _DISTANCE <= _INSIDE - 1.5
 _IS_AROUND = (_DISTANCE >= _NEAR) & (_DISTANCE <= _FAR)
-
-
-def _circle(radius: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    return np.floor(radius * np.sin(_ANGLES)).astype(np.intp), np.floor(radius * np.cos(_ANGLES)).astype(np.intp)
-
-
-_ON_THE_RING, _OFF_THE_RING = _circle(_RING), _circle(_RING + 4)
 _SECTOR = np.round(np.arctan2(_DOWN + 0.5, _ACROSS + 0.5) / _ANGLES[1]).astype(np.intp) % len(_ANGLES)
-_SECTORS = np.arange(len(_ANGLES))[:, None, None] == _SECTOR
-_RING_SECTORS = (_SECTORS & (abs(_DISTANCE - _RING) <= 2)).reshape(len(_ANGLES), -1)
-_NEAR_SECTORS = (_SECTORS & (abs(_DISTANCE - _NEAR - 1.5) <= 1.5)).reshape(len(_ANGLES), -1)
-_FAR_SECTORS = (_SECTORS & (abs(_DISTANCE - _FAR + 1) <= 1)).reshape(len(_ANGLES), -1)
+_OPPOSITES = (np.arange(len(_ANGLES))[:, None] + len(_ANGLES) // 2 + np.arange(-2, 3)) % len(_ANGLES)
+_MIDDLE = np.flatnonzero(_IS_MIDDLE)
+_SIDE = len(_DISTANCE)
+_DIRECTIONS = np.array([[1], [_SIDE - 1], [_SIDE], [_SIDE + 1]])  # to a pixel's neighbours, in a flattened window
+_BLUR = ((np.eye(_SIDE, k=-1) + 2 * np.eye(_SIDE) + np.eye(_SIDE, k=1)) / 4).astype(np.float32)
 
 
-class Ink:
-    """A straightened page, as the darkness of its pixels."""
-
-    def __init__(self, page: Image.Image) -> None:
-        self._levels = np.asarray(page)
-        self._light = light_on(page)
-        self.whole: Box = (0, 0, *page.size)
-
-    def read(self, field: Field) -> ScannedPart:
-        is_written = self._is_written_in(field.frame)
-        text = ""
-        doubt: ScanDoubt | None = None
-        if is_written is None:
-            doubt = "not_found"
-        elif is_written:
-            doubt = "corrected" if field.bubbles else "written"
-        elif field.bubbles:
-            text, doubt = self._read_bubbles(field, field.bubbles)
-        return ScannedPart(label=field.label, box=_in_pixels(field.area, _SHOWN_AROUND), text=text, doubt=doubt)
-
-    def has_writing(self, box: Box) -> bool:
-        return _has_writing(self._darkness(_in_pixels(box, 0)))
-
-    def _darkness(self, pixels: tuple[int, int, int, int]) -> Darkness:
-        left, top, right, bottom = pixels
-        levels, light = self._levels[top:bottom, left:right], self._light[top:bottom, left:right]
-        return np.asarray(1 - np.divide(levels, np.maximum(light, _TOO_DIM), dtype=np.float32))
-
-    def _is_written_in(self, frame: Box) -> bool | None:
-        """None if the frame is not all there."""
-        around = self._darkness(_in_pixels(frame, _REACH))
-        top, bottom, left, right = (_edge(side) for side in (around, around[::-1], around.T, around.T[::-1]))
-        if top is None or bottom is None or left is None or right is None:
-            return True if _has_writing(around[2 * _REACH : -2 * _REACH, 2 * _REACH : -2 * _REACH]) else None
-        return _has_writing(around[top + _INSET : -bottom - _INSET, left + _INSET : -right - _INSET])
-
-    def _read_bubbles(self, field: Field, bubbles: Bubbles) -> tuple[str, ScanDoubt | None]:
-        pixels = _in_pixels(field.area, 2 * _REACH)
-        around = self._darkness(pixels)
-        centres = np.round(np.array(field.centres) * SCALE).astype(np.intp) - pixels[:2]
-        shift = _best_shift(around, centres.reshape(-1, 2), _REACH - 2)
-        states = [[_state_near(around, centre + shift) for centre in row] for row in centres]
-        if any("not_found" in row for row in states):
-            return "", "not_found"
-        if any("unclear_mark" in row for row in states):
-            return "", "unclear_mark"
-
-        marked = [list(compress(bubbles.options, (state == "marked" for state in row))) for row in states]
-        if not all(map(bubbles.allows, marked)):
-            return "", "several_marks"
-        if not all(marked) and any(self.has_writing(tuple(box + np.tile(shift, 2) / SCALE)) for box in field.bare):
-            return "", "corrected"
-        return bubbles.typed(marked), None
+def _sectors(radius: float, half_width: float) -> NDArray[np.intp]:
+    """For each angle, the pixels of a window that lie on this circle. Short lists repeat, to be of one length."""
+    is_on_it = abs(_DISTANCE - radius) <= half_width
+    each = [np.flatnonzero(is_on_it & (angle == _SECTOR)) for angle in range(len(_ANGLES))]
+    return np.array([np.resize(pixels, max(map(len, each))) for pixels in each])
 
 
-def is_blank(picture: Image.Image) -> bool:
-    """Whether a page has nothing on it, apart from its edges, where scanners leave lines and punches leave holes."""
-    across, down = picture.width / 14 / SCALE, picture.height / 25 / SCALE
-    middle = across, down, picture.width / SCALE - across, picture.height / SCALE - down
-    return not Ink(picture).has_writing(middle)
+_RING_SECTORS, _NEAR_SECTORS, _FAR_SECTORS = _sectors(_RING, 2), _sectors(_NEAR + 1.5, 1.5), _sectors(_FAR - 1, 1)
 
 
-def _in_pixels(box: Box, margin: int) -> tuple[int, int, int, int]:
-    left, top, right, bottom = (round(length * SCALE) for length in box)
-    return max(left - margin, 0), max(top - margin, 0), right + margin, bottom + margin
+class Mark(NamedTuple):
+    """Ink that may be meant as a mark."""
+
+    amount: float  # the mean darkness of its bubble
+    strength: float  # the darkness of its darkest tenth
+    grain: float  # its unevenness from pixel to pixel, over what is left of that after smoothing
+    is_plain: bool  # neither pale nor grainy, as a rubbed-out mark may be
 
 
-def _edge(around: Darkness) -> int | None:
-    """The row of the line that runs along the top."""
-    band = around[: 2 * _REACH + 1, 2 * _REACH : -2 * _REACH]
-    row = int(np.minimum(band, 2 * _PRINT).mean(axis=1).round(2).argmax())
-    is_there = band[max(row - 3, 0) : row + 4].max(axis=0) > _PRINT
-    return row + 1 if is_there.mean() > 0.9 else None
+def rings_near(darkness: Darkness, places: Places) -> Places:
+    """Where a field's rings are: first all together, and then each by itself."""
+    # A heavy mark must not pull harder than a printed line.
+    printed = np.minimum(darkness, 2 * PRINT)
+    together = _windows(printed, places, _SPAN + REACH).sum(axis=0, keepdims=True)
+    places = places + _best_shifts(together, REACH)
+    return places + _best_shifts(_windows(printed, places, _SPAN + _OWN_REACH), _OWN_REACH)
 
 
-def _has_writing(darkness: Darkness) -> bool:
-    smooth = darkness[:-1] + darkness[1:]
-    ink = smooth[:, :-1] + smooth[:, 1:] > 4 * _TRACE
-    total = np.count_nonzero(ink)
-    if total < _LEAST_WRITING:
-        return False
-    if total > max(ink.size / 100, 2 * _LEAST_WRITING):
-        return True
-    # Dust is scattered. Writing runs on, through one patch into the next.
-    rows, columns = np.nonzero(ink)
-    patches = np.zeros((ink.shape[0] // _PATCH + 2, ink.shape[1] // _PATCH + 2), np.intp)
-    np.add.at(patches, (rows // _PATCH, columns // _PATCH), 1)
-    neighbours = patches[:-1, :-1] + patches[1:, :-1] + patches[:-1, 1:] + patches[1:, 1:]
-    return bool(neighbours.max() >= 2 * _LEAST_WRITING)
+def _windows(darkness: Darkness, centres: Places, span: int) -> Darkness:
+    squares = sliding_window_view(darkness, (2 * span + 1, 2 * span + 1))
+    return squares[centres[:, 1] - span, centres[:, 0] - span]
 
 
-def _best_shift(around: Darkness, centres: NDArray[np.intp], reach: int) -> NDArray[np.intp]:
-    """The shift, across and down, at which these bubbles look most like dark rings on bare paper."""
-    shifts = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
-    places = (centres[None] + shifts[:, None])[..., None]
-    on, off = (
-        around[places[:, :, 1] + down, places[:, :, 0] + across] for down, across in (_ON_THE_RING, _OFF_THE_RING)
+def _best_shifts(windows: Darkness, reach: int) -> Places:
+    """For each, the shift at which it looks most like a dark ring on bare paper."""
+    shifted = sliding_window_view(windows, (2 * reach + 1, 2 * reach + 1), axis=(1, 2))
+
+    def darkness_at(radius: float) -> Darkness:
+        down, across = (_SPAN + np.floor(radius * wave(_ANGLES)).astype(np.intp) for wave in (np.sin, np.cos))
+        return np.asarray(shifted[:, down, across].sum(axis=1))
+
+    fits = darkness_at(_RING - 0.5) + darkness_at(_RING + 0.5) - darkness_at(_RING + 2.5) - darkness_at(_RING + 4)
+    down, across = np.divmod(fits.reshape(len(windows), -1).argmax(axis=1), 2 * reach + 1)
+    return np.column_stack([across - reach, down - reach])
+
+
+def contents_of(centres: Places, *, as_scanned: Darkness, mended: Darkness) -> list[State | Mark]:
+    """A streak that was taken out may have taken some of a ring along, so rings are looked for as they were scanned."""
+    is_found = _inked(_RING_SECTORS, _windows(as_scanned, centres, _SPAN), PRINT).mean(axis=1) >= _MOSTLY
+    windows = _windows(mended, centres, _SPAN)
+    spills = _inked(_NEAR_SECTORS, windows, _STROKE).sum(axis=1)
+    traces = (windows[:, _IS_INSIDE] > TRACE).mean(axis=1)
+    ghosts = _ghosts(windows)
+    contents: list[State | Mark] = []
+    for place, window in enumerate(windows):
+        if not is_found[place]:
+            contents.append("not_found")
+        elif traces[place] < _LEAST_TRACE or is_a_speck(window[_IS_INSIDE]):
+            is_circled = spills[place] > 2 and not is_a_speck(window[_IS_AROUND])  # or ticked at its side
+            contents.append("unclear_mark" if is_circled or ghosts[place] else "empty")
+        elif spills[place] > _MOST_SPILL * len(_ANGLES):
+            contents.append("unclear_mark")
+        else:
+            contents.append(_mark_in(window) or "unclear_mark")
+    return contents
+
+
+def usual_among(marks: Sequence[Mark]) -> Mark | None:
+    """How this student marks, as this scanner shows it."""
+    if len(marks) < _FEWEST_TO_COMPARE:
+        return None
+    amount, strength, grain, is_plain = np.median(marks, axis=0)
+    return Mark(amount=amount, strength=strength, grain=grain, is_plain=is_plain > 0.5)
+
+
+def state_of(content: State | Mark, usual: Mark | None) -> State:
+    """A pale or grainy mark counts only on a page where the others look the same. Alone, it may be rubbed out."""
+    if not isinstance(content, Mark):
+        return content
+    is_usual = (
+        usual is not None
+        and usual.amount / 2 < content.amount < 2 * usual.amount
+        and content.strength > _MOSTLY * usual.strength
+        and (usual.grain > _GRAINY or content.grain < usual.grain + _MOST_MORE_GRAIN)
     )
-    return np.asarray(shifts[(on - off).sum(axis=(1, 2)).argmax()])
+    return "marked" if content.is_plain or is_usual else "unclear_mark"
 
 
-def _state_near(around: Darkness, centre: NDArray[np.intp]) -> State:
-    x, y = centre + _best_shift(around, centre[None], 2)
-    window = around[y - _SPAN : y + _SPAN + 1, x - _SPAN : x + _SPAN + 1]
-    if _inked(_RING_SECTORS, window, _PRINT).mean() < _MOSTLY:
-        return "not_found"
-    inside, spill = window[_IS_INSIDE], _inked(_NEAR_SECTORS, window, _STROKE)
-    if (inside > _TRACE).mean() < _LEAST_TRACE:
-        is_circled = spill.sum() > 2  # or ticked at its side
-        return "unclear_mark" if is_circled or _has_a_ghost(window) else "empty"
-    return "marked" if _is_clear(window) and spill.mean() <= _MOST_SPILL else "unclear_mark"
+def _inked(sectors: NDArray[np.intp], windows: Darkness, level: float) -> Mask:
+    """Around a circle, in one window or in each of many: where there is ink."""
+    pixels = windows.reshape(*windows.shape[:-2], -1)
+    return np.asarray(pixels[..., sectors].max(axis=-1) > level)
 
 
-def _inked(sectors: NDArray[np.bool_], window: Darkness, level: float) -> NDArray[np.bool_]:
-    """Around a circle: where there is ink."""
-    return np.asarray(sectors[:, window.ravel() > level].any(axis=1))
-
-
-def _has_a_ghost(window: Darkness) -> bool:
+def _ghosts(windows: Darkness) -> Mask:
     """On smooth paper even the faintest mark shows, in the middle, where the ring's blur does not reach."""
-    paper = np.sort(window[_IS_AROUND])
-    level = paper[len(paper) // 2]
-    grain = level - paper[len(paper) // 6]
-    return bool((window[_IS_MIDDLE] > level + max(_GHOST, 4 * grain)).mean() > _LEAST_GHOST)
+    paper = np.sort(windows[:, _IS_AROUND])
+    level = paper[:, paper.shape[1] // 2]
+    grain = level - paper[:, paper.shape[1] // 6]
+    shows = windows[:, _IS_MIDDLE] > (level + np.maximum(_GHOST, 4 * grain))[:, None]
+    return np.asarray(shows.mean(axis=1) > _LEAST_GHOST)
 
 
-def _is_clear(window: Darkness) -> bool:
-    """Whether the ink in a bubble is a mark beyond doubt: dark all over, or a stroke that is meant for it."""
-    inside, through = window[_IS_INSIDE], _leaves_on_both_sides(window)
-    is_dark = bool(inside.mean() > _FILL)
-    if (inside > _STROKE).mean() > _MOSTLY:
-        return is_dark and not through.any()  # or it is crossed out
+def _mark_in(window: Darkness) -> Mark | None:
+    """None if the ink is too faint, or has not the shape of a mark."""
+    soft = _smoothed(window)
+    softer = _smoothed(soft)  # in which dithering is grey again
+    # The edges of strokes outlast smoothing. Dithering does not, nor the specks that black and white makes of a smudge.
+    grain = _unevenness(window, 1) / (_unevenness(soft, 2) + _SMOOTH)
+    is_grainy = grain > _GRAINY
 
-    # A stroke stands out from the rest of its bubble, which a smudge does not.
-    level = max(_STROKE, float(np.sort(inside)[len(inside) // 10]) + _CONTRAST)
-    stroke = _IS_INSIDE & (window > level)
-    if stroke.sum() < _LEAST_STROKE * len(inside):
+    # A smudge is even and pale. A mark is dark, or its strokes stand out from the rest of its bubble.
+    background, strokes = _tenths(soft if is_grainy else window)
+    lightest, darkest = _tenths(softer)
+    is_dark = darkest > min(_STROKE + lightest / 3, _FILL + 0.02)
+    if not (is_dark or strokes - background > _LEAST_CONTRAST) or not _is_shaped_as_a_mark(softer, darkest):
+        return None
+    amount = float(window[_IS_INSIDE].mean())
+    is_pale = amount < _FILL and strokes < max(_STROKE, background + _CONTRAST)
+    return Mark(amount=amount, strength=darkest, grain=grain, is_plain=not (is_grainy or is_pale))
+
+
+def _is_shaped_as_a_mark(window: Darkness, strength: float) -> bool:
+    """It is not if it is a mere dot, a fill that is crossed out, or a line that only passes through."""
+    ink = _IS_INSIDE & (window > strength / 2)
+    narrowest, longest = _spreads(ink)
+    if longest < _SHORTEST_STROKE:
         return False
-    is_speckled = stroke.sum() < _SMALLEST_PIECE * _pieces(stroke)
-    narrowest, longest = np.sqrt(np.abs(np.linalg.eigvalsh(np.cov(np.nonzero(stroke)))))
-    # A line that only passes through strikes a row out, or is a fold, or a streak of the scanner's.
-    is_passing = through[_UPRIGHT_OR_LEVEL].any() or (through.any() and narrowest < longest / 2.5)
-    return bool((is_dark or not is_speckled) and longest >= _SHORTEST_STROKE and not is_passing)
+    through = _leaves_on_both_sides(window)
+    is_a_fill = ink[_IS_INSIDE].mean() > _MOSTLY
+    is_a_line = narrowest < longest / 2.5
+    return not (through if is_a_fill or is_a_line else through[_UPRIGHT_OR_LEVEL]).any()
 
 
-def _leaves_on_both_sides(window: Darkness) -> NDArray[np.bool_]:
+def _smoothed(window: Darkness) -> Darkness:
+    return _BLUR @ window @ _BLUR
+
+
+def _tenths(window: Darkness) -> tuple[float, float]:
+    """How dark the lightest and the darkest tenth of a bubble are."""
+    inside = np.sort(window[_IS_INSIDE])
+    return float(inside[len(inside) // 10]), float(inside[-len(inside) // 10])
+
+
+def _spreads(ink: Mask) -> tuple[float, float]:
+    """The standard deviation of its pixels' places, in the directions in which that is least and most."""
+    places = np.argwhere(ink)
+    offsets = places - places.mean(axis=0)
+    least, most = np.sqrt(np.abs(np.linalg.eigvalsh(offsets.T @ offsets / len(offsets))))
+    return least, most
+
+
+def _unevenness(window: Darkness, distance: int) -> float:
+    """By how much pixels this far apart differ, in the direction in which they differ least."""
+    pixels = window.ravel()
+    firsts = _MIDDLE - distance // 2 * _DIRECTIONS
+    return float(abs(pixels[firsts] - pixels[firsts + distance * _DIRECTIONS]).mean(axis=1).min())
+
+
+def _leaves_on_both_sides(window: Darkness) -> Mask:
     """The directions in which ink goes well beyond the ring, and also roughly the opposite way."""
-    far = _inked(_FAR_SECTORS, window, _STROKE)
-    opposite = np.roll(far, len(far) // 2)
-    return np.asarray(far & np.any([np.roll(opposite, turn) for turn in range(-2, 3)], axis=0))
-
-
-def _pieces(ink: NDArray[np.bool_]) -> int:
-    """How many separate pieces there are, less their holes. Black and white makes many specks of a grey smudge."""
-    corners = ink[:-1, :-1].astype(int) + ink[1:, :-1] + ink[:-1, 1:] + ink[1:, 1:]
-    diagonal = (corners == 2) & (ink[:-1, :-1] == ink[1:, 1:])
-    return abs(int((corners == 1).sum() - (corners == 3).sum() - 2 * diagonal.sum())) // 4
+    far = _inked(_FAR_SECTORS, window, TRACE)
+    return np.asarray(far & far[_OPPOSITES].any(axis=1))

@@ -12,8 +12,8 @@ from bayesdrill.intake.hand_ins import ScannedPage, ScannedPart
 from bayesdrill.intake.tree import RefusedError
 from bayesdrill.platforms.scans import trial
 from bayesdrill.platforms.scans.aligning import Corners, FoundPage, find_pages, straightened
-from bayesdrill.platforms.scans.forms import BOOKLET, NAME, STUDENT_ID, Form, FormPage
-from bayesdrill.platforms.scans.marks import Ink, is_blank
+from bayesdrill.platforms.scans.fields import is_blank, read_fields
+from bayesdrill.platforms.scans.forms import BOOKLET, NAME, STUDENT_ID, Form
 from bayesdrill.platforms.scans.pictures import FINE, USUAL, Source, picture_of
 
 _QUALITY = 40  # of the JPEG: about 100 kB a page
@@ -88,7 +88,7 @@ def _read(picture: Image.Image, corners: Corners, form: Form, page: ScannedPage)
     printed = form.pages[page.number - 1]
     straight = straightened(picture, corners, form.size)
     if straight:
-        parts = _parts(Ink(straight.picture), printed)
+        parts = read_fields(straight.picture, printed)
         lost = sum(part.doubt == "not_found" for part in parts)
         # With many places lost, those that were found may be their neighbours.
         if lost <= (len(parts) // 3 if straight.corners > 2 else 0):
@@ -98,16 +98,6 @@ def _read(picture: Image.Image, corners: Corners, form: Form, page: ScannedPage)
     whole = (0, 0, *picture.size)
     parts = tuple(ScannedPart(label=field.label, box=whole, doubt="not_found") for field in printed.fields)
     return picture, replace(page, parts=parts, is_aligned=False)
-
-
-def _parts(ink: Ink, printed: FormPage) -> tuple[ScannedPart, ...]:
-    parts = [ink.read(field) for field in printed.fields]
-    blanks = [place for place, part in enumerate(parts) if not part.text and not part.doubt]
-    if blanks and ink.has_writing(printed.unused):
-        # Rule 1: what is written under the fields may answer any that is blank.
-        for place in blanks:
-            parts[place] = replace(parts[place], box=ink.whole, doubt="written_elsewhere")
-    return tuple(parts)
 
 
 def _loose(picture: Image.Image, note: str, *, has_a_code: bool = False, is_litter: bool = False) -> Sight:

@@ -1,0 +1,81 @@
+"""Whether anything is written in a frame, or on bare paper. Lengths are in pixels."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesdrill.platforms.scans.lighting import Darkness
+
+REACH = 12  # how far a ring or a frame may be from its place
+
+# In darkness.
+PRINT = 0.16  # a thin printed line, however blurred
+TRACE = 0.13  # more than the paper's grain
+
+_INSET = 6  # from a frame to what counts as written in it
+_STRETCH = 64  # of a frame's side, over which it is taken to be straight
+_WIDEST_GAP = 5  # that a white streak leaves in a side
+_PATCH = 12
+_LEAST_WRITING = 18  # pixels of ink close together
+_SPECK = 12  # the most pixels in the dark core of a speck of dust
+_BLURRED_SPECK = 36  # and in all of it
+
+
+def is_written_in(around: Darkness) -> bool | None:
+    """`around` is a frame with REACH on every side. None if the frame is not there, and so a blank cannot be told."""
+    top, bottom, left, right = (_side(turned) for turned in (around, around[::-1], around.T, around.T[::-1]))
+    found = [side is not None for side in (top, bottom, left, right)]
+    if sum(found) < 3:  # a streak may take one side
+        return True if has_writing(around[2 * REACH : -2 * REACH, 2 * REACH : -2 * REACH]) else None
+    inside = around.copy()
+    _clear_outside(inside, top, opposite=bottom)
+    _clear_outside(inside[::-1], bottom, opposite=top)
+    _clear_outside(inside.T, left, opposite=right)
+    _clear_outside(inside.T[::-1], right, opposite=left)
+    return has_writing(inside)
+
+
+def _side(around: Darkness) -> NDArray[np.intp] | None:
+    """In each column, the row of the line that runs along the top. It bends where the paper did."""
+    band = np.minimum(around[: 2 * REACH + 1, 2 * REACH : -2 * REACH], 2 * PRINT)
+    length = band.shape[1]
+    count = max(length // _STRETCH, 1)
+    starts = np.arange(count) * length // count
+    lengths = np.diff(starts, append=length)
+    rows = (np.add.reduceat(band, starts, axis=1) / lengths).round(2).argmax(axis=0)
+    line = np.interp(np.arange(around.shape[1]), 2 * REACH + starts + lengths / 2, rows).round().astype(np.intp)
+    is_near = abs(np.arange(len(band))[:, None] - line[2 * REACH : -2 * REACH]) <= 3
+    seen = np.count_nonzero((is_near & (band > PRINT)).any(axis=0))
+    return line if seen >= min(0.9 * length, length - _WIDEST_GAP) else None
+
+
+def _clear_outside(around: Darkness, side: NDArray[np.intp] | None, *, opposite: NDArray[np.intp] | None) -> None:
+    if side is None:
+        assert opposite is not None
+        side = 2 * REACH - opposite
+    band = around[: 2 * REACH + _INSET + 1]
+    band[np.arange(len(band))[:, None] <= side + _INSET] = 0
+
+
+def has_writing(darkness: Darkness) -> bool:
+    pairs = darkness[:-1] + darkness[1:]
+    ink = pairs[:, :-1] + pairs[:, 1:] > 4 * TRACE
+    total = np.count_nonzero(ink)
+    if total < _LEAST_WRITING:
+        return False
+    if total > max(ink.size / 100, 2 * _BLURRED_SPECK):
+        return True
+    # Dust is scattered. Writing runs on, through one patch into the next.
+    rows, columns = np.nonzero(ink)
+    patches = np.zeros((ink.shape[0] // _PATCH + 2, ink.shape[1] // _PATCH + 2), np.intp)
+    np.add.at(patches, (rows // _PATCH, columns // _PATCH), 1)
+    neighbours = patches[:-1, :-1] + patches[1:, :-1] + patches[:-1, 1:] + patches[1:, 1:]
+    for top, left in np.argwhere(neighbours >= _LEAST_WRITING) * _PATCH:
+        if not is_a_speck(darkness[top : top + 2 * _PATCH + 1, left : left + 2 * _PATCH + 1]):
+            return True
+    return False
+
+
+def is_a_speck(darkness: Darkness) -> bool:
+    """Whether the ink here is less than any pen leaves. Blur widens a speck, but hardly its core."""
+    core = darkness > max(TRACE, darkness.max() / 2)
+    return bool(np.count_nonzero(core) <= _SPECK and np.count_nonzero(darkness > TRACE) <= _BLURRED_SPECK)
