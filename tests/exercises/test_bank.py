@@ -61,7 +61,7 @@ def test_every_part_has_a_known_mistake(entry):
 def test_no_calculation_is_written_once_for_each_language(entry):
     for lang in entry.languages:
         template = entry.template(lang).read_text("utf-8")
-        assert re.findall(r"(?<![|.\w])(?:frac|times|plus)\(.*|\{% (?:do|macro) .*", template) == []
+        assert re.findall(r"(?<![|.\w])(?:frac|times|plus)\(.*|\|\w*result\b|\{% (?:do|macro) .*", template) == []
 
 
 def test_exercises_that_read_one_file_of_stories_say_that_they_share_them():

@@ -97,6 +97,14 @@ class ErrorTradeoff(Exercise):
     def priced(self, *rates: Expr) -> Expr:
         return eb.expected_cost(self.prior, rates[0], rates[1], self.miss, self.false_alarm)
 
+    @shown
+    def span(self) -> tuple[int, int]:
+        """The scores that the figure shows."""
+        if self.family == "beta":
+            return 0, 1
+        (high, high_deviation), (low, low_deviation) = self.shapes
+        return low - 3 * low_deviation, high + 3 * high_deviation
+
     @part(Probability, weight=2)
     def miss_rate(self) -> Expr:
         return self.misses_at(self.cuts[0])

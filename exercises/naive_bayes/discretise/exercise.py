@@ -144,6 +144,14 @@ class Discretise(WithPriors):
     def added_below(self) -> Expr:
         return self.bins * self.alpha
 
+    @shown
+    def dots(self) -> list[list[tuple[int, float]]]:
+        """Each class's row of points in the figure. Neighbours take turns at three heights, so none hides another."""
+        rows = []
+        for height, sample in zip((2, 1), self.samples, strict=True):
+            rows.append([(value, height + 0.13 * (place % 3 - 1)) for place, value in enumerate(sample)])
+        return rows
+
     @part(ListOf(Count()), weight=2)
     def counts(self) -> tuple[int, ...]:
         return self.inside(*self.ends)

@@ -1,6 +1,6 @@
 """Reading independence off a graph: junctions, blocked paths and the Markov blanket."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from itertools import combinations
 from random import Random
@@ -88,6 +88,13 @@ class DSeparation(Exercise):
     def judged(self, blocks: Callable[[Nodes, Nodes], object]) -> list[str]:
         every = (all(blocks(path, observed) for path in self.dag.paths(a, b)) for a, b, observed in self.claims)
         return ["yes" if blocked else "no" for blocked in every]
+
+    def junction_at(self, path: Sequence[str], node: str) -> str:
+        place = path.index(node)
+        return self.dag.junction(path[place - 1], node, path[place + 1])
+
+    def observed_below(self, node: str, observed: Collection[str]) -> list[str]:
+        return [descendant for descendant in self.dag.descendants(node) if descendant in observed]
 
     @part(ListOf(Label(("chain", "fork", "collider"))))
     def junctions(self) -> Nodes:

@@ -50,8 +50,12 @@ class NetworkParameters(Exercise):
         return self.table_size(self.removed[1], self.parents_left)
 
     @property
+    def old_table(self) -> Expr:
+        return self.counts[NODES.index(self.removed[1])]
+
+    @property
     def other_tables(self) -> Expr:
-        return self.total - self.counts[NODES.index(self.removed[1])]
+        return self.total - self.old_table
 
     @property
     def parents_left(self) -> list[str]:

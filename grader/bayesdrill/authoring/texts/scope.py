@@ -1,7 +1,6 @@
 """The names that a template sees."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, cast
 
@@ -32,48 +31,56 @@ class Scope(Mapping[str, Any]):
         self._helpers = template.environment.globals
         self._owner = owner
         self._working = working
-        self._set_up: dict[str, Any] = {}
+        self._known: dict[str, Any] = {}  # what every section sees alike, once it has been looked up or set up
         self.revealed = revealed
 
     def run(self) -> TemplateModule:
         """The template, run in this scope. Its macros keep looking names up here."""
         module = self._run(self._template)
-        self._set_up = vars(module)
+        self._known |= vars(module)
         return module
 
     def _run(self, template: Template) -> TemplateModule:
         return template.make_module(cast(dict[str, Any], self), shared=True)
 
-    @cached_property
-    def _steps(self) -> SimpleNamespace:
+    def _steps(self, load: Callable[[], Template]) -> SimpleNamespace:
         """Their set-up sees no key, since a sheet may call a step after a solution has."""
-        assert self._working
         revealed, self.revealed = self.revealed, False
-        module = self._run(self._working())
+        module = self._run(load())
         self.revealed = revealed
         return steps_of(module)
 
     def __contains__(self, name: object) -> bool:
-        if name in self._helpers or name in self._set_up or (name == "working" and self._working):
+        if name in self._known or name in self._helpers or (name == "working" and self._working):
             return True
         return getattr(type(self._owner), str(name), None) is not None
 
     def __getitem__(self, name: str) -> Any:
-        if name in self._set_up:
-            return self._set_up[name]
+        if name in self._known:
+            return self._known[name]
         owner = self._owner
-        if name in owner.fields:
-            return owner.given(name)
         member = getattr(type(owner), name, None)
-        if member is None:
-            return self._steps if name == "working" else self._helpers[name]
-        if isinstance(member, Shown):
-            value, reads = member.computed(owner)
-            if any(isinstance(getattr(type(owner), read), Part) for read in reads):
-                raise Misfit(f"{name} is @shown, so it may read no part", member.function)
-            return value
-        if self.revealed:
-            return getattr(owner, name)
+        if name in owner.fields:
+            value = owner.given(name)
+        elif isinstance(member, Shown):
+            value = self._shown(name, member)
+        elif member is not None:
+            return getattr(owner, name) if self.revealed else self._withheld(name)
+        elif name == "working" and self._working:
+            value = self._steps(self._working)
+        else:
+            value = self._helpers[name]
+        self._known[name] = value
+        return value
+
+    def _shown(self, name: str, member: Shown[Any]) -> Any:
+        value, reads = member.computed(self._owner)
+        if any(isinstance(getattr(type(self._owner), read), Part) for read in reads):
+            raise Misfit(f"{name} is @shown, so it may read no part", member.function)
+        return value
+
+    def _withheld(self, name: str) -> Any:
+        """What a sheet gets in place of a member that only a solution may see."""
         if name in self._helpers:
             return self._helpers[name]
         return self._template.environment.undefined(f"{name!r} is no given, so only a solution or a mistake may use it")
