@@ -18,6 +18,7 @@ from bayesdrill.answers import (
     Factorisation,
     Formula,
     Function,
+    Kind,
     Label,
     ListOf,
     LogScore,
@@ -295,3 +296,18 @@ def test_a_garbled_description_is_read_quickly_or_not_at_all():
 def test_an_unknown_kind_gets_the_nearest():
     with pytest.raises(ValueError, match="Did you mean 'probability'"):
         judge("1", 1, kind="probabilty")
+
+
+class Interval(Kind, frozen=True, tag="interval"):
+    """A contributor's first draft."""
+
+    name = "interval"
+
+
+def test_a_new_kind_is_told_what_it_lacks():
+    bounds = (Rational(1, 3), Rational(1, 2))
+    assert Interval().dump(("low", "high")) == ("low", "high")
+    with pytest.raises(TypeError, match="the kind interval needs `dump` and `load`"):
+        Interval().dump(bounds)
+    with pytest.raises(TypeError, match="holds several numbers, so it needs an `entry_kind`"):
+        Interval().require_markable(bounds)

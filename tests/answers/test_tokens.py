@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bayesdrill.answers import Count, Label, ListOf, LogScore, Order, Real
+from bayesdrill.answers import Count, Example, Label, ListOf, LogScore, Order, Real, Reason
 from bayesdrill.answers.answer_file import parse_answer_file
 from bayesdrill.answers.registry import kind_of_token, token_of
 from bayesdrill.answers.untokened import kind_described
@@ -67,6 +67,11 @@ def test_the_words_of_the_form_do_not_matter(round_, answers, tmp_path, reworded
 def test_a_part_whose_token_is_spoilt_is_known_by_its_words(round_, answers, tmp_path):
     filled = round_.filled("007", answers)
     assert findings(filled.replace('"kind":"', '"kind":'), tmp_path) == findings(filled, tmp_path)
+
+
+def test_a_token_leaves_out_what_goes_without_saying():
+    assert token_of(Reason(("prior", "score"))) == '{"kind":"reason","options":["A","B"]}'
+    assert token_of(Example(("a", "b"), Count())) == '{"kind":"example","names":["a","b"],"entry":{"kind":"count"}}'
 
 
 def test_a_token_holds_only_what_the_student_sees():

@@ -25,3 +25,13 @@ def test_check_warns_without_a_key(tmp_path):
     said = " ".join(bayesdrill("check", file, code=None).split())
     for warning in ("Give all 6 numbers", "Step A stands twice", "These edges form a cycle"):
         assert warning in said
+
+
+def test_explain_speaks_of_the_value_that_a_mistake_gave_the_student(tmp_path):
+    givens = 'prevalence = "0.027", sensitivity = "0.86", specificity = "0.91"'
+    round_ = Round(tmp_path, [f'id = "screening"\ngivens = {{ {givens} }}'], students=["007"])
+    round_.hand_in("007", {"1b": "0.4", "1c": "0.667"})  # 0.4 / 0.6, where the true posterior gives 0.266
+    round_.grade()
+    told = " ".join(bayesdrill("explain", round_.run, "007", "1c").split())
+    assert "built on: the student's own 1b" in told
+    assert "The ratio is upside down. 0.6670 is the number of true positives per false alarm." in told

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from numbers import Number
 from random import Random
 from typing import Any, ClassVar, Literal, Self
 
-from msgspec import Struct, structs
+from msgspec import Struct, structs, to_builtins
 
 from bayesdrill.answers import prose, working
 from bayesdrill.answers.bubbles import Bubbles
@@ -26,7 +27,7 @@ class Kind(Struct, frozen=True, tag_field="kind"):
 
     The defaults suit a value that is a plain word. Otherwise write `dump` and `load` unless it is JSON data, `write`
     unless a student types `str(value)`, and `_fault` for a tolerance. A kind made of several numbers must be a list,
-    with an `entry_kind` as `ListOf` has, or the fairness check takes it for a word.
+    with an `entry_kind` as `ListOf` has.
     """
 
     name: ClassVar[str]
@@ -192,6 +193,13 @@ class Kind(Struct, frozen=True, tag_field="kind"):
         """An author's value in its canonical form. Raises TypeError or ValueError if it does not fit."""
         raise NotImplementedError
 
+    def require_markable(self, value: Any) -> None:
+        """Raise TypeError for several numbers in a kind that is no list. They would be compared as one word is."""
+        if not isinstance(value, tuple) or self.is_list or self.has_many_answers:
+            return
+        if any(isinstance(member, Number) for member in value):
+            raise TypeError(f"the kind {self.name} holds several numbers, so it needs an `entry_kind`, as ListOf has")
+
     def in_range(self, value: Any) -> bool:
         """Whether a canonical value is one that this kind of quantity can have."""
         try:
@@ -251,7 +259,10 @@ class Kind(Struct, frozen=True, tag_field="kind"):
 
     def dump(self, value: Any) -> Any:
         """The value as JSON data, for `load` to bring back."""
-        return value
+        try:
+            return to_builtins(value)
+        except TypeError:
+            raise TypeError(f"the kind {self.name} needs `dump` and `load`, since {value!r} is no JSON data") from None
 
     def load(self, data: Any) -> Any:
         return self.coerce(data)

@@ -40,7 +40,18 @@ def require_supported(kind: object) -> Kind:
 @lru_cache(maxsize=1024)
 def token_of(kind: Kind) -> str:
     """A kind as one line of JSON for programs. It is ASCII, so that no editor's encoding can spoil it."""
-    return json.dumps(msgspec.to_builtins(kind.as_shown()), separators=(",", ":"))
+    return json.dumps(_settings(kind.as_shown()), separators=(",", ":"))
+
+
+def _settings(kind: Kind) -> dict[str, object]:
+    """Only what is needed to build the kind again, since a student has the line before them."""
+    settings: dict[str, object] = {"kind": kind.name}
+    for field in msgspec.structs.fields(kind):
+        value = getattr(kind, field.name)
+        is_implied = field.name == "words" and kind.is_lettered
+        if value != field.default and not is_implied:
+            settings[field.name] = _settings(value) if isinstance(value, Kind) else msgspec.to_builtins(value)
+    return settings
 
 
 def kind_of_token(token: str) -> Kind | None:

@@ -134,9 +134,11 @@ class Part(Step[T]):
     def coerce(self, owner: Traced, value: object, source: Step[Any]) -> Any:
         kind = self.kind(owner)
         try:
-            return kind.coerce(value)
+            answer = kind.coerce(value)
+            kind.require_markable(answer)
         except (TypeError, ValueError) as error:
             raise Misfit(f"{source.name} returned {value!r}: {error}", source.function) from error
+        return answer
 
     def passed_on(self, reads: frozenset[str]) -> Iterable[str]:
         """A part stands for itself, since a student has their own answer to it."""
