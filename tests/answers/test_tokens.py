@@ -85,12 +85,13 @@ def test_a_token_holds_only_what_the_student_sees():
     [
         '{"kind":"riddle"}',
         '{"kind":"label"}',
+        '{"kind":"real\ud800"}',
         '{"kind":"label","options":["a","a"]}',
         '{"kind":"list","entry":{"kind":"essay"}}',
         '{"kind":"quad","more":' + "[" * 3900,
         '{"kind":"real","unit":"' + "a" * 4000 + '"}',
     ],
-    ids=lambda token: token[:30],
+    ids=lambda token: ascii(token[:30]),
 )
 def test_a_token_edited_into_nonsense_names_no_kind(token):
     assert kind_of_token(token) is None

@@ -60,5 +60,5 @@ def kind_of_token(token: str) -> Kind | None:
         return None
     try:
         return msgspec.json.decode(token, type=AnyKind)
-    except (msgspec.DecodeError, RecursionError):
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
         return None
