@@ -287,6 +287,6 @@ def test_a_photo_of_an_extra_sheet_stands_beside_the_blank_parts_of_a_scanned_pa
         [page] = quads.papers.filled("1", {"1a": quads.answers("1")["1a"]})
         photos.writestr("front.jpg", scanning.as_file(page.picture))
         photos.writestr("1.jpg", scanning.as_file(extra_sheet().picture))
-    assert "what answers 2a? See inbox/photos.zip/1.jpg is a photo" in quads.grade("--on-time")
+    assert "what answers 2a? Perhaps this: inbox/photos.zip/1.jpg is a photo" in quads.grade("--on-time")
     quads.read_as("1", {"2a": quads.answers("1")["2a"]})
     assert quads.outcome("1") == ("graded", "10")

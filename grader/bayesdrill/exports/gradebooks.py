@@ -16,6 +16,10 @@ from bayesdrill.exports.outgoing import Export, why_ungraded
 from bayesdrill.intake.students import Student
 from bayesdrill.platforms.class_lists import GradeList
 
+_ONLY_NAMES_FIT = (
+    "Do not upload {path}. Its names fit the roster, but its ids or addresses do not: give the roster a column "
+    "'email' with the LMS's addresses, and run `bayesdrill generate` again."
+)
 _SHEET = Phrase("Grades", "Notas")
 
 
@@ -52,6 +56,8 @@ def filled_in(listing: Gradebook, column: int, grades: Mapping[str, Grade], scal
     """The LMS's own file with one column filled in, scaled to its maximum and written in its own number format."""
     table = listing.table
     export = Export(name=f"{table.platform}-grades.csv", next_step=table.upload_step)
+    if not listing.rows:
+        export.next_step = _ONLY_NAMES_FIT
     cells: dict[int, str | None] = {}
     for student, grade in grades.items():
         row = listing.rows.get(student)

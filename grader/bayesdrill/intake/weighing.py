@@ -270,20 +270,29 @@ def _chosen_among(sendings: list[Sending], facts: Facts, terms: Terms) -> Sendin
     for digest in facts.choice.files:
         carriers = [it for it in sendings if digest in hashes_of(it.attempt.files) and not it.set_aside]
         if carriers:
-            earliest = _earliest_of(carriers)
-            parts.append(earliest)
-            held = next(file for file in earliest.attempt.files if file.sha256 == digest)
-            # That attempt may have only a notebook's code, where this one wants its answers too.
-            files.append(next(file for file in facts.files if file.file == held.file and file.since == held.since))
+            parts.append(_earliest_of(carriers))
+            files.append(_whole_file(digest, parts[-1], facts))
     if not parts:
         return None
+
     last = max(parts, key=lambda it: (it.days_late is None, it.days_late, it.latest))
-    answer_files = [file for file in files if file.contents.kind == "answers"]
-    answer_files = [file for file in answer_files if file.sha256 not in facts.choice.for_code_only]
-    rest = programs_among(file for file in files if file.sha256 not in facts.choice.for_answers_only)
-    rest += [file for file in files if file.contents.kind not in ("answers", "program")]
+    answer_files, rest = _by_their_use(files, facts.choice)
     attempt = attempt_of(answer_files, rest, terms, edition=last.attempt.edition, newest_edition=facts.edition)
     return replace(last, attempt=attempt, work=attempt.work(terms), draft=False, guessed_account="")
+
+
+def _whole_file(digest: str, sending: Sending, facts: Facts) -> OwnFile:
+    """As it came. The sending's attempt may have only a notebook's code, where a choice wants its answers too."""
+    held = next(file for file in sending.attempt.files if file.sha256 == digest)
+    return next(file for file in facts.files if file.file == held.file and file.since == held.since)
+
+
+def _by_their_use(files: list[OwnFile], choice: Chosen) -> tuple[list[OwnFile], list[OwnFile]]:
+    """The answer files, and the programs and attachments."""
+    answer_files = [it for it in files if it.contents.kind == "answers" and it.sha256 not in choice.for_code_only]
+    programs = programs_among(it for it in files if it.sha256 not in choice.for_answers_only)
+    attachments = [it for it in files if it.contents.kind not in ("answers", "program")]
+    return answer_files, programs + attachments
 
 
 def _earliest_of(sendings: list[Sending]) -> Sending:

@@ -16,7 +16,7 @@ from bayesdrill.authoring.exercise import Exercise
 from bayesdrill.authoring.variant import Recipe, Variant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang
-from bayesdrill.basics.parallel import Progress, in_parallel, silently
+from bayesdrill.basics.parallel import in_parallel
 from bayesdrill.coding.defects import program_defects
 from bayesdrill.marking.defects import (
     guessable_keys,
@@ -66,15 +66,12 @@ class Sweep:
         return "\n".join(lines)
 
 
-def sweep_all(
-    references: Sequence[str], options: Mapping[str, object], variants: int, progress: Progress = silently
-) -> Iterable[Sweep]:
+def sweep_all(references: Sequence[str], options: Mapping[str, object], variants: int) -> Iterator[Sweep]:
     """A sweep of each exercise, named by its id or path; of the whole bank if none is named."""
     references = references or list(built_in())
     for reference in references:
         find(reference)  # a misspelt id stops the sweep before it starts
-    sweeps = in_parallel(partial(sweep, options=options, variants=variants), references, len(references), per_worker=1)
-    return progress(sweeps, len(references), "Verifying")
+    return in_parallel(partial(sweep, options=options, variants=variants), references, len(references), per_worker=1)
 
 
 def sweep(reference: str, options: Mapping[str, object], variants: int) -> Sweep:
@@ -111,8 +108,7 @@ class _Findings:
 
     def try_variant(self, seed: int) -> None:
         entry = self._recipe.entry
-        lang = entry.languages[seed % len(entry.languages)]
-        variant = self._recipe.draw(Random(seed), lang, self._refusals)
+        variant = self._recipe.draw(Random(seed), self._language_of(seed), self._refusals)
         with entry.blaming_author():
             self.add_defects(program_defects(variant, with_handout=seed < len(entry.languages)), seed)
         self._variants += 1
@@ -128,7 +124,7 @@ class _Findings:
 
     def as_sweep(self) -> Sweep:
         entry = self._recipe.entry
-        defects = [f"{defect} (seed {seed})" for defect, seed in self._first_seed_of.items()]
+        defects = [f"{defect} ({self._place_of(seed)})" for defect, seed in self._first_seed_of.items()]
         return Sweep(
             exercise=entry.id,
             variants=self._variants,
@@ -139,6 +135,15 @@ class _Findings:
             defects=[*defects, *_forgotten_returns(entry.exercise)],
             notes=list(self._notes()) if self._variants >= _ENOUGH_TO_JUDGE else [],
         )
+
+    def _language_of(self, seed: int) -> Lang:
+        languages = self._recipe.entry.languages
+        return languages[seed % len(languages)]
+
+    def _place_of(self, seed: int) -> str:
+        """As `show` takes it."""
+        lang = self._language_of(seed)
+        return f"seed {seed}" if lang == self._language_of(0) else f"seed {seed}, with --lang {lang}"
 
     def _compare_with_others(self, variant: Variant) -> None:
         numbers = {name: value for name, value in variant.exercise.dump().items() if name != "story"}

@@ -29,7 +29,7 @@ def test_a_namesake_gets_no_grade(tmp_path):
     homework.give("in", {"001.txt": homework.right()})
     header = "Identifier,Full name,ID number,Email address,Status,Grade,Maximum Grade"
     worksheet = homework.table(f"{header}\nParticipant 77,Ana Lima,777,other@example.edu,No submission,,10.00")
-    homework.command("grades", homework.run, "--into", worksheet)
+    assert "Do not upload" in homework.command("grades", homework.run, "--into", worksheet)
     assert [row["Grade"] for row in homework.rows("moodle-grades.csv")] == [""]
 
 

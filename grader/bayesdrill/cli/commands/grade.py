@@ -28,7 +28,7 @@ def command(
 ) -> None:
     """Mark the class and write grades and feedback.
 
-    SUBMISSIONS are folders, files or zips, also as Moodle, Canvas and Gradescope hand them over. They are added to
+    SUBMISSIONS are folders, files or zips, also as an LMS hands them over, or scans. They are added to
     what the run has already received, so run this again as more come in. The assignment's file is read again each
     time; a change that would move a grade is shown first.
 

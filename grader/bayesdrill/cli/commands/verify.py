@@ -1,6 +1,6 @@
 import click
 
-from bayesdrill.cli.terminal import counted, exercise_options, progress
+from bayesdrill.cli.terminal import counted, exercise_options
 
 
 @click.command("verify")
@@ -17,9 +17,10 @@ def command(exercises: tuple[str, ...], variants: int, options: dict[str, str], 
     """
     from bayesdrill.rounds.verifying import sweep_all
 
-    sweeps = list(sweep_all(exercises, options, variants, progress))
-    for sweep in sweeps:
+    sweeps = []
+    for sweep in sweep_all(exercises, options, variants):
         click.echo(sweep.describe(reasons=reasons))
+        sweeps.append(sweep)
     if faulty := [sweep.exercise for sweep in sweeps if sweep.defects]:
         raise click.ClickException(f"defects in {', '.join(faulty)}. See one with `bayesdrill show ID --seed N`.")
     click.echo(f"No defect in {counted(len(sweeps), 'exercise')}.")

@@ -105,17 +105,7 @@ def _rows_by_student(table: GradeList, directory: Directory, routing: Routing | 
         best = [row for strength, row in own if strength == strongest]
         if len(best) == 1:
             rows[student] = best[0]
-    namesakes = [row for row in table.student_rows if directory.with_name(table.name(row))]
-    if not claims and namesakes:
-        row = namesakes[0]
-        (student, *_) = directory.with_name(table.name(row))
-        message = (
-            f"no row here has the id or e-mail address of a student of this run. This row has the name of {student}, "
-            "but another id or address. Give the roster a column 'email' with the LMS's addresses, and run "
-            "`bayesdrill generate` again."
-        )
-        raise UserError(message, table.table.path, row.line)
-    if not rows and not namesakes:
+    if not rows and not any(directory.with_name(table.name(row)) for row in table.student_rows):
         cause = "Is it another course's?"
         if not any(map(table.name, table.student_rows)):
             cause = "Under anonymous marking only a student's own work shows their row: settle what waits first."

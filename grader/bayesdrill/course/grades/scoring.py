@@ -17,7 +17,7 @@ from bayesdrill.basics.listing import listed
 from bayesdrill.course.assignment import letter, names_part
 from bayesdrill.course.grades.unread import Sighting, UnreadWork
 from bayesdrill.course.policy import penalty
-from bayesdrill.course.results import ExerciseResult, Grade, PartResult, Status, StudentResult
+from bayesdrill.course.results import ExerciseResult, Grade, PartResult, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, most_points, points_by_label
 from bayesdrill.intake.attempts import Attempt, hashes_of
 from bayesdrill.intake.events import Override
@@ -139,9 +139,15 @@ def reweighed(plan: Plan, result: StudentResult, case: Case) -> StudentResult:
         return replace(part, mark=mark, override=decision)
 
     exercises = tuple(replace(exercise, parts=tuple(map(weighed, exercise.parts))) for exercise in result.exercises)
-    earned = max(sum((exercise.points for exercise in exercises), Fraction(0)), Fraction(0))
+    points = sum((exercise.points for exercise in exercises), Fraction(0))
+    return _with_score(replace(result, exercises=exercises), points, plan)
+
+
+def _with_score(result: StudentResult, points: Fraction, plan: Plan) -> StudentResult:
+    """A total never falls below 0, and lateness takes its share of the rest."""
+    earned = max(points, Fraction(0))
     lost = penalty(plan.assignment, result.days_late) or Fraction(0)
-    return replace(result, exercises=exercises, score=earned * (1 - lost), penalty=earned * lost)
+    return replace(result, score=earned * (1 - lost), penalty=earned * lost)
 
 
 def _with_a_blank_attempt(job: Job) -> Job:
@@ -314,36 +320,41 @@ class _Marking:
         parts = [part for exercise in exercises for part in exercise.parts if part.max_points]
         faults = [part for part in parts if part.mark.verdict == Verdict.ERROR]
         waiting = [part for part in parts if part.waits]
-        doubts = list(self._doubts(parts))
-        status: Status = "needs_review" if doubts or waiting else "graded"
-
         points = sum((part.points for part in parts), Fraction(0))
         still_open = sum((part.max_points - part.points for part in (*waiting, *faults)), Fraction(0))
-        earned = max(points, Fraction(0))
-        lost = penalty(self._plan.assignment, self._contender.days_late) or Fraction(0)
-        errors = self._errors or [f"part {part.label}: {part.mark.message}" for part in faults]
+
+        result = _with_score(self._result(exercises, waiting, list(self._doubts(parts))), points, self._plan)
+        at_best = _with_score(result, points + still_open, self._plan).score or Fraction(0)
+        if faults:
+            errors = self._errors or [f"part {part.label}: {part.mark.message}" for part in faults]
+            result = replace(result, status="error", score=None, errors=tuple(errors))
+        return _Outcome(result=result, at_best=at_best)
+
+    def _result(
+        self, exercises: tuple[ExerciseResult, ...], waiting: list[PartResult], doubts: list[Doubt]
+    ) -> StudentResult:
+        """All but the score."""
         attempt = self._attempt
-        result = StudentResult(
+        concerns = [doubt.message for doubt in doubts]
+        concerns += _where_answers_may_be(waiting)
+        concerns += self._known(waiting)
+        return StudentResult(
             student=self._case.student,
-            status="error" if faults else status,
+            status="needs_review" if doubts or waiting else "graded",
             max_score=most_points(self._plan.assignment, self._sheet),
-            score=None if faults else earned * (1 - lost),
             exercises=exercises,
             pages=tuple((file.sha256, file.file.page) for file in attempt.answer_files if file.file.page),
             days_late=self._contender.days_late,
             sent=self._contender.sent,
             due=self._case.due,
-            penalty=earned * lost,
-            concerns=(*(doubt.message for doubt in doubts), *_where_answers_may_be(waiting), *self._known(waiting)),
+            concerns=tuple(concerns),
             doubts=tuple(doubts),
-            errors=tuple(errors) if faults else (),
             waiting=tuple(part.label for part in waiting),
             sheet=self._sheet_name,
             edition=self._case.edition if attempt.is_on_paper else attempt.edition,
             used=hashes_of((*attempt.answer_files, *attempt.programs) or attempt.files),
             to_see=_files_to_see(doubts, waiting),
         )
-        return _Outcome(result=result, at_best=max(points + still_open, Fraction(0)) * (1 - lost))
 
     def _known(self, waiting: list[PartResult]) -> Iterator[str]:
         if labels := [part.label for part in waiting if part.label in self._given_away]:
@@ -422,4 +433,4 @@ def _where_answers_may_be(waiting: list[PartResult]) -> Iterator[str]:
             places = [unread.text if unread.sha256 else f"the line {unread.text[:60]!r}" for unread in elsewhere]
             groups.setdefault(listed(places, _MOST_NAMED), []).append(part.label)
     for where, labels in groups.items():
-        yield f"what answers {listed(labels, _MOST_NAMED)}? See {where}"
+        yield f"what answers {listed(labels, _MOST_NAMED)}? Perhaps this: {where}"
