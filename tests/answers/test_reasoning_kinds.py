@@ -139,3 +139,17 @@ def test_a_network_takes_just_the_markov_equivalent_graphs(edges):
             model
         )
         assert judge(kind.write(drawn, "en"), key, kind=kind).verdict == ("right" if is_right else "wrong")
+
+
+@pytest.mark.parametrize("typed", ["B then A then C", "B, then A, and then C", "B, depois A e então C"])
+def test_then_parts_the_steps_of_a_derivation(typed):
+    assert Derivation(("first", "second", "third")).read(typed, "pt").read_as == "B, A, C"
+
+
+def test_a_run_of_conclusions_is_not_read_as_its_last():
+    for kind in (Derivation(("first", "second", "third")), Reason(("first", "second", "third"))):
+        assert kind.read("B so A so C", "en").cause == "no_result"
+
+
+def test_a_reason_may_be_typed_with_a_closing_bracket():
+    assert Reason(("first", "second")).read("b)", "pt").value == "second"

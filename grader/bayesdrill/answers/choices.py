@@ -18,6 +18,8 @@ from bayesdrill.basics.language import Lang, Phrase, fold
 
 _BETWEEN_LABELS = re.compile(r",? (?i:or|ou|and|e) |[,;/|=]")
 EMPTY = {"", "∅", "ø", "⌀", "none", "empty", "empty set", "nenhum", "nenhuma", "vazio", "conjunto vazio"}
+_WORDS_FOR_THEN = ("then", "depois", "então", "entao")
+_THEN = re.compile(rf"[,;]? (?:and |e )?(?i:{'|'.join(_WORDS_FOR_THEN)}),? ")
 
 _MOST_MEMBERS_IN_A_QUIZ = 30
 _LONGEST_ORDER_IN_A_QUIZ = 9  # one digit each
@@ -109,7 +111,7 @@ class Label(Choice, frozen=True, tag="label"):
 
     def _read(self, text: str, lang: Lang) -> Reading:
         words, tidied = self._words, tidy(text)
-        for spelling in (text, unbracketed(tidied), words.unnamed(tidied)):
+        for spelling in (text, unbracketed(tidied), words.unnamed(tidied), tidied.removesuffix(")")):
             if (place := words.find(spelling)) is not None:
                 return self._reading(self.options[place], lang)
         places = [words.find(piece) for piece in _BETWEEN_LABELS.split(tidied)]
@@ -197,8 +199,12 @@ class Order(Selection, frozen=True, tag="order"):
         "Escreva a sequência do primeiro ao último, separando os elementos por vírgulas: `Y, Z, X`.",
     )
 
+    def _chosen(self, text: str, lang: Lang) -> list[str]:
+        is_in_an_option = any(map(_THEN.search, self._words.words))
+        return super()._chosen(text if is_in_an_option else _THEN.sub(", ", text), lang)
+
     def page_check(self, lang: Lang) -> dict[str, object]:
-        return {"reads": "options"} | self._words.page_check(also=EMPTY)
+        return {"reads": "options"} | self._words.page_check(also=(*EMPTY, *_WORDS_FOR_THEN))
 
     def coerce(self, value: Any) -> tuple[str, ...]:
         if isinstance(value, set | frozenset):

@@ -133,7 +133,10 @@ class Kind(Struct, frozen=True, tag_field="kind"):
         reading = self._attempt(self._without_nouns(sentence.claim), lang)
         if reading.content is None:
             return None
-        for other in (self.read(sentence.subject, lang), self.read(sentence.reason, lang)):
+        subject = self.read(sentence.subject, lang)
+        if subject.cause == "no_result":  # it holds rival answers of its own, as `A so B` does in `A so B so C`
+            return subject
+        for other in (subject, self.read(sentence.reason, lang)):
             if other.content is not None and not other.blank and not self._agree(reading, other, lang):
                 return self._unreadable(UnreadableError("no_result"), lang)
         return reading

@@ -20,7 +20,7 @@ from bayesdrill.marking.messages import message_on
 from bayesdrill.marking.misread_search import find_misreading
 from bayesdrill.marking.misreadings import PrintedGivens
 from bayesdrill.marking.mistake_search import diagnose
-from bayesdrill.marking.own_work import mostly_own, shows_own_numbers
+from bayesdrill.marking.own_work import shows_own_numbers, signs_in
 from bayesdrill.marking.premises import has_one_slip, hold_to_premises, lacks_a_premise, on_own_examples
 from bayesdrill.marking.work import CREDITED, Answer, Entry, Misread, Work
 
@@ -54,12 +54,14 @@ class SheetMarker:
         self._rules = rules
         self._trusted = trusted
         self._works: dict[int, Work] = {}
+        self._signs: dict[int, list[bool]] = {}  # worked out for each exercise when another first needs them
 
     def add(self, number: int, variant: Variant, typed: Mapping[str, str]) -> dict[str, Verdict]:
         """Take an exercise's answers, by letter, in place of any that it had. Returns their verdicts so far."""
         earlier = [work for other, work in self._works.items() if other < number]
         seen = {mistake for work in earlier for answer in work.answers.values() for mistake in answer.mistakes}
         work = self._works[number] = _worked_through(variant, typed, self._rules, seen)
+        self._signs.pop(number, None)
         return {answer.question.letter: _overall(answer) for answer in work.answers.values()}
 
     def marks(self, number: int) -> dict[str, Mark]:
@@ -75,8 +77,15 @@ class SheetMarker:
         return {answer.question.letter: _mark(work, answer, self._rules) for answer in work.answers.values()}
 
     def _vouches_for(self, number: int) -> bool:
-        """Whether the rest of the sheet shows that the student works from their own numbers."""
-        return self._trusted or mostly_own(work for other, work in self._works.items() if other != number)
+        """Whether half of the answers to the other exercises, of those that could show it, are the student's own."""
+        if self._trusted:
+            return True
+        signs = []
+        for other in self._works.keys() - {number}:
+            if other not in self._signs:
+                self._signs[other] = signs_in(self._works[other])
+            signs += self._signs[other]
+        return bool(signs) and 2 * sum(signs) >= len(signs)
 
 
 def mark_variant(

@@ -1,6 +1,5 @@
 """Signs that a student worked from their own sheet. A classmate's answers agree with each other too."""
 
-from collections.abc import Iterable
 from math import prod
 
 from bayesdrill.answers import Verdict
@@ -15,10 +14,9 @@ def shows_own_numbers(work: Work) -> bool:
     return work.fits_a_misreading or any(_is_own(work, answer) for answer in work.answers.values())
 
 
-def mostly_own(works: Iterable[Work]) -> bool:
-    """Whether at least half of the answers that could show it come from this student's givens."""
-    signs = [_is_own(work, answer) for work in works for answer in work.answers.values() if _could_tell(work, answer)]
-    return bool(signs) and 2 * sum(signs) >= len(signs)
+def signs_in(work: Work) -> list[bool]:
+    """For each answer that could show it, whether it comes from this student's givens."""
+    return [_is_own(work, answer) for answer in work.answers.values() if _could_tell(work, answer)]
 
 
 def _could_tell(work: Work, answer: Answer) -> bool:
