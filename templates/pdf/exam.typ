@@ -6,11 +6,13 @@
 #let grey = luma(85)
 #let margin = 2.56em // where a part's label stands
 #let aside(body) = text(size: 0.85em, fill: grey, body)
+#let hinted(hint) = aside[#emph(say("Hint:", "Dica:")) #hint]
 
 #let paper(title, size, body) = {
   let lang = sys.inputs.lang
   set document(title: title, date: none)
   set page(paper: if size == "letter" { "us-letter" } else { size }, margin: (x: 2cm, y: 2cm))
+  set table(inset: (x: 0.7em, y: 0.33em))
   set text(font: "New Computer Modern", size: 10.5pt, lang: lang, region: if lang == "pt" { "br" })
   set par(spacing: 0.95em, leading: 0.6em)
   show heading: set text(size: 11.5pt)
@@ -27,31 +29,40 @@
 // What was made for a whole page's width, in a column.
 #let narrowed(body) = {
   show math.equation.where(block: true): it => align(center, fitted(it))
-  show image: it => fitted(it)
+  show image: it => fitted(scale(78%, reflow: true, it))
+  // A short table that is a little too wide reads better shrunk than wrapped.
+  show table: it => layout(room => {
+    let size = measure(it)
+    if size.width < 1.25 * room.width and size.height < 10cm { fitted(it) } else { it }
+  })
+  set table(inset: (x: 0.45em, y: 0.22em))
   body
 }
 
 // One student's pages. Each says whose it is, in case the staple fails. Numbering them costs a second layout.
 #let booklet(
   title, name, id, points, minutes, run,
-  solutions: false, numbered: false, letterhead: none, compact: false, code: none,
+  solutions: false, numbered: false, letterhead: none, columns: 1, code: none,
   body,
 ) = {
   let owner = if name == "" { id } else [#name · #id]
+  let compact = columns > 1
   let folio = if numbered { context counter(page).display("1 / 1", both: true) }
   // With the code, a page of questions that gets into the scanner is known for what it is.
   let stamp = if code != none { place(right + top, dy: -0.15cm, image(bytes(code), format: "svg", width: 1.25cm)) }
   let footer = aside[#owner · #say("run", "lista") #run #h(1fr) #folio #if code != none { h(1.7cm) }]
   set page(footer: stamp + footer, footer-descent: 0.4cm)
-  set page(margin: (x: 1.2cm, top: 1.2cm, bottom: 2cm), columns: 2) if compact
-  set columns(gutter: 0.6cm)
-  set text(size: 9pt) if compact
-  set par(spacing: 0.7em, leading: 0.48em) if compact
-  show heading: set text(size: 10pt) if compact
+  set page(margin: (x: 1cm, top: 1cm, bottom: 1.9cm), columns: columns) if compact
+  set std.columns(gutter: 0.45cm)
+  // This face is narrower than the usual one, and sturdier when it is small.
+  set text(font: "Libertinus Serif", size: if columns == 2 { 10pt } else { 8pt }) if compact
+  show math.equation: set text(size: 0.95em) if compact
+  set par(spacing: 0.6em, leading: 0.38em, linebreaks: "optimized") if compact
+  show heading: set text(size: if columns == 2 { 11pt } else { 9pt }) if compact
   show: if compact { narrowed } else { it => it }
   letterhead
   banner(if solutions [#title: #say("solutions", "gabarito")] else { title })[
-    #if solutions or code != none [#owner ·] #points · #minutes
+    #if solutions or code != none [#owner ·] #box(points) · #box(minutes)
   ]
   body
 }
@@ -106,6 +117,15 @@
   heading(outlined: false, bookmarked: true)[#number. #title]
 })
 
+#let compact-exercise(number, title, points) = block(above: 1.1em, below: 0.6em, sticky: true, {
+  heading(outlined: false, bookmarked: true)[#number. #title #box(text(size: 0.85em, weight: "regular")[(#points)])]
+})
+
+#let compact-part(label, points, ask, hints) = block(width: 100%, above: 0.65em, inset: (left: 1.8em), {
+  place(dx: -1.8em, text(weight: "bold", label)) + ask + [ ] + box(aside("[" + points + "]"))
+  for hint in hints { block(hinted(hint)) }
+})
+
 #let asking(label, points, body, ..layout) = block(
   width: 100%,
   above: 1.1em,
@@ -130,7 +150,7 @@
 
 #let part(label, points, ask, hints, space, long) = asking(label, points, breakable: long, {
   ask
-  for hint in hints { block(aside[#emph(say("Hint:", "Dica:")) #hint]) }
+  for hint in hints { block(hinted(hint)) }
   space
 })
 

@@ -39,7 +39,6 @@
   let body = table(
     columns: columns,
     align: (x, _) => horizon + sides.at(x, default: if row-headers and x == 0 { left } else { center }),
-    inset: (x: 0.7em, y: 0.33em),
     stroke: (x, y) => (
       top: if y == 0 { 0.8pt } else if y == 1 and header != () { 0.4pt },
       left: if row-headers and x == 1 { 0.4pt },

@@ -1,3 +1,5 @@
+import json
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -13,6 +15,7 @@ from bayesdrill.render.printing.answer_sheet import answer_sheet_document
 from bayesdrill.render.printing.layout import SIZES, id_bubbles, lay_out_unnamed, requests_of
 from bayesdrill.render.printing.pdf import Printing
 from bayesdrill.render.printing.typesetting import typeset
+from rounds import bayesdrill
 
 
 @pytest.mark.slow
@@ -48,3 +51,16 @@ def test_every_part_of_the_bank_reads_as_blank_and_then_as_its_key(tmp_path):
 def test_only_ids_that_can_be_marked_get_bubbles(ids, rows):
     bubbles = id_bubbles(ids)
     assert (len(bubbles.rows) if bubbles else 0) == rows
+
+
+@pytest.mark.slow
+def test_the_compact_mock_exam_takes_three_pages_for_each_student(tmp_path):
+    (tmp_path / "roster.csv").write_text("id,name\n1,A\n2,B\n", encoding="utf-8")
+    exam = Path(__file__).parents[2] / "examples" / "mock-exam.toml"
+    bayesdrill("generate", exam, "--roster", tmp_path / "roster.csv", "-o", tmp_path / "run", "--seed", "1")
+    assert "on 6 pages and 1 blank back:" in bayesdrill("print", tmp_path / "run", "--compact")
+    assert "on 8 pages:" in bayesdrill("print", tmp_path / "run", "--columns", "2")
+    assert "on 6 pages:" in bayesdrill("print", tmp_path / "run", "--compact", "--one-sided")
+    paper = tmp_path / "run" / "private" / "paper"
+    listed = {bubble["page"] for bubble in json.loads((paper / "layout.json").read_bytes())["bubbles"]}
+    assert sorted(listed) == scanning.answer_pages(paper / "exam.pdf") == [1, 2, 4, 5]

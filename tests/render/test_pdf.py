@@ -100,7 +100,7 @@ def test_a_compact_exam_has_a_letterhead_and_a_bad_logo_is_named(tmp_path):
     course = Round(tmp_path, ["loss-threshold", "laplace", "true-false"], students=("1",))
     Image.new("RGB", (900, 300), "navy").save(tmp_path / "logo.png")
     said = bayesdrill("print", course.run, "--compact", "--institution", "#1 *School*", "--logo", tmp_path / "logo.png")
-    assert "on 3 pages" in said
+    assert "on 2 pages and 1 blank back" in said
     questions, _, answers = PdfReader(course.run / "private" / "paper" / "exam.pdf").pages
     assert all("#1 *school*" in page.extract_text().lower() and page.images for page in (questions, answers))
     assert "no picture that can be read" in bayesdrill("print", course.run, "--logo", course.roster, code=1)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from math import ceil
 from pathlib import Path
@@ -21,12 +21,12 @@ from bayesdrill.course.sheet import Sheet, sheet_name
 from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.students import Student
 from bayesdrill.platforms.paper.workbook import empty_workbook
-from bayesdrill.platforms.scans.forms import Form, PageCode
+from bayesdrill.platforms.scans.forms import BOOKLET, Form, PageCode
 from bayesdrill.render.printing import pdf
 from bayesdrill.render.printing.answer_sheet import answer_sheet_document, listed_bubbles, trial_requests
 from bayesdrill.render.printing.key import KEYS_AT_ONCE, key_documents
 from bayesdrill.render.printing.layout import SIZES, id_bubbles, lay_out, lay_out_unnamed, requests_of
-from bayesdrill.render.printing.typesetting import Bound, Document, bound, typeset
+from bayesdrill.render.printing.typesetting import Bound, Document, bound, pages_in, typeset
 
 _EXAM, _LAYOUT, _TEST_PAGE, _SOLUTIONS = "exam.pdf", "layout.json", "test-page.pdf", "solutions.pdf"
 _TRY_THE_SCANNER = Phrase(
@@ -39,6 +39,7 @@ _SHEET_CODE = Phrase("Sheet code {code}", "Código da prova {code}")
 class Printed:
     copies: int
     pages: int
+    blank_backs: int
     files: list[Path]
     workbook: Path
     workbook_is_new: bool
@@ -67,22 +68,26 @@ def print_exam(
         return progress(in_threads(typeset, documents), total, f"Typesetting {what}")
 
     if printing.answer_sheet:
+        if printing.compact and not printing.columns:
+            printing = _in_fewest_pages(sheets(), printing)
         papers = _Papers(run, printing)
         documents = papers.documents(islice(cycle(sheets()), copies) if versions else sheets())
-        exam = bound(typeset_all(documents, 2 * copies, "sheets"), title, new_leaf=True)
+        exam = bound(typeset_all(documents, 2 * copies, "sheets"), title, new_leaf=not printing.one_sided)
         files = {_EXAM: exam.content, _TEST_PAGE: typeset(papers.test_page()), _LAYOUT: papers.layout(exam)}
         run.forms.update(papers.forms)
     else:
         exams = (pdf.sheet_document(sheet, printing, coded=sheet.student.id in codes) for sheet in sheets())
         booklets = typeset_all(exams, len(owners), "sheets")
-        exam = bound(islice(cycle(booklets), copies) if versions else booklets, title, new_leaf=True)
+        exam = bound(islice(cycle(booklets), copies) if versions else booklets, title, new_leaf=not printing.one_sided)
         files = {_EXAM: exam.content}
     key = key_documents(run.assignment, run.header.id, sheets(), printing)
     keys = typeset_all(key, ceil(len(owners) / KEYS_AT_ONCE), "key")
     files["key.pdf"] = bound(keys, title, new_leaf=False).content
     if solutions:
         worked = (pdf.solutions_document(sheet, printing) for sheet in sheets())
-        files[_SOLUTIONS] = bound(typeset_all(worked, len(owners), "solutions"), title, new_leaf=True).content
+        files[_SOLUTIONS] = bound(
+            typeset_all(worked, len(owners), "solutions"), title, new_leaf=not printing.one_sided
+        ).content
 
     for name in (_SOLUTIONS, _LAYOUT, _TEST_PAGE):
         (folder / name).unlink(missing_ok=True)  # an earlier printing's would not match this one
@@ -93,7 +98,25 @@ def print_exam(
     if is_new:  # somebody may have typed into it
         write_whole(workbook, entry_workbook(run))
     written = [folder / name for name in files]
-    return Printed(copies=copies, pages=exam.pages, files=written, workbook=workbook, workbook_is_new=is_new)
+    return Printed(
+        copies=copies,
+        pages=exam.pages,
+        blank_backs=exam.blank_backs,
+        files=written,
+        workbook=workbook,
+        workbook_is_new=is_new,
+    )
+
+
+def _in_fewest_pages(sheets: Iterable[Sheet], printing: pdf.Printing) -> pdf.Printing:
+    """A third column, with its smaller type, only if it saves the first few sheets pages. All get the same."""
+    sample = list(islice(sheets, 3))
+
+    def pages_with(choice: pdf.Printing) -> int:
+        code = PageCode(run=sample[0].run, form="", page=BOOKLET)
+        return sum(pages_in(pdf.questions_document(sheet, choice, code)) for sheet in sample)
+
+    return min((replace(printing, columns=columns) for columns in (2, 3)), key=pages_with)
 
 
 class _Papers:
@@ -103,6 +126,7 @@ class _Papers:
         self._run = run
         self._printing = printing
         self._size = SIZES[printing.paper]
+        self._answers_first = printing.compact  # or the top page would show the whole exam while papers are dealt
         self._id_bubbles = id_bubbles(list(run.students))
         self._in_the_exam: list[Form] = []
         self.forms: dict[str, Form] = {}
@@ -126,8 +150,9 @@ class _Papers:
                 owner = _SHEET_CODE(sheet.assignment.language, code=student.id)
             self._in_the_exam.append(form)
             code = self._enter(form)
-            yield pdf.questions_document(sheet, self._printing, code)
-            yield answer_sheet_document(sheet.assignment, form, code, requests, self._printing, owner)
+            questions = pdf.questions_document(sheet, self._printing, code)
+            answers = answer_sheet_document(sheet.assignment, form, code, requests, self._printing, owner)
+            yield from (answers, questions) if self._answers_first else (questions, answers)
 
     def test_page(self) -> Document:
         assignment = self._run.assignment
@@ -138,7 +163,8 @@ class _Papers:
 
     def layout(self, exam: Bound) -> bytes:
         bubbles: list[dict[str, object]] = []
-        for form, first_page in zip(self._in_the_exam, exam.first_pages[1::2], strict=True):
+        first_pages = exam.first_pages[::2] if self._answers_first else exam.first_pages[1::2]
+        for form, first_page in zip(self._in_the_exam, first_pages, strict=True):
             bubbles += listed_bubbles(form, _EXAM, first_page)
         return msgspec.json.encode({"bubbles": bubbles})
 

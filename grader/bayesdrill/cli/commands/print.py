@@ -20,7 +20,9 @@ from bayesdrill.cli.terminal import FILE, RUN, counted, progress
 @click.option(
     "--room", type=click.FloatRange(0, 3), default=1.0, show_default=True, help="Scale the space for working."
 )
-@click.option("--compact", is_flag=True, help="Set the questions in two columns, with no space for working.")
+@click.option("--compact", is_flag=True, help="Set the questions in columns, with no space for working.")
+@click.option("--columns", type=click.IntRange(2, 3), help="Be compact in 2 columns of 10 pt, or 3 of 8 pt.")
+@click.option("--one-sided", is_flag=True, help="Leave out the blank backs that start each paper on a new leaf.")
 @click.option("--no-answer-sheet", is_flag=True, help="Put a box under each question instead. These cannot be scanned.")
 @click.option("--institution", default="", metavar="TEXT", help="A line above the title.")
 @click.option("--logo", type=FILE, help="A picture beside that line: PNG, JPEG or SVG.")
@@ -32,6 +34,8 @@ def command(
     paper: str,
     room: float,
     compact: bool,
+    columns: int | None,
+    one_sided: bool,
     no_answer_sheet: bool,
     institution: str,
     logo: Path | None,
@@ -50,12 +54,15 @@ def command(
     from bayesdrill.render.printing.pdf import Printing
     from bayesdrill.rounds.printing import print_exam
 
+    compact = compact or columns is not None
     if compact and no_answer_sheet:
         raise click.UsageError("--compact leaves no room for answers, so it needs the answer sheet")
     printing = Printing(
         paper=paper,
         room=room,
         compact=compact,
+        columns=columns,
+        one_sided=one_sided,
         answer_sheet=not no_answer_sheet,
         institution=institution,
         logo=logo_as_svg(logo) if logo else "",
@@ -69,7 +76,8 @@ def command(
         among = f", in {counted(versions, 'version')}"
     elif spares:
         among = f", with {counted(spares, 'spare')}"
-    click.echo(f"Typeset {counted(printed.copies, 'sheet')}{among}, on {counted(printed.pages, 'page')}:")
+    backs = f" and {counted(printed.blank_backs, 'blank back')}" if printed.blank_backs else ""
+    click.echo(f"Typeset {counted(printed.copies, 'sheet')}{among}, on {counted(printed.pages, 'page')}{backs}:")
     click.echo("\n".join(f"  {path}" for path in printed.files))
     if not printed.workbook_is_new:
         click.echo("The workbook was left as it is. For a fresh one, move it away and print again.")

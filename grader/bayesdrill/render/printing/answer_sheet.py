@@ -53,7 +53,7 @@ def answer_sheet_document(
 def trial_requests(lang: Lang) -> list[Request]:
     bubbles = trial.BUBBLES
     return [
-        Request(label=label, caption=task.asks(lang), bubbles=bubbles if task.has_bubbles else None)
+        Request(label=label, caption=f"{label}. {task.asks(lang)}", bubbles=bubbles if task.has_bubbles else None)
         for label, task in trial.TASKS.items()
     ]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from string import digits
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bayesdrill.answers.bubbles import Bubbles
@@ -24,7 +25,8 @@ _LETTER_WIDTH = 5.0
 _TOP = MARGIN + CODE_SIZE + 12
 _GUTTER = 12
 _BOX_HEIGHT = 29
-_ESSAY_HEIGHT = 300  # at least; the last on a page takes all that is left
+_ESSAY_HEIGHT = 300  # the last on a page takes all that is left
+_LEAST_ESSAY_HEIGHT = 240  # for the last of all, to save a page
 _ROW_HEIGHT = 21
 _ROW_NAME_WIDTH = 20
 _CORRECTION_WIDTH = 44
@@ -35,8 +37,7 @@ _LONGEST_ID = 12
 _MOST_LETTERS_IN_IDS = 1
 
 
-@dataclass(frozen=True, kw_only=True)
-class Request:
+class Request(Struct, frozen=True, kw_only=True):
     """What an answer needs on paper."""
 
     label: str
@@ -116,6 +117,8 @@ class _Flow:
     def add_all(self, requests: Sequence[Request]) -> None:
         shelves: list[list[Request]] = []
         for request in requests:
+            if request is requests[-1]:
+                request = replace(request, height=min(request.height, _LEAST_ESSAY_HEIGHT))
             has_room = shelves and len(shelves[-1]) == 1 and not shelves[-1][0].is_wide
             if has_room and not request.is_wide:
                 shelves[-1].append(request)
@@ -149,7 +152,7 @@ class _Flow:
 
     def _end_page(self) -> None:
         last = self._fields[-1]
-        if last.frame[3] - last.frame[1] >= _ESSAY_HEIGHT:
+        if last.frame[3] - last.frame[1] >= _LEAST_ESSAY_HEIGHT:
             frame = _box(*last.frame[:3], self._bottom - CAPTION_HEIGHT)
             self._put([replace(self._fields.pop(), frame=frame, area=_box(*last.area[:3], self._bottom))])
         unused = _box(MARGIN, min(self._top + 4, self._bottom), self.size[0] - MARGIN, self._bottom)

@@ -1,6 +1,6 @@
 """Sheets and solutions as Typst source. Their look is in `templates/pdf/`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from bayesdrill.authoring.variant import Question
@@ -47,7 +47,9 @@ class Printing:
 
     paper: str = "a4"
     room: float = 1.0  # times the usual space to work in
-    compact: bool = False  # two columns, and no space to work in
+    compact: bool = False  # in columns, with no space to work in
+    columns: int | None = None  # if it is compact: 2, or 3 with smaller type. None is for whichever takes fewer pages
+    one_sided: bool = False  # so no blank backs are put in
     answer_sheet: bool = True  # without one, each answer has its box under its question
     institution: str = ""
     logo: str = ""  # as SVG
@@ -87,13 +89,24 @@ def questions_document(sheet: Sheet, printing: Printing, code: PageCode) -> Docu
     notes = [_ON_THE_ANSWER_SHEET(assignment.language), *marking_notes(sheet)]
     body = [to_typst(assignment.introduction), _instructions(notes)]
     for problem in sheet.problems:
-        body.append(_opening(problem) if printing.compact else _opening_kept_whole(problem))
-        room = 0 if printing.compact else _room_to_work(problem) * printing.room
-        for asked in problem.variant.questions:
-            is_worked_here = room and asked.kind.needs_working and asked.kind.control == "line"
-            space = f"working-room({room:.1f}cm)" if is_worked_here else "none"
-            body.append(_to_answer(problem, asked, space, hints=assignment.hints))
+        if printing.compact:
+            body += _compactly(problem, hints=assignment.hints)
+        else:
+            body += _with_room(problem, _room_to_work(problem) * printing.room, hints=assignment.hints)
     return _booklet(sheet, body, printing, solutions=False, code=code)
+
+
+def _compactly(problem: Problem, *, hints: bool) -> Iterator[str]:
+    yield f"#compact-exercise({_heading(problem)})\n\n{to_typst(problem.variant.statement())}"
+    for asked in problem.variant.questions:
+        yield f"#compact-part({_part(problem, asked)}, {_array(problem.variant.hints(asked) if hints else [])})"
+
+
+def _with_room(problem: Problem, room: float, *, hints: bool) -> Iterator[str]:
+    yield _opening_kept_whole(problem)
+    for asked in problem.variant.questions:
+        is_worked_here = room and asked.kind.needs_working and asked.kind.control == "line"
+        yield _to_answer(problem, asked, f"working-room({room:.1f}cm)" if is_worked_here else "none", hints=hints)
 
 
 def solutions_document(sheet: Sheet, printing: Printing) -> Document:
@@ -117,18 +130,19 @@ def _booklet(
     if printing:
         kind += f", letterhead: {letterhead(printing)}"
     if printing and code:
-        kind += f", compact: {_truth(printing.compact)}, code: {code_drawing(code, corner=2)}"
+        columns = (printing.columns or 2) if printing.compact else 1
+        kind += f", columns: {columns}, code: {code_drawing(code, corner=2)}"
     opening = f"#show: booklet.with({string(assignment.title)}, {_owner(sheet)}, {facts}, {kind})"
     return document(assignment, [opening, *body], printing or Printing(), tagged=printing is None)
 
 
 def _heading(problem: Problem) -> str:
     points = string(write_points(problem.slot.points, problem.variant.lang))
-    return f"#exercise({problem.number}, [{to_inline_typst(problem.variant.title())}], {points})"
+    return f"{problem.number}, [{to_inline_typst(problem.variant.title())}], {points}"
 
 
 def _opening(problem: Problem) -> str:
-    return f"{_heading(problem)}\n\n{to_typst(problem.variant.statement())}"
+    return f"#exercise({_heading(problem)})\n\n{to_typst(problem.variant.statement())}"
 
 
 def _opening_kept_whole(problem: Problem) -> str:
@@ -169,9 +183,12 @@ def _answer_space(problem: Problem, asked: Question, room: float) -> str:
 
 def _to_answer(problem: Problem, asked: Question, space: str, *, hints: bool) -> str:
     given = problem.variant.hints(asked) if hints else []
-    shown = "".join(f"[{to_typst(hint)}]," for hint in given)
     long = sum(map(_lines, [problem.variant.ask(asked), *given])) > _LONGEST_WHOLE_PART
-    return f"#part({_part(problem, asked)}, ({shown}), {space}, {_truth(long)})"
+    return f"#part({_part(problem, asked)}, {_array(given)}, {space}, {_truth(long)})"
+
+
+def _array(texts: Iterable[str]) -> str:
+    return "(" + "".join(f"[{to_typst(text)}]," for text in texts) + ")"
 
 
 def _owner(sheet: Sheet) -> str:

@@ -66,7 +66,8 @@ def write_pdfs(documents: Mapping[Path, Document]) -> None:
 class Bound(NamedTuple):
     content: bytes
     first_pages: list[int]  # of each PDF in it, from 1
-    pages: int
+    pages: int  # with something on them
+    blank_backs: int
 
 
 def bound(pdfs: Iterable[bytes], title: str, *, new_leaf: bool) -> Bound:
@@ -78,9 +79,11 @@ def bound(pdfs: Iterable[bytes], title: str, *, new_leaf: bool) -> Bound:
 
     whole = PdfWriter()
     first_pages = []
+    blank_backs = 0
     for pdf in pdfs:
         if new_leaf and len(whole.pages) % 2:
             whole.add_blank_page()
+            blank_backs += 1
         first_pages.append(len(whole.pages) + 1)
         for page in PdfReader(BytesIO(pdf)).pages:
             whole.add_page(page)
@@ -88,7 +91,14 @@ def bound(pdfs: Iterable[bytes], title: str, *, new_leaf: bool) -> Bound:
     whole.add_metadata({"/Title": title})
     content = BytesIO()
     whole.write(content)
-    return Bound(content=content.getvalue(), first_pages=first_pages, pages=len(whole.pages))
+    pages = len(whole.pages) - blank_backs
+    return Bound(content=content.getvalue(), first_pages=first_pages, pages=pages, blank_backs=blank_backs)
+
+
+def pages_in(document: Document) -> int:
+    from pypdf import PdfReader
+
+    return len(PdfReader(BytesIO(typeset(document))).pages)
 
 
 @cache
