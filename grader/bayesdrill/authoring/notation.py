@@ -40,7 +40,8 @@ class Notation:
         if type(value) is int:
             return _grouped(str(value))
         if isinstance(value, (Rational, Fraction, float)):
-            return _grouped(write_exact(_exact(value), self.lang))
+            number = _exact(value)
+            return _plain_fraction(number.p, number.q, self.lang)
         if isinstance(value, Expr):
             return write_decimal(value, self.lang, SHOWN_DIGITS) if value.is_number else str(value)
         return value
@@ -141,6 +142,11 @@ class Notation:
     def table(self, header: Sequence[Any], rows: Iterable[Sequence[Any]], **layout: Any) -> str:
         cells = [[str(self.plain(cell)) for cell in row] for row in rows]
         return embeds.table([str(self.plain(cell)) for cell in header], cells, **layout)
+
+
+@lru_cache(maxsize=4096)
+def _plain_fraction(above: int, below: int, lang: Lang) -> str:
+    return _grouped(write_exact(Fraction(above, below), lang))
 
 
 def _exact_tex(number: Expr, lang: Lang) -> str:
