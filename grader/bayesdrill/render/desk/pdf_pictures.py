@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import suppress
 from io import BytesIO
 
 import msgspec
@@ -9,6 +10,7 @@ import msgspec
 MOST_PAGES = 30
 _LONGER_SIDE = 1800  # pixels
 _PATIENCE_SECONDS = 30
+_MOST_MEMORY = 600 << 20  # bytes. A PDF of one megabyte can ask for gigabytes
 
 
 class Drawn(msgspec.Struct, frozen=True, kw_only=True):
@@ -40,4 +42,9 @@ def _draw(content: bytes) -> Drawn:
 
 
 if __name__ == "__main__":
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # a lower limit is in force
+            resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
     sys.stdout.buffer.write(msgspec.msgpack.encode(_draw(sys.stdin.buffer.read())))
