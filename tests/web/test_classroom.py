@@ -17,6 +17,7 @@ from bayesdrill.rounds.sealing import unseal
 from bayesdrill.rounds.serving.served import ServedRun
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.app import create_app
+from desks import Tab, desk_of
 from programs_kit import needs_confinement
 from rounds import SIX, Round, bayesdrill
 from serving import URL, Served, due, from_now, links_of
@@ -265,6 +266,28 @@ class TestTries:
         told = round.post("007", "try-1?part", {"1a": key}).text
         assert "cannot be checked any more" in told and "Right" not in told
         assert "Right" in round.post("008", "try-1?part", round.answers("008")).text
+
+    @pytest.mark.parametrize("exercise", ["network-from-story", "invent-common-cause", "derive-threshold"])
+    def test_what_is_judged_on_an_earlier_answer_is_checked_with_it(self, tmp_path, exercise):
+        round = Served(tmp_path, [exercise], settings="tries = 1")
+        told = round.post("007", "try-1?part", round.answers("007")).text
+        assert re.findall(r'"label">(\w+)<.*\n<b class="(\w+)"', told) == [("1a", "right"), ("1b", "right")]
+
+    def test_nothing_is_told_by_an_exercise_that_was_edited_since_the_start(self, tmp_path):
+        bayesdrill("new", tmp_path / "own")
+        round = Served(tmp_path, ['path = "own"'], settings='tries = 1\nfeedback = "full"')
+        round.send("007")
+        with desk_of(round) as (_, app):
+            tab = Tab(app)
+            with (tmp_path / "own" / "exercise.py").open("a", encoding="utf-8") as source:
+                source.write("# edited\n")
+            round.grade("--accept")
+            round.mark()
+            assert tab.follow("Students").status == 503 and "start it again" in tab.text
+        assert round.get("007", "feedback.html").status_code == 404
+        assert "no try was used" in round.post("007", "try-1?part", round.answers("007")).text
+        restarted = create_app(Access([ServedRun(round.run)]), URL, print).test_client()
+        assert restarted.get(round.link("007") + "feedback.html").status_code == 200
 
     def test_a_mistake_is_named(self, tmp_path):
         round = Served(tmp_path, settings="tries = 1")

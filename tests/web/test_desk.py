@@ -71,6 +71,17 @@ def test_changing_a_line_marks_again_all_who_got_it_and_can_be_undone(essays):
     assert "Nothing to undo" in tab.press("undo").text
 
 
+def test_an_example_of_the_students_own_is_asked_for_and_gives_the_later_keys(tmp_path):
+    round_ = Round(tmp_path, ["network-from-story"])
+    round_.hand_in("007", {"1a": "see 1 or 2", "1b": "6"})
+    round_.grade()
+    with desk_of(round_) as (_, app):
+        tab = Tab(app).follow("Start")
+        assert "Many answers are right" in tab.text and "Each of these students" not in tab.text
+        tab.send(read_as="V -> W").follow("Students", "007")
+    assert re.search(r'>1b</a>.*\n.*\n.*"typed">6\b', tab.html)
+
+
 def test_undoing_goes_on_past_an_excuse_that_was_withdrawn(essays):
     tab = Tab(essays.app).follow("Start").send(points="3").follow("Students", "davi")
     tab.send(do="excuse", excuse="Ill.").send(do="withdraw")

@@ -32,6 +32,7 @@ from bayesdrill.intake.attempts import Attempt
 from bayesdrill.intake.choices import choose_attempts
 from bayesdrill.intake.events import Event
 from bayesdrill.rounds.grading import refuse
+from bayesdrill.rounds.loaded_exercises import START_AGAIN, LoadedExercises
 from bayesdrill.rounds.results import write_results
 from bayesdrill.rounds.reviewing import unowned_among
 
@@ -114,6 +115,7 @@ class Sitting:
         self.folder = folder
         self.trouble = ""  # why the files could not be written, the last time
         self._kept = KeptRun(folder)
+        self._exercises = LoadedExercises(folder)
         self._sandboxing = sandboxing or Sandboxing()
         self._stillness = stillness
         self._at_hand: ClassAtHand | None = None
@@ -150,6 +152,9 @@ class Sitting:
         earlier = self._at_hand
         if earlier and earlier.run is run and not earlier.is_behind_the_log:
             return earlier
+        if self._exercises.are_outdated_in(run):
+            self._at_hand = None  # the command that took up the edit has written the class's files
+            raise UserError(START_AGAIN(run.assignment.language))
         self._at_hand = ClassAtHand(run, self._sandboxing)
         self._at_hand.files_are_stale |= bool(earlier and earlier.files_are_stale)
         return self._at_hand

@@ -24,6 +24,7 @@ class _LastRound:
     chores: Chores | None = None
     has_failed: bool = False
     said: str = ""
+    has_asked_for_a_restart: bool = False
     rests_until: float = 0
     events: int = 0  # at the last look since
     last_event_at: float = 0
@@ -46,6 +47,9 @@ class Clerk:
 
     def _look_at(self, served: ServedRun, last: _LastRound) -> None:
         chores, started = served.chores(), time.monotonic()
+        if served.needs_a_restart and not last.has_asked_for_a_restart:
+            last.has_asked_for_a_restart = True
+            self._tell(f"{served.folder}: an exercise was edited. No feedback or grade goes out until a restart.")
         if chores.events != last.events:
             last.events, last.last_event_at = chores.events, started
         if not _is_due(chores, last, started):

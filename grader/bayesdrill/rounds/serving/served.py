@@ -18,6 +18,7 @@ from bayesdrill.course.storage.outlooks import Outlook
 from bayesdrill.course.storage.run import Run, database_of
 from bayesdrill.exports import site
 from bayesdrill.exports.outgoing import Export
+from bayesdrill.rounds.loaded_exercises import LoadedExercises
 from bayesdrill.rounds.releasing import save
 from bayesdrill.rounds.serving.clerk import bears_on_classmates, state_of
 
@@ -50,6 +51,8 @@ class ServedRun:
         self._owners: dict[str, str] = {}  # by the token of their link
         self._revocations = 0
         self._has_news_for_all = True
+        self._exercises = LoadedExercises(folder)
+        self._needs_a_restart = False
 
     @contextmanager
     def run(self) -> Iterator[Run]:
@@ -77,6 +80,12 @@ class ServedRun:
     def assignment(self) -> Assignment:
         with self.run() as run:
             return run.assignment
+
+    @property
+    def needs_a_restart(self) -> bool:
+        """Whether its keys may differ from those that the clerk marks by."""
+        with self.run():
+            return self._needs_a_restart
 
     def secret(self, purpose: str) -> str:
         """A word that only whoever holds the run can know."""
@@ -152,6 +161,8 @@ class ServedRun:
             last, outlook = run.rounds.get("run"), run.outlooks.get(student)
             if not last or not outlook or last.state != state_of(run) or self._has_news_for_all:
                 return None
+            if self._needs_a_restart:
+                return None
             is_their_grade = outlook.grade == fingerprint(run.results.read_as(Grade)[student])
         return outlook if is_their_grade and outlook.receipts >= receipts else None
 
@@ -179,6 +190,7 @@ class ServedRun:
             self._run = fresh
         if len(fresh.students) != self._enrolled:
             self._list_links(fresh)
+        self._needs_a_restart = self._exercises.are_outdated_in(fresh)
         last = fresh.rounds.get("run")
         self._has_news_for_all = not last or any(map(bears_on_classmates, fresh.log.after(last.serial)))
 

@@ -3,7 +3,7 @@
 from threading import Lock
 
 from bayesdrill.answers import Verdict
-from bayesdrill.authoring.variant import Question
+from bayesdrill.authoring.variant import Question, Variant
 from bayesdrill.basics.language import Phrase
 from bayesdrill.course.sheet import Problem
 from bayesdrill.course.storage.mailbox import PartVerdict, Tried
@@ -17,16 +17,22 @@ _NOTHING_TO_CHECK = Phrase(
     "There is no answer here that can be checked yet, so no try was used.",
     "Ainda não há aqui resposta que possa ser conferida, e por isso nenhuma tentativa foi gasta.",
 )
+_NOT_NOW = Phrase(
+    "Nothing can be checked just now, and no try was used.",
+    "No momento nada pode ser conferido, e nenhuma tentativa foi gasta.",
+)
 _marking = Lock()  # one at a time, so that tries cannot crowd out hand-ins
 
 
-def is_checked(asked: Question) -> bool:
-    """A part with options would fall to trial and error, so it gets no verdict."""
-    return asked.kind.marked_by == "key" and asked.kind.entry_kind.control == "line"
-
-
-def has_a_checked_part(problem: Problem) -> bool:
-    return any(map(is_checked, problem.variant.questions))
+def checked_parts(variant: Variant) -> list[Question]:
+    """A few options would fall to trial and error, so they get no verdict. Nor does what is judged on them."""
+    checked: list[Question] = []
+    for asked in variant.questions:
+        kind = asked.kind
+        is_hard_to_guess = kind.entry_kind.control == "line" or kind.has_many_answers
+        if kind.marked_by == "key" and is_hard_to_guess and all(it in checked for it in variant.premises(asked)):
+            checked.append(asked)
+    return checked
 
 
 def tried(homework: Homework) -> dict[int, Tried]:
@@ -43,12 +49,14 @@ def use_a_try(homework: Homework, number: int) -> None:
     """Check one exercise of the draft. The same answers again cost nothing."""
     problem, answers = homework.sheet.problems[number - 1], homework.draft().answers
     last = tried(homework).get(number, Tried())
-    checked = {problem.label(asked): asked for asked in problem.variant.questions if is_checked(asked)}
+    checked = {problem.label(asked): asked for asked in checked_parts(problem.variant)}
     typed = {label: answers.get(label, "") for label in checked}
     if typed == {part.label: part.typed for part in last.parts}:
         return
     if not tries_left(homework, last):
         raise Declined(_NONE_LEFT(homework.lang))
+    if homework.served.needs_a_restart:
+        raise Declined(_NOT_NOW(homework.lang))
 
     with _marking:
         marks = _marks(homework, problem, homework.as_marked(answers))
@@ -73,8 +81,7 @@ def use_a_try(homework: Homework, number: int) -> None:
 
 def _marks(homework: Homework, problem: Problem, answers: dict[str, str]) -> dict[str, Mark]:
     """The exercise stands alone, without its options: a verdict that followed from either would tell of them."""
-    checked = filter(is_checked, problem.variant.questions)
-    typed = {asked.letter: answers.get(problem.label(asked), "") for asked in checked}
+    typed = {asked.letter: answers.get(problem.label(asked), "") for asked in checked_parts(problem.variant)}
     marker = SheetMarker(homework.assignment.rules)
     marker.add(problem.number, problem.variant, typed)
     return marker.marks(problem.number)

@@ -25,9 +25,14 @@ def mount_desks(app: Flask, sittings: dict[ServedRun, Sitting]) -> None:
         app.register_blueprint(desk, url_prefix=f"/{_desk_of(served)}/<token>", name=_desk_of(served))
 
 
-def desk_address(served: ServedRun, token: str = "") -> str:
-    """With a pass as its `token`, or else the lasting one."""
-    return f"{served.serving.url}{_desk_of(served)}/{token or served.desk_secret('desk')}/"
+def desk_path(served: ServedRun, token: str) -> str:
+    """From the server's own address."""
+    return f"{_desk_of(served)}/{token}/"
+
+
+def desk_address(served: ServedRun) -> str:
+    """The one that lasts until it is revoked."""
+    return served.serving.url + desk_path(served, served.desk_secret("desk"))
 
 
 def write_for_the_instructor(served: ServedRun) -> Path:

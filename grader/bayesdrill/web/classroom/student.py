@@ -162,7 +162,7 @@ def _page(name: str, **context: Any) -> str:
         course_time=course_time,
         deadline_note=deadline_note,
         verdicts=VERDICTS,
-        has_a_checked_part=tries.has_a_checked_part,
+        checked_parts=tries.checked_parts,
         tries_left=partial(tries.tries_left, homework),
         **context,
     )

@@ -10,6 +10,7 @@ from bayesdrill.basics.language import Phrase
 from bayesdrill.course.grades.keys import KeyPolicy
 from bayesdrill.course.review.questions import attempts_of
 from bayesdrill.course.review.whole_marks import WHOLE_SHEET
+from bayesdrill.marking.premises import as_marked
 from bayesdrill.render.desk.history import history_of
 from bayesdrill.render.results.doubts import doubt_text
 from bayesdrill.render.results.feedback import feedback_page, shown_verdict, verdict_name
@@ -44,6 +45,7 @@ def show(visit: Visit, error: str = "") -> str:
         zones=visit.run.assignment.zones,
         whole_sheet=WHOLE_SHEET,
         draft=request.form,
+        as_marked=as_marked,
         shown=ShownFile,
         shown_verdict=shown_verdict,
         verdict_name=verdict_name,

@@ -22,7 +22,7 @@ from bayesdrill.rounds.serving.background import Tell
 from bayesdrill.rounds.serving.served import ServedRun
 from bayesdrill.web.classroom.access import new_pass
 from bayesdrill.web.classroom.app import is_from_this_site, language, refuse_other_sites
-from bayesdrill.web.classroom.instructor import desk_address
+from bayesdrill.web.classroom.instructor import desk_path
 from bayesdrill.web.classroom.refusals import Refusal
 from bayesdrill.web.lti import launches
 from bayesdrill.web.lti.courier import Courier
@@ -169,7 +169,7 @@ class _Pages:
         if is_new_place or launch.role == "instructor":
             self._courier.fetch_roster(served, launch.place)
         if launch.role == "instructor":
-            return redirect(desk_address(served, new_pass(served, "instructor", launch.account)), 303)
+            return redirect(self._tool.url + desk_path(served, new_pass(served, "instructor", launch.account)), 303)
         self._courier.meet_the_class(served, launch)
         if launches.note_members(served, launch.place, [(launch.account, launch.member)]):
             self._courier.look_again(served)
