@@ -5,6 +5,7 @@ import zipfile
 from copy import copy
 from random import Random
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
@@ -193,6 +194,48 @@ def test_a_paper_from_before_a_reissue_waits(quads):
     bayesdrill("reissue", quads.run, "1", "--reason", "A make-up exam.")
     assert "from before the reissue" in quads.scan(*pages)
     assert quads.outcome("1") == ("needs_review", "0")
+    bayesdrill("assign", quads.run, "page-1.jpg", "1", "--reason", "They sat it after all.")
+    assert quads.outcome("1") == ("graded", "10")
+
+
+def test_an_old_paper_is_chosen_at_review_with_what_was_read_on_it(quads):
+    [page] = quads.papers.filled("1")
+    key = quads.answers("1")
+    page.write(quads.papers.field("1", "2a").frame, key["2a"][0])
+    quads.scan(page)
+    quads.read_as("1", {"2a": key["2a"]})
+    bayesdrill("reissue", quads.run, "1", "--reason", "A make-up exam.")
+    assert "from before the reissue" in bayesdrill("review", quads.run, stdin="1\nThey missed the make-up.\n")
+    assert quads.outcome("1") == ("graded", "10")
+
+
+@pytest.mark.parametrize("change", ["a decimal point", "a 3 closed into an 8", "a digit rubbed out"])
+def test_a_reading_outlasts_a_second_scan_unless_the_ink_has_changed(versions, change):
+    key = versions.papers.key(versions.code)
+    front, back = versions.papers.filled(versions.code, {"id": "007", "1a": "13 5", "1b": "2/7"}, copy=1)
+    versions.scan(scanning.scanned(front.picture, Random(1)), back)
+    versions.read_as("007", {"1a": key["1a"], "1b": key["1b"]})
+    before = versions.outcome("007")
+    versions.scan(scanning.scanned(front.picture, Random(2)), name="again.pdf")
+    assert versions.outcome("007") == before and before[0] == "graded"
+
+    frame = [round(it * front.scale) for it in versions.papers.field(versions.code, "1a", copy=1).frame]
+    ink = front.ink.crop(frame).point(lambda level: level < 128).getbbox()
+    left, top, right, bottom = (it / front.scale for it in np.add(ink, frame[:2] * 2))
+    if change == "a decimal point":
+        front.disc(right - 8.5, bottom - 0.7, 0.7, 60)
+    elif change == "a 3 closed into an 8":
+        front.stroke([(left + 7, top + 2), (left + 8.5, top + 4.5), (left + 6.5, bottom - 2)])
+    else:
+        front.disc(right - 3, top + 5, 5.5, 255)
+    said = versions.scan(scanning.scanned(front.picture, Random(3)), name="changed.pdf")
+    assert "007: 1a to be marked by you" in said
+
+
+def test_notes_on_loose_pages_are_in_the_language_of_the_run(tmp_path):
+    exam = ScannedExam(tmp_path, [QUAD], settings='language = "pt"', students=("1",))
+    said = exam.scan(*exam.papers.filled("1"), extra_sheet())
+    assert "não tem nenhum código legível (vem depois de uma página de 1)" in said
 
 
 def test_work_both_in_a_file_and_on_paper_waits(quads):

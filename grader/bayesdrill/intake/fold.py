@@ -149,7 +149,8 @@ def _with_scans(contenders: list[Contender], paper: Paper | None, facts: Facts) 
     if paper.is_blank:
         message = f"nothing is filled in. If the student was absent, set these aside: {paths_of(paper.pages)}"
         doubts.append(Doubt(code="blank_paper", message=message, files=pages))
-    return [Contender(attempt=Attempt(answer_files=(*paper.pages, *other.answer_files), paper=paper))], doubts
+    attempt = Attempt(answer_files=(*paper.pages, *other.answer_files), edition=paper.edition, paper=paper)
+    return [Contender(attempt=attempt)], doubts
 
 
 def _attachments_that_came_later(

@@ -39,6 +39,7 @@ class ScannedPart(Struct, frozen=True, kw_only=True, omit_defaults=True):
     box: Box  # in the pixels of the page's picture
     text: str = ""  # what its marks say, as it would be typed; empty if it is blank or in doubt
     doubt: ScanDoubt | None = None
+    same_as: str = ""  # the hash of an earlier picture of this page, if that shows the same ink here
 
 
 class ScannedPage(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -62,6 +62,7 @@ class OwnFile(Struct, frozen=True, kw_only=True):
     key: str  # what a decision on these bytes from this sender is filed under
     contents: Contents
     since: int  # the serial from which it has been this student's
+    assigned: int = 0  # the serial at which a person said that this scanned page is theirs
     set_aside: bool = False
     doubt: Doubt | None = None  # why it may not be marked until a person says so
 

@@ -1,6 +1,6 @@
 """A student's paper, put together from the pages that were scanned."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -30,11 +30,12 @@ class Crop(Struct, frozen=True, kw_only=True):
     path: str
     box: Box
     doubt: ScanDoubt
-    since: int
+    since: int  # the serial from which this ink has been the student's, on whichever scan
 
 
 class Paper(Struct, frozen=True, kw_only=True):
     sheet: str  # the name of the one that it answers
+    edition: int  # of the student's sheet, when they sat it
     pages: tuple[OwnFile, ...]
     answers: dict[str, str]  # by label, for each part on these pages; empty if it is blank, or waits to be read
     crops: dict[str, tuple[Crop, ...]]
@@ -95,20 +96,27 @@ def paper_among(files: Sequence[OwnFile], *, edition: int, reissued: int) -> tup
             papers.setdefault(page.paper, {}).setdefault(file.sha256, Scan(file, page))
     each = [list(scans.values()) for scans in papers.values()]
 
-    def is_old(scan: Scan) -> bool:
-        return scan.file.since < reissued or (scan.page.edition or edition) < edition
+    def edition_of(scans: list[Scan]) -> int:
+        printed = min(scans[0].page.edition or edition, edition)
+        came_before = any(scan.file.since < reissued for scan in scans)
+        return min(printed, edition - 1) if came_before else printed
+
+    def may_count(scans: list[Scan]) -> bool:
+        """A person chooses a paper from before the reissue by saying again whose it is."""
+        return edition_of(scans) == edition or any(scan.file.assigned > reissued for scan in scans)
 
     # Somebody who took a spare has left their own paper blank, and it may be in the pile too.
     used = [scans for scans in each if not all(scan.page.is_blank for scan in scans)] or each[:1]
-    current = [scans for scans in used if not any(map(is_old, scans))]
-    if len(current) > 1:
-        return None, [_doubt("there are pages of different papers", current)]
-    if used and not current:
-        return None, [_doubt("this is a paper from before the reissue", used)]
-    return (_assembled(current[0]) if current else None), []
+    counting = list(filter(may_count, used))
+    if len(counting) > 1:
+        return None, [_doubt("there are pages of different papers", counting, "Say whose each is, or set it aside")]
+    if used and not counting:
+        remedy = "Assign it to this student to mark it on the old numbers, or set it aside"
+        return None, [_doubt("this is a paper from before the reissue", used, remedy)]
+    return (_assembled(counting[0], edition_of(counting[0])) if counting else None), []
 
 
-def _assembled(scans: list[Scan]) -> Paper:
+def _assembled(scans: list[Scan], edition: int) -> Paper:
     aligned = {scan.page.number for scan in scans if scan.page.is_aligned}
     scans = [scan for scan in scans if scan.page.is_aligned or scan.page.number not in aligned]
     scans.sort(key=lambda scan: scan.page.number)
@@ -117,6 +125,7 @@ def _assembled(scans: list[Scan]) -> Paper:
         for part in page.parts:
             readings.setdefault(part.label, []).append((file, part))
 
+    since = {scan.file.sha256: scan.file.since for scan in scans}
     answers, crops = {}, {}
     for label, seen in readings.items():
         texts = {part.text for _, part in seen}
@@ -124,10 +133,11 @@ def _assembled(scans: list[Scan]) -> Paper:
             answers[label] = texts.pop()
         else:
             answers[label] = ""
-            crops[label] = tuple(_crop(file, part) for file, part in seen)
+            crops[label] = tuple(_crop(file, part, since) for file, part in seen)
     first, numbers = scans[0].page, {scan.page.number for scan in scans}
     return Paper(
         sheet=first.sheet,
+        edition=edition,
         pages=tuple(scan.file for scan in scans),
         answers=answers,
         crops=crops,
@@ -135,12 +145,18 @@ def _assembled(scans: list[Scan]) -> Paper:
     )
 
 
-def _crop(file: OwnFile, part: ScannedPart) -> Crop:
-    doubt = part.doubt or "scans_differ"
-    return Crop(sha256=file.sha256, path=file.path, box=part.box, doubt=doubt, since=file.since)
+def _crop(file: OwnFile, part: ScannedPart, since: Mapping[str, int]) -> Crop:
+    """`since` is that of each picture of the paper, by its hash."""
+    return Crop(
+        sha256=file.sha256,
+        path=file.path,
+        box=part.box,
+        doubt=part.doubt or "scans_differ",
+        since=since.get(part.same_as, file.since),
+    )
 
 
-def _doubt(cause: str, papers: list[list[Scan]]) -> Doubt:
+def _doubt(cause: str, papers: list[list[Scan]], remedy: str) -> Doubt:
     listing = "; ".join(", ".join(scan.file.path for scan in scans) for scans in papers)
     files = tuple(scan.file.sha256 for scans in papers for scan in scans)
-    return Doubt(code="other_paper", message=f"{cause}: {listing}. Say whose each is, or set it aside", files=files)
+    return Doubt(code="other_paper", message=f"{cause}: {listing}. {remedy}", files=files)

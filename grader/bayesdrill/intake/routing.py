@@ -190,6 +190,8 @@ class Routing:
             return claimant, self._with_header_checked(file, claimant)
         if not decision.student:
             return claimant, replace(file, set_aside=True)
+        if file.file.page:
+            file = replace(file, assigned=decision.serial)
         if decision.student == claimant:
             return claimant, file
         return decision.student, replace(file, since=max(received.serial, decision.serial))

@@ -15,7 +15,7 @@ from bayesdrill.course.results import PartResult
 from bayesdrill.course.storage.fingerprints import fingerprint
 from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.amendments import in_force
-from bayesdrill.intake.events import Override
+from bayesdrill.intake.events import Override, Received
 from bayesdrill.intake.hand_ins import HandIn
 from bayesdrill.intake.news import new_hand_ins
 from bayesdrill.platforms.collecting import collect
@@ -94,11 +94,14 @@ def _take_scans(
         return set(), []
     from bayesdrill.platforms.scans.batches import read_scans
     from bayesdrill.platforms.scans.pages import PageReader
+    from bayesdrill.platforms.scans.rescans import with_rescans_matched
 
-    reader = PageReader(run=run.header.id, forms=dict(run.forms.items()))
+    reader = PageReader(run=run.header.id, forms=dict(run.forms.items()), lang=run.assignment.language)
     scans = read_scans(found, reader, issued.directory.students, run.files.keep, progress)
     others = plain_hand_ins(scans.zipped_with_them, issued.directory, issued.examine)
-    log_hand_ins(run, [*scans.hand_ins, *others], "", now)
+    earlier = (file for event in run.log.events if isinstance(event, Received) for file in event.hand_in.files)
+    pages = with_rescans_matched(scans.hand_ins, earlier, run.files.get)
+    log_hand_ins(run, [*pages, *others], "", now)
     return scans.locations, scans.notices
 
 

@@ -56,6 +56,14 @@ def test_no_shade_between_paper_and_ink_reads_as_a_blank():
     assert readings == ["unclear_mark"] * 6 + ["A???"] * 4
 
 
+def test_what_shows_through_from_the_back_waits_only_where_it_could_be_the_answer():
+    page, fields = clean_page()
+    for field, answer in zip(fields, ("AAAA", "?AAA"), strict=False):
+        scanning.fill_in(page, field, answer)
+        page.disc(*field.centres[0][3], 5.5, 228)
+    assert [part.doubt or part.text for part in read(page.picture).parts[:2]] == ["AAAA", "unclear_mark"]
+
+
 def with_line(page, ends, level, width=1.2):
     picture = page.picture
     line = [it * page.scale for it in ends]

@@ -351,7 +351,7 @@ class _Marking:
             doubts=tuple(doubts),
             waiting=tuple(part.label for part in waiting),
             sheet=self._sheet_name,
-            edition=self._case.edition if attempt.is_on_paper else attempt.edition,
+            edition=self._case.edition if attempt.is_on_paper and not attempt.paper else attempt.edition,
             used=hashes_of((*attempt.answer_files, *attempt.programs) or attempt.files),
             to_see=_files_to_see(doubts, waiting),
         )

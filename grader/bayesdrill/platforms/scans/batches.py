@@ -9,15 +9,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.parallel import Progress, in_parallel
 from bayesdrill.intake.hand_ins import HandIn, InClass, ReceivedFile, Sender
 from bayesdrill.intake.tree import Keep, RefusedError, receive
 from bayesdrill.platforms.scans.finding import Candidate, Picture
 from bayesdrill.platforms.scans.pages import PageReader, Sight
-from bayesdrill.platforms.scans.pictures import Source, count_pages
+from bayesdrill.platforms.scans.pictures import RefusedPictureError, Source, count_pages
 
 NAME = "scans"
 _PAGES_PER_WORKER = 6
+_NOT_READ = Phrase("{path} was not read as a scan: it {problem}", "{path} não foi lido como digitalização: {problem}")
+_FOLLOWS = Phrase("{note} (it follows a page of {owner})", "{note} (vem depois de uma página de {owner})")
 
 
 @dataclass(kw_only=True)
@@ -51,14 +54,16 @@ def read_scans(
     candidates: Sequence[Candidate], reader: PageReader, students: Collection[str], keep: Keep, progress: Progress
 ) -> Scans:
     """A file is a scan if a page of it has a code of ours, or if it is all blank and lies beside one that is."""
-    files = [_counted(candidate.location, picture) for candidate in candidates for picture in candidate.pictures]
+    files = [
+        _counted(candidate.location, picture, reader.lang) for candidate in candidates for picture in candidate.pictures
+    ]
     total = sum(file.pages for file in files)
     places = (place for file in files for place in _places(file))
     sights = iter(progress(in_parallel(reader, places, total, per_worker=_PAGES_PER_WORKER), total, "Reading scans"))
     by_marked_id = _by_marked_id(students)
     piles = []
     for file in files:
-        piles.append(_Pile(file, by_marked_id, keep))
+        piles.append(_Pile(file, by_marked_id, keep, reader.lang))
         piles[-1].take(islice(sights, file.pages))
     next(sights, None)  # ends the progress bar and the workers
 
@@ -73,18 +78,19 @@ def read_scans(
     for pile in others:
         picture = pile.file.picture
         if pile.problem:
-            scans.notices.append(f"{picture.path} was not read as a scan: it {pile.problem}")
+            scans.notices.append(_NOT_READ(reader.lang, path=picture.path, problem=pile.problem))
         if picture.member and pile.file.location in scans.locations:
             scans.zipped_with_them += receive(picture.member, picture.path.rpartition("/")[0], keep)
     scans.notices += _account(scans.hand_ins)
     return scans
 
 
-def _counted(location: Path, picture: Picture) -> _File:
+def _counted(location: Path, picture: Picture, lang: Lang) -> _File:
     try:
         return _File(location=location, picture=picture, pages=count_pages(picture.source()))
     except RefusedError as refusal:
-        return _File(location=location, picture=picture, pages=0, problem=str(refusal))
+        problem = refusal.why(lang) if isinstance(refusal, RefusedPictureError) else str(refusal)
+        return _File(location=location, picture=picture, pages=0, problem=problem)
 
 
 def _places(file: _File) -> Iterator[tuple[Source, int]]:
@@ -106,13 +112,14 @@ def _bare(student: str) -> str:
 class _Pile:
     """The pages of one file. Their pictures are stored as they come, from the first code on."""
 
-    def __init__(self, file: _File, by_marked_id: dict[str, str], keep: Keep) -> None:
+    def __init__(self, file: _File, by_marked_id: dict[str, str], keep: Keep, lang: Lang) -> None:
         self.file = file
         self.problem = file.problem
         self.has_a_code = False
         self.is_blank = file.pages > 0
         self._by_marked_id = by_marked_id
         self._keep = keep
+        self._lang = lang
         self._waiting: list[tuple[str, Sight]] = []
         self._hand_ins: list[HandIn] = []
         self._last_owner = ""
@@ -141,7 +148,7 @@ class _Pile:
         if page.paper:
             self._last_owner = student or page.sheet
         elif self._last_owner and not sight.is_litter:
-            page = replace(page, note=f"{page.note} (it follows a page of {self._last_owner})")
+            page = replace(page, note=_FOLLOWS(self._lang, note=page.note, owner=self._last_owner))
 
         if sight.picture:
             file = ReceivedFile(

@@ -1,6 +1,5 @@
 """Reading the fields of a straightened page."""
 
-from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -56,8 +55,13 @@ def _reading(field: Field, sighting: _Sighting, usual: Mark | None, ink: "_Ink")
     if "unclear_mark" in states:
         return "", "unclear_mark"
 
-    is_marked = (state == "marked" for state in states)
-    marked = [list(compress(field.bubbles.options, islice(is_marked, len(row)))) for row in field.centres]
+    remaining = iter(states)
+    rows = [dict(zip(field.bubbles.options, remaining, strict=False)) for _ in field.centres]
+    marked = [[option for option, state in row.items() if state == "marked"] for row in rows]
+    for row, chosen in zip(rows, marked, strict=True):
+        # A shade cannot be the answer where a clear mark has taken the only place.
+        if "shaded" in row.values() and (field.bubbles.none or not chosen):
+            return "", "unclear_mark"
     if not all(map(field.bubbles.allows, marked)):
         return "", "several_marks"
     if not all(marked) and any(map(ink.has_writing, sighting.bare)):

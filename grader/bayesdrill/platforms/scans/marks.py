@@ -16,7 +16,8 @@ from bayesdrill.platforms.scans.forms import BUBBLE_RADIUS
 from bayesdrill.platforms.scans.lighting import Darkness
 from bayesdrill.platforms.scans.writing import PRINT, REACH, TRACE, is_a_speck
 
-State = Literal["empty", "marked", "unclear_mark", "not_found"]
+# A shade is fainter than any pencil: a mark that was well rubbed out, or one that shows through from the back.
+State = Literal["empty", "shaded", "marked", "unclear_mark", "not_found"]
 Places = NDArray[np.intp]  # across and down, in the last axis
 Mask = NDArray[np.bool_]
 
@@ -27,7 +28,7 @@ _NEAR, _FAR = _RING + 4.5, _RING + 9  # the bare paper around a ring
 _SHORTEST_STROKE = 2.4  # the spread of its ink; a dot has less
 
 # In darkness.
-_GHOST = 0.06  # more than the paper's grain, where that is fine
+_SHADE = 0.06  # more than the paper's grain, where that is fine
 _STROKE = 0.30  # more than a rubbed-out mark leaves
 _FILL = 0.38  # the same, over a whole bubble
 _CONTRAST = 0.25  # between a stroke and the rest of its bubble
@@ -36,7 +37,7 @@ _SMOOTH = 0.07  # what neighbouring pixels of plain ink may differ by
 
 # In shares of a bubble's inside, or of the circle around it.
 _LEAST_TRACE = 0.05
-_LEAST_GHOST = 0.2
+_LEAST_SHADE = 0.2
 _MOSTLY = 0.75
 _MOST_SPILL = 0.5
 
@@ -113,14 +114,17 @@ def contents_of(centres: Places, *, as_scanned: Darkness, mended: Darkness) -> l
     windows = _windows(mended, centres, _SPAN)
     spills = _inked(_NEAR_SECTORS, windows, _STROKE).sum(axis=1)
     traces = (windows[:, _IS_INSIDE] > TRACE).mean(axis=1)
-    ghosts = _ghosts(windows)
+    shades = _shades(windows)
     contents: list[State | Mark] = []
     for place, window in enumerate(windows):
         if not is_found[place]:
             contents.append("not_found")
         elif traces[place] < _LEAST_TRACE or is_a_speck(window[_IS_INSIDE]):
             is_circled = spills[place] > 2 and not is_a_speck(window[_IS_AROUND])  # or ticked at its side
-            contents.append("unclear_mark" if is_circled or ghosts[place] else "empty")
+            if is_circled:
+                contents.append("unclear_mark")
+            else:
+                contents.append("shaded" if shades[place] else "empty")
         elif spills[place] > _MOST_SPILL * len(_ANGLES):
             contents.append("unclear_mark")
         else:
@@ -155,13 +159,13 @@ def _inked(sectors: NDArray[np.intp], windows: Darkness, level: float) -> Mask:
     return np.asarray(pixels[..., sectors].max(axis=-1) > level)
 
 
-def _ghosts(windows: Darkness) -> Mask:
+def _shades(windows: Darkness) -> Mask:
     """On smooth paper even the faintest mark shows, in the middle, where the ring's blur does not reach."""
     paper = np.sort(windows[:, _IS_AROUND])
     level = paper[:, paper.shape[1] // 2]
     grain = level - paper[:, paper.shape[1] // 6]
-    shows = windows[:, _IS_MIDDLE] > (level + np.maximum(_GHOST, 4 * grain))[:, None]
-    return np.asarray(shows.mean(axis=1) > _LEAST_GHOST)
+    shows = windows[:, _IS_MIDDLE] > (level + np.maximum(_SHADE, 4 * grain))[:, None]
+    return np.asarray(shows.mean(axis=1) > _LEAST_SHADE)
 
 
 def _mark_in(window: Darkness) -> Mark | None:

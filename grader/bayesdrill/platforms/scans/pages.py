@@ -8,16 +8,29 @@ from msgspec import Struct
 from msgspec.structs import replace
 from PIL import Image
 
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.intake.hand_ins import ScannedPage, ScannedPart
-from bayesdrill.intake.tree import RefusedError
 from bayesdrill.platforms.scans import trial
 from bayesdrill.platforms.scans.aligning import Corners, FoundPage, find_pages, straightened
 from bayesdrill.platforms.scans.fields import is_blank, read_fields
 from bayesdrill.platforms.scans.forms import BOOKLET, NAME, STUDENT_ID, Form
-from bayesdrill.platforms.scans.pictures import FINE, USUAL, Source, picture_of
+from bayesdrill.platforms.scans.pictures import FINE, USUAL, RefusedPictureError, Source, picture_of
 
 _QUALITY = 40  # of the JPEG: about 100 kB a page
 _SMALLEST = 200  # pixels
+
+# Each completes "The page ...".
+_TOO_SMALL = Phrase("is too small to be a page", "é pequeno demais para ser uma página")
+_BLANK = Phrase("is a blank page", "é uma página em branco")
+_NO_CODE = Phrase("has no code that can be read", "não tem nenhum código legível")
+_SEVERAL = Phrase("shows several pages at once: scan each alone", "mostra várias páginas: digitalize uma de cada vez")
+_OTHER_EXAM = Phrase("is a page of another exam, run {run}", "é uma página de outra prova, a da lista {run}")
+_OTHER_COPY = Phrase(
+    "was printed from another copy of this run: print here with the same options, and give it again",
+    "foi impressa de outra cópia desta lista: imprima aqui com as mesmas opções, e forneça-a de novo",
+)
+_QUESTIONS = Phrase("is a page of questions", "é uma página de questões")
+_TEST_PAGE = Phrase("is the test page, and {verdict}", "é a página de teste, e {verdict}")
 
 
 class Sight(Struct, frozen=True, kw_only=True):
@@ -37,15 +50,16 @@ class PageReader:
 
     run: str
     forms: Mapping[str, Form]
+    lang: Lang = "en"  # of the notes
 
     def __call__(self, place: tuple[Source, int]) -> Sight:
         try:
             picture = picture_of(*place, USUAL)
             if min(picture.size) < _SMALLEST:
-                raise RefusedError("is too small to be a page")
+                raise RefusedPictureError(_TOO_SMALL)
             found = find_pages(picture)
             if not found and is_blank(picture):
-                page = ScannedPage(note="is a blank page", is_blank=True)
+                page = ScannedPage(note=_BLANK(self.lang), is_blank=True)
                 return Sight(page=page, picture=_jpeg(picture.reduce(2)), is_litter=True)
             sight = self._seen(picture, found)
             if sight.page.is_aligned and found:
@@ -53,31 +67,31 @@ class PageReader:
             finer = picture_of(*place, FINE)
             found = find_pages(finer)
             return self._seen(finer, found) if found else sight
-        except RefusedError as refusal:
-            return Sight(page=ScannedPage(note=str(refusal)))
+        except RefusedPictureError as refusal:
+            return Sight(page=ScannedPage(note=refusal.why(self.lang)))
 
     def _seen(self, picture: Image.Image, found: list[FoundPage]) -> Sight:
         if not found:
-            return _loose(picture, "has no code that can be read")
+            return _loose(picture, _NO_CODE(self.lang))
         # The edge of another page may peep out from under this one.
         (code, corners), *others = found
         form = self.forms.get(code.form)
         if any(len(its_corners) >= min(len(corners), 2) for _, its_corners in others):
-            return _loose(picture, "shows several pages at once: scan each alone", has_a_code=True)
+            return _loose(picture, _SEVERAL(self.lang), has_a_code=True)
         if code.run != self.run:
-            return _loose(picture, f"is a page of another exam, run {code.run}", has_a_code=True)
+            return _loose(picture, _OTHER_EXAM(self.lang, run=code.run), has_a_code=True)
         if form is None or code.page > len(form.pages):
-            note = "was printed from another copy of this run: print here with the same options, and give it again"
-            return _loose(picture, note, has_a_code=True)
+            return _loose(picture, _OTHER_COPY(self.lang), has_a_code=True)
 
         edition = form.edition if form.student else None
         page = ScannedPage(paper=code.form, sheet=form.sheet, edition=edition, number=code.page, out_of=len(form.pages))
         if code.page == BOOKLET:
-            page = replace(page, note="is a page of questions")
+            page = replace(page, note=_QUESTIONS(self.lang))
             return Sight(page=page, picture=_jpeg(_shrunk(picture)), has_a_code=True, student=form.student)
         picture, page = _read(picture, corners, form, page)
         if not form.sheet:
-            return _loose(picture, f"is the test page, and {trial.verdict_on(page)}", has_a_code=True, is_litter=True)
+            note = _TEST_PAGE(self.lang, verdict=trial.verdict_on(page, self.lang))
+            return _loose(picture, note, has_a_code=True, is_litter=True)
         marked_id = next((part.text for part in page.parts if part.label == STUDENT_ID and part.text.isalnum()), "")
         answers = tuple(part for part in page.parts if part.label not in (NAME, STUDENT_ID))
         page = replace(page, parts=answers, size=picture.size)

@@ -10,14 +10,19 @@ from pathlib import Path
 import pypdfium2 as pdfium
 from PIL import Image, ImageOps
 
+from bayesdrill.basics.language import Phrase
 from bayesdrill.intake.tree import RefusedError
 
 Source = Path | bytes  # a file on the disk, or one out of a zip
 
 MOST_PAGES = 5000  # in one file
 MOST_PIXELS = 80_000_000  # an A4 page at 600 dpi has 35 million, and a phone's photo up to 64
-_TOO_LARGE = f"is over the limit of {MOST_PIXELS // 1_000_000} million pixels"
-_DAMAGED = "is damaged, or is no picture"
+_TOO_LARGE = Phrase(
+    f"is over the limit of {MOST_PIXELS // 10**6} million pixels",
+    f"excede o limite de {MOST_PIXELS // 10**6} milhões de pixels",
+)
+_TOO_LONG = Phrase(f"has over {MOST_PAGES} pages", f"tem mais de {MOST_PAGES} páginas")
+_DAMAGED = Phrase("is damaged, or is no picture", "está danificado, ou não é uma imagem")
 _DAMAGE = (OSError, ValueError, EOFError, SyntaxError, TypeError, LookupError, struct.error, pdfium.PdfiumError)
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP")
 _PDF = b"%PDF"
@@ -27,8 +32,14 @@ USUAL = 1750  # A4 at 150 dpi
 FINE = 3000  # for a second try
 
 
+class RefusedPictureError(RefusedError):
+    def __init__(self, why: Phrase) -> None:
+        super().__init__(why.en)
+        self.why = why
+
+
 def count_pages(source: Source) -> int:
-    """Raises RefusedError, as all here do."""
+    """Raises RefusedPictureError, as all here do."""
     with _refusing():
         if _is_pdf(source):
             with closing(pdfium.PdfDocument(source)) as document:
@@ -38,7 +49,7 @@ def count_pages(source: Source) -> int:
                 # The other frames of a phone's JPEG are previews and depth maps.
                 pages = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
     if pages > MOST_PAGES:
-        raise RefusedError(f"has over {MOST_PAGES} pages")
+        raise RefusedPictureError(_TOO_LONG)
     return pages
 
 
@@ -59,9 +70,9 @@ def _refusing() -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):  # Pillow's, on odd tags and on sizes that are refused here
             yield
     except Image.DecompressionBombError as error:
-        raise RefusedError(_TOO_LARGE) from error
+        raise RefusedPictureError(_TOO_LARGE) from error
     except _DAMAGE as error:
-        raise RefusedError(_DAMAGED) from error
+        raise RefusedPictureError(_DAMAGED) from error
 
 
 def _is_pdf(source: Source) -> bool:
@@ -77,7 +88,7 @@ def _opened(source: Source) -> Image.Image:
 
 def _reduced(picture: Image.Image, length: int) -> Image.Image:
     if picture.width * picture.height > MOST_PIXELS:
-        raise RefusedError(_TOO_LARGE)
+        raise RefusedPictureError(_TOO_LARGE)
     share = 0.9 * length / max(picture.size)
     picture.draft("L", (int(picture.width * share) or 1, int(picture.height * share) or 1))  # a JPEG decodes faster so
     ImageOps.exif_transpose(picture, in_place=True)
@@ -92,7 +103,7 @@ def _of_pdf_page(page: pdfium.PdfPage, length: int) -> Image.Image:
     objects = list(page.get_objects())
     images = [it for it in objects if isinstance(it, pdfium.PdfImage)]
     if any(width * height > MOST_PIXELS for width, height in (image.get_px_size() for image in images)):
-        raise RefusedError(_TOO_LARGE)
+        raise RefusedPictureError(_TOO_LARGE)
     if length == USUAL and len(objects) == len(images) == 1 and _is_a_plain_jpeg(images[0], page):
         with _opened(bytes(images[0].get_data(decode_simple=True))) as picture:
             return _reduced(picture, length)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bayesdrill.answers.bubbles import Bubbles
-from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.listing import listed
 from bayesdrill.intake.hand_ins import ScannedPage
 
@@ -31,15 +31,29 @@ _TASKS = (
 )
 TASKS = {str(number): task for number, task in enumerate(_TASKS, 1)}
 
+_NOT_LINED_UP = Phrase(
+    "could not be lined up: all four corner codes should be in the picture",
+    "não pôde ser alinhada: os quatro códigos dos cantos devem aparecer na imagem",
+)
+_MISREAD = Phrase(
+    "was MISREAD in {places}. If it was filled in as it asks, scan darker, and in grey",
+    "foi LIDA ERRADO em {places}. Se foi preenchida como se pede, digitalize mais escuro, e em tons de cinza",
+)
+_WOULD_WAIT = Phrase(
+    "was not misread, but {places} would wait for a person. Try grey at 200 dpi",
+    "não foi lida errado, mas uma pessoa teria de ler {places}. Tente tons de cinza a 200 dpi",
+)
+_READ_WELL = Phrase("was read as it should be, in all {count} places", "foi lida como devia, nos {count} campos")
 
-def verdict_on(page: ScannedPage) -> str:
+
+def verdict_on(page: ScannedPage, lang: Lang) -> str:
     """It completes "The test page ..."."""
     if not page.is_aligned:
-        return "could not be lined up: all four corner codes should be in the picture"
+        return _NOT_LINED_UP(lang)
     wrong = [part.label for part in page.parts if not part.doubt and part.text != TASKS[part.label].answer]
     unsure = [part.label for part in page.parts if part.doubt and TASKS[part.label].answer is not None]
     if wrong:
-        return f"was MISREAD in {listed(wrong, len(TASKS))}. If it was filled in as it asks, scan darker, and in grey"
+        return _MISREAD(lang, places=listed(wrong, len(TASKS), lang))
     if unsure:
-        return f"was not misread, but {listed(unsure, len(TASKS))} would wait for a person. Try grey at 200 dpi"
-    return f"was read as it should be, in all {len(TASKS)} places"
+        return _WOULD_WAIT(lang, places=listed(unsure, len(TASKS), lang))
+    return _READ_WELL(lang, count=len(TASKS))
