@@ -37,13 +37,15 @@ if __name__ == "__main__":
             site = re.search(r"http://[\d.:]+", server.stdout.readline())[0]
             for entry in pool(None):
                 page = post("a new exercise", f"{site}/next", choice=entry.id)
-                parts = re.findall(r'data-url="(.*?)".*?class="aside form".*?>(\d*)', page, re.DOTALL)
-                for place, (part, entries) in enumerate(parts):
-                    wrong = "; ".join(f"0.{37 + 7 * place + entry}" for entry in range(int(entries or 1)))
-                    post("read as", f"{site}{part}/read", text=wrong)
-                    post("verdict on a wrong answer", f"{site}{part}/answer", text=wrong)
-                for part, _ in parts:
-                    post("solution", f"{site}{part}/solution")
+                drill = site + re.search(r'"url": ?"(.*?)"', page)[1]
+                parts = page.split('data-name="')[1:]
+                for place, part in enumerate(parts):
+                    address, boxes = f"{drill}/{part[0]}", part.count('type="text"')
+                    wrong = "; ".join(f"0.{37 + 7 * place + box}" for box in range(boxes or 1))
+                    post("read as", f"{address}/read", text=wrong)
+                    post("verdict on a wrong answer", f"{address}/answer", text=wrong)
+                for part in parts:
+                    post("solution", f"{drill}/{part[0]}/solution")
         finally:
             server.kill()
     for name, times in milliseconds.items():
