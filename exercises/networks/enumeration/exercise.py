@@ -4,7 +4,7 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
-from sympy import Expr
+from sympy import Expr, Rational
 
 import exactbayes as eb
 from bayesdrill.authoring import ListOf, Probability, mistake, part, require, shown
@@ -13,6 +13,7 @@ from ...shared.networks import BOTH, NETWORK_STORIES, NetworkExercise, draw_tabl
 from ...shared.prediction import Numbers
 
 EVIDENCE = {"G": True, "H": True}
+ROUNDING = Rational(1, 200)  # the most that three digits can be off by
 # The query, A, acts only through the condition. The other cause may also reach the sign that is kept, G, or the other.
 SHAPES = (
     {"C": "AB", "G": "C", "H": "C"},
@@ -75,20 +76,25 @@ class Enumeration(NetworkExercise):
 
     @part(ListOf(Probability()), weight=3)
     def partial_scores(self) -> Numbers:
-        return self.without_lost_sign(0, self.true_terms), self.without_lost_sign(1, self.false_terms)
+        return tuple(map(self.without_lost_sign, self.terms, self.carried_errors()))
 
     @part(Probability)
     def partial_posterior(self) -> Expr:
         return eb.share(*self.partial_scores)
 
-    def without_lost_sign(self, side: int, found_before: Numbers) -> Expr:
+    def carried_errors(self) -> list[Numbers]:
+        """By what factor each earlier product is off. If none is right, they may be a classmate's, and carry none."""
+        sides = zip((self.true_terms, self.false_terms), self.terms, strict=True)
+        errors = [tuple(map(eb.ratio, found, [term.value for term in terms])) for found, terms in sides]
+        if any(abs(error - 1) <= ROUNDING for side in errors for error in side):
+            return errors
+        return [(1,) * len(side) for side in errors]
+
+    def without_lost_sign(self, terms: tuple[eb.Term, ...], errors: Numbers) -> Expr:
         """The sum of the earlier products, each less one factor. So an error in another factor comes along."""
         (lost,) = EVIDENCE.keys() - {self.kept}
-        products = []
-        for term, found in zip(self.terms[side], found_before, strict=True):
-            carried_error = eb.ratio(found, term.value)
-            products.append(eb.ratio(eb.product((self.value_of(term), carried_error)), term.factors[lost]))
-        return eb.total(products)
+        products = (eb.product(pair) for pair in zip(map(self.value_of, terms), errors, strict=True))
+        return eb.total(map(eb.ratio, products, [term.factors[lost] for term in terms]))
 
     def sums(self, groups: list[tuple[eb.Term, ...]], **assumed: bool) -> Numbers:
         return tuple(eb.total(self.value_of(t) for t in terms if eb.agrees(t.assignment, assumed)) for terms in groups)

@@ -42,7 +42,7 @@ def round_significant(value: Fraction, digits: int) -> Fraction:
     return scaled(whole if value.numerator > 0 else -whole, power)
 
 
-def decimal_places(number: Fraction) -> int | None:
+def _decimal_places(number: Fraction) -> int | None:
     """How many it has. None if it is no short decimal."""
     fitting = (places for places in range(_MOST_DIGITS_TRANSPOSED) if (number * 10**places).denominator == 1)
     return next(fitting, None)
@@ -50,7 +50,7 @@ def decimal_places(number: Fraction) -> int | None:
 
 def transpositions(number: Fraction) -> Iterator[Fraction]:
     """A short decimal with each two neighbouring digits exchanged."""
-    places = decimal_places(number)
+    places = _decimal_places(number)
     if places is None:
         return
     digits = str(int(abs(number) * 10**places)).zfill(places)

@@ -9,7 +9,6 @@ from bayesdrill.answers.verdicts import TOLERANCE, Judgement, Reading, Verdict
 from bayesdrill.basics.language import Lang, Phrase
 
 NUDGE = Fraction(1, 10**6)  # a change that breaks an equality, and hardly ever an inequality
-_UNFORESEEN = (ArithmeticError, LookupError, TypeError, ValueError)  # what an author's conditions may raise
 _CANNOT_BE_CHECKED = Phrase(
     "The conditions cannot be worked out for this answer. Look for a division by zero.",
     "Não foi possível calcular as condições para esta resposta. Procure uma divisão por zero.",
@@ -46,7 +45,7 @@ class Sample(tuple[Any, ...]):
         """Whether an answer meets every condition. One on which they cannot be worked out does not."""
         try:
             return self.unmet_by(answer) is None
-        except _UNFORESEEN:
+        except Exception:  # the marker tries numbers and givens that no author promised to handle
             return False
 
     def failing(self, name: str, members: Iterable[Any]) -> "Sample":
@@ -99,7 +98,7 @@ class Constructed(Kind, frozen=True):
             return super().compare(reading, expected, lang)
         try:
             unmet = expected.unmet_by(reading.value)
-        except _UNFORESEEN:  # a person looks
+        except (ArithmeticError, LookupError, TypeError, ValueError):  # the author did not foresee it: a person looks
             message = _CANNOT_BE_CHECKED(lang)
             return Judgement(verdict=Verdict.UNREADABLE, cause="undefined", message=message, read_as=reading.read_as)
         if unmet is None:
