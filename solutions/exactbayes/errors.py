@@ -39,7 +39,7 @@ class Tie(NoAnswer):
 
 
 class TooWide(NoAnswer):
-    """Exact inference would need a table too large to finish."""
+    """Exact inference would need a table too large to finish. The whole may be still wider than `width`."""
 
     def __init__(self, width: int, entries: int) -> None:
         super().__init__(width, entries)
@@ -47,4 +47,4 @@ class TooWide(NoAnswer):
         self.entries = entries
 
     def __str__(self) -> str:
-        return f"this has width {self.width} and needs {self.entries:,} table entries; estimate it by sampling instead"
+        return f"this reaches width {self.width} and {self.entries:,} table entries; estimate it by sampling instead"

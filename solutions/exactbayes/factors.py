@@ -105,7 +105,8 @@ class Factor(Struct, frozen=True):
         places = [sum(strides[name] * self.domains[name].index(value) for name, value in fixed.items())]
         for name, values in domains.items():
             if name in strides:
-                steps = [strides[name] * self.domains[name].index(value) for value in values]
+                step_to = {value: strides[name] * place for place, value in enumerate(self.domains[name])}
+                steps = [step_to[value] for value in values]
             else:
                 steps = [0] * len(values)
             places = [place + step for place in places for step in steps]

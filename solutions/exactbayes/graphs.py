@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from math import prod
+from math import inf, prod
 from typing import Any, Literal, Self, TypeAlias
 
 from msgspec import Struct
 from sympy import Expr
 
 from exactbayes.arithmetic import Number, total
+from exactbayes.errors import TooWide
 from exactbayes.sizes import joint_parameters, table_parameters
 
 Junction: TypeAlias = Literal["chain", "fork", "collider"]
@@ -208,10 +209,12 @@ class Dag(Struct, frozen=True, dict=True):
         *,
         sizes: Mapping[Any, int] | int = 2,
         prune: bool = True,
+        most_entries: float = inf,
     ) -> EliminationPlan:
         """The factors that elimination would form. Without an `order`, each step adds the fewest new links.
 
         With `prune`, nodes that are not `relevant` are dropped first, even if `order` names them.
+        Raises `TooWide` as soon as the products pass `most_entries`, since the rest of such a plan is slow to find.
         """
         asked, observed = _group(query), _group(given)
         relevant = self.relevant((*asked, *observed))
@@ -220,9 +223,13 @@ class Dag(Struct, frozen=True, dict=True):
         graph = _EliminationGraph(links, sizes)
         turns = graph.cheapest_first(hidden) if order is None else self._in_order(hidden, order)
         scopes, entries = [], []
+        all_entries = 0
         for node in turns:
             scopes.append((node, *self._listed(graph.links[node])))
             entries.append(graph.entries(node))
+            all_entries += entries[-1]
+            if all_entries > most_entries:
+                raise TooWide(max(map(len, scopes)) - 1, all_entries)
             graph.eliminate(node)
         return EliminationPlan(order=tuple(scope[0] for scope in scopes), scopes=tuple(scopes), entries=tuple(entries))
 

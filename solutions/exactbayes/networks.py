@@ -215,9 +215,7 @@ class Network(Struct, frozen=True, dict=True):
         self, asked: tuple[Any, ...], given: Assignment, order: Sequence[Any] | None = None, prune: bool = True
     ) -> Elimination:
         check_assignment(self.domains, given)
-        plan = self.dag.elimination_plan(asked, given, order, sizes=self.sizes, prune=prune)
-        if sum(plan.entries) > MOST_ENTRIES:
-            raise TooWide(plan.width, sum(plan.entries))
+        plan = self.dag.elimination_plan(asked, given, order, sizes=self.sizes, prune=prune, most_entries=MOST_ENTRIES)
         names = self.dag.relevant((*asked, *given)) if prune else self.dag.nodes
         initial = {name: self.factor(name).restrict(given) for name in names}
         factors = list(initial.values())

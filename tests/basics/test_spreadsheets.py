@@ -157,6 +157,19 @@ def test_only_filled_cells_count_toward_the_limit_of_an_ods_file(tmp_path):
         read_table(tmp_path / "vast.ods")
 
 
+@pytest.mark.parametrize(
+    "row", [(1_000_000, 1, "x" * 1000), (1, 1, 'a<text:s text:c="2000000000"/>b')], ids=["rows", "gap"]
+)
+def test_repeated_text_counts_toward_the_size_of_an_ods_file(table_of, row):
+    with pytest.raises(UserError, match="unpacks to over the limit"):
+        table_of(ods(row))
+
+
+def test_arff_of_too_many_lines_is_refused_even_if_they_are_empty(table_of):
+    with pytest.raises(UserError, match="over the limit"):
+        table_of("@relation r\n@attribute a {x}\n@data\nx" + "\n" * 2_000_000)
+
+
 def test_the_limit_on_cells_is_for_all_sheets_together(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "many.xlsx") as book:
         for sheet in (book.add_worksheet(), book.add_worksheet()):

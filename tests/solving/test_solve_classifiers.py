@@ -174,3 +174,10 @@ def test_arff_gives_what_the_same_rows_give_as_csv(tmp_path):
     header = "@relation log\n@attribute sky {clear, grey}\n@attribute wind numeric\n@attribute sail {yes, no}\n@data"
     path = saved(tmp_path, CLEAN.replace("sky,wind,sail", header), "log.arff")
     assert results("table", path, *MIXED) == results("table", SAILING, *MIXED)
+
+
+def test_a_bernoulli_model_of_too_many_factors_is_refused(tmp_path):
+    rows = "".join(f"{' '.join(f'w{row}x{word}' for word in range(251))},k{row}\n" for row in range(200))
+    path = saved(tmp_path, f"text,label\n{rows}")
+    assert "limit of 10,000,000 factors" in refusal("text", path, "--model", "bernoulli", "--query", "w1x1")
+    assert results("text", path, "--query", "w1x1")["best"] == ["k1"]

@@ -1,7 +1,9 @@
 """`solve network`, and reading BIF."""
 
 import gzip
+import re
 import warnings
+from random import Random
 
 import pytest
 
@@ -158,7 +160,52 @@ def test_rounded_rows_are_scaled_with_a_note(tmp_path, third):
     [(21, "default 0.5, 0.5;", "with 21 parents, the table of X has 4,194,304 entries"), (20, "", "has no row for")],
 )
 def test_a_vast_table_is_refused_before_it_is_built(tmp_path, count, rows, message):
-    parents = [f"P{number}" for number in range(count)]
-    text = "".join(f"variable {name} {{ type discrete [2] {{ y, n }}; }}" for name in [*parents, "X"])
     with pytest.raises(UserError, match=message):
-        read_bif(saved(tmp_path, text + f"probability (X | {', '.join(parents)}) {{ {rows} }}"))
+        read_bif(saved(tmp_path, roots(count) + binary("X", root_names(count), rows)))
+
+
+def binary(name, parents=(), rows="default 0.3, 0.7;"):
+    return f"variable {name} {{ type discrete [2] {{ y, n }}; }} probability ({name} | {', '.join(parents)}) {{{rows}}}"
+
+
+def root_names(count):
+    return [f"P{number}" for number in range(count)]
+
+
+def roots(count):
+    return "\n".join(map(binary, root_names(count)))
+
+
+def test_the_size_of_every_table_is_checked_before_any_row(tmp_path):
+    text = roots(20) + "".join(binary(name, root_names(20), "nonsense") for name in "XYZ")
+    with pytest.raises(UserError, match="limit of 5,000,000 entries"):
+        read_bif(saved(tmp_path, text))
+
+
+def test_a_default_stands_for_every_row_that_is_not_written(tmp_path):
+    path = saved(tmp_path, roots(16) + binary("X", root_names(16), f"default 0.3, 0.7; ({'n, ' * 15}n) 1, 0;"))
+    table = read_bif(path)[0]["X"].table
+    assert len(table) == 2**16
+    assert table[("n",) * 16] == (1, 0) and list(map(float, table[("y",) * 16])) == [0.3, 0.7]
+
+
+def test_the_limits_on_variables_and_values(tmp_path):
+    def die(sides):
+        values = ", ".join(root_names(sides))
+        return (
+            f"variable D {{ type discrete [{sides}] {{ {values} }}; }} probability (D) {{ table {'1e-4 ' * sides}; }}"
+        )
+
+    assert len(read_bif(saved(tmp_path, roots(9_999) + die(10_000)))[0].nodes) == 10_000
+    with pytest.raises(UserError, match="limit of 10,000 variables"):
+        read_bif(saved(tmp_path, roots(10_001)))
+    with pytest.raises(UserError, match="limit of 10,000 values"):
+        read_bif(saved(tmp_path, die(10_001)))
+
+
+def test_a_tangled_network_is_refused_without_finishing_its_plan(tmp_path):
+    rng = Random(0)
+    names = root_names(1000)
+    text = "\n".join(binary(name, rng.sample(names[:place], min(place, 3))) for place, name in enumerate(names))
+    said = refusal("network", saved(tmp_path, text), "--query", "P0", "--given", *(f"{it}=y" for it in names[700:]))
+    assert int(re.search(r"reaches width (\d+)", said)[1]) < 30

@@ -17,7 +17,7 @@ from bayesdrill.coding.sandbox.sources import is_code, read_code
 
 _NOISE = re.compile(r'''#.*|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|("[^"\n]*"|'[^'\n]*')''')
 _DEFINITION = re.compile(r"^(?:def +(\w+) *\(|(\w+) *= *lambda\b)(.*(?:\n(?:[ \t)].*)?(?=\n|\Z))*)", re.MULTILINE)
-_END_OF_SIGNATURE = re.compile(r"\) *(?:->[^:\n]*)?:")
+_END_OF_SIGNATURE = re.compile(r"\) *+(?:->[^:\n]{0,300}+)?:")
 _UNWRITTEN = re.compile(r"|raise +NotImplementedError\b.*|pass|\.\.\.")
 _TOKEN = re.compile(r"\.?\w+|\S")
 _COPIED_SHARE = 0.75
@@ -43,9 +43,10 @@ class Sources:
                 self.unreadable.append(error)
             else:
                 self.pieces += [piece for piece in pieces if not _is_our_test_file(piece)]
-        self._texts: defaultdict[str, str] = defaultdict(str)
+        by_file = defaultdict(list)
         for piece in self.pieces:
-            self._texts[piece.file] += f"{piece.text}\n"
+            by_file[piece.file].append(f"{piece.text}\n")
+        self._texts = {file: "".join(texts) for file, texts in by_file.items()}
         self._bodies = {file: _written_bodies(text) for file, text in self._texts.items()}
 
     def homes(self, functions: Sequence[str], usual_name: str) -> dict[str, str]:

@@ -4,7 +4,7 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -17,13 +17,17 @@ from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import MEGABYTE, decode, read_bytes
 from bayesdrill.basics.formats import Format, format_of_bytes, format_of_text
 from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.listing import listed
 from bayesdrill.solving.solution import Note
 
 LARGEST_NETWORK = 50 * MEGABYTE
 MOST_ENTRIES = 5_000_000
 MOST_ENTRIES_OF_A_TABLE = 3_000_000  # no query may fill more
+MOST_VARIABLES = 10_000
+MOST_VALUES = 10_000  # of one variable
 MOST_PARENTS = 30
 LONGEST_NUMBER = 500
+_MOST_LISTED = 20
 
 # How far the sum of a row is from 1.
 _NOT_WORTH_A_NOTE = eb.exact("1e-6")  # published files miss by up to 1e-7
@@ -57,7 +61,6 @@ Row = tuple[Expr, ...]
 
 
 class _Block(NamedTuple):
-    kind: str
     header: str
     body: str
     start: int
@@ -71,6 +74,24 @@ class _Entry(NamedTuple):
     key: str | None
     numbers: tuple[str, ...]
     start: int
+
+
+class _RowsWithDefault(Mapping[Key, Row]):
+    """A table whose unwritten rows, which may be millions, take no room. It is asked only for keys that it has."""
+
+    def __init__(self, written: Mapping[Key, Row], default: Row, domains: Sequence[Sequence[str]]) -> None:
+        self._written = written
+        self._default = default
+        self._domains = domains
+
+    def __getitem__(self, key: Key) -> Row:
+        return self._written.get(key, self._default)
+
+    def __iter__(self) -> Iterator[Key]:
+        return product(*self._domains)
+
+    def __len__(self) -> int:
+        return prod(map(len, self._domains))
 
 
 def read_bif(path: Path) -> tuple[eb.Network, list[Note]]:
@@ -137,8 +158,7 @@ class _Reader:
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
         self.text = _IGNORED.sub(_blanked, text)
-        self.values: dict[str, tuple[str, ...]] = {}  # of each variable
-        self.entries = 0
+        self.values: dict[str, dict[str, None]] = {}  # of each variable, in order
         self.known_rows: dict[tuple[str, ...], tuple[Row, bool]] = {}  # large files repeat a few rows
         self.scaled: list[int] = []  # where each row starts that was scaled noticeably
 
@@ -154,29 +174,42 @@ class _Reader:
         return [Note(_SCALED, {"count": len(self.scaled), "line": self.line(self.scaled[0])})]
 
     def network(self) -> eb.Network:
-        blocks = list(self.blocks())
-        declared_at = {self.declare(block): block.start for block in blocks if block.kind == "variable"}
-        nodes = self.nodes([block for block in blocks if block.kind == "probability"])
+        """Its shape and size are checked before any row is read, so that a refusal is quick."""
+        declared_at = {self.declare(block): block.start for block in self.blocks("variable")}
+        tables = self.tables()
         if not declared_at:
             raise UserError("this file declares no variable", self.path)
         for name, position in declared_at.items():
-            if name not in nodes:
+            if name not in tables:
                 raise self.error(f"{name} has no probability block", position)
+        nodes = {name: self.node(name, parents, block) for name, (parents, block) in tables.items()}
         try:
             return eb.Network([nodes[name] for name in declared_at])
         except ValueError as error:
             raise UserError(str(error), self.path) from None
 
-    def nodes(self, blocks: list[_Block]) -> dict[str, eb.Node]:
-        nodes = {}
-        for block in blocks:
-            node = self.node(block)
-            if node.name in nodes:
-                raise self.error(f"{node.name} has a second probability block", block.start)
-            nodes[node.name] = node
-        return nodes
+    def tables(self) -> dict[str, tuple[list[str], _Block]]:
+        """Each variable's parents, and its probability block."""
+        tables = {}
+        all_entries = 0
+        for block in self.blocks("probability"):
+            name, *parents = self.family(block)
+            if name in tables:
+                raise self.error(f"{name} has a second probability block", block.start)
+            entries = prod(len(self.values[member]) for member in (name, *parents))
+            all_entries += entries
+            if all_entries > MOST_ENTRIES:
+                raise self.error(f"the tables pass the limit of {MOST_ENTRIES:,} entries", block.start)
+            if entries > MOST_ENTRIES_OF_A_TABLE:
+                message = (
+                    f"with {len(parents)} parents, the table of {name} has {entries:,} entries, "
+                    f"over the limit of {MOST_ENTRIES_OF_A_TABLE:,} for one table"
+                )
+                raise self.error(message, block.start)
+            tables[name] = parents, block
+        return tables
 
-    def blocks(self) -> Iterator[_Block]:
+    def blocks(self, kind: str) -> Iterator[_Block]:
         if self.text.strip() and not _OPENS_A_BLOCK.search(self.text):
             raise _not_bif(self.path, "a table or other text, with no variable block")
         position = len(self.text) - len(self.text.lstrip())
@@ -184,7 +217,8 @@ class _Reader:
             match = _BLOCK.match(self.text, position)
             if not match:
                 raise self.error("expected a network, variable or probability block, with its { and }", position)
-            yield _Block(**match.groupdict(), start=position, body_start=match.start("body"))
+            if match["kind"] == kind:
+                yield _Block(header=match["header"], body=match["body"], start=position, body_start=match.start("body"))
             position = match.end()
 
     def declare(self, block: _Block) -> str:
@@ -194,28 +228,22 @@ class _Reader:
         if not name or not declaration:
             raise self.error("write a variable as: variable Rain { type discrete [ 2 ] { yes, no }; }", block.start)
         count = int(declaration["count"])
+        if count > MOST_VALUES:
+            raise self.error(f"{name} passes the limit of {MOST_VALUES:,} values", block.start)
+        if len(self.values) == MOST_VARIABLES:
+            raise self.error(f"the network passes the limit of {MOST_VARIABLES:,} variables", block.start)
         values = _values(declaration["values"], count)
         if not values or len(values) != count or len(set(values)) != count:
-            raise self.error(f"{name} should list {count} different values, and lists {list(values)}", block.start)
+            message = f"{name} should list {count} different values, and lists: {listed(values, _MOST_LISTED)}"
+            raise self.error(message, block.start)
         if name in self.values:
             raise self.error(f"{name} is declared twice", block.start)
-        self.values[name] = values
+        self.values[name] = dict.fromkeys(values)
         return name
 
-    def node(self, block: _Block) -> eb.Node:
-        name, *parents = self.family(block)
-        entries = prod(len(self.values[member]) for member in (name, *parents))
-        self.entries += entries
-        if self.entries > MOST_ENTRIES:
-            raise self.error(f"the tables pass the limit of {MOST_ENTRIES:,} entries", block.start)
-        if entries > MOST_ENTRIES_OF_A_TABLE:
-            message = (
-                f"with {len(parents)} parents, the table of {name} has {entries:,} entries, "
-                f"over the limit of {MOST_ENTRIES_OF_A_TABLE:,} for one table"
-            )
-            raise self.error(message, block.start)
+    def node(self, name: str, parents: list[str], block: _Block) -> eb.Node:
         table = self.table(name, parents, block)
-        return eb.Node(name=name, values=self.values[name], parents=tuple(parents), table=table)
+        return eb.Node(name=name, values=tuple(self.values[name]), parents=tuple(parents), table=table)
 
     def family(self, block: _Block) -> tuple[str, ...]:
         """The variable of a probability block, and then its parents."""
@@ -232,7 +260,7 @@ class _Reader:
                 raise self.error(f"there is no variable {member!r}.{suggest(member, self.values)}", block.start)
         return family
 
-    def table(self, name: str, parents: list[str], block: _Block) -> dict[Key, Row]:
+    def table(self, name: str, parents: list[str], block: _Block) -> Mapping[Key, Row]:
         written: dict[Key, Row] = {}
         default = None
         for entry in self.entries_of(block):
@@ -243,13 +271,12 @@ class _Reader:
                 if key in written:
                     raise self.error(f"{name} has a second row for ({', '.join(key)})", entry.start)
                 written[key] = self.row(name, numbers, entry.start)
-        table = {}
+        if default:
+            return _RowsWithDefault(written, default, [tuple(self.values[parent]) for parent in parents])
         for key in self.keys(parents):
-            row = written.get(key, default)
-            if row is None:
+            if key not in written:
                 raise self.error(f"{name} has no row for ({', '.join(key)})", block.start)
-            table[key] = row
-        return table
+        return written
 
     def keys(self, parents: list[str]) -> Iterator[Key]:
         return product(*(self.values[parent] for parent in parents))
@@ -262,7 +289,9 @@ class _Reader:
             runs_into_the_next_row = key and "(" in key and '"' not in key
             if not match or runs_into_the_next_row:
                 raise self.error("expected a row such as (yes, no) 0.9, 0.1; or table 0.2, 0.8; ending in ;", start)
-            numbers = tuple(match["numbers"].replace(",", " ").split())
+            numbers = tuple(match["numbers"].replace(",", " ").split(maxsplit=MOST_ENTRIES_OF_A_TABLE))
+            if len(numbers) > MOST_ENTRIES_OF_A_TABLE:
+                raise self.error(f"these numbers pass the limit of {MOST_ENTRIES_OF_A_TABLE:,} for one table", start)
             yield _Entry(keyword=match["keyword"], key=key, numbers=numbers, start=start)
 
     def rows_of(self, entry: _Entry, parents: list[str]) -> Iterator[tuple[Key, tuple[str, ...]]]:

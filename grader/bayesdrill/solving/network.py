@@ -22,8 +22,8 @@ _IMPOSSIBLE = Phrase(
     "A evidência tem probabilidade 0 nesta rede; logo, a posteriori é 0/0. Confira os valores dados.",
 )
 _TOO_WIDE = Phrase(
-    "this query is too wide to finish: it has width {width}, and needs about {entries} table entries. {advice}",
-    "esta consulta é larga demais: tem largura {width} e exige cerca de {entries} entradas de tabela. {advice}",
+    "this query is too wide to finish: it reaches width {width}, and needs at least {entries} table entries. {advice}",
+    "esta consulta é larga demais: chega à largura {width} e exige ao menos {entries} entradas de tabela. {advice}",
 )
 _SAMPLE = Phrase(
     "The library exactbayes can estimate it by sampling.", "A biblioteca exactbayes a estima por amostragem."

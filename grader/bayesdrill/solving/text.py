@@ -18,6 +18,7 @@ from bayesdrill.solving.solution import Solution, rounded
 from bayesdrill.solving.verdicts import Verdict
 
 MOST_WORDS_SHOWN = 12
+MOST_FACTORS = 10_000_000
 
 _TEXT_COLUMNS = ("text", "texto", "message", "mensagem")
 _LABEL_COLUMNS = ("label", "rótulo", "class", "classe")
@@ -66,6 +67,10 @@ def solve_text(path: Path, problem: TextProblem, reading: Reading) -> Solution:
         raise UserError(f"the column {text!r} holds no words", path)
     if problem.add_unknown:
         model = replace(model, vocabulary=eb.vocabulary_of([model.vocabulary, query]))
+    scored = model.vocabulary if problem.model == "bernoulli" else set(query)
+    if len(scored) * len(model.classes) > MOST_FACTORS:
+        size = f"{len(scored):,} words in {len(model.classes)} classes"
+        raise UserError(f"{size} pass the limit of {MOST_FACTORS:,} factors. Use fewer messages or classes.", path)
     try:
         working = model.explain(query)
     except eb.Undefined as error:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.spreadsheets.sheet import Sheet
+from bayesdrill.basics.spreadsheets.sheet import Sheet, require_within_limits
 
 _WORD = re.compile(
     r"""'(?P<in_single_quotes>(?:\\.|[^'\\])*+)'
@@ -23,6 +23,7 @@ class ArffSheet(Sheet):
     """The attributes' names as a header, and then the data."""
 
     def __init__(self, path: Path, text: str) -> None:
+        require_within_limits(text, ",", path)
         self.path = path
         self._content = text.encode()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.spreadsheets.sheet import MOST_CELLS, MOST_LINES, Changes, Sheet, changed, over_the_limit
+from bayesdrill.basics.spreadsheets.sheet import Changes, Sheet, changed, require_within_limits
 from bayesdrill.basics.spreadsheets.writing import Dialect, csv_cell
 
 _SEPARATORS = "\t;,|"  # a tie goes to the earlier one, since commas also stand in names and numbers
@@ -35,9 +35,7 @@ class CsvSheet(Sheet):
         cuts = [_cut(text[:_SAMPLED_CHARACTERS], mark) for mark in (declaration[1] if declaration else _SEPARATORS)]
         best = max(cuts, key=lambda cut: (cut.regular_share, cut.rows_cut))
         separator = best.separator
-        lines = max(text.count("\n"), text.count("\r"))
-        if lines > MOST_LINES or lines + text.count(separator) > MOST_CELLS:
-            raise over_the_limit(path)
+        require_within_limits(text, separator, path)
         self.path = path
         self._usual_width = best.usual_width
         self.dialect = Dialect(

@@ -57,5 +57,12 @@ def without_empty_end(cells: list[str]) -> list[str]:
     return cells[:width]
 
 
+def require_within_limits(text: str, separator: str, path: Path) -> None:
+    """A quick count of a text file's lines and cells, before any is read."""
+    lines = max(text.count("\n"), text.count("\r"))
+    if lines > MOST_LINES or lines + text.count(separator) > MOST_CELLS:
+        raise over_the_limit(path)
+
+
 def over_the_limit(path: Path) -> UserError:
     return UserError(f"this table is over the limit of {MOST_LINES:,} lines or {MOST_CELLS:,} cells", path)

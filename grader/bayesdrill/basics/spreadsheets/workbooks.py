@@ -26,7 +26,9 @@ LARGEST_UNPACKED = 500 * MEGABYTE
 _ZEROS = "00+"  # the number format that shows 7 as 007
 _STATED_SIZE = re.compile(rb'<dimension ref="(?:\w+:)?(?P<column>[A-Z]{1,3})(?P<row>\d{1,7})"')
 _SHEET_OPENING = 4096  # bytes, within which a sheet states its size
+_STYLES_OPENING = 4 * MEGABYTE  # the number formats come first
 _ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_ODS_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _ODS_VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 _Grid = Callable[[], Iterator[list[str]]]
@@ -77,14 +79,20 @@ def _require_few(cells: int, path: Path) -> None:
         raise UserError(f"its sheets span over {MOST_CELLS:,} cells. Delete the cells far from the table.", path)
 
 
+def _require_small(unpacked_bytes: int, path: Path) -> None:
+    if unpacked_bytes > LARGEST_UNPACKED:
+        raise UserError(f"this workbook unpacks to over the limit of {LARGEST_UNPACKED // MEGABYTE} MB", path)
+
+
 def _grids(path: Path, content: bytes) -> dict[str, _Grid]:
     """Calamine is five times as quick. But it knows no number formats, and holds each sheet's whole rectangle."""
     if content.startswith(b"PK"):
         archive = zipfile.ZipFile(io.BytesIO(content))
-        if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
-            raise UserError(f"this workbook unpacks to over the limit of {LARGEST_UNPACKED // MEGABYTE} MB", path)
+        _require_small(sum(member.file_size for member in archive.infolist()), path)
         if "content.xml" in archive.namelist():
-            _require_few(_cells_of_ods(archive), path)
+            cells, characters = _size_of_ods(archive)
+            _require_few(cells, path)
+            _require_small(characters, path)
         elif _shows_zeros(archive) or _may_be_vast(archive):
             return _grids_by_openpyxl(content)
     return _grids_by_calamine(content)
@@ -148,7 +156,8 @@ def _as_shown(value: object) -> str:
 def _shows_zeros(archive: zipfile.ZipFile) -> bool:
     if "xl/styles.xml" not in archive.namelist():
         return False
-    return re.search(f'formatCode="{_ZEROS}"'.encode(), archive.read("xl/styles.xml")) is not None
+    with archive.open("xl/styles.xml") as styles:
+        return re.search(f'formatCode="{_ZEROS}"'.encode(), styles.read(_STYLES_OPENING)) is not None
 
 
 def _may_be_vast(archive: zipfile.ZipFile) -> bool:
@@ -171,28 +180,43 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
-def _cells_of_ods(archive: zipfile.ZipFile) -> int:
-    """From A1 to each sheet's last filled cell. A few bytes of ods can repeat a row a million times."""
-    cells = 0
+def _size_of_ods(archive: zipfile.ZipFile) -> tuple[int, int]:
+    """Its cells, from A1 to each sheet's last filled one, and their characters.
+
+    A few bytes of ods can repeat a row, a cell or a space a million times.
+    """
+    cells = characters = 0
     down = across = 0  # where the reading stands
     height = width = 0  # of the filled part of this sheet
     row_is_filled = False
+    row_characters = 0
     with archive.open("content.xml") as content:
         for _, element in ElementTree.iterparse(content):
             match element.tag.removeprefix(_ODS_TABLE):
                 case "table-cell" | "covered-table-cell":
-                    across += int(element.get(f"{_ODS_TABLE}number-columns-repeated", 1))
+                    times = int(element.get(f"{_ODS_TABLE}number-columns-repeated", 1))
+                    across += times
                     if len(element) or element.get(_ODS_VALUE_TYPE):
                         row_is_filled = True
                         width = max(width, across)
+                        row_characters += times * _characters_in(element)
                 case "table-row":
-                    down += int(element.get(f"{_ODS_TABLE}number-rows-repeated", 1))
+                    times = int(element.get(f"{_ODS_TABLE}number-rows-repeated", 1))
+                    down += times
+                    characters += times * row_characters
                     if row_is_filled:
                         height = down
-                    across = 0
+                    across = row_characters = 0
                     row_is_filled = False
                     element.clear()
                 case "table":
                     cells += height * width
                     down = height = width = 0
-    return cells
+    return cells, characters
+
+
+def _characters_in(cell: ElementTree.Element) -> int:
+    characters = sum(map(len, cell.itertext()))
+    for spaces in cell.iter(f"{_ODS_TEXT}s"):
+        characters += int(spaces.get(f"{_ODS_TEXT}c", 1))
+    return characters

@@ -24,7 +24,8 @@ class Installed(NamedTuple):
 def preloads(job: Job) -> list[str]:
     """Slow imports that the code seems to ask for. The parent makes them once, on nobody's time."""
     text = "\n".join(piece.text for piece in job.pieces)
-    parts = [f"scipy.{name}" for name in _SLOW_TO_IMPORT if re.search(rf"scipy(\.| import .*){name}", text)]
+    after_scipy = " ".join(re.findall(r"scipy(?:\.\w+| import .*)", text))
+    parts = [f"scipy.{name}" for name in _SLOW_TO_IMPORT if name in after_scipy]
     return parts + [name for name in job.allowed if name in text]
 
 
