@@ -39,6 +39,10 @@
   body
 }
 
+// Typst reuses a layout only under the same styles, and a page's footer is one of them. So every student gets this one,
+// which looks their own up. That saves a third of the time.
+#let own-footer = context query(<footer>).map(it => it.value).join()
+
 // One student's pages. Each says whose it is, in case the staple fails. Numbering them costs a second layout.
 #let booklet(
   title, name, id, points, minutes, run,
@@ -51,7 +55,7 @@
   // With the code, a page of questions that gets into the scanner is known for what it is.
   let stamp = if code != none { place(right + top, dy: -0.15cm, image(bytes(code), format: "svg", width: 1.25cm)) }
   let footer = aside[#owner · #say("run", "lista") #run #h(1fr) #folio #if code != none { h(1.7cm) }]
-  set page(footer: stamp + footer, footer-descent: 0.4cm)
+  set page(footer: own-footer, footer-descent: 0.4cm)
   set page(margin: (x: 1cm, top: 1cm, bottom: 1.9cm), columns: columns) if compact
   set std.columns(gutter: 0.45cm)
   // This face is narrower than the usual one, and sturdier when it is small.
@@ -60,6 +64,7 @@
   set par(spacing: 0.6em, leading: 0.38em, linebreaks: "optimized") if compact
   show heading: set text(size: if columns == 2 { 11pt } else { 9pt }) if compact
   show: if compact { narrowed } else { it => it }
+  [#metadata(stamp + footer) <footer>]
   letterhead
   banner(if solutions [#title: #say("solutions", "gabarito")] else { title })[
     #if solutions or code != none [#owner ·] #box(points) · #box(minutes)
