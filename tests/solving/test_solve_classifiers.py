@@ -8,7 +8,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 
 from bayesdrill.basics.spreadsheets import xlsx_bytes
-from solver import EXAMPLES, decimals, exact, refusal, results, run, saved
+from solver import EXAMPLES, decimals, exact, printed, refusal, results, run, saved
 
 SAILING, MAIL = EXAMPLES / "sailing.csv", EXAMPLES / "mail.csv"
 CLEAN = SAILING.read_text(encoding="utf-8")
@@ -180,4 +180,4 @@ def test_a_bernoulli_model_of_too_many_factors_is_refused(tmp_path):
     rows = "".join(f"{' '.join(f'w{row}x{word}' for word in range(251))},k{row}\n" for row in range(200))
     path = saved(tmp_path, f"text,label\n{rows}")
     assert "limit of 10,000,000 factors" in refusal("text", path, "--model", "bernoulli", "--query", "w1x1")
-    assert results("text", path, "--query", "w1x1")["best"] == ["k1"]
+    assert "greatest posterior is k1." in printed("text", path, "--query", "w1x1")
