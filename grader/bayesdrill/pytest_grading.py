@@ -10,6 +10,7 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.course.grades.changes import UnacceptedChanges
 from bayesdrill.course.results import StudentResult, rounded
 from bayesdrill.course.storage.opening import open_run
+from bayesdrill.course.storage.run import Run
 from bayesdrill.render.results.job_summary import job_summary
 from bayesdrill.render.results.verdicts import Outcome, exercise_outcome
 from bayesdrill.rounds.grading import GradeOptions, grade
@@ -35,11 +36,7 @@ class Grader:
                 if page := config.option.job_summary:
                     with page.open("a", encoding="utf-8") as file:
                         file.write(job_summary(run, graded.files))
-                items = [
-                    ExerciseItem.of(session, result, number, frozen.exercise, config.option.pass_mark)
-                    for result in run.results.values()
-                    for number, frozen in enumerate(run.sheets[result.sheet], 1)
-                ]
+                items = _items(session, run)
         except UnacceptedChanges:
             # Its own message lists keys, which have no place in a log.
             raise pytest.UsageError(
@@ -50,7 +47,7 @@ class Grader:
         except (UserError, OSError) as error:
             raise pytest.UsageError(str(error)) from error
         config.hook.pytest_collectreport(report=pytest.CollectReport("", "passed", None, list(items)))
-        session.items = list(items)
+        session.items = items
         config.hook.pytest_collection_modifyitems(session=session, config=config, items=session.items)
         config.hook.pytest_collection_finish(session=session)
         session.testscollected = len(session.items)
@@ -66,6 +63,14 @@ class Grader:
         if self.summary:
             terminalreporter.section("bayesdrill")
             terminalreporter.line(self.summary)
+
+
+def _items(session: pytest.Session, run: Run) -> list[pytest.Item]:
+    items: list[pytest.Item] = []
+    for result in run.results.values():
+        for number, frozen in enumerate(run.sheets[result.sheet], 1):
+            items.append(ExerciseItem.of(session, result, number, frozen.exercise, session.config.option.pass_mark))
+    return items
 
 
 class ExerciseItem(pytest.Item):

@@ -8,12 +8,14 @@ import pytest
 
 
 def _share(text: str) -> Fraction:
+    """0.6, 3/5, 60% and 60 are all the same."""
     from bayesdrill.basics.numbers import read_number
 
     numerator, _, denominator = text.strip().removesuffix("%").partition("/")
-    number = read_number(numerator, small=True) / (read_number(denominator or "1", small=True) or -1)
-    if not 0 <= number <= 100:
+    above, below = read_number(numerator, small=True), read_number(denominator or "1", small=True)
+    if not below or not 0 <= above / below <= 100:
         raise ValueError(text)
+    number = above / below
     return number / 100 if number > 1 or "%" in text else number
 
 

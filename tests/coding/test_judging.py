@@ -173,3 +173,29 @@ def test_verify_refuses_groups_that_would_pay_for_nothing(tmp_path, right, wrong
     source = (own / "exercise.py").read_text("utf-8").replace("import Arguments", "import AnyOf, Group, Arguments")
     (own / "exercise.py").write_text(source.replace(right, wrong), "utf-8")
     assert told in bayesdrill("verify", own, "--variants", 1, code=1)
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "raise ValueError(hidden)",
+        "raise type(hidden, (Exception,), {})()",
+        "return type(hidden, (), {})()",
+        "raise type('RefusedImportError', (ImportError,), {})(hidden)",
+    ],
+)
+def test_a_program_cannot_carry_its_hidden_arguments_into_the_message_that_is_told_at_once(leak):
+    code = f"def laplace(*arguments):\n    hidden = 'SEEN'.lower() + str(arguments[1])\n    {leak}\n"
+    mark = marks("bernoulli-nb", code)["laplace"]
+    assert "seen" not in mark.message
+    assert "seen" in mark.detail
+
+
+def test_an_error_is_told_by_its_class_and_line_and_in_full_with_the_keys():
+    found = marks(
+        "bernoulli-nb", "def laplace(*given):\n    return 1 / 0\ndef fit(*given):\n    import torch\ndef predict("
+    )
+    assert "It raised ZeroDivisionError. work.py, line 2: return 1 / 0" in found["laplace"].message
+    assert "ZeroDivisionError: division by zero" in found["laplace"].detail
+    assert "It needs torch, which is neither" in found["fit"].message
+    assert "SyntaxError: '(' was never closed" in found["predict"].detail

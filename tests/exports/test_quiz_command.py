@@ -1,4 +1,5 @@
 import html
+import os
 import re
 import zipfile
 from pathlib import Path
@@ -28,6 +29,7 @@ def read(target, file):
 def test_a_seed_fixes_the_file_and_more_variants_leave_the_first_alone(target, tmp_path):
     first = export(tmp_path, target, SIX)[1].read_bytes()
     pools = read(target, tmp_path / "quiz")
+    assert os.name != "posix" or not (tmp_path / "quiz").stat().st_mode & 0o077
     assert [len(pool) for pool in pools] == [2] * 6 and all(a.text != b.text for a, b in pools)
     assert export(tmp_path, target, SIX)[1].read_bytes() == first
     assert [pool[:2] for pool in read(target, export(tmp_path, target, SIX, variants=3)[1])] == pools

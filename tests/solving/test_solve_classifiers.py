@@ -181,3 +181,9 @@ def test_a_bernoulli_model_of_too_many_factors_is_refused(tmp_path):
     path = saved(tmp_path, f"text,label\n{rows}")
     assert "limit of 10,000,000 factors" in refusal("text", path, "--model", "bernoulli", "--query", "w1x1")
     assert "greatest posterior is k1." in printed("text", path, "--query", "w1x1")
+
+
+def test_a_value_that_arff_declares_counts_in_smoothing_though_no_row_has_it(tmp_path):
+    text = "@relation r\n@attribute sky {sun, rain, snow}\n@attribute go {y, n}\n@data\nsun,y\nsun,y\nrain,n\n"
+    found = results("table", saved(tmp_path, text), "--target", "go", "--query", "sky=snow", "--alpha", "1")
+    assert {label: factors["sky"]["exact"] for label, factors in found["factors"].items()} == {"y": "1/5", "n": "1/4"}

@@ -1,11 +1,12 @@
 """A function's mark, from what it gave for its hidden cases."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 
 from bayesdrill.answers import Verdict
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.coding.bugs import Symptoms
+from bayesdrill.coding.discretion import discreet_outcome
 from bayesdrill.coding.groups import MAIN_JOB, PlacedGroup, credit_for, fails_main_job
 from bayesdrill.coding.messages import cause, comparison, fenced, unwritten
 from bayesdrill.coding.outcomes import failures, is_unwritten
@@ -32,10 +33,12 @@ def judge_function(
     outcomes: Sequence[Outcome],
     lang: Lang,
     groups: Sequence[PlacedGroup] = (),
+    own_words: Collection[str] = (),
 ) -> Mark:
-    """Without `groups` it is all or nothing."""
+    """Without `groups` it is all or nothing. `own_words` are those of the student's files."""
     if is_unwritten(outcomes):
-        return Mark(verdict=Verdict.BLANK, credit=Fraction(0), message=unwritten(outcomes[0], lang))
+        message = unwritten(discreet_outcome(outcomes[0], own_words), lang)
+        return Mark(verdict=Verdict.BLANK, credit=Fraction(0), message=message)
     failed = failures(cases, outcomes)
     tally = _PASSED(lang, passed=len(cases) - len(failed), count=len(cases))
     if not failed:
@@ -48,7 +51,7 @@ def judge_function(
     else:
         shown = min(failed, key=lambda place: _awkwardness(name, cases[place], groups, place))
         bugs = Symptoms(program, cases, outcomes, set(failed)).named(program.bugs(name))
-    why = wrong_type(cases, outcomes, lang) or cause(name, outcomes[shown], lang)
+    why = wrong_type(cases, outcomes, lang) or cause(name, discreet_outcome(outcomes[shown], own_words), lang)
     return Mark(
         verdict=Verdict.WRONG,
         credit=credit_for(groups, failed),

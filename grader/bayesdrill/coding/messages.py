@@ -12,13 +12,13 @@ from bayesdrill.coding.values import Case
 UNWRITTEN = Phrase("This function was not written.", "Esta função não foi escrita.")
 _UNFINISHED = Phrase("It reaches code that was not written.", "A função chega a um trecho que não foi escrito.")
 _NEEDS_BROKEN = Phrase(
-    "It needs {name}, which cannot run until this is mended: {message}.",
-    "A função precisa de {name}, que só roda depois de corrigido isto: {message}.",
+    "It needs {name}, which cannot run until this is mended{why}.",
+    "A função precisa de {name}, que só roda depois de corrigido isto{why}.",
 )
 _LONGEST_RESULT = 600
 _FAULTS: dict[FaultKind, Phrase] = {
     "raised": Phrase("It raised {error}.", "A função levantou {error}."),
-    "syntax": Phrase("There is a syntax error: {message}.", "Há um erro de sintaxe: {message}."),
+    "syntax": Phrase("There is a syntax error{why}.", "Há um erro de sintaxe{why}."),
     "missing": Phrase(
         "No function of this name is defined at the top level of your file.",
         "Nenhuma função com este nome está definida no nível principal do seu arquivo.",
@@ -65,10 +65,10 @@ def unwritten(outcome: Outcome, lang: Lang) -> str:
 
 
 def cause(function: str, outcome: Outcome, lang: Lang) -> str:
-    """Why a call failed, in plain text that tells no key. It is empty for a value that is simply wrong."""
+    """Why a call failed, in plain text. It is empty for a value that is simply wrong."""
     fault = outcome.fault
     if fault and fault.place and fault.spoils and function not in fault.spoils:
-        return f"{_NEEDS_BROKEN(lang, name=fault.spoils[0], message=fault.message)} {place_text(fault.place, lang)}"
+        return f"{_NEEDS_BROKEN(lang, name=fault.spoils[0], why=_why(fault))} {place_text(fault.place, lang)}"
     if fault:
         return fault_text(fault, lang)
     if isinstance(outcome.value, Opaque):
@@ -78,7 +78,7 @@ def cause(function: str, outcome: Outcome, lang: Lang) -> str:
 
 def fault_text(fault: Fault, lang: Lang) -> str:
     phrase = _REFUSED_IMPORT if "RefusedImportError" in fault.classes else _FAULTS[fault.kind]
-    text = phrase(lang, error=_error(fault), message=fault.message)
+    text = phrase(lang, error=_error(fault), message=fault.message, why=_why(fault))
     if "PermissionError" in fault.classes:
         text += _REFUSED_ACTION(lang)
     return f"{text} {place_text(fault.place, lang)}" if fault.place else text
@@ -119,11 +119,17 @@ def _results(expected: Any, outcome: Outcome, lang: Lang) -> tuple[str, str]:
     return gave, wanted
 
 
+def _why(fault: Fault) -> str:
+    return f": {fault.message}" if fault.message else ""
+
+
 def _error(fault: Fault) -> str:
     """An exception as Python prints it, and nothing for any other fault."""
+    if fault.kind == "syntax":
+        return f"SyntaxError{_why(fault)}"
     if fault.kind != "raised":
         return ""
-    return ": ".join(filter(None, (*fault.classes[:1], fault.message)))
+    return next(iter(fault.classes), "Exception") + _why(fault)
 
 
 def _shortened(value: Any) -> str:

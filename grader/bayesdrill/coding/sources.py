@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from keyword import iskeyword
 from pathlib import Path, PurePosixPath
@@ -48,6 +48,10 @@ class Sources:
             by_file[piece.file].append(f"{piece.text}\n")
         self._texts = {file: "".join(texts) for file, texts in by_file.items()}
         self._bodies = {file: _written_bodies(text) for file, text in self._texts.items()}
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(re.findall(r"\w+", "".join(self._texts.values())))
 
     def homes(self, functions: Sequence[str], usual_name: str) -> dict[str, str]:
         """The file to call each function in. A function that no file mentions is left out."""

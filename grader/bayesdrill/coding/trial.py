@@ -11,6 +11,7 @@ from bayesdrill.answers.rules import ProgramScoring
 from bayesdrill.authoring.bank import Entry
 from bayesdrill.basics.files import read_text
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.coding.discretion import discreet_fault
 from bayesdrill.coding.groups import credit_for
 from bayesdrill.coding.judging import groups_text, judge_function
 from bayesdrill.coding.messages import UNWRITTEN, fault_text
@@ -162,7 +163,8 @@ class Trial:
 
     def _judged(self, name: str, report: Report) -> Mark:
         outcomes = report.outcomes[list(self._homes).index(name)]
-        mark = judge_function(self._program, name, self._cases[name], outcomes, self._lang, self._groups[name])
+        words = self._sources.words
+        mark = judge_function(self._program, name, self._cases[name], outcomes, self._lang, self._groups[name], words)
         if mark.verdict != Verdict.WRONG or mark.mistakes or not report.skipped:
             return mark
         # No bug explains it, so a top-level statement that failed may be the cause.
@@ -171,7 +173,7 @@ class Trial:
         suspects = [fault for fault in report.skipped if not fault.spoils or needed.intersection(fault.spoils)]
         if told_already or not suspects:
             return mark
-        passed_over = _PASSED_OVER(self._lang, fault=fault_text(suspects[0], self._lang))
+        passed_over = _PASSED_OVER(self._lang, fault=fault_text(discreet_fault(suspects[0], words), self._lang))
         return replace(mark, message=mark.message + passed_over)
 
     def _noting_rivals(self, name: str, mark: Mark) -> Mark:

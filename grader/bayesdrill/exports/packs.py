@@ -1,6 +1,7 @@
 """The zips from which Moodle and Canvas hand each student their own files."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
@@ -21,20 +22,21 @@ _PAGES = (".html", ".htm")
 _NOT_TEXT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|xlsx?|ods|jpe?g|png|heic|rar|7z|gz|tar|ipynb)")
 
 
-class Pack:
+class Pack(ABC):
     """Says whom an LMS can reach, and then lays their files out as it wants them."""
 
     export: Export
 
+    @abstractmethod
     def reaches(self, student: str) -> bool:
         """Where it does not, the export says why."""
-        raise NotImplementedError
 
     def needs_plain_text(self, student: str) -> bool:
         return False
 
+    @abstractmethod
     def members(self, student: str, files: Files) -> Iterable[tuple[str, bytes]]:
-        raise NotImplementedError
+        """What the zip holds for a student, by name."""
 
 
 class MoodlePack(Pack):
@@ -142,9 +144,15 @@ def _uploads_in(download: list[HandIn], classwork: Classwork) -> dict[str, str]:
             continue
         students = classwork.issued.directory.sent_by(hand_in.sender).students
         if len(students) == 1:
-            best = min(names, key=lambda name: (_ending(name) != ".zip", bool(_NOT_TEXT.fullmatch(_ending(name)))))
-            by_account.setdefault(students[0], {})[hand_in.sender.account] = best
+            by_account.setdefault(students[0], {})[hand_in.sender.account] = max(names, key=_capacity)
     return {student: next(iter(names.values())) for student, names in by_account.items() if len(names) == 1}
+
+
+def _capacity(name: str) -> int:
+    """A reply under the name of a zip can carry any files, and under that of a text file one text."""
+    if _ending(name) == ".zip":
+        return 2
+    return 0 if _NOT_TEXT.fullmatch(_ending(name)) else 1
 
 
 def _names_of_uploads(files: Iterable[ReceivedFile]) -> list[str]:

@@ -42,7 +42,8 @@ def index_page(
 
 def links_csv(header: Header, students: Iterable[Student], url: str, times_revoked: Mapping[str, int] = {}) -> bytes:
     base = url.rstrip("/") + "/" if url else ""
-    links = (
-        [it.id, it.name, it.email, f"{base}{folder_of(header, it.id, times_revoked.get(it.id, 0))}/"] for it in students
-    )
-    return csv_text([["id", "name", "email", "link"], *links]).encode()
+    rows = [["id", "name", "email", "link"]]
+    for student in students:
+        folder = folder_of(header, student.id, times_revoked.get(student.id, 0))
+        rows.append([student.id, student.name, student.email, f"{base}{folder}/"])
+    return csv_text(rows).encode()

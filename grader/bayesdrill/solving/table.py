@@ -9,10 +9,10 @@ from sympy import Expr
 
 import exactbayes as eb
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.language import Lang, Phrase, fold
 from bayesdrill.basics.spreadsheets import TableStream
 from bayesdrill.solving.data import Data, heading, open_table
-from bayesdrill.solving.names import matching, once_each, pairs, resolve_value
+from bayesdrill.solving.names import once_each, pairs, resolve_value
 from bayesdrill.solving.quantities import Reading, readings
 from bayesdrill.solving.solution import Solution
 from bayesdrill.solving.verdicts import Verdict
@@ -123,7 +123,7 @@ def _features(table: TableStream, target: str, problem: TableProblem, lang: Lang
     asked = once_each([(heading(table, name), value) for name, value in pairs(problem.query, lang)], lang)
     gaussian = {heading(table, name) for name in problem.gaussian}
     categorical = {heading(table, name) for name in problem.categorical}
-    declared: dict[str, list[str]] = {}
+    declared = {name: list(values) for name, values in table.sheet.declared_values.items()}
     for name, value in pairs(problem.values, lang):
         declared.setdefault(heading(table, name), []).append(value)
     if target in asked or target in gaussian:
@@ -135,7 +135,7 @@ def _features(table: TableStream, target: str, problem: TableProblem, lang: Lang
             name=name,
             asked=value,
             is_gaussian=name in gaussian,
-            is_categorical=name in categorical,
+            is_categorical=name in categorical or name in table.sheet.declared_values,
             declared_values=declared.get(name, []),
         )
         for name, value in asked.items()
@@ -147,7 +147,8 @@ def _categories(feature: _Feature, labels: Sequence[str | None], lang: Lang) -> 
     seen = list(dict.fromkeys(filter(None, labels)))
     if not feature.is_categorical and _looks_continuous(seen, rows=len(labels)):
         raise UserError(_CONTINUOUS(lang, column=feature.name, count=len(seen)))
-    unseen = [value for value in dict.fromkeys(feature.declared_values) if matching(value, seen) is None]
+    folded = set(map(fold, seen))
+    unseen = [value for value in dict.fromkeys(feature.declared_values) if fold(value) not in folded]
     return seen + unseen
 
 

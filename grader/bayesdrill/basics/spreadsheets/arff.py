@@ -53,10 +53,14 @@ class ArffSheet(Sheet):
     def _attributes(self, lines: Iterator[tuple[int, list[str]]]) -> tuple[int, list[str]]:
         """Read up to the data. Returns the line of the first attribute, and the names of all."""
         names: dict[int, str] = {}
+        declared = {}
         for line, (keyword, *rest) in lines:
             if keyword.lower() == "@attribute" and rest:
                 names[line] = rest[0]
+                if rest[1:2] == ["{"]:
+                    declared[rest[0].strip()] = [word.strip() for word in rest[2:] if word != "}"]
             elif keyword.lower() == "@data" and names:
+                self.declared_values = declared
                 return min(names), list(names.values())
         raise UserError("this seems to be ARFF, which needs @attribute lines and then a line @data", self.path)
 

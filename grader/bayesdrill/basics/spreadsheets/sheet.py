@@ -27,6 +27,7 @@ class Sheet(ABC):
 
     name = ""
     dialect: Dialect | None = None  # only CSV has one
+    declared_values: Mapping[str, list[str]] = {}  # by heading; only ARFF has them, once its header is read
 
     @abstractmethod
     def rows(self) -> Iterator[tuple[int, list[str]]]:

@@ -87,6 +87,7 @@ def _export(
         raise click.BadParameter("this is the assignment itself", param_hint="-o")
     quiz = draw_quiz(read_assignment(assignment), assignment, target, variants, seed, progress)
     write_whole(output, write(quiz))
+    output.chmod(0o600)  # it holds every key
     keep_out_of_git(output)
     for remark in quiz.remarks:
         click.echo(remark, err=True)

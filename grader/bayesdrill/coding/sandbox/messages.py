@@ -5,9 +5,9 @@ import pickle
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from bayesdrill.coding.sandbox.inside.request import StatementPlace
 from bayesdrill.coding.sandbox.jobs import FaultKind, Job, Opaque, Task
 
-StatementPlace = tuple[int, int, int]  # the piece, line and column of a top-level statement
 _LONGEST_TEXT = 300
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from bayesdrill.coding.sandbox.inside.request import StatementPlace
 from bayesdrill.coding.sandbox.jobs import (
     Fault,
     FaultKind,
@@ -19,7 +20,7 @@ from bayesdrill.coding.sandbox.jobs import (
     Task,
 )
 from bayesdrill.coding.sandbox.libraries import preloads
-from bayesdrill.coding.sandbox.messages import StatementPlace, read_message, request, shown
+from bayesdrill.coding.sandbox.messages import read_message, request, shown
 from bayesdrill.coding.sandbox.model_solution import ModelSolution
 from bayesdrill.coding.sandbox.processes import Launcher
 from bayesdrill.coding.sandbox.watching import Watch

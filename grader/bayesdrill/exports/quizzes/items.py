@@ -25,8 +25,11 @@ class ItemMaker:
     """Makes one item, and gathers its figures and remarks on the way."""
 
     def __init__(self, problem: Problem, assignment: Assignment, target: Target, rng: Random) -> None:
-        self.problem, self.assignment, self.target = problem, assignment, target
-        self.variant, self.lang = problem.variant, assignment.language
+        self.problem = problem
+        self.variant = problem.variant
+        self.assignment = assignment
+        self.lang = assignment.language
+        self.target = target
         self.recaster = Recaster(target, assignment.rules.tolerance, self.lang, rng, self._explain)
         self.figures: dict[str, Figure] = {}
         self.mistakes: dict[str, Any] = {}  # what each gives in the part at hand
@@ -83,7 +86,8 @@ class ItemMaker:
 
     def _html(self, *markdown: str) -> str:
         pieces = []
-        for html, figures in (_with_images(text, self.target.images) for text in markdown if text):
+        for text in filter(None, markdown):
+            html, figures = _with_images(text, self.target.images)
             pieces.append(html)
             self.figures |= figures
         return "\n".join(pieces)
