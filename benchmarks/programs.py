@@ -63,6 +63,12 @@ def pytest_seconds(folders: list[Path], tests: str) -> float:
     return time.perf_counter() - start
 
 
+def children_cpu_seconds() -> float:
+    """Of every process that has ended, with its own children. A busy machine disturbs this less than the clock."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def main(students: int) -> None:
     assert why_not_confined() is None, why_not_confined()
     program = Recipe(find(EXERCISE)).draw(Random(0), "en").exercise
@@ -75,16 +81,22 @@ def main(students: int) -> None:
             (folder / program.file).write_text(submission(solution, number), "utf-8")
         assignment, roster = write_assignment(root, [EXERCISE], settings="points = 4"), write_roster(root, students)
         issued = bayesdrill("generate", assignment, "--roster", roster, "-o", root / "run").seconds
-        first, again = (bayesdrill("grade", root / "run", root / "in").seconds for _ in range(2))
+        before = children_cpu_seconds()
+        first = bayesdrill("grade", root / "run", root / "in").seconds
+        our_cpu = (children_cpu_seconds() - before) / students
+        again = bayesdrill("grade", root / "run", root / "in").seconds
         with (root / "run/results/grades.csv").open(encoding="utf-8-sig") as grades:
             scores = {row["id"]: row["score"] for row in csv.DictReader(grades)}
         assert scores == {f"s{number}": "4" if number % 4 else "3" for number in range(students)}, scores
-        peer = pytest_seconds(folders[:PEER_SAMPLE], peer_tests(program)) / len(folders[:PEER_SAMPLE])
+        sample = folders[:PEER_SAMPLE]
+        before = children_cpu_seconds()
+        peer = pytest_seconds(sample, peer_tests(program)) / len(sample)
+        peer_cpu = (children_cpu_seconds() - before) / len(sample)
     print(f"generate, {students} students       {issued:6.2f} s")
     print(f"grade, confined, with feedback  {first:6.2f} s  {1000 * first / students:6.1f} ms a submission")
     print(f"grade again, nothing changed    {again:6.2f} s")
     print(f"pytest, unconfined                        {1000 * peer:6.1f} ms a submission")
-    print(f"grading is {peer * students / first:.1f} times as fast")
+    print(f"grading is {peer * students / first:.1f} times as fast, and takes 1/{peer_cpu / our_cpu:.1f} of the CPU")
 
 
 if __name__ == "__main__":
