@@ -2,6 +2,8 @@ from random import Random
 
 import pytest
 from PIL import Image, ImageDraw
+from pypdf import PdfWriter
+from pypdf.generic import DecodedStreamObject
 
 import scanning
 from bayesdrill.platforms.scans.pictures import MOST_PIXELS
@@ -148,6 +150,31 @@ def test_any_kind_of_picture_reads_alike(mode, tmp_path):
         picture = picture.convert(mode)
     picture.save(tmp_path / "page.png", compress_level=1)
     assert scanning.full_page()[1]((tmp_path / "page.png", 0)).page.parts[0].text == "ABCD"
+
+
+def test_a_pdf_that_is_locked_or_would_take_minutes_to_draw_says_so(tmp_path):
+    _, reader, _ = scanning.full_page()
+    writer = PdfWriter()
+    drawing = DecodedStreamObject()
+    drawing.set_data(b"0 0 m 595 842 l 0 842 l 595 0 l f\n" * 500)
+    writer.add_blank_page(595, 842).replace_contents(drawing)
+    writer.write(tmp_path / "drawn.pdf")
+    assert "far more drawn" in reader((tmp_path / "drawn.pdf", 0)).page.note
+    writer.encrypt("secret", algorithm="RC4-128")
+    writer.write(tmp_path / "locked.pdf")
+    assert "needs a password" in reader((tmp_path / "locked.pdf", 0)).page.note
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg", "tif", "pdf"])
+def test_a_file_that_is_cut_short_or_garbled_is_refused_or_read(suffix, tmp_path):
+    path, rng = tmp_path / f"page.{suffix}", Random(1)
+    scanning.printed_page(scanning.full_page()[0], 1, 30).save(path)
+    whole = path.read_bytes()
+    for _ in range(12):
+        content = bytearray(whole[: rng.choice((len(whole), rng.randrange(1, len(whole))))])
+        content[rng.randrange(min(len(content), 200))] = rng.randrange(256)
+        page = scanning.full_page()[1]((bytes(content), 0)).page
+        assert (page.note or page.parts) and not any(part.text for part in page.parts)
 
 
 def test_a_picture_over_the_limit_is_refused_from_its_header(tmp_path):

@@ -19,11 +19,8 @@ Corners = dict[int, Floats]  # where the four vertices of each corner's code are
 _QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _WORST_FIT = 3.0  # points
 _WORST_FIT_OF_TWO = 1.2  # two codes cannot show perspective, so there must be none
-
-
-class Straightened(NamedTuple):
-    picture: Image.Image
-    corners: int  # how many it went by
+_WORST_FIT_IF_FLAT = 0.7
+_MOST_ROUGH_STRETCH = 0.1
 
 
 class FoundPage(NamedTuple):
@@ -64,22 +61,45 @@ def _versions_of(picture: Image.Image) -> Iterator[Image.Image]:
     yield larger.filter(ImageFilter.UnsharpMask(radius=3, percent=150, threshold=0))
 
 
-def straightened(picture: Image.Image, corners: Corners, size: Point) -> Straightened | None:
+def straightened(picture: Image.Image, corners: Corners, size: Point) -> Image.Image | None:
     """The page as it was printed, or None if the codes do not tell where it lies."""
     if len(corners) < 2:
         return None
-    printed = np.concatenate([_vertices(size, corner) for corner in corners]) * SCALE
-    seen = np.concatenate(list(corners.values()))
+    printed, seen = _matched(corners, size)
     mapping = _perspective(printed, seen) if len(corners) > 2 else _similarity(printed, seen)
-    misfit = np.hypot(*(_mapped(np.linalg.pinv(mapping).astype(float), seen) - printed).T).mean() / SCALE
-    if not misfit <= (_WORST_FIT if len(corners) > 2 else _WORST_FIT_OF_TWO):
+    if not _misfit(mapping, printed, seen) <= (_WORST_FIT if len(corners) > 2 else _WORST_FIT_OF_TWO):
         return None
-    pixels = round(size[0] * SCALE), round(size[1] * SCALE)
-    coefficients = tuple(mapping.ravel()[:8])
-    page = picture.transform(
-        pixels, Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BILINEAR, fillcolor=255
-    )
-    return Straightened(picture=page, corners=len(corners))
+    coefficients, blending = tuple(mapping.ravel()[:8]), Image.Resampling.BILINEAR
+    return picture.transform(_pixels(size), Image.Transform.PERSPECTIVE, coefficients, blending, fillcolor=255)
+
+
+def roughly_straightened(picture: Image.Image, corners: Corners, size: Point) -> Image.Image | None:
+    """The same in a tenth of the time, by moving whole pixels. None unless it is a flat scan of about our own scale."""
+    if len(corners) < len(CORNERS):
+        return None
+    printed, seen = _matched(corners, size)
+    affine = np.linalg.lstsq(np.column_stack([printed, np.ones(len(printed))]), seen)[0].T
+    stretches = np.linalg.norm(affine[:, :2], axis=0)
+    is_flat = _misfit(np.vstack([affine, (0, 0, 1)]), printed, seen) <= _WORST_FIT_IF_FLAT
+    if not is_flat or abs(stretches - 1).max() > _MOST_ROUGH_STRETCH:
+        return None
+    return picture.transform(_pixels(size), Image.Transform.AFFINE, tuple(affine.ravel()), fillcolor=255)
+
+
+def _pixels(size: Point) -> tuple[int, int]:
+    return round(size[0] * SCALE), round(size[1] * SCALE)
+
+
+def _matched(corners: Corners, size: Point) -> tuple[Floats, Floats]:
+    """The codes' vertices on the straightened page, and in the picture."""
+    printed = np.concatenate([_vertices(size, corner) for corner in corners]) * SCALE
+    return printed, np.concatenate(list(corners.values()))
+
+
+def _misfit(mapping: Floats, printed: Floats, seen: Floats) -> float:
+    """In points, on average."""
+    projected = np.column_stack([seen, np.ones(len(seen))]) @ np.linalg.pinv(mapping).T
+    return float(np.hypot(*(projected[:, :2] / projected[:, 2:] - printed).T).mean() / SCALE)
 
 
 def _vertices(size: Point, corner: int) -> Floats:
@@ -101,8 +121,3 @@ def _similarity(printed: Floats, seen: Floats) -> Floats:
         rows += [(x, -y, 1, 0), (y, x, 0, 1)]
     cosine, sine, across, down = np.linalg.lstsq(np.array(rows), seen.ravel())[0]
     return np.array([(cosine, -sine, across), (sine, cosine, down), (0, 0, 1)])
-
-
-def _mapped(mapping: Floats, points: Floats) -> Floats:
-    projected = np.column_stack([points, np.ones(len(points))]) @ mapping.T
-    return np.asarray(projected[:, :2] / projected[:, 2:])

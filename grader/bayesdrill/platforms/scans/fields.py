@@ -26,10 +26,12 @@ class _Sighting(NamedTuple):
     bare: list[Box]  # the field's, moved to where its rings were found
 
 
-def read_fields(page: Image.Image, printed: FormPage) -> tuple[ScannedPart, ...]:
+def read_fields(page: Image.Image, printed: FormPage, *, only_plain_marks: bool = False) -> tuple[ScannedPart, ...]:
+    """With `only_plain_marks`, a pale or grainy one is in doubt even among others like it."""
     ink = _Ink(page)
     sightings = [ink.look_at(field) for field in printed.fields]
-    usual = usual_among([it for sighting in sightings for it in sighting.bubbles if isinstance(it, Mark)])
+    marks = [it for sighting in sightings for it in sighting.bubbles if isinstance(it, Mark)]
+    usual = None if only_plain_marks else usual_among(marks)
     is_written_below = ink.has_writing(printed.unused)
     parts = []
     for field, sighting in zip(printed.fields, sightings, strict=True):

@@ -30,7 +30,8 @@ _SHORTEST_STROKE = 2.4  # the spread of its ink; a dot has less
 # In darkness.
 _SHADE = 0.06  # more than the paper's grain, where that is fine
 _STROKE = 0.30  # more than a rubbed-out mark leaves
-_FILL = 0.38  # the same, over a whole bubble
+_FILL = 0.40  # the same, over a whole bubble
+_FULL_FILL = 0.46  # and more than a phone's sharpening makes of one
 _CONTRAST = 0.25  # between a stroke and the rest of its bubble
 _LEAST_CONTRAST = 0.21
 _SMOOTH = 0.07  # what neighbouring pixels of plain ink may differ by
@@ -179,11 +180,11 @@ def _mark_in(window: Darkness) -> Mark | None:
     # A smudge is even and pale. A mark is dark, or its strokes stand out from the rest of its bubble.
     background, strokes = _tenths(soft if is_grainy else window)
     lightest, darkest = _tenths(softer)
-    is_dark = darkest > min(_STROKE + lightest / 3, _FILL + 0.02)
+    is_dark = darkest > min(_STROKE + lightest / 3, _FILL)
     if not (is_dark or strokes - background > _LEAST_CONTRAST) or not _is_shaped_as_a_mark(softer, darkest):
         return None
     amount = float(window[_IS_INSIDE].mean())
-    is_pale = amount < _FILL and strokes < max(_STROKE, background + _CONTRAST)
+    is_pale = amount < _FULL_FILL and strokes < max(_STROKE, background + _CONTRAST)
     return Mark(amount=amount, strength=darkest, grain=grain, is_plain=not (is_grainy or is_pale))
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.intake.hand_ins import ScannedPage, ScannedPart
 from bayesdrill.platforms.scans import trial
-from bayesdrill.platforms.scans.aligning import Corners, FoundPage, find_pages, straightened
+from bayesdrill.platforms.scans.aligning import Corners, FoundPage, find_pages, roughly_straightened, straightened
 from bayesdrill.platforms.scans.fields import is_blank, read_fields
 from bayesdrill.platforms.scans.forms import BOOKLET, NAME, STUDENT_ID, Form
 from bayesdrill.platforms.scans.pictures import FINE, USUAL, RefusedPictureError, Source, picture_of
@@ -100,14 +100,20 @@ class PageReader:
 
 def _read(picture: Image.Image, corners: Corners, form: Form, page: ScannedPage) -> tuple[Image.Image, ScannedPage]:
     printed = form.pages[page.number - 1]
-    straight = straightened(picture, corners, form.size)
-    if straight:
-        parts = read_fields(straight.picture, printed)
+
+    def with_parts(parts: tuple[ScannedPart, ...]) -> ScannedPage:
+        return replace(page, parts=parts, is_blank=not any(part.text or part.doubt for part in parts))
+
+    if rough := roughly_straightened(picture, corners, form.size):
+        parts = read_fields(rough, printed, only_plain_marks=True)
+        if all(part.doubt in (None, "written") for part in parts):  # any other doubt gets a closer look
+            return rough, with_parts(parts)
+    if straight := straightened(picture, corners, form.size):
+        parts = read_fields(straight, printed)
         lost = sum(part.doubt == "not_found" for part in parts)
         # With many places lost, those that were found may be their neighbours.
-        if lost <= (len(parts) // 3 if straight.corners > 2 else 0):
-            is_unused = not any(part.text or part.doubt for part in parts)
-            return straight.picture, replace(page, parts=parts, is_blank=is_unused)
+        if lost <= (len(parts) // 3 if len(corners) > 2 else 0):
+            return straight, with_parts(parts)
     picture = _shrunk(picture)
     whole = (0, 0, *picture.size)
     parts = tuple(ScannedPart(label=field.label, box=whole, doubt="not_found") for field in printed.fields)

@@ -5,6 +5,8 @@ import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from io import BytesIO
+from itertools import islice
+from math import prod
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -17,13 +19,20 @@ Source = Path | bytes  # a file on the disk, or one out of a zip
 
 MOST_PAGES = 5000  # in one file
 MOST_PIXELS = 80_000_000  # an A4 page at 600 dpi has 35 million, and a phone's photo up to 64
+# What one page of a PDF may draw. A scan has a few layers, and perhaps the words that were recognised in it.
+_MOST_OBJECTS = 20_000
+_MOST_COATS = 100  # times that they cover the page
+_MOST_PIXELS_IN_ALL = 3 * MOST_PIXELS
+
 _TOO_LARGE = Phrase(
     f"is over the limit of {MOST_PIXELS // 10**6} million pixels",
     f"excede o limite de {MOST_PIXELS // 10**6} milhões de pixels",
 )
 _TOO_LONG = Phrase(f"has over {MOST_PAGES} pages", f"tem mais de {MOST_PAGES} páginas")
+_TOO_INTRICATE = Phrase("has far more drawn on it than a scan has", "tem muito mais desenhos que uma digitalização")
+_LOCKED = Phrase("needs a password: save it without one", "exige senha: salve-o sem ela")
 _DAMAGED = Phrase("is damaged, or is no picture", "está danificado, ou não é uma imagem")
-_DAMAGE = (OSError, ValueError, EOFError, SyntaxError, TypeError, LookupError, struct.error, pdfium.PdfiumError)
+_DAMAGE = (OSError, ValueError, EOFError, SyntaxError, TypeError, LookupError, struct.error)
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP")
 _PDF = b"%PDF"
 
@@ -71,6 +80,8 @@ def _refusing() -> Iterator[None]:
             yield
     except Image.DecompressionBombError as error:
         raise RefusedPictureError(_TOO_LARGE) from error
+    except pdfium.PdfiumError as error:
+        raise RefusedPictureError(_LOCKED if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD else _DAMAGED) from error
     except _DAMAGE as error:
         raise RefusedPictureError(_DAMAGED) from error
 
@@ -95,15 +106,36 @@ def _reduced(picture: Image.Image, length: int) -> Image.Image:
     if picture.mode.startswith("I;16"):
         picture = picture.point(lambda level: level / 256)
     elif picture.has_transparency_data:
-        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
-    return picture.convert("L").reduce(max(1, int(max(picture.size) / (0.9 * length))))
+        picture = _on_white(picture)
+    grey = picture if picture.mode == "L" else picture.convert("L")
+    return grey.reduce(max(1, int(max(picture.size) / (0.9 * length))))
+
+
+def _on_white(picture: Image.Image) -> Image.Image:
+    if not picture.mode.endswith("A"):
+        picture = picture.convert("RGBA")
+    paper = Image.new("L", picture.size, "white")
+    paper.paste(picture.convert("L"), mask=picture.getchannel("A"))
+    return paper
+
+
+def _within_limits(page: pdfium.PdfPage) -> list[pdfium.PdfObject]:
+    """What is drawn on a page, unless drawing it would take too long."""
+    objects = list(islice(page.get_objects(), _MOST_OBJECTS + 1))
+    pixels = [prod(it.get_px_size()) for it in objects if isinstance(it, pdfium.PdfImage)]
+    if max(pixels, default=0) > MOST_PIXELS or sum(pixels) > _MOST_PIXELS_IN_ALL:
+        raise RefusedPictureError(_TOO_LARGE)
+    width, height = page.get_size()
+    bounds = (it.get_bounds() for it in objects if not it.level)  # those in a group have its units
+    covered = sum(min(right - left, width) * min(top - bottom, height) for left, bottom, right, top in bounds)
+    if len(objects) > _MOST_OBJECTS or covered > _MOST_COATS * width * height:
+        raise RefusedPictureError(_TOO_INTRICATE)
+    return objects
 
 
 def _of_pdf_page(page: pdfium.PdfPage, length: int) -> Image.Image:
-    objects = list(page.get_objects())
+    objects = _within_limits(page)
     images = [it for it in objects if isinstance(it, pdfium.PdfImage)]
-    if any(width * height > MOST_PIXELS for width, height in (image.get_px_size() for image in images)):
-        raise RefusedPictureError(_TOO_LARGE)
     if length == USUAL and len(objects) == len(images) == 1 and _is_a_plain_jpeg(images[0], page):
         with _opened(bytes(images[0].get_data(decode_simple=True))) as picture:
             return _reduced(picture, length)

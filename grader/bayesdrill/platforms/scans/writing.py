@@ -22,10 +22,13 @@ _BLURRED_SPECK = 36  # and in all of it
 
 def is_written_in(around: Darkness) -> bool | None:
     """`around` is a frame with REACH on every side. None if the frame is not there, and so a blank cannot be told."""
+    core = 2 * REACH + 4  # no frame strays this far in
+    if has_writing(around[core:-core, core:-core]):
+        return True
     top, bottom, left, right = (_side(turned) for turned in (around, around[::-1], around.T, around.T[::-1]))
     found = [side is not None for side in (top, bottom, left, right)]
     if sum(found) < 3:  # a streak may take one side
-        return True if has_writing(around[2 * REACH : -2 * REACH, 2 * REACH : -2 * REACH]) else None
+        return None
     inside = around.copy()
     _clear_outside(inside, top, opposite=bottom)
     _clear_outside(inside[::-1], bottom, opposite=top)
