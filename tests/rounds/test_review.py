@@ -150,3 +150,14 @@ def test_a_files_ending_is_nobodys_id(tmp_path):
     (round_.inbox / "007 work.pdf").write_bytes(b"%PDF")
     round_.grade()
     assert [round_.outcome(student)[0] for student in ("007", "pdf")] == ["needs_review", "missing"]
+
+
+@pytest.mark.parametrize(("typed", "readings"), [("10/10", "10 of 10 points, or 1 of"), ("7/10", "or 0.7 of 10")])
+def test_points_over_the_maximum_have_two_readings_and_are_refused(essays, typed, readings):
+    assert readings in bayesdrill("override", essays.run, 1, "1a", "--points", typed, "--reason", "So.", code=1)
+
+
+@pytest.mark.parametrize(("typed", "score"), [("1/2", "0.5"), ("0/10", "0")])
+def test_other_fractions_are_points(essays, typed, score):
+    bayesdrill("override", essays.run, 1, "1a", "--points", typed, "--reason", "So.")
+    assert essays.outcome("1") == ("graded", score)

@@ -56,7 +56,7 @@ _OR_BOTH = Phrase(
     ", or 1+2 for the second's answers over the first's", ", ou 1+2 para as respostas da segunda sobre as da primeira"
 )
 _YES_OR_WAIT = Phrase("type y, or press Enter to go on waiting", "digite s, ou tecle Enter para continuar esperando")
-_POINTS = Phrase("Points, or a share such as 50%", "Pontos, ou uma fração como 50%")
+_POINTS = Phrase("Points, or a share such as 50%", "Pontos, ou uma porcentagem como 50%")
 _OR_READ = Phrase(", or =TEXT to read the answer as TEXT", ", ou =TEXTO para ler a resposta como TEXTO")
 _OR_ASIDE = Phrase(", or - if these files answer no part at all", ", ou - se estes arquivos não respondem a item algum")
 _NUMBERED = Phrase("the attempts are numbered from 1 to {count}", "as tentativas vão de 1 a {count}")

@@ -45,7 +45,11 @@ _NO_KEY = Phrase(
 _UNREADABLE_TOO = Phrase("{text!r} cannot be read either. {message}", "{text!r} também é ilegível. {message}")
 _NO_NUMBER = Phrase(
     "{points!r} is no number of points. Write 1.5, or a share such as 50%.",
-    "{points!r} não é um número de pontos. Escreva 1,5, ou uma fração como 50%.",
+    "{points!r} não é um número de pontos. Escreva 1,5, ou uma porcentagem como 50%.",
+)
+_TWO_READINGS = Phrase(
+    "{points} may mean {whole} of {most} points, or {quotient} of {most}. Write one of these numbers, or a percentage.",
+    "{points} pode ser {whole} de {most} pontos, ou {quotient} de {most}. Escreva um dos dois, ou uma porcentagem.",
 )
 _OUTSIDE = Phrase(
     "{points} is outside {least} to {most}, which this is worth",
@@ -244,11 +248,15 @@ def read_credit(points: str, most: Fraction, lang: Lang, *, lowest: Fraction = F
     points = points.strip()
     numerator, _, denominator = points.removesuffix("%").partition("/")
     try:
-        given = read_number(numerator, small=True) / read_number(denominator or "1", small=True)
+        above, below = read_number(numerator, small=True), read_number(denominator or "1", small=True)
+        given = above / below
     except (NumberError, ZeroDivisionError):
         raise UserError(_NO_NUMBER(lang, points=points)) from None
     if points.endswith("%"):
         credit = given / 100
+    elif given != above and below in (most, round(most, 2), round(most, 4)):
+        whole, quotient = write_number(above, lang), write_number(given, lang)
+        raise UserError(_TWO_READINGS(lang, points=points, whole=whole, quotient=quotient, most=denominator.strip()))
     else:
         credit = given / (most or 1)
         for end in (lowest, Fraction(1)):
