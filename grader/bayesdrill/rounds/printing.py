@@ -59,7 +59,7 @@ def print_exam(
     codes = issue_codes(run, VERSIONS if versions else SPARES, versions or spares, progress)
     owners = [*([] if versions else run.students.values()), *map(Student, codes)]
     copies = max(len(run.students) + spares, len(owners))
-    folder, title = run.private / "paper", run.assignment.title
+    folder, title = run.paper_folder, run.assignment.title
 
     def sheets() -> Iterator[Sheet]:
         return (_as_issued(run, owner) for owner in owners)

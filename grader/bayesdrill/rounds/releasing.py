@@ -1,5 +1,6 @@
 """Sending things out: grades, sheets and feedback. Every key that leaves is first recorded in the log."""
 
+import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -19,6 +20,7 @@ from bayesdrill.course.grades.listings import Listing, read_listing
 from bayesdrill.course.issue.handouts import ANSWER_FILE, files_in_handout
 from bayesdrill.course.issue.sources import require_adopted
 from bayesdrill.course.sheet import Plan
+from bayesdrill.course.storage.mailbox import reading_mailbox
 from bayesdrill.course.storage.privacy import keep_out_of_git, make_private
 from bayesdrill.course.storage.run import Run
 from bayesdrill.exports import site
@@ -149,10 +151,15 @@ def publish(run: Run, folder: Path, url: str = "", *, feedback: bool = False, pr
     if any(secret.resolve().is_relative_to(folder.resolve()) for secret in (run.results_folder, run.private)):
         raise UserError("serving this folder would give away the run's keys and grades. Choose another.", folder)
     export = Export(name="the published site")
-    homes = {student: folder / site.folder_of(run.header, student) for student in run.students}
+    with reading_mailbox(run.private) as mailbox:
+        revoked = mailbox.times_revoked() if mailbox else {}
+    homes = {it: folder / site.folder_of(run.header, it, revoked.get(it, 0)) for it in run.students}
     outbox = Outbox(run, "feedback", progress=progress) if feedback else None
     _bring_sheets_up_to_date(run, progress)
     _claim(run, folder)
+    for owner, home in homes.items():
+        for times in range(revoked.get(owner, 0)):
+            _move_out(folder / site.folder_of(run.header, owner, times), home)
     if outbox:
         _publish_feedback(outbox, homes, export)
 
@@ -168,10 +175,17 @@ def publish(run: Run, folder: Path, url: str = "", *, feedback: bool = False, pr
         write_whole(folder / "index.html", site.FRONT_PAGE)
     return Export(
         name="links.csv",
-        content=site.links_csv(run.header, students, url),
+        content=site.links_csv(run.header, students, url, revoked),
         written=len(students),
         left_out=export.left_out,
     )
+
+
+def warning_on_sheets(run: Run) -> str:
+    """For whoever is about to send them."""
+    if not run.is_printed:
+        return ""
+    return "Warning: this run is printed as an exam, and these are its sheets. Send none until all have sat it.\n"
 
 
 def hand_ins_in(download: Path, classwork: Classwork) -> list[HandIn]:
@@ -199,6 +213,13 @@ def _bring_sheets_up_to_date(run: Run, progress: Progress) -> None:
         if not (folder / ANSWER_FILE).is_file():
             raise UserError("this handout is missing: run `bayesdrill generate` again to restore it", folder)
     write_handouts(run, (), progress)
+
+
+def _move_out(revoked: Path, home: Path) -> None:
+    """Nothing stays at an address that got out."""
+    if revoked.exists():
+        shutil.copytree(revoked, home, dirs_exist_ok=True)
+        shutil.rmtree(revoked)
 
 
 def _publish_feedback(outbox: Outbox, homes: Mapping[str, Path], export: Export) -> None:

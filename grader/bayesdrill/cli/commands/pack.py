@@ -47,7 +47,7 @@ def command(
     """
     from bayesdrill.course.storage.opening import open_run
     from bayesdrill.exports.packs import CanvasPack, MoodlePack
-    from bayesdrill.rounds.releasing import Outbox, hand_ins_in, pack, pack_for_students, save
+    from bayesdrill.rounds.releasing import Outbox, hand_ins_in, pack, pack_for_students, save, warning_on_sheets
 
     if (worksheet and target != "moodle") or (download and target != "canvas"):
         raise click.UsageError("--worksheet goes with --for moodle, and --download with --for canvas")
@@ -63,5 +63,7 @@ def command(
                 earlier = hand_ins_in(download, outbox.classwork) if download else None
                 export = pack(outbox, CanvasPack(what, outbox.classwork, outbox.grades, earlier))
             path = save(run, export, output)
+        if what == "sheets":
+            click.echo(warning_on_sheets(run), nl=False)
     click.echo(f"Packed {what} for {counted(export.written, 'student')}.\n{export.omissions()}", nl=False)
     click.echo(export.next_step.format(path=path))

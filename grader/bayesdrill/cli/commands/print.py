@@ -49,6 +49,7 @@ def command(
     bayesdrill print exam1 --compact --spares 5
     bayesdrill print exam1 --versions 4
     """
+    from bayesdrill.course.storage.mailbox import mailbox_in
     from bayesdrill.course.storage.opening import open_run
     from bayesdrill.render.printing.logos import logo_as_svg
     from bayesdrill.render.printing.pdf import Printing
@@ -71,6 +72,8 @@ def command(
         printed = print_exam(
             run, printing, spares=spares, versions=versions or 0, solutions=solutions, progress=progress
         )
+        if mailbox_in(run.private).exists():
+            click.echo("From now on the class server shows no sheet of this run, and takes no hand-in for it.")
     among = ""
     if versions:
         among = f", in {counted(versions, 'version')}"

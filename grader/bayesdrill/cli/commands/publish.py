@@ -24,19 +24,20 @@ from bayesdrill.cli.terminal import RUN, counted, progress
 def command(folder: Path, site: Path | None, url: str, feedback: bool) -> None:
     """Write a static site with a secret address per student.
 
-    It also writes the links for a mail merge. They never change, so feedback appears where the sheet was. Feedback
-    holds no key for a student who may still hand in. Nothing is uploaded or sent.
+    It also writes the links for a mail merge. Only `serve --revoke` changes one, so feedback appears where the sheet
+    was. Feedback holds no key for a student who may still hand in. Nothing is uploaded or sent.
 
     \b
     bayesdrill publish hw1 --url https://example.edu/hw1
     """
     from bayesdrill.course.storage.opening import open_run
-    from bayesdrill.rounds.releasing import publish, save
+    from bayesdrill.rounds.releasing import publish, save, warning_on_sheets
 
     with open_run(folder) as run:
         site = site or run.results_folder / "site"
         export = publish(run, site, url, feedback=feedback, progress=progress)
         links = save(run, export)
+        click.echo(warning_on_sheets(run), nl=False)
     click.echo(f"Wrote pages for {counted(export.written, 'student')}.\n{export.omissions()}", nl=False)
     click.echo(f"Copy {site} to a web server, and to no public repository: its folders' names are the secret.")
     click.echo(f"Send each student their own link from {links}")

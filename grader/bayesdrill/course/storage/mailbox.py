@@ -98,6 +98,9 @@ class Mailbox:
         with store.transaction(self._connection):
             yield
 
+    def times_revoked(self) -> dict[str, int]:
+        return {student: revoked.times for student, revoked in self.revoked.items()}
+
     def hand_ins_of(self, student: str) -> list[Posted]:
         posted = (self.post[code] for code in self.receipts.get(student) or ())
         return [each for each in posted if isinstance(each, Posted)]

@@ -67,6 +67,7 @@ class Run:
         self.handouts_folder = folder / "handouts"
         self.private = folder / "private"
         self.results_folder = folder / "results"
+        self.paper_folder = self.private / "paper"
         self._connection = connection
 
         # What was issued, and what came back.
@@ -128,6 +129,11 @@ class Run:
     @property
     def assignment(self) -> Assignment:
         return self.header.assignment
+
+    @property
+    def is_printed(self) -> bool:
+        """Whether it is an exam on paper. One with no answer sheet has no forms, and a restored one has no folder."""
+        return self.paper_folder.is_dir() or len(self.forms) > 0
 
     @cached_property
     def plan(self) -> Plan:

@@ -74,8 +74,13 @@ class Homework:
         self._known_kinds: dict[int, dict[str, Kind]] = {}
 
     @property
-    def is_open(self) -> bool:
+    def has_begun(self) -> bool:
         return self.assignment.opens is None or self.assignment.opens <= self.now
+
+    @cached_property
+    def is_open(self) -> bool:
+        """Whether the sheet may be seen and answered here."""
+        return self.has_begun and not self.served.withheld
 
     @cached_property
     def due(self) -> datetime | None:

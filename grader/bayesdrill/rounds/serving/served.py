@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import RLock
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.results import Grade
@@ -21,6 +21,8 @@ from bayesdrill.exports.outgoing import Export
 from bayesdrill.rounds.loaded_exercises import LoadedExercises
 from bayesdrill.rounds.releasing import save
 from bayesdrill.rounds.serving.clerk import bears_on_classmates, state_of
+
+Withheld = Literal["printed", "undated"]  # why a run's sheets are not online
 
 _KEY_BYTES = 16
 _THE_DESK = ""  # among the students whose links were revoked
@@ -38,8 +40,10 @@ class Chores(NamedTuple):
 class ServedRun:
     """A thread that needs both takes the run first, and then the mailbox."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, is_named: bool = True) -> None:
+        """One that is not named is served only as one of a course's."""
         self.folder = folder
+        self._is_named = is_named
         with open_run(folder) as run:
             self.private = run.private
             self._mailbox = Mailbox.made_in(run.private)
@@ -80,6 +84,15 @@ class ServedRun:
     def assignment(self) -> Assignment:
         with self.run() as run:
             return run.assignment
+
+    @property
+    def withheld(self) -> Withheld | None:
+        """A course lists its exams too, and until one is printed only its lack of dates tells it from homework."""
+        with self.run() as run:
+            if run.is_printed:
+                return "printed"
+            has_dates = run.assignment.opens or run.assignment.deadline
+        return None if has_dates or self._is_named else "undated"
 
     @property
     def needs_a_restart(self) -> bool:
@@ -201,4 +214,4 @@ class ServedRun:
 
     def _revocations_by_student(self) -> dict[str, int]:
         with self.mailbox() as mailbox:
-            return {student: revoked.times for student, revoked in mailbox.revoked.items()}
+            return mailbox.times_revoked()

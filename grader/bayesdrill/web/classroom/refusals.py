@@ -3,6 +3,9 @@
 from bayesdrill.basics.language import Lang, Phrase
 
 NOT_OPEN = Phrase("This assignment has not opened yet.", "Esta tarefa ainda não foi aberta.")
+ON_PAPER = Phrase(
+    "This is done on paper, and nothing is handed in here.", "Esta avaliação é feita em papel, e nada se entrega aqui."
+)
 PASS_EXPIRED = Phrase(
     "This page has expired. Open the assignment again from your course. What was saved is still there.",
     "Esta página expirou. Abra a tarefa de novo a partir do seu curso. O que foi salvo continua guardado.",

@@ -18,7 +18,9 @@ from bayesdrill.rounds.serving.homework import LARGEST_HAND_IN, Declined, Homewo
 from bayesdrill.web.classroom.access import Access
 from bayesdrill.web.classroom.limits import HAND_INS_A_MINUTE, REQUESTS_A_MINUTE, Rate
 from bayesdrill.web.classroom.listening import arrival
-from bayesdrill.web.classroom.refusals import NOT_OPEN, Refusal
+from bayesdrill.web.classroom.refusals import NOT_OPEN, ON_PAPER, Refusal
+
+_WITHOUT_THE_SHEET = ("student.feedback", "student.receipt")
 
 
 def student_pages(access: Access) -> Blueprint:
@@ -55,8 +57,8 @@ class _Pages:
         rate = self._hand_ins if request.endpoint == "student.hand_in" else self._requests
         rate.count((visitor.served, visitor.student), now, lang)
         g.homework = Homework(visitor.served, visitor.student, now)
-        if not g.homework.is_open and request.endpoint != "student.home":
-            raise Refusal(403, NOT_OPEN(lang), lang)
+        if not _may_be_asked_for(g.homework):
+            raise Refusal(403, _why_closed(g.homework), lang)
         return None
 
     def home(self) -> str:
@@ -64,7 +66,13 @@ class _Pages:
         others = {}
         for served in self._access.others_of(g.visitor, homework.student):
             others[f"../{served.token_of(homework.student.id)}/"] = Homework(served, homework.student.id, homework.now)
-        return _page("home", others=others, by_link=g.visitor.by_link, has_news=_has_more_than_was_handed_in)
+        return _page(
+            "home",
+            others=others,
+            by_link=g.visitor.by_link,
+            has_news=_has_more_than_was_handed_in,
+            why_closed=_why_closed,
+        )
 
     def sheet(self, notice: str = "") -> str:
         homework = _homework()
@@ -139,6 +147,16 @@ class _Pages:
 def _homework() -> Homework:
     homework: Homework = g.homework
     return homework
+
+
+def _may_be_asked_for(homework: Homework) -> bool:
+    if request.endpoint == "student.home":
+        return True
+    return homework.has_begun if request.endpoint in _WITHOUT_THE_SHEET else homework.is_open
+
+
+def _why_closed(homework: Homework) -> str:
+    return (ON_PAPER if homework.served.withheld == "printed" else NOT_OPEN)(homework.lang)
 
 
 def _edition() -> int:

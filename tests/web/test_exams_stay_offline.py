@@ -1,0 +1,77 @@
+"""The class server gives away no exam, and no link that was revoked is published."""
+
+import shutil
+
+import pytest
+
+from bayesdrill.web.classroom.access import Access
+from bayesdrill.web.classroom.app import create_app
+from bayesdrill.web.classroom.serving import served_runs
+from rounds import Round, bayesdrill
+from serving import URL, Served, due, links_of, running
+
+COURSE = 'title = "ML"\n[[group]]\nname = "Exam"\nruns = ["run"]\nweight = 1\n'
+
+
+def course_of(round):
+    path = round.folder / "course.toml"
+    path.write_text(COURSE, encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize("options", [(), ("--no-answer-sheet",)])
+def test_printing_closes_a_run_that_is_being_served(tmp_path, options):
+    round = Served(tmp_path, settings=due(days=1) + "tries = 1")
+    assert round.get("007", "sheet.html").status_code == 200
+    assert "class server shows no sheet" in bayesdrill("print", round.run, *options)
+    for page in ("sheet.html", "answers.txt"):
+        assert round.get("007", page).status_code == 403
+    for action in ("hand-in", "draft", "save", "try-1"):
+        assert round.post("007", action, {"1a": "0.5"}).status_code == 403
+    home = round.get("007").text
+    assert "done on paper" in home and "sheet.html" not in home
+    round.grade()
+    assert round.outcome("007")[0] == "missing"
+
+
+def test_a_printed_run_gives_feedback_to_those_whose_grade_is_final(tmp_path):
+    round = Served(tmp_path)
+    bayesdrill("print", round.run)
+    shutil.rmtree(round.run / "private" / "paper")
+    round.hand_in("007")
+    round.grade()
+    round.mark()
+    assert "feedback.html" in round.get("007").text
+    assert [round.get(it, "feedback.html").status_code for it in ("007", "008")] == [200, 404]
+    assert round.get("008", "sheet.html").status_code == 403
+    assert "printed as an exam" in bayesdrill("publish", round.run)
+    assert "printed as an exam" in bayesdrill("pack", round.run, "sheets")
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_named", "status"), [("", False, 403), ("", True, 200), (due(days=1), False, 200)], ids=range(3)
+)
+def test_a_course_opens_only_its_runs_with_dates(tmp_path, settings, is_named, status):
+    round = Round(tmp_path, settings=settings)
+    runs = served_runs([course_of(round), *([round.run] if is_named else [])])
+    client = create_app(Access(runs), URL, print).test_client()
+    assert client.get(f"/{runs[0].token_of('007')}/sheet.html").status_code == status
+
+
+def test_serving_says_how_to_open_a_run_without_dates(tmp_path):
+    with running(course_of(Round(tmp_path))) as server:
+        assert "may be an exam" in server.said and "`opens` or `deadline`" in server.said
+
+
+def test_a_site_leaves_a_link_that_was_revoked(tmp_path):
+    round = Round(tmp_path)
+    round.hand_in("007")
+    round.grade()
+    bayesdrill("publish", round.run, "--feedback")
+    site, before = round.run / "results" / "site", links_of(round.run)
+    bayesdrill("serve", round.run, "--revoke", "007")
+    revoked = links_of(round.run)
+    bayesdrill("publish", round.run)
+    assert links_of(round.run) == revoked != before
+    assert not (site / before["007"]).exists()
+    assert (site / revoked["007"] / "feedback.html").exists()
