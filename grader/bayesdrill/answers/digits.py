@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from bayesdrill.basics.language import Lang
 from bayesdrill.basics.numbers import AMBIGUOUS, with_mark
@@ -12,13 +13,15 @@ _MOST_DIGITS_TRANSPOSED = 6
 
 def magnitude(value: Fraction) -> int:
     """The power of ten of the leading digit of a number other than 0."""
-    top, bottom = abs(value.numerator), value.denominator
+    top, bottom = value.as_integer_ratio()
+    top = abs(top)
     power = (top.bit_length() - bottom.bit_length() + 1) * 30103 // 100_000 + 1  # never too low
     while top < bottom * 10**power if power >= 0 else top * 10**-power < bottom:
         power -= 1
     return power
 
 
+@lru_cache(maxsize=4096)
 def scaled(whole: int, power: int) -> Fraction:
     """whole × 10^power."""
     return Fraction(whole * 10**power) if power >= 0 else Fraction(whole, 10**-power)

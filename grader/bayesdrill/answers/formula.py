@@ -76,6 +76,21 @@ class _Typed(Deferred, frozen=True):
         return formula_from(self.tree)
 
 
+@lru_cache(maxsize=256)  # an exercise has the same formula on every sheet
+def _in_positive_symbols(formula: Any, symbols: tuple[str, ...]) -> Any:
+    import sympy
+
+    if unknown := sorted({symbol.name for symbol in formula.free_symbols} - set(symbols)):
+        raise ValueError(f"The formula holds {', '.join(unknown)}, but its symbols are {', '.join(symbols)}.")
+    loose = [symbol for symbol in formula.free_symbols if symbol != sympy.Symbol(symbol.name, positive=True)]
+    return formula.xreplace({symbol: sympy.Symbol(symbol.name, positive=True) for symbol in loose})
+
+
+@lru_cache(maxsize=256)
+def _written(formula: Any, lang: Lang) -> str:
+    return ex.show(tree_of(formula), lang)
+
+
 class Formula(Kind, frozen=True, tag="formula"):
     symbols: tuple[str, ...]
 
@@ -123,13 +138,7 @@ class Formula(Kind, frozen=True, tag="formula"):
         return "different"
 
     def coerce(self, value: Any) -> Any:
-        import sympy
-
-        formula = as_sympy(value)
-        if unknown := sorted({symbol.name for symbol in formula.free_symbols} - set(self.symbols)):
-            raise ValueError(f"The formula holds {', '.join(unknown)}, but its symbols are {', '.join(self.symbols)}.")
-        loose = [symbol for symbol in formula.free_symbols if symbol != sympy.Symbol(symbol.name, positive=True)]
-        return formula.xreplace({symbol: sympy.Symbol(symbol.name, positive=True) for symbol in loose})
+        return _in_positive_symbols(as_sympy(value), tuple(self.symbols))
 
     def in_range(self, value: Any) -> bool:
         return super().in_range(value) and _key_profile(value) is not None
@@ -138,7 +147,7 @@ class Formula(Kind, frozen=True, tag="formula"):
         return _matches(_key_profile(a), _key_profile(b))
 
     def write(self, value: Any, lang: Lang, digits: int | None = None) -> str:
-        return ex.show(tree_of(as_sympy(value)), lang)
+        return _written(as_sympy(value), lang)
 
     def dump(self, value: Any) -> str:
         return self.write(value, "en")

@@ -19,10 +19,8 @@ def is_infinite(value: Any) -> bool:
 
 def as_fraction(value: Any) -> Fraction:
     """A rational exactly, and any other finite real number to 60 digits. Raises ValueError for the rest."""
-    if isinstance(value, Fraction):
+    if type(value) is Fraction:
         return value
-    if getattr(value, "is_Rational", False):
-        return Fraction(value.p, value.q)
     amount = amount_of(value)
     if amount.infinite:
         raise ValueError(f"{value} is not a finite number.")

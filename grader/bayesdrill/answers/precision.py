@@ -45,7 +45,7 @@ def last_place(key: Fraction, digits: int) -> Fraction:
 def is_rounding(claim: Claim, key: Fraction, fewest: int) -> bool:
     """Whether the claim is the key rounded to so many significant digits or more. A tie may go either way."""
     value = claim.amount.size
-    if not key or not within(value, key, Fraction(5, 10**fewest)):
+    if not key or not within(value, key, scaled(5, -fewest)):
         return False
     for digits in range(max(fewest, claim.digits.start), claim.digits.stop):
         place = last_place(key, digits)

@@ -20,9 +20,11 @@ class _UntypableError(ValueError):
 
 def as_sympy(value: object) -> Any:
     """An author's number or formula as a sympy value. Text is never interpreted, and a float is refused."""
+    if getattr(value, "is_Rational", False):
+        return value
     import sympy
 
-    holds_a_float = isinstance(value, sympy.Expr) and not value.is_Rational and value.has(sympy.Float)
+    holds_a_float = isinstance(value, sympy.Expr) and value.has(sympy.Float)
     if holds_a_float or isinstance(value, float):
         raise TypeError(f"{value!r} is or holds a float, which is not exact. Use Rational(3, 10) for 0.3.")
     if isinstance(value, sympy.Expr):
@@ -35,10 +37,15 @@ def as_sympy(value: object) -> Any:
 def amount_of(value: Any) -> Amount:
     """The size of a sympy number, an int or a Fraction. Raises ValueError if it is not real, or is past the limits."""
     if getattr(value, "is_Rational", False):
-        return Amount(Fraction(value.p, value.q))
+        return _rational_amount(value.p, value.q)
     if isinstance(value, int | Fraction):
         return Amount(Fraction(value))
     return _irrational_amount(value)
+
+
+@lru_cache(maxsize=4096)  # a key is measured again for each rounding of it, and for each mistake
+def _rational_amount(above: int, below: int) -> Amount:
+    return Amount(Fraction(above, below))
 
 
 @lru_cache(maxsize=4096)
@@ -154,7 +161,7 @@ def number_from(amount: Amount, tree: ex.Node | None = None) -> Any:
         return sympy.oo if amount.size > 0 else -sympy.oo
     if not amount.exact and tree is not None and (closed := _closed_form(tree)) is not None:
         return closed
-    return sympy.Rational(amount.size.numerator, amount.size.denominator)
+    return sympy.Rational.from_coprime_ints(*amount.size.as_integer_ratio())
 
 
 class _WildError(Exception):

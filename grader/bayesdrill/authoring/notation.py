@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 import sympy
-from sympy import Expr, Integer, Rational
+from sympy import Expr, Rational
 
 from bayesdrill.answers.numerals import is_infinite, write_decimal, write_exact
 from bayesdrill.basics.language import Lang
@@ -116,7 +116,7 @@ class Notation:
 
     def word(self, text: str) -> str:
         """TeX for a word inside a formula."""
-        return rf"\text{{{embeds.escape_math(text)}}}"
+        return _word_tex(text)
 
     def percent(self, value: Number) -> str:
         return rf"{self.plain(_exact(value) * 100)}\%"
@@ -149,6 +149,11 @@ def _plain_fraction(above: int, below: int, lang: Lang) -> str:
     return _grouped(write_exact(Fraction(above, below), lang))
 
 
+@lru_cache(maxsize=1024)
+def _word_tex(text: str) -> str:
+    return rf"\text{{{embeds.escape_math(text)}}}"
+
+
 def _exact_tex(number: Expr, lang: Lang) -> str:
     """TeX for a number exactly, or nothing when it is irrational or that would be long."""
     return _short_tex(number.p, number.q, lang) if number.is_Rational else ""
@@ -178,7 +183,7 @@ def _exact(value: Number | float) -> Expr:
     if isinstance(value, Expr):
         return value
     if isinstance(value, int):
-        return Integer(value)
+        return Rational.from_coprime_ints(int(value), 1)
     return Rational(repr(value) if isinstance(value, float) else value)
 
 

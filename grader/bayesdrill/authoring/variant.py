@@ -100,7 +100,10 @@ class Recipe:
         def repeats(exercise: Exercise) -> int:
             return sum(printed[each] for each in exercise.unrepeatable())
 
-        best = self.draw(rng, lang).exercise
+        first = self.draw(rng, lang)
+        if not printed:
+            return first
+        best = first.exercise
         no_better = 0  # draws in a row
         with self.entry.blaming_author():
             for _ in range(MOST_DRAWS):
@@ -197,7 +200,7 @@ class Variant:
 
     def premises(self, question: Question) -> list[Question]:
         """The earlier parts on whose answers this one is judged: the examples behind it, or what it justifies."""
-        if not any(asked.kind.has_many_answers or asked.kind.justifies for asked in self.questions):
+        if not self._has_premises:
             return []
         inputs = self.exercise.inputs(question.name)
         premises = []
@@ -277,6 +280,10 @@ class Variant:
             for letter, asked in zip(ascii_lowercase, frozen.questions, strict=False)
         )
         return variant
+
+    @cached_property
+    def _has_premises(self) -> bool:
+        return any(asked.kind.has_many_answers or asked.kind.justifies for asked in self.questions)
 
     @cached_property
     def _wording(self) -> Wording:

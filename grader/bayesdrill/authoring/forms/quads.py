@@ -97,14 +97,17 @@ class Theme:
         # The pattern is drawn first and apart from the statements, so nothing on the sheet hints at it.
         pattern = [rng.random() < 0.5 for _ in range(QUAD_SIZE)]
         unused = dict(self.statements)
+        shown = {  # how often each statement has been, and how often in each of its wordings
+            (name, truth): (printed.get((theme, name), 0), printed.get((theme, name, truth), 0))
+            for name, statement in self.statements.items()
+            for truth in (True, False)
+            if statement.wording(truth)
+        }
         items = []
         for wanted in pattern:
             # The pattern gives way only where keeping to it would repeat a statement.
             costs = {
-                (name, truth): (printed[theme, name], printed[theme, name, truth], truth != wanted)
-                for name, statement in unused.items()
-                for truth in (True, False)
-                if statement.wording(truth)
+                (name, truth): (*times, truth != wanted) for (name, truth), times in shown.items() if name in unused
             }
             if all(truth != wanted for _, truth in costs):
                 raise Redraw("the theme has too few statements")
@@ -233,7 +236,7 @@ class QuadExercise(Exercise):
     def unrepeatable(self) -> list[Hashable]:
         """The theme, its four statements, and the wording that each has here."""
         statements = [(self.theme, item.statement) for item in self.items]
-        wordings = [(self.theme, item.statement, self.pool.is_true(item)) for item in self.items]
+        wordings = [(*statement, truth == "T") for statement, truth in zip(statements, self.pattern, strict=True)]
         return [self.theme, *statements, *wordings]
 
     def avoiding(self, printed: Counter[Hashable], rng: Random) -> Self:
