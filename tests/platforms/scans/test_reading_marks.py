@@ -85,6 +85,23 @@ def test_a_line_across_the_page_is_no_mark_and_hides_none(level, is_upright):
     assert [part.text for part in read(scanning.scanned(picture, page.rng)).parts] == meant
 
 
+@pytest.mark.parametrize(("top", "bottom"), [(0, 400), (500, 842)])
+def test_a_streak_that_stops_on_the_page_is_no_mark(top, bottom):
+    page, fields = clean_page()
+    for field in fields:
+        scanning.fill_in(page, field, "AB?D", "tick")
+    x, _ = fields[0].centres[0][1]
+    picture = scanning.scanned(with_line(page, (x, top, x + 4, bottom), 60), page.rng)
+    assert [part.text for part in read(picture).parts] == ["AB?D"] * 10
+
+
+def test_a_streak_that_is_wide_enough_to_hide_a_mark_waits():
+    page, fields = clean_page()
+    x, _ = fields[0].centres[0][1]
+    doubts = [part.doubt for part in read(with_line(page, (x, 0, x, 842), 30, width=5)).parts]
+    assert doubts[::2] == ["unclear_mark"] * 5
+
+
 def test_a_students_own_long_line_is_not_taken_for_a_streak():
     page, fields = clean_page()
     _, y = fields[0].centres[2][0]

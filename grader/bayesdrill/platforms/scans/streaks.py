@@ -1,7 +1,7 @@
-"""Taking out the lines that run right across a page: a feeder's streaks, a drum's, and creases.
+"""Taking out the lines that a feeder, a printer's drum or a crease has left on a page.
 
-Nobody writes from one margin to the other, so only a line that shows in both is taken out. A student's line through a
-row of bubbles stays. So does any ink that is darker or wider than the streak that it meets.
+Only a thin line that comes in from a margin is taken out, if it reaches the other margin or is long and dead straight.
+So a student's line through a row of bubbles stays. So does any ink that is darker or wider than the streak it meets.
 """
 
 from collections.abc import Iterator
@@ -17,13 +17,16 @@ from bayesdrill.platforms.scans.lighting import Darkness, Levels, darkness_of
 _MARGIN = slice(50, 74)  # bare on every page, and far enough in to be on the scan
 _EDGE = 60  # a line nearer to the side than this crosses nothing
 _HALF_WIDTH = 7  # of the widest streak, with its blur
+_WIDEST_DARK = 5
 _STRAY = 10  # how far a line may bend away from straight
 _STEP = 16  # along a line, over which it is taken to be straight
 
 _FAINTEST = 0.04  # in darkness
+_HIDES_INK = 0.2
 _STEEPEST = 0.1  # a slope
 _LEAST_COVER = 0.85  # of its length
 _COVER_IF_STRAIGHT = 0.95
+_SHORTEST = 0.3  # of the page, for a line that stops on it
 _MOST_ENDS = 16  # in one margin
 
 # As shares of what one step on the line earns.
@@ -47,13 +50,18 @@ def _take_out_upright(levels: Levels, light: Levels) -> None:
     tops = _ends(darkness_of(levels[_MARGIN], light[_MARGIN]))
     bottoms = _ends(darkness_of(levels[::-1][_MARGIN], light[::-1][_MARGIN]))
     for top in tops:
-        for bottom in sorted(bottoms, key=lambda end: abs(end.place - top.place)):
-            if abs(bottom.place - top.place) > _STEEPEST * len(levels):
-                break
+        near = [bottom for bottom in bottoms if abs(bottom.place - top.place) <= _STEEPEST * len(levels)]
+        for bottom in sorted(near, key=lambda end: abs(end.place - top.place)):
             course = _course(levels, light, top, bottom)
             if course is not None:
                 _take_out(levels, light, course)
                 break
+    # What is left ends on the page: dirt comes off a feeder's glass, or settles on it, while the page goes through.
+    for turned, its_light, ends in ((levels, light, tops), (levels[::-1], light[::-1], bottoms)):
+        for end in ends:
+            course = _course_from(turned, its_light, end)
+            if course is not None:
+                _take_out(turned, its_light, course)
 
 
 def _ends(margin: Darkness) -> list[_End]:
@@ -108,6 +116,24 @@ def _course(levels: Levels, light: Levels, top: _End, bottom: _End) -> NDArray[n
     return np.asarray((straight + bend).round().astype(np.intp))
 
 
+def _course_from(levels: Levels, light: Levels, end: _End) -> NDArray[np.intp] | None:
+    """The column of a straight line in each row, from the top to where it stops. None if it is short."""
+    start = (_MARGIN.start + _MARGIN.stop) // 2
+    rows = np.arange(_MARGIN.start, len(levels) - _MARGIN.start, _STEP // 2)
+    slopes = np.arange(-_STEEPEST, _STEEPEST, 1 / len(levels))
+    columns = (end.place + slopes[:, None] * (rows - start)).round().astype(np.intp)
+    columns = columns.clip(_EDGE // 2, levels.shape[1] - _EDGE // 2)
+    is_on_it = darkness_of(levels[rows, columns], light[rows, columns]) > end.depth / 2
+    # Each gap costs what ten places on the line earn, so the best score is where the line stops.
+    scores = np.where(is_on_it, 1, -10).cumsum(axis=1)
+    best, last = np.unravel_index(scores.argmax(), scores.shape)
+    if scores[best, last] < _SHORTEST * len(rows):
+        return None
+    slope = np.median(slopes[scores[:, last] == scores[best, last]])
+    course = end.place + slope * (np.arange(rows[last] + _STEP // 2) - start)
+    return np.asarray(course.round().astype(np.intp).clip(_EDGE // 2, levels.shape[1] - _EDGE // 2))
+
+
 def _best_path(earnings: Darkness) -> NDArray[np.intp]:
     """The column in each row that earns most in all, going at most one column aside from row to row."""
     width = earnings.shape[1]
@@ -131,6 +157,8 @@ def _take_out(levels: Levels, light: Levels, course: NDArray[np.intp]) -> None:
     strip = _along(course, _HALF_WIDTH + 2)
     darkness = darkness_of(levels[strip], light[strip])
     usual, darker = np.quantile(darkness, (0.5, 0.75), axis=0)
+    if np.count_nonzero(usual > max(_HIDES_INK, usual.max() / 2)) > _WIDEST_DARK:
+        return  # it may hide a whole stroke, so a person should see it
     left = right = _HALF_WIDTH + 2
     faint = max(_FAINTEST, usual[left] / 8)
     while left > 2 and usual[left - 1] > faint:
