@@ -20,7 +20,7 @@ from bayesdrill.course.assignment import Assignment, Choice, Slot, exactly, lett
 from bayesdrill.intake.students import Student
 from bayesdrill.intake.terms import edition_code
 
-_EXERCISES_PER_WORKER = 200
+_EXERCISES_PER_WORKER = 90
 _CHOICES = ""  # the topic under which the choices of exercise are counted
 FrozenSheet = tuple[FrozenVariant, ...]
 
