@@ -250,7 +250,7 @@ def test_written_numbers_wait_and_a_missing_page_is_never_final(versions):
     given = {label: key[label] for label in ("1a", "1d", "2a")}
     front, back = versions.papers.filled(versions.code, given | {"id": "008", "4a": "Independence fails."}, copy=2)
     said = versions.scan(front)
-    assert "008: 1a to be marked by you" in said
+    assert "1a, 4a to be marked by you" in said
     versions.read_as("008", {"1a": key["1a"]})
     assert "page 2 of the answer sheet has not been scanned" in bayesdrill("grade", versions.run)
     assert versions.outcome("008")[0] == "needs_review"
@@ -261,6 +261,16 @@ def test_written_numbers_wait_and_a_missing_page_is_never_final(versions):
     assert [part["verdict"] for part in versions.parts("008").values()].count("right") == 4
     bayesdrill("assign", versions.run, "backs.pdf/page-2.jpg", "008", "--reason", "Their writing.")
     assert versions.outcome("008")[0] == "needs_review"
+
+
+def test_review_asks_about_each_part_of_a_page_that_never_came(versions):
+    front, _ = versions.papers.filled(
+        versions.code, {"id": "008", "2a": versions.papers.key(versions.code)["2a"]}, copy=2
+    )
+    versions.scan(front)
+    assert "4a of 008 (2 points): Page 2 of the answer sheet has not" in bayesdrill("review", versions.run, "--list")
+    bayesdrill("review", versions.run, stdin="0\n\n" * 9)
+    assert versions.outcome("008")[0] == "graded"
 
 
 def test_a_paper_with_no_id_is_assigned_by_one_of_its_pages(versions):

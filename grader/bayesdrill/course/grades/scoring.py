@@ -32,6 +32,10 @@ _GIVEN_AWAY = Phrase(
     "Classmates had the answer to this part in their feedback before this was handed in.",
     "Colegas já tinham recebido o gabarito deste item quando ele foi entregue.",
 )
+_NOT_SCANNED = Phrase(
+    "Page {pages} of the answer sheet has not been scanned.",
+    "Falta digitalizar a página {pages} da folha de respostas.",
+)
 _GIVEN = Phrase("Everyone gets the points of this part.", "Todos recebem os pontos deste item.")
 
 
@@ -304,6 +308,9 @@ class _Marking:
         sightings = self._beside.get(label)
         if mark.verdict == Verdict.ERROR:
             return mark
+        if pages := self._missing_pages_with(label):
+            message = _NOT_SCANNED(self._plan.assignment.language, pages=", ".join(map(str, pages)))
+            return Mark(verdict=Verdict.NEEDS_REVIEW, credit=Fraction(0), typed=mark.typed, waits=True, message=message)
         if label in self._attempt.rivals or (sightings and mark.verdict == Verdict.BLANK):
             return Mark(verdict=Verdict.NEEDS_REVIEW, credit=Fraction(0), typed=mark.typed, waits=True)
         if label in self._given_away and mark.credit > 0:
@@ -311,6 +318,13 @@ class _Marking:
         if sightings or is_outdated or self._may_answer_other_numbers(mark):
             return replace(mark, waits=True)
         return mark
+
+    def _missing_pages_with(self, label: str) -> tuple[int, ...]:
+        """Those on which a part may stand that was neither scanned nor typed in."""
+        paper = self._attempt.paper
+        if paper is None or label in paper.answers or label in self._attempt.typed_in:
+            return ()
+        return paper.missing
 
     def _may_answer_other_numbers(self, mark: Mark) -> bool:
         """A file for another run may be counted, but only its right answers show that it is for this sheet."""
@@ -379,8 +393,7 @@ class _Marking:
     def _gaps_on_paper(self, undecided: list[str]) -> Iterator[Doubt]:
         """Parts that were neither scanned nor typed in, and so are not known to be blank."""
         if paper := self._attempt.paper:
-            unseen = {*undecided} - paper.answers.keys() - self._attempt.typed_in.keys()
-            if paper.missing and unseen:
+            if any(map(self._missing_pages_with, undecided)):
                 pages = " and ".join(map(str, paper.missing))
                 yield Doubt(code="page_missing", message=f"page {pages} of the answer sheet has not been scanned")
             return

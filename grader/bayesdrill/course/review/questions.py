@@ -29,6 +29,10 @@ _REPLACED = Phrase(
     "uma nova resposta substituiu a que foi corrigida ({reason})",
 )
 _MORE_CAME = Phrase("more has come since it was marked ({reason})", "chegou mais material após a correção ({reason})")
+_NOT_SEEN = Phrase(
+    "{message} Scan it, or mark this from the paper: 0 if it is blank",
+    "{message} Digitalize-a, ou corrija pelo papel: 0 se estiver em branco",
+)
 _OPEN_QUESTION = Phrase("an open question", "questão discursiva")
 _WHICH_VALUE = Phrase("which value answers {label}?", "qual valor responde ao item {label}?")
 _WHAT_IT_EARNS = Phrase("what does the work earn?", "quanto vale o trabalho?")
@@ -90,6 +94,8 @@ class AnswerQuestion:
             return _MORE_CAME(lang, reason=earlier.reason)
         if self.asked.kind.marked_by == "person" and mark.typed:
             return _OPEN_QUESTION(lang)
+        if mark.waits and mark.message and not mark.typed and self.asked.kind.marked_by != "tests":
+            return _NOT_SEEN(lang, message=mark.message)
         if self.part.crops:
             return SCAN_DOUBTS[self.part.crops[0].doubt or "written"](lang)
         if self.part.beside:
