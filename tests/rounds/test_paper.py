@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 
 from bayesdrill.basics.spreadsheets import Dialect, csv_text, read_sheets, xlsx_bytes
 from bayesdrill.course.issue.exams import SPARES, VERSIONS, issue_codes
@@ -55,6 +56,17 @@ def test_typed_answers_are_judged_and_never_late(tmp_path):
     exam = Exam(tmp_path, PAST)
     assert "1 used" in exam.enter({"007": exam.answers("007"), "008": {}})
     assert (exam.outcome("007"), exam.outcome("008")) == (("graded", "10"), ("missing", ""))
+
+
+def test_a_mark_that_shows_as_a_percentage_is_a_share(exam):
+    book = load_workbook(exam.empty)
+    marks = book["marks"]
+    for heading in marks[1]:
+        if heading.value in ("1 (6)", "2 (4)"):
+            marks.cell(2, heading.column, 1.0).number_format = "0%"
+    book.save(exam.folder / "entry.xlsx")
+    bayesdrill("grade", exam.run, exam.folder / "entry.xlsx")
+    assert exam.outcome("007") == ("graded", "10")
 
 
 def test_marks_as_points_shares_and_for_a_whole_exercise(exam):

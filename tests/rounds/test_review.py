@@ -1,4 +1,7 @@
+import zipfile
+
 import pytest
+from openpyxl import load_workbook
 
 from bayesdrill.basics.spreadsheets import read_table, xlsx_bytes
 from rounds import Round, bayesdrill
@@ -161,3 +164,58 @@ def test_points_over_the_maximum_have_two_readings_and_are_refused(essays, typed
 def test_other_fractions_are_points(essays, typed, score):
     bayesdrill("override", essays.run, 1, "1a", "--points", typed, "--reason", "So.")
     assert essays.outcome("1") == ("graded", score)
+
+
+def one_workbook(essays):
+    bayesdrill("review", essays.run, "--share", 1)
+    return essays.run / "private" / "review" / "marker-1.xlsx"
+
+
+def test_a_workbook_never_undoes_a_newer_decision(essays):
+    workbook = filled_in(one_workbook(essays), points=4)
+    bayesdrill("review", essays.run, workbook)
+    bayesdrill("override", essays.run, 1, "1a", "--points", 9, "--reason", "On appeal.")
+    bayesdrill("override", essays.run, 3, "1a", "--withdraw", "--reason", "To be seen again.")
+    workbook = workbook.rename(essays.folder / "Tom's.xlsx")
+    assert "Took in 0 decisions" in bayesdrill("review", essays.run, workbook)
+    assert [essays.outcome(it) for it in "123"] == [("graded", "9"), ("graded", "4"), ("needs_review", "0")]
+
+    said = bayesdrill("review", essays.run, filled_in(workbook, points=5))
+    assert "Tom's.xlsx:2: NOT applied, since 1a of 1 was decided elsewhere (On appeal.)" in said
+    assert [essays.outcome(it)[1] for it in "123"] == ["9", "5", "5"]
+
+
+def test_all_the_slips_of_a_workbook_are_told_at_once(essays):
+    said = bayesdrill("review", essays.run, filled_in(one_workbook(essays), points=11), code=1)
+    assert "marker-1.xlsx:2: 11 is outside" in said and "marker-1.xlsx:3: 11 is outside" in said
+
+
+@pytest.mark.parametrize(("shown_as", "score"), [("0%", "5"), ("0.0%", "5"), ('0.0"%"', "0.5"), ("0.00", "0.5")])
+def test_a_cell_that_shows_a_percentage_is_a_share(essays, shown_as, score):
+    path = one_workbook(essays)
+    book = load_workbook(path)
+    book.active["G2"].value, book.active["G2"].number_format = 0.5, shown_as
+    book.save(path)
+    bayesdrill("review", essays.run, path)
+    assert essays.outcome("1") == ("graded", score)
+
+
+def test_so_is_one_in_an_ods_file(essays):
+    case = read_table(one_workbook(essays)).rows[0].cells[-1]
+    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    half = '<table:table-cell office:value-type="percentage" office:value="0.5"><text:p>50%</text:p></table:table-cell>'
+    rows = ["".join(map(text, ("case", "points", "read as", "comment"))), text(case) + half]
+    spaces = " ".join(
+        f'xmlns:{it}="urn:oasis:names:tc:opendocument:xmlns:{it}:1.0"' for it in ("office", "table", "text")
+    )
+    table = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(essays.folder / "marks.ods", "w") as ods:
+        ods.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        ods.writestr("META-INF/manifest.xml", "<manifest/>")
+        ods.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><table:table table:name="a">{table}</table:table>'
+            "</office:document-content>",
+        )
+    bayesdrill("review", essays.run, essays.folder / "marks.ods")
+    assert essays.outcome("1") == ("graded", "5")

@@ -114,6 +114,7 @@ class Override(Decided, frozen=True, kw_only=True):
     rubric: str = ""  # its id, where the credit is the sum of `ticks`
     ticks: tuple[Tick, ...] = ()
     without_work: bool = False  # nothing had been handed in, so it holds for nothing that comes later
+    workbook: str = ""  # the mark of the review workbook that brought it
 
     @property
     def is_withdrawal(self) -> bool:
@@ -132,6 +133,7 @@ class Undone(Decided, frozen=True, kw_only=True):
     """These decisions are as if they had never been made."""
 
     serials: tuple[int, ...]
+    download: str = ""  # or the name of a zip or folder that is set aside, with these hand-ins and times
 
 
 Decision = Assigned | Chosen | Vouched | Waived | Excused | Override | Reweighed | Undone

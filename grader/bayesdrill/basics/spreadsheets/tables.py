@@ -99,14 +99,14 @@ class Table(_Headed, frozen=True, kw_only=True):
         return self.sheet.as_csv(by_line).encode()
 
 
-def stream_table(path: Path, is_header: IsHeader | None = None) -> TableStream:
+def stream_table(path: Path, is_header: IsHeader | None = None, *, percentages: bool = False) -> TableStream:
     """The table in a file, with its cells as trimmed text and without the title rows above it.
 
     The header is the first row that `is_header` accepts, on any visible sheet. Failing that, it is the first row that
-    is as wide as the first sheet's table.
+    is as wide as the first sheet's table. With `percentages`, a cell that shows 0.5 as 50% is read as "50%".
     """
     guess = None
-    for sheet in _open_sheets(path):
+    for sheet in _open_sheets(path, percentages):
         rows = _filled_rows(sheet)
         sample = list(islice(rows, _SAMPLED_ROWS))
         for place, row in enumerate(sample):
@@ -121,9 +121,9 @@ def stream_table(path: Path, is_header: IsHeader | None = None) -> TableStream:
     return guess
 
 
-def read_table(path: Path, is_header: IsHeader | None = None) -> Table:
+def read_table(path: Path, is_header: IsHeader | None = None, *, percentages: bool = False) -> Table:
     """`stream_table`, held whole: for a table of modest size."""
-    stream = stream_table(path, is_header)
+    stream = stream_table(path, is_header, percentages=percentages)
     rows = list(stream.rows)
     for row in rows:
         row.cells.extend([""] * (len(stream.header.cells) - len(row.cells)))
@@ -132,23 +132,23 @@ def read_table(path: Path, is_header: IsHeader | None = None) -> Table:
     )
 
 
-def read_sheets(path: Path) -> tuple[dict[str, list[Row]], Dialect | None]:
+def read_sheets(path: Path, *, percentages: bool = False) -> tuple[dict[str, list[Row]], Dialect | None]:
     """Every row that holds something, up to its last filled cell, by sheet. A CSV file is one sheet, named ""."""
     rows = {}
     dialect = None
-    for sheet in _open_sheets(path):
+    for sheet in _open_sheets(path, percentages):
         rows[sheet.name] = [Row(line, without_empty_end(cells)) for line, cells in _filled_rows(sheet)]
         dialect = sheet.dialect
     return rows, dialect
 
 
-def _open_sheets(path: Path) -> list[Sheet]:
+def _open_sheets(path: Path, percentages: bool) -> list[Sheet]:
     content = read_bytes(path, LARGEST_TABLE)
     seeming = format_of_bytes(content)
     if seeming is Format.WORKBOOK:
         from bayesdrill.basics.spreadsheets.workbooks import open_workbook
 
-        return open_workbook(path, content)
+        return open_workbook(path, content, percentages=percentages)
     text = None if seeming else decode(content)
     if text is None:
         raise _not_a_table(path, seeming or Format.BINARY)

@@ -24,6 +24,9 @@ from bayesdrill.basics.spreadsheets.sheet import MOST_CELLS, Sheet, without_empt
 LARGEST_UNPACKED = 500 * MEGABYTE
 
 _ZEROS = "00+"  # the number format that shows 7 as 007
+_LITERAL = r'"[^"]*"|\\.'  # in a number format
+_PERCENT_FORMAT = re.compile(rb'numFmtId="(?:9|10)"|formatCode="[^"]*%')  # two are built in
+_ODS_PERCENTAGE = re.compile(rb'office:value-type="percentage"\s+office:value="([^"]+)"')
 _STATED_SIZE = re.compile(rb'<dimension ref="(?:\w+:)?(?P<column>[A-Z]{1,3})(?P<row>\d{1,7})"')
 _SHEET_OPENING = 4096  # bytes, within which a sheet states its size
 _STYLES_OPENING = 4 * MEGABYTE  # the number formats come first
@@ -35,9 +38,9 @@ _Grid = Callable[[], Iterator[list[str]]]
 """Reads a sheet's rows, from its cell A1 on."""
 
 
-def open_workbook(path: Path, content: bytes) -> list[Sheet]:
+def open_workbook(path: Path, content: bytes, *, percentages: bool = False) -> list[Sheet]:
     with _reporting_damage(path):
-        grids = _grids(path, content)
+        grids = _grids(path, content, percentages)
     spans: dict[str, int] = {}
     return [_WorkbookSheet(path, name, grid, spans) for name, grid in grids.items()]
 
@@ -84,7 +87,7 @@ def _require_small(unpacked_bytes: int, path: Path) -> None:
         raise UserError(f"this workbook unpacks to over the limit of {LARGEST_UNPACKED // MEGABYTE} MB", path)
 
 
-def _grids(path: Path, content: bytes) -> dict[str, _Grid]:
+def _grids(path: Path, content: bytes, percentages: bool) -> dict[str, _Grid]:
     """Calamine is five times as quick. But it knows no number formats, and holds each sheet's whole rectangle."""
     if content.startswith(b"PK"):
         archive = zipfile.ZipFile(io.BytesIO(content))
@@ -93,8 +96,10 @@ def _grids(path: Path, content: bytes) -> dict[str, _Grid]:
             cells, characters = _size_of_ods(archive)
             _require_few(cells, path)
             _require_small(characters, path)
-        elif _shows_zeros(archive) or _may_be_vast(archive):
-            return _grids_by_openpyxl(content)
+            if percentages:
+                content = _with_percentages_as_text(archive)
+        elif _shows_zeros(archive) or _may_be_vast(archive) or (percentages and _shows_percentages(archive)):
+            return _grids_by_openpyxl(content, percentages)
     return _grids_by_calamine(content)
 
 
@@ -116,7 +121,7 @@ def _grids_by_calamine(content: bytes) -> dict[str, _Grid]:
     }
 
 
-def _grids_by_openpyxl(content: bytes) -> dict[str, _Grid]:
+def _grids_by_openpyxl(content: bytes, percentages: bool) -> dict[str, _Grid]:
     from openpyxl import load_workbook
     from openpyxl.utils.escape import unescape
 
@@ -128,6 +133,8 @@ def _grids_by_openpyxl(content: bytes) -> dict[str, _Grid]:
             return ""
         if isinstance(cell.value, str):
             return str(unescape(cell.value))
+        if percentages and type(cell.value) in (int, float) and "%" in re.sub(_LITERAL, "", cell.number_format):
+            return _as_percentage(cell.value)
         shown = _as_shown(cell.value)
         if shown.isdigit() and re.fullmatch(_ZEROS, cell.number_format):
             return shown.zfill(len(cell.number_format))
@@ -153,11 +160,35 @@ def _as_shown(value: object) -> str:
     return str(value)
 
 
+def _as_percentage(share: float) -> str:
+    return f"{_as_shown(100 * share)}%"
+
+
+def _with_percentages_as_text(ods: zipfile.ZipFile) -> bytes:
+    def as_text(cell: re.Match[bytes]) -> bytes:
+        return f'office:value-type="string" office:string-value="{_as_percentage(float(cell[1]))}"'.encode()
+
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w") as archive:
+        for name in ods.namelist():
+            member = ods.read(name)
+            archive.writestr(name, _ODS_PERCENTAGE.sub(as_text, member) if name == "content.xml" else member)
+    return copy.getvalue()
+
+
 def _shows_zeros(archive: zipfile.ZipFile) -> bool:
+    return re.search(f'formatCode="{_ZEROS}"'.encode(), _styles_of(archive)) is not None
+
+
+def _shows_percentages(archive: zipfile.ZipFile) -> bool:
+    return _PERCENT_FORMAT.search(_styles_of(archive)) is not None
+
+
+def _styles_of(archive: zipfile.ZipFile) -> bytes:
     if "xl/styles.xml" not in archive.namelist():
-        return False
+        return b""
     with archive.open("xl/styles.xml") as styles:
-        return re.search(f'formatCode="{_ZEROS}"'.encode(), styles.read(_STYLES_OPENING)) is not None
+        return styles.read(_STYLES_OPENING)
 
 
 def _may_be_vast(archive: zipfile.ZipFile) -> bool:

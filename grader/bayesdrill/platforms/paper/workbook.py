@@ -96,7 +96,7 @@ def empty_workbook(exam: Exam, typed_labels: Collection[str], lang: Lang) -> byt
 def read_entries(exam: Exam, path: Path) -> dict[str, Entry]:
     """What a workbook, or one of its pages saved as CSV, says of each student. Any slip refuses the whole file."""
     try:
-        sheets, _ = read_sheets(path)
+        sheets, _ = read_sheets(path, percentages=True)
     except UserError as error:
         raise OtherWorkbook(error.message, path) from error
     pages = [page for name, rows in sheets.items() for page in _stamped(exam, path, name, rows)]
