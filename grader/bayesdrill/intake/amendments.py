@@ -25,6 +25,17 @@ def undone_in(log: Sequence[Event]) -> set[int]:
     return {serial for event in log if isinstance(event, Undone) for serial in event.serials}
 
 
+def set_aside_in(log: Sequence[Event]) -> set[int]:
+    """The serials of the hand-ins and times that were set aside with a whole zip or folder."""
+    return {serial for event in log if isinstance(event, Undone) and event.download for serial in event.serials}
+
+
+def without_set_aside(log: Sequence[Event]) -> list[Event]:
+    """The log as if those had never been given, so that giving them again brings them back."""
+    set_aside = set_aside_in(log)
+    return [event for event in log if event.serial not in set_aside]
+
+
 def shares_in(log: Sequence[Event]) -> Shares:
     """Of the lines that are no longer worth what their rubric says."""
     undone = undone_in(log)

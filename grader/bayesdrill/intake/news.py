@@ -5,6 +5,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from bayesdrill.intake.amendments import without_set_aside
 from bayesdrill.intake.events import Event, Received, TimeTold
 from bayesdrill.intake.fold import Standing
 from bayesdrill.intake.hand_ins import HandIn, Sender
@@ -15,11 +16,11 @@ def new_hand_ins(
     log: Sequence[Event], hand_ins: Sequence[HandIn], download: str, now: datetime
 ) -> tuple[list[Received], set[int]]:
     """Events for those that are not what already lay in their place, and the serials of all."""
-    received = [event for event in log if isinstance(event, Received)]
+    received = [event for event in without_set_aside(log) if isinstance(event, Received)]
     last_in_place = {event.hand_in.place: event for event in received if event.hand_in.place}
     last_of_sender = {event.hand_in.sender: event.hand_in for event in received if event.hand_in.sender}
     given = set(hand_ins)
-    delivery = max((event.delivery for event in received), default=0) + 1
+    delivery = max((event.delivery for event in log if isinstance(event, Received)), default=0) + 1
     news: list[Received] = []
     serials = set()
     for hand_in in hand_ins:
@@ -44,6 +45,7 @@ def new_times(
     standing_of: Callable[[str], Standing],
 ) -> list[TimeTold]:
     """The rows that tell something new, each with the hand-ins that it is about. `given` are those that came along."""
+    log = without_set_aside(log)
     hand_ins = _HandIns(log, routing)
     last_told = {event.who: event for event in log if isinstance(event, TimeTold)}
     news = []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bayesdrill.intake.amendments import in_force
+from bayesdrill.intake.amendments import in_force, set_aside_in
 from bayesdrill.intake.contents import Contents
 from bayesdrill.intake.directory import Directory, Ids, Match, distinct
 from bayesdrill.intake.events import Assigned, Event, Received, Reweighed, TimeTold, Undone, Vouched
@@ -41,6 +41,8 @@ class Routing:
     """The log, parted into a history for each student and the files that fit nobody."""
 
     def __init__(self, log: Sequence[Event], directory: Directory, examine: Examine) -> None:
+        serials = set_aside_in(log)
+        set_aside = [event for event in log if isinstance(event, Received) and event.serial in serials]
         log = in_force(log)
         self._directory = directory
         self._examine = examine
@@ -65,6 +67,10 @@ class Routing:
                 for student in self._subjects(event):
                     self.histories[student].append(event)  # type: ignore[arg-type]
         self._mention_loose_files()
+        for received in set_aside:
+            for file in received.hand_in.files:
+                held = replace(self._held(file, received), set_aside=True)
+                self.unowned.append(Unowned(file=held, note=held.contents.description, serial=received.serial))
 
     def student_of(self, sender: Sender) -> Match:
         """Who a sender is. Where the roster leaves a choice, the work that came from that account decides."""

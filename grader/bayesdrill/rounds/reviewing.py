@@ -26,6 +26,7 @@ from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.amendments import can_be_undone, in_force, undone_in
 from bayesdrill.intake.attempts import Attempt
 from bayesdrill.intake.choices import choose_attempts, choose_file
+from bayesdrill.intake.downloads import hand_ins_from, times_given_with
 from bayesdrill.intake.events import Assigned, Event, Excused, Override, Reweighed, TimeTold, Undone, Vouched, Waived
 from bayesdrill.intake.hand_ins import Sender
 from bayesdrill.intake.histories import Arrival, OwnFile
@@ -62,6 +63,10 @@ _SEVERAL_FILES = Phrase(
     "vários arquivos correspondem a {name!r}; informe mais do caminho, ou o hash: {files}",
 )
 _NO_FILE = Phrase("no file {name!r} was received.", "nenhum arquivo {name!r} foi recebido.")
+_ALL_SET_ASIDE = Phrase(
+    "Set aside {files} file(s) of {name}, and {times} time(s) that came with it. Give it again to bring it back.",
+    "Descartados: {files} arquivo(s) de {name} e {times} horário(s) que vieram junto. Passe-o de novo para reavê-los.",
+)
 
 _MOST_NAMED = 8
 _MOST_SUGGESTED = 2000
@@ -169,6 +174,18 @@ def choose(classwork: Classwork, student: str, attempts: Sequence[Attempt], reas
 def set_aside(run: Run, files: Iterable[OwnFile], reason: str) -> None:
     keys, now = dict.fromkeys(file.key for file in files), _now()
     run.log.append([Assigned(file=key, student="", reason=reason, at=now) for key in keys])
+
+
+def set_download_aside(run: Run, name: str, reason: str) -> str:
+    """As if that zip or folder had never been given. Returns what to tell, or nothing if none has this name."""
+    hand_ins = hand_ins_from(run.log.events, name)
+    if not hand_ins:
+        return ""
+    times = times_given_with(run.log.events, hand_ins)
+    serials = sorted(event.serial for event in (*hand_ins, *times))
+    run.log.append([Undone(serials=tuple(serials), download=name, reason=reason, at=_now())])
+    files = sum(len(event.hand_in.files) for event in hand_ins)
+    return _ALL_SET_ASIDE(run.assignment.language, files=files, name=name, times=len(times))
 
 
 def set_attempts_aside(run: Run, question: AttemptQuestion, attempts: Sequence[Attempt], reason: str) -> None:

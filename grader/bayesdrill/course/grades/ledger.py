@@ -31,10 +31,12 @@ def ledger(classwork: Classwork, grades: Mapping[str, Grade]) -> list[LedgerLine
     for student, grade in grades.items():
         lines += _of_student(classwork, student, grade)
     first: dict[tuple[str, str], LedgerLine] = {}
-    for line in sorted(lines, key=lambda line: line.serial):
+    for line in sorted(
+        lines, key=lambda line: (line.outcome == "set_aside", line.serial)
+    ):  # it may have been given again
         first.setdefault((line.path, line.key), line)
     workbooks = standing_workbooks(classwork.issued.run.workbooks.values())
-    return [*first.values()] + [
+    return sorted(first.values(), key=lambda line: line.serial) + [
         LedgerLine(
             path=workbook.source,
             sha256=sha256(workbook.content).hexdigest(),

@@ -8,6 +8,7 @@ from pathlib import Path
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.spreadsheets import Row, read_table
 from bayesdrill.course.grades.classwork import Classwork
+from bayesdrill.intake.amendments import without_set_aside
 from bayesdrill.intake.directory import Directory
 from bayesdrill.intake.events import Event, Received, TimeTold
 from bayesdrill.intake.hand_ins import Sender
@@ -156,8 +157,8 @@ def _require_past(row: ListedTime, classwork: Classwork, now: datetime, path: Pa
 
 def _require_this_assignments(table: GradeList, log: Sequence[Event]) -> None:
     """Rule 5. Where an LMS numbers its students anew for each assignment, the numbers tell."""
-    senders = [event.hand_in.sender for event in log if isinstance(event, Received) and event.hand_in.sender]
-    accounts = {sender.account for sender in senders if sender.platform == table.platform}
+    senders = [event.hand_in.sender for event in without_set_aside(log) if isinstance(event, Received)]
+    accounts = {sender.account for sender in senders if sender and sender.platform == table.platform}
     if accounts and not table.accounts_are_for_life and accounts.isdisjoint(map(table.account, table.student_rows)):
         table.require_individual_work()
         message = "this worksheet is another assignment's: none of its participant numbers is in the download"
