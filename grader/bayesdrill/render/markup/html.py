@@ -12,6 +12,12 @@ from bayesdrill.render.markup.writer import Writer
 
 _MATH, _CLOSING = "<math>(?:[^<]++|<(?!/math>))*+</math>", r"[.,;:?!)\]”]"
 _FORMULA_AND_SIGN = re.compile(rf"[(\[“]++{_MATH}{_CLOSING}*+|{_MATH}{_CLOSING}++")
+_FORMULA_AS_HEADING = re.compile(rf"(<th [^>]*+>(?:<span [^>]*+>)?)({_MATH})(?=(?:</span>|<wbr>|{_MATH})*+</th>)")
+
+
+def _named(heading: re.Match[str]) -> str:
+    """A screen reader announces a cell with its headings' names, and MathML alone gives a heading none."""
+    return heading[1] + as_mathml.with_a_name(heading[2])
 
 
 def _column_heading(cell: str, style: str) -> str:
@@ -33,6 +39,9 @@ class HtmlWriter(Writer):
         "hr": "<hr>",
     }
     table_tag = "<table>"
+
+    def document(self, markdown: str, figure: Callable[[Figure], str] | None = None) -> str:
+        return _FORMULA_AS_HEADING.sub(_named, super().document(markdown, figure))
 
     def text(self, text: str) -> str:
         return escape(text, quote=False)

@@ -1,7 +1,9 @@
 """Formulas as MathML Core, the subset that every current browser draws by itself."""
 
 import unicodedata
+from functools import lru_cache
 from html import escape
+from xml.etree import ElementTree
 
 from bayesdrill.render.markup.tex import tree
 from bayesdrill.render.markup.tex.tree import Atom, Node, Row
@@ -13,6 +15,7 @@ _ALPHABETS = {
     "mathcal": ("MATHEMATICAL SCRIPT", "SCRIPT"),
     "mathbb": ("MATHEMATICAL DOUBLE-STRUCK", "DOUBLE-STRUCK"),
 }
+_BETWEEN = {"mfrac": "/", "msub": "_", "msup": "^"}  # the two children of each, on one line
 _STYLES = {
     "mathit": ' style="font-style:italic"',
     "mathbf": ' style="font-weight:bold"',
@@ -42,6 +45,23 @@ def write(row: Row, display: bool) -> str:
         return "<wbr>".join(map(_inline, phrases))
     elements = "".join(f'<math displaystyle="true">{_items(phrase)}</math>' for phrase in phrases)
     return f'<span class="formula" style="{_DISPLAY};padding:.5em 0">{elements}</span>'
+
+
+@lru_cache(1024)
+def with_a_name(math: str) -> str:
+    """An inline formula's element, with its text on one line as its accessible name."""
+    name = _on_one_line(ElementTree.fromstring(math))
+    return f'<math aria-label="{escape(name)}">{math.removeprefix("<math>")}'
+
+
+def _on_one_line(element: ElementTree.Element) -> str:
+    pieces = [_on_one_line(child) for child in element]
+    if element.tag in _BETWEEN:
+        return _BETWEEN[element.tag].join(f"({piece})" if " " in piece else piece for piece in pieces)
+    text = element.text or " ".join(filter(None, pieces))
+    if element.tag == "msqrt":
+        return f"√({text})"
+    return f"‾({text})" if element.get("style") in (_BORDERS["bar"], _BORDERS["overline"]) else text
 
 
 def _inline(phrase: Row) -> str:
