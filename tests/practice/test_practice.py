@@ -104,3 +104,10 @@ def test_a_program_gives_its_starter_and_never_its_model_solution(tmp_path):
 
 def test_a_misspelt_topic_gets_the_nearest():
     assert "Did you mean 'smoothing'" in bayesdrill("practice", "smothing", code=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "topic"), [("Suavização", "smoothing"), ("redes bayesianas", "networks"), ("decisoes", "decisions")]
+)
+def test_a_topic_goes_by_its_name_too(name, topic):
+    assert pool(name, "pt") == pool(topic)

@@ -10,7 +10,7 @@ from bayesdrill.authoring.bank import Entry, built_in, find
 from bayesdrill.authoring.topics import topics
 from bayesdrill.authoring.variant import Question, Recipe, Variant
 from bayesdrill.basics.errors import UserError, suggest
-from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.language import Lang, Phrase, fold
 from bayesdrill.marking.marker import Mark, mark_variant
 from bayesdrill.marking.work import CREDITED
 from bayesdrill.practice.progress import Progress
@@ -22,16 +22,19 @@ _UNKNOWN = Phrase("unknown exercise or topic {choice!r}.", "exercício ou tópic
 
 
 def pool(choice: str | None, lang: Lang = "en") -> list[Entry]:
-    """The exercises that an id, a topic or a path stands for; with no choice, all that give instant feedback."""
+    """The exercises that an id, a topic's name or a path stands for; with none, all that give instant feedback."""
     entries = built_in().values()
     if not choice:
         return [entry for entry in entries if entry.topic not in _ON_REQUEST]
-    if chosen := [entry for entry in entries if choice.lower() in (entry.id, entry.topic)]:
+    by_name = {fold(name): topic for topic, about in topics().items() for name in about.name}
+    wanted = by_name.get(fold(choice), choice.lower())
+    if chosen := [entry for entry in entries if wanted in (entry.id, entry.topic)]:
         return chosen
     try:
         return [find(choice)]
     except UserError:
-        raise UserError(_UNKNOWN(lang, choice=choice) + suggest(choice, [*topics(), *built_in()], lang)) from None
+        known = [*topics(), *(topic.name(lang) for topic in topics().values()), *built_in()]
+        raise UserError(_UNKNOWN(lang, choice=choice) + suggest(choice, known, lang)) from None
 
 
 @dataclass

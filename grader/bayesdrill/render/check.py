@@ -9,6 +9,7 @@ from bayesdrill.answers.answer_file import AnswerFile, Typed, parse_answer_file
 from bayesdrill.answers.notebook import FilledNotebook, read_notebook
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import read_bytes, read_text
+from bayesdrill.basics.formats import format_of_bytes
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.basics.notebooks import LARGEST_NOTEBOOK, is_notebook
 
@@ -17,7 +18,14 @@ _NO_HEADER = Phrase(
     "The lines 'run:' and 'student:' are missing. Copy them from the file that you were given.",
     "Faltam as linhas 'lista:' e 'aluno:'. Copie-as do arquivo que você recebeu.",
 )
-_NO_ANSWERS = Phrase("this is no answer file: it has no line such as '1a: 0.25'", "este não é um arquivo de respostas")
+_NO_ANSWERS = Phrase(
+    "this is no answer file: it has no line such as '1a: 0.25'",
+    "este não é um arquivo de respostas: não tem nenhuma linha como '1a: 0,25'",
+)
+_NO_TEXT = Phrase(
+    "this is not a text file: it seems to be {seeming}. Check your answers.txt, saved as plain text.",
+    "este não é um arquivo de texto. Confira o seu answers.txt, salvo como texto simples.",
+)
 _BLANK = Phrase("blank", "em branco")
 _READ_AS = Phrase("read as {value}", "lido como {value}")
 _WORDS = Phrase("{count} words, for your instructor to mark", "{count} palavras, que o professor vai corrigir")
@@ -90,6 +98,8 @@ def check_answers(path: Path, lang: Lang | None = None) -> tuple[str, bool]:
     """The typed answers alone, so nothing is run."""
     if notebook := _issued_notebook(path):
         return _check_cells(notebook, lang)
+    if seeming := format_of_bytes(read_bytes(path, LARGEST_NOTEBOOK)):  # a photo is often past the limit for text
+        raise UserError(_NO_TEXT(lang or "en", seeming=seeming), path)
     text = read_text(path)
     kinds = parse_answer_file(text).kinds()
     essays = [label for label, kind in kinds.items() if kind and kind.control == "lines"]
