@@ -1,12 +1,16 @@
 """In a Portuguese run, what the desk and the dialogue of `review` say of their own is Portuguese."""
 
 import re
+from contextlib import closing
 from typing import get_args
 
+from bayesdrill.basics.spreadsheets import read_table
 from bayesdrill.intake.histories import Doubt, DoubtCode
 from bayesdrill.render.results.doubts import doubt_text
+from bayesdrill.rounds.sitting import Sitting
+from bayesdrill.web.desk.server import create_app
 from desks import Tab, desk_of
-from rounds import bayesdrill
+from rounds import Round, bayesdrill
 from serving import Served, due, from_now
 
 ENGLISH = re.compile(r"\b(the|is|of|and|has|not|was|more)\b", re.IGNORECASE)
@@ -33,3 +37,33 @@ def test_a_history_and_the_refusals(tmp_path):
     assert "nenhum estudante tem a matrícula '0007'. Você quis dizer '007'?" in unowned.text
     assert lost.status_code == 404 and "Esta página não existe" in lost.text
     assert "não tem o item '9z'" in bayesdrill("override", round_.run, "007", "9z", "--points=1", "--reason=x", code=1)
+
+
+def with_a_photo(folder):
+    round_ = Round(folder, ["laplace"], 'language = "pt"')
+    round_.hand_in("007", round_.answers("007") | {"1a": ""}, name="007/answers.txt")
+    round_.hand_in("008", round_.answers("008") | {"1b": "não sei"}, name="008/answers.txt")
+    (round_.inbox / "007" / "folha.jpg").write_bytes(b"\xff\xd8\xff work")
+    (round_.inbox / "solto.pdf").write_bytes(b"%PDF work")
+    round_.grade()
+    return round_
+
+
+def test_the_list_says_what_files_are_and_counts_only_what_waits(tmp_path):
+    round_ = with_a_photo(tmp_path)
+    waiting, _, others = bayesdrill("review", round_.run, "--list").partition("Estas não seguram nota alguma")
+    assert "folha.jpg é uma foto" in waiting and "é um PDF e não corresponde a ninguém" in waiting
+    assert "1 resposta(s)" in waiting
+    assert "não sei" in others and round_.outcome("008")[0] == "graded"
+    assert "não é um arquivo de texto" in bayesdrill("check", round_.inbox / "solto.pdf", "--lang", "pt", code=1)
+
+
+def test_a_marker_may_ask_for_english_and_the_student_still_reads_portuguese(tmp_path):
+    round_ = with_a_photo(tmp_path)
+    book = bayesdrill("review", round_.run, "--share", 1, "--lang", "en").splitlines()[0]
+    assert "read as" in read_table(tmp_path / book).header.cells
+    with closing(Sitting(round_.run, stillness=3600, lang="en")) as sitting:
+        assert "History" in Tab(create_app(sitting, "secret")).follow("Students", "007").text
+    dialogue = bayesdrill("review", round_.run, "--lang", "en", stdin="-\n\n99\n50%\n\nq\n")
+    assert "which value answers 1a?" in dialogue and "99 is outside" in dialogue
+    assert "Corrigido na revisão." in round_.feedback("007")

@@ -36,6 +36,10 @@ _WAITING = Phrase(
     "Waiting: {files} file(s), {attempts} student(s)' attempts, {answers} distinct answer(s).",
     "Aguardam: {files} arquivo(s), tentativas de {attempts} estudante(s), {answers} resposta(s) distinta(s).",
 )
+_DO_NOT_WAIT = Phrase(
+    "\nThese hold up no grade. They cannot be read, and earn nothing unless you decide otherwise:",
+    "\nEstas não seguram nota alguma. São ilegíveis, e nada valem a menos que você decida outra coisa:",
+)
 _STOPPED = Phrase("\nStopped. What you decided is kept.", "\nInterrompido. O que você decidiu está guardado.")
 _WHOSE = Phrase(
     "Whose file is this? A student's id, or - to set it aside",
@@ -65,16 +69,21 @@ _REASON = Phrase("Reason", "Motivo")
 
 
 def list_questions(classwork: Classwork) -> None:
-    run, lang = classwork.issued.run, classwork.assignment.language
+    run, lang = classwork.issued.run, classwork.issued.run.review_language
     files, answers = unowned_files(classwork), answer_questions(run)
     attempts = list(attempt_questions(classwork, list(run.grades().values())))
     for line in files:
         click.echo(file_text(line, unpack(run, {line.sha256: line.path}), lang))
     for attempt in attempts:
         click.echo(attempts_text(attempt, run.assignment.zones, copies_for(classwork, [attempt.student]), lang))
-    for answer in answers:
+    waiting = [answer for answer in answers if answer.waits]
+    for answer in waiting:
         click.echo(answer_text(answer, {}, in_full=False))
-    click.echo(_WAITING(lang, files=len(files), attempts=len(attempts), answers=len(answers)))
+    click.echo(_WAITING(lang, files=len(files), attempts=len(attempts), answers=len(waiting)))
+    if unreadable := [answer for answer in answers if not answer.waits]:
+        click.echo(_DO_NOT_WAIT(lang))
+        for answer in unreadable:
+            click.echo(answer_text(answer, {}, in_full=False))
 
 
 class Dialogue:
@@ -84,7 +93,7 @@ class Dialogue:
         self._classwork = classwork
         self._run: Run = classwork.issued.run
         self._graded_up_to = len(self._run.log.events)
-        self._lang = classwork.assignment.language
+        self._lang = classwork.issued.run.review_language
         self._asked: set[object] = set()
 
     def go_through(self) -> None:
@@ -201,7 +210,7 @@ class Dialogue:
         return False
 
     def _reason(self, default: Phrase) -> str:
-        return str(click.prompt(_REASON(self._lang), default=default(self._lang)))
+        return str(click.prompt(_REASON(self._lang), default=default(self._run.assignment.language)))
 
     def _is_new(self, question: object) -> bool:
         """Each question is asked once in a sitting."""

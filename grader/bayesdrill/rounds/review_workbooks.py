@@ -75,7 +75,7 @@ def write_workbooks(classwork: Classwork, markers: int) -> list[Path]:
     folder = run.private / "review"
     make_private(folder)
     earlier = len(list(folder.glob("marker-*.xlsx")))  # one of them may be half filled in
-    header = [heading(run.assignment.language) for heading in _HEADER]
+    header = [heading(run.review_language) for heading in _HEADER]
     paths: list[Path] = []
     for marker in range(markers):
         share = questions[marker * len(questions) // markers : (marker + 1) * len(questions) // markers]
@@ -94,7 +94,7 @@ def write_workbooks(classwork: Classwork, markers: int) -> list[Path]:
 def take_in_workbooks(run: Run, paths: Sequence[Path]) -> tuple[int, list[str]]:
     """Log the decisions that these workbooks add. Returns their number, and notices. One bad row refuses them all."""
     questions = {question.id: question for question in answer_questions(run, settled_too=True)}
-    rows, lang = list(_filled_rows(paths)), run.assignment.language
+    rows, lang = list(_filled_rows(paths)), run.review_language
     notices = [_SKIPPED(lang, row=row) for row in rows if row.question not in questions]
     taken_in = {(event.workbook, _substance(event)) for event in run.log.events if isinstance(event, Override)}
     news = []
@@ -160,9 +160,10 @@ def _decisions(
     decided: dict[tuple[str, str], tuple[Override, _FilledRow]] = {}
     slips, now = [], datetime.now(UTC)
     for row in rows:
-        reason = row.comment or MARKED(lang)
+        question = questions[row.question]
+        reason = row.comment or MARKED(question.variant.lang)
         try:
-            decisions = questions[row.question].decide(reason, now, points=row.points, read_as=row.read_as)
+            decisions = question.decide(reason, now, points=row.points, read_as=row.read_as)
         except UserError as error:
             slips.append(f"  {row}: {error.message}")
             continue

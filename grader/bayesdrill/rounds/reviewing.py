@@ -74,7 +74,7 @@ _MOST_SUGGESTED = 2000
 
 def override(run: Run, student: str, label: str, reason: str, *, points: str = "", read_as: str = "") -> None:
     """`label` is a part's, an exercise's number, or WHOLE_SHEET."""
-    lang = run.assignment.language
+    lang = run.review_language
     if not names_a_whole(label):
         result, part = find_part(run, student, label)
         if part.is_given:
@@ -96,7 +96,7 @@ def withdraw(run: Run, student: str, label: str, reason: str) -> None:
     parts = parts_named(run, student, label) if names_a_whole(label) else [find_part(run, student, label)[1]]
     decided = [part for part in parts if part.override]
     if not decided:
-        raise UserError(_NO_OVERRIDE(run.assignment.language, label=label, student=student))
+        raise UserError(_NO_OVERRIDE(run.review_language, label=label, student=student))
     run.log.append(
         [Override(student=student, label=it.label, answer=it.mark.typed, reason=reason, at=now) for it in decided]
     )
@@ -104,7 +104,7 @@ def withdraw(run: Run, student: str, label: str, reason: str) -> None:
 
 
 def excuse(run: Run, student: str, reason: str) -> None:
-    reason = required_reason(reason, run.assignment.language)
+    reason = required_reason(reason, run.review_language)
     run.log.append([Excused(student=run.student(student).id, reason=reason, at=_now())])
 
 
@@ -117,7 +117,7 @@ def comments_on(log: Sequence[Event], label: str, lang: Lang) -> list[str]:
 
 def reweigh(run: Run, question: AnswerQuestion, rubric: Rubric, points: Mapping[int, str]) -> None:
     """`points` is what each line is to be worth, by its number."""
-    lang, most, now = run.assignment.language, question.part.max_points, _now()
+    lang, most, now = run.review_language, question.part.max_points, _now()
     shares = {line: read_credit(typed, most, lang) for line, typed in points.items()}
     run.log.append([Reweighed(rubric=rubric.id, line=line, share=share, at=now) for line, share in shares.items()])
 
@@ -126,7 +126,7 @@ def undo(run: Run, serials: Iterable[int], reason: str = "") -> None:
     log, wanted = run.log.events, set(serials)
     events = [event for event in log if event.serial in wanted]
     if not events or len(events) < len(wanted) or not all(map(can_be_undone, events)):
-        raise UserError(_NO_DECISION(run.assignment.language))
+        raise UserError(_NO_DECISION(run.review_language))
     if standing := wanted - undone_in(log):
         run.log.append([Undone(serials=tuple(sorted(standing)), reason=reason, at=_now())])
 
@@ -185,7 +185,7 @@ def set_download_aside(run: Run, name: str, reason: str) -> str:
     serials = sorted(event.serial for event in (*hand_ins, *times))
     run.log.append([Undone(serials=tuple(serials), download=name, reason=reason, at=_now())])
     files = sum(len(event.hand_in.files) for event in hand_ins)
-    return _ALL_SET_ASIDE(run.assignment.language, files=files, name=name, times=len(times))
+    return _ALL_SET_ASIDE(run.review_language, files=files, name=name, times=len(times))
 
 
 def set_attempts_aside(run: Run, question: AttemptQuestion, attempts: Sequence[Attempt], reason: str) -> None:
@@ -195,7 +195,7 @@ def set_attempts_aside(run: Run, question: AttemptQuestion, attempts: Sequence[A
     sent = [it.attempt for sendings in question.versions if sendings[0].attempt in attempts for it in sendings]
     files = [file for attempt in sent for file in attempt.files if file.sha256 not in kept]
     if not files:
-        raise UserError(_ALL_SHARED(run.assignment.language))
+        raise UserError(_ALL_SHARED(run.review_language))
     set_aside(run, files, reason)
 
 
@@ -213,13 +213,13 @@ def waive(run: Run, student: str, reason: str) -> None:
 
 def vouch(run: Run, question: AttemptQuestion, reason: str) -> None:
     if any(sending.flagged_late for sendings in question.versions for sending in sendings):
-        raise UserError(_FLAGGED_LATE(run.assignment.language))
+        raise UserError(_FLAGGED_LATE(run.review_language))
     run.log.append([Vouched(student=question.student, reason=reason, at=_now())])
 
 
 def tell_time(run: Run, student: str, hand_in: int, written: str) -> None:
     """When a hand-in was sent. `hand_in` is its serial."""
-    zones, lang = run.assignment.zones, run.assignment.language
+    zones, lang = run.assignment.zones, run.review_language
     try:
         time = parse_time(written, zones.course)
     except (ValueError, OverflowError) as error:

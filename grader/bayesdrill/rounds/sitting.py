@@ -14,6 +14,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from bayesdrill.basics.errors import UserError
+from bayesdrill.basics.language import Lang
 from bayesdrill.basics.parallel import silently
 from bayesdrill.course.grades.changes import Changes, Move, final_move
 from bayesdrill.course.grades.class_marking import ClassMarker
@@ -110,7 +111,9 @@ class ClassAtHand:
 class Sitting:
     """One for each run. Any thread may use it, and it holds the run's lock only during a visit."""
 
-    def __init__(self, folder: Path, sandboxing: Sandboxing | None = None, *, stillness: float = 4) -> None:
+    def __init__(
+        self, folder: Path, sandboxing: Sandboxing | None = None, *, stillness: float = 4, lang: Lang | None = None
+    ) -> None:
         """The class's files are written after so many seconds of `stillness`."""
         self.folder = folder
         self.trouble = ""  # why the files could not be written, the last time
@@ -118,6 +121,7 @@ class Sitting:
         self._exercises = LoadedExercises(folder)
         self._sandboxing = sandboxing or Sandboxing()
         self._stillness = stillness
+        self._lang = lang
         self._at_hand: ClassAtHand | None = None
         self._timer: threading.Timer | None = None
 
@@ -149,12 +153,13 @@ class Sitting:
             self._kept.close()
 
     def _read(self, run: Run) -> ClassAtHand:
+        run.language_asked_for = self._lang
         earlier = self._at_hand
         if earlier and earlier.run is run and not earlier.is_behind_the_log:
             return earlier
         if self._exercises.are_outdated_in(run):
             self._at_hand = None  # the command that took up the edit has written the class's files
-            raise UserError(START_AGAIN(run.assignment.language))
+            raise UserError(START_AGAIN(run.review_language))
         self._at_hand = ClassAtHand(run, self._sandboxing)
         self._at_hand.files_are_stale |= bool(earlier and earlier.files_are_stale)
         return self._at_hand

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.language import LANGUAGES, Lang, Phrase
 from bayesdrill.cli.terminal import FILE, RUN
 
 _NONE_WAITS = Phrase("No answer waits.", "Nenhuma resposta aguarda correção.")
@@ -24,8 +24,20 @@ _TOOK = Phrase("Took in {count} decisions.", "{count} decisões registradas.")
 @click.option(
     "--share", type=click.IntRange(1, 100), metavar="N", help="Write the answers into N workbooks, for assistants."
 )
+@click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    help="The marker's language. Exercises stay in the run's.  [default: the run's]",
+)
 def command(
-    folder: Path, workbooks: tuple[Path, ...], web: bool, port: int, no_browser: bool, listing: bool, share: int | None
+    folder: Path,
+    workbooks: tuple[Path, ...],
+    web: bool,
+    port: int,
+    no_browser: bool,
+    listing: bool,
+    share: int | None,
+    lang: Lang | None,
 ) -> None:
     """Go through what needs a person: whose a file is, which attempt counts, and what answers a part.
 
@@ -54,11 +66,12 @@ def command(
 
         with open_run(folder) as run:
             require_up_to_date(run, at_the_terminal())
-        serve(folder, port, open_browser=not no_browser)
+        serve(folder, port, open_browser=not no_browser, lang=lang)
         return
     with open_run(folder) as run:
         require_up_to_date(run, at_the_terminal())
-        lang = run.assignment.language
+        run.language_asked_for = lang
+        lang = run.review_language
         if listing:
             list_questions(Classwork.of(run))
         elif share:

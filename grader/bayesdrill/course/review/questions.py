@@ -79,15 +79,16 @@ class AnswerQuestion:
     id: str
     variant: Variant
     asked: Question
+    lang: Lang  # the marker's
     part: PartResult  # the first student's
     typed: dict[str, str] = field(default_factory=dict)  # by student
-    settled: bool = True
+    waits: bool = False  # if not, it is settled, or is unreadable and holds up no grade
     lowest_credit: Fraction = Fraction(0)  # a quad's rule may take points away
     without_work: bool = False
 
     @property
     def why(self) -> str:
-        mark, earlier, lang = self.part.mark, self.part.override, self.variant.lang
+        mark, earlier, lang = self.part.mark, self.part.override, self.lang
         if earlier and earlier.answer != mark.typed:
             return _REPLACED(lang, reason=earlier.reason)
         if earlier and mark.waits:
@@ -113,7 +114,7 @@ class AnswerQuestion:
 
     def decide(self, reason: str, now: datetime, *, points: str = "", read_as: str = "") -> list[Override]:
         """The overrides for everyone who gave this answer. Raises `UserError` when the decision makes no sense."""
-        points, read_as, lang = points.strip(), read_as.strip(), self.variant.lang
+        points, read_as, lang = points.strip(), read_as.strip(), self.lang
         if bool(points) == bool(read_as):
             raise UserError(_ONE_OF_TWO(lang))
         if points:
@@ -121,7 +122,7 @@ class AnswerQuestion:
             return self._overrides(reason, now, credit=credit)
         if not self.can_be_read:
             raise UserError(_NO_KEY(lang))
-        reading = self.asked.kind.read(read_as, lang)
+        reading = self.asked.kind.read(read_as, self.variant.lang)
         if not (reading.readable or reading.blank):
             raise UserError(_UNREADABLE_TOO(lang, text=read_as, message=reading.message))
         return self._overrides(reason, now, read_as=read_as)
@@ -132,7 +133,7 @@ class AnswerQuestion:
         return self._overrides(reason, now, credit=credit_for(ticks), rubric=rubric.id, ticks=ticks)
 
     def _overrides(self, reason: str, now: datetime, **decision: Any) -> list[Override]:
-        reason = required_reason(reason, self.variant.lang)
+        reason = required_reason(reason, self.lang)
         label, without_work = self.part.label, self.without_work
         return [
             Override(
@@ -175,7 +176,7 @@ def answer_questions(run: Run, *, settled_too: bool = False) -> list[AnswerQuest
                 new = question_on(run, result, part)
                 question = questions.setdefault(new.id, new)
                 question.typed |= new.typed
-                question.settled &= not is_open(part)
+                question.waits |= part.waits
     return sorted(questions.values(), key=lambda it: (len(it.part.label), it.part.label, -len(it.typed)))
 
 
@@ -189,6 +190,7 @@ def question_on(run: Run, result: StudentResult, part: PartResult) -> AnswerQues
         id=question_id(run.header.id, result.student, part, frozen),
         variant=variant,
         asked=asked,
+        lang=run.review_language,
         part=part,
         typed={result.student: part.mark.typed},
         lowest_credit=Fraction(0) if part.is_bonus else min(for_a_blank, Fraction(0)),
@@ -232,7 +234,7 @@ def attempts_of(classwork: Classwork, grade: Grade) -> AttemptQuestion:
 def find_part(run: Run, student: str, label: str) -> tuple[StudentResult, PartResult]:
     result = run.results[run.student(student).id]
     parts = {part.label: part for part in result.parts}
-    lang = run.assignment.language
+    lang = run.review_language
     if not parts and result.doubts:
         raise UserError(IS_IN_DOUBT(lang, student=student))
     if not parts:

@@ -32,7 +32,7 @@ def names_a_whole(label: str) -> bool:
 
 def parts_named(run: Run, student: str, label: str) -> list[PartResult]:
     """`label` is an exercise's number, or WHOLE_SHEET."""
-    result, lang = _result_to_mark(run, student, label), run.assignment.language
+    result, lang = _result_to_mark(run, student, label), run.review_language
     if not label.strip().isdecimal():
         return list(result.parts)
     for exercise in result.exercises:
@@ -43,7 +43,7 @@ def parts_named(run: Run, student: str, label: str) -> list[PartResult]:
 
 def whole_mark(run: Run, student: str, label: str, points: str, reason: str, now: datetime) -> list[Override]:
     """Each part gets the same share. A bonus part gets none, and one that everyone is given stays whole."""
-    lang, result = run.assignment.language, run.results[run.student(student).id]
+    lang, result = run.review_language, run.results[run.student(student).id]
     parts = parts_named(run, student, label)
     counting = [part for part in parts if not part.is_bonus] or parts
     most = sum((part.max_points for part in counting), Fraction(0))
@@ -71,7 +71,7 @@ def whole_mark(run: Run, student: str, label: str, points: str, reason: str, now
 
 
 def _result_to_mark(run: Run, student: str, label: str) -> StudentResult:
-    result, lang = run.results[run.student(student).id], run.assignment.language
+    result, lang = run.results[run.student(student).id], run.review_language
     if result.exercises:
         return result
     if result.status != "missing":

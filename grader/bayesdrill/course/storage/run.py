@@ -14,7 +14,7 @@ from bayesdrill.authoring.bank import Entry
 from bayesdrill.basics.archives import files_in
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import relative_path, write_whole
-from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.results import Grade, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet, sheet_name
@@ -68,6 +68,7 @@ class Run:
         self.private = folder / "private"
         self.results_folder = folder / "results"
         self.paper_folder = self.private / "paper"
+        self.language_asked_for: Lang | None = None  # by whoever reviews it now; never stored
         self._connection = connection
 
         # What was issued, and what came back.
@@ -131,6 +132,11 @@ class Run:
         return self.header.assignment
 
     @property
+    def review_language(self) -> Lang:
+        """Of what is said to a marker. Exercises, and all that a student may read, stay in the assignment's."""
+        return self.language_asked_for or self.assignment.language
+
+    @property
     def is_printed(self) -> bool:
         """Whether it is an exam on paper. One with no answer sheet has no forms, and a restored one has no folder."""
         return self.paper_folder.is_dir() or len(self.forms) > 0
@@ -186,7 +192,7 @@ class Run:
         """A student by id, or an error that suggests the nearest."""
         student = self.students.get(wanted)
         if student is None:
-            lang = self.assignment.language
+            lang = self.review_language
             raise UserError(_NO_SUCH_STUDENT(lang, id=wanted) + suggest(wanted, self.students, lang))
         return student
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from bayesdrill.authoring.variant import Question, Variant
-from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.results import PartResult
 from bayesdrill.course.review.questions import AnswerQuestion
 from bayesdrill.course.review.rubrics import Rubric
@@ -44,7 +44,7 @@ def likely_readings(question: AnswerQuestion, exercise: Sequence[PartResult]) ->
         return []  # later parts are marked on the student's own answer, so the solution's cannot stand in for it
     variant, asked = as_marked(question.variant, question.asked, [part.text for part in exercise])
     found: dict[str, tuple[str, str]] = {}
-    for value, meaning in _values(variant, asked, _earlier_values(variant, asked, exercise)):
+    for value, meaning in _values(variant, asked, _earlier_values(variant, asked, exercise), question.lang):
         text = asked.kind.write(value, variant.lang)
         if asked.kind.read(text, variant.lang).readable:
             found.setdefault(text, (variant.written_key(replace(asked, key=value)), meaning))
@@ -52,11 +52,11 @@ def likely_readings(question: AnswerQuestion, exercise: Sequence[PartResult]) ->
     return [Likely(key, text, *found[text]) for key, text in zip(keys, found, strict=False)]
 
 
-def _values(variant: Variant, asked: Question, earlier: dict[str, Any]) -> Iterator[tuple[Any, str]]:
-    yield asked.key, _THE_KEY(variant.lang)
+def _values(variant: Variant, asked: Question, earlier: dict[str, Any], lang: Lang) -> Iterator[tuple[Any, str]]:
+    yield asked.key, _THE_KEY(lang)
     followed = variant.exercise.recomputed(asked.name, earlier) if earlier else None
     if followed is not None:
-        yield followed, _FOLLOWS(variant.lang)
+        yield followed, _FOLLOWS(lang)
     for name, value in variant.mistakes(asked).items():
         yield value, mistake_title(variant, name)
 

@@ -14,7 +14,7 @@ from bayesdrill.intake.attempts import Attempt, paths_of
 from bayesdrill.intake.terms import Zones
 from bayesdrill.intake.timeline import Sending
 from bayesdrill.render.markup import to_text
-from bayesdrill.render.results.doubts import doubt_text, why_unowned
+from bayesdrill.render.results.doubts import described, doubt_text, why_unowned
 
 Copies = Mapping[str, Path]
 
@@ -47,35 +47,36 @@ def asked_text(question: AnswerQuestion) -> str:
 def guidance_text(question: AnswerQuestion) -> str:
     variant, asked = question.variant, question.asked
     if asked.kind.marked_by == "person":
-        return _RUBRIC(variant.lang, rubric=to_text(variant.rubric(asked)), model=to_text(variant.solution(asked)))
+        return _RUBRIC(question.lang, rubric=to_text(variant.rubric(asked)), model=to_text(variant.solution(asked)))
     if not question.can_be_read:
         return ""
     if len(question.typed) > 1:
-        return _OWN_KEYS(variant.lang)
-    return _KEY(variant.lang, key=variant.written_key(asked))
+        return _OWN_KEYS(question.lang)
+    return _KEY(question.lang, key=variant.written_key(asked))
 
 
 def students_text(question: AnswerQuestion) -> str:
-    return listed(list(question.typed), _MOST_IDS_SHOWN, question.variant.lang)
+    return listed(list(question.typed), _MOST_IDS_SHOWN, question.lang)
 
 
 def handed_in_text(question: AnswerQuestion, copies: Copies) -> str:
     """The answer, and all that stands beside it."""
-    lines, lang = [question.part.mark.typed], question.variant.lang
+    lines, lang = [question.part.mark.typed], question.lang
     for unread in question.part.beside:
         if unread.sha256:
-            lines += [f"[{unread.text}]", *_glance(copies.get(unread.sha256), lang)]
+            lines += [f"[{described(unread.text, lang)}]", *_glance(copies.get(unread.sha256), lang)]
         elif unread.text != question.part.mark.typed:
             lines.append(_ALSO(lang, text=unread.text))
     return "\n".join(filter(None, lines))
 
 
 def answer_text(question: AnswerQuestion, copies: Copies, *, in_full: bool = True) -> str:
-    part, lang = question.part, question.variant.lang
+    part, lang = question.part, question.lang
     points = write_number(part.max_points, lang)
     heading = _HEADING(lang, label=part.label, students=students_text(question), points=points, why=question.why)
     if not in_full:
-        texts = dict.fromkeys([part.mark.typed, *(unread.text for unread in part.beside)])
+        beside = [described(unread.text, lang) if unread.sha256 else unread.text for unread in part.beside]
+        texts = dict.fromkeys([part.mark.typed, *beside])
         shown = [f"  > {' '.join(text.split())[:_MOST_CHARACTERS]}" for text in texts if text]
         return printable("\n".join([heading, *shown[:_MOST_LINES_SHOWN]]))
     handed_in = indent(handed_in_text(question, copies), "> ", lambda _: True)

@@ -125,7 +125,7 @@ class _Desk:
 
     def _received(self) -> bytes:
         with self._sitting.visit() as at_hand:
-            self._known_lang = at_hand.run.assignment.language
+            self._known_lang = at_hand.run.review_language
             content = at_hand.run.files.get(request.args["file"])
         if content is None:
             abort(404)

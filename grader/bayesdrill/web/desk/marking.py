@@ -36,7 +36,10 @@ _REWEIGHED = Phrase(
     "Os critérios mudaram, e a nota de {count} estudante(s) foi refeita.",
 )
 _SET_ASIDE = Phrase("The files are set aside.", "Os arquivos foram descartados.")
-_IN_OTHER_HANDS = Phrase("What is left is in another marker's hands.", "O que resta está com outra pessoa.")
+_IN_OTHER_HANDS = Phrase(
+    "What is left was opened in another window a moment ago. If nobody is marking there, press Enter to take it.",
+    "O que resta foi aberto há pouco em outra janela. Se ninguém está corrigindo nela, tecle Enter para continuar.",
+)
 
 
 def go_on(visit: Visit) -> ResponseReturnValue:
@@ -77,7 +80,7 @@ def show(visit: Visit, error: str = "") -> ResponseReturnValue:
         is_taken=is_taken,
         before=_link_to(visit, items[place - 1]) if place else "",
         after=_link_to(visit, items[place + 1]) if place is not None and place + 1 < len(items) else "",
-        no_comment=reviewing.MARKED(visit.lang),
+        no_comment=reviewing.MARKED(visit.run.assignment.language),
         verdict_name=verdict_name,
     )
 
@@ -141,7 +144,7 @@ def _card(visit: Visit, result: StudentResult, item: Item, label: str) -> Card:
         is_open=label in item.open_labels,
         rubric=_rubric(visit, question),
         likely=likely_readings(question, result.exercises[int(label[:-1]) - 1].parts),
-        comments=reviewing.comments_on(visit.run.log.events, label, visit.lang),
+        comments=reviewing.comments_on(visit.run.log.events, label, question.variant.lang),
     )
 
 
@@ -159,7 +162,7 @@ def _programs(cards: list[Card], result: StudentResult) -> tuple[str, ...]:
 def _overrides(visit: Visit, question: AnswerQuestion) -> list[Override]:
     """A button that was pressed goes before what was typed, and that before the rubric's ticks."""
     form, now = request.form, datetime.now(UTC)
-    reason = "\n".join(form.get("comment", "").strip().splitlines()) or reviewing.MARKED(visit.lang)
+    reason = "\n".join(form.get("comment", "").strip().splitlines()) or reviewing.MARKED(visit.run.assignment.language)
     if "give" in form or "reading" in form:
         return question.decide(reason, now, points=form.get("give", ""), read_as=form.get("reading", ""))
     if form.get("points", "").strip() or form.get("read_as", "").strip():

@@ -9,7 +9,7 @@ from pathlib import Path
 from flask import Flask, abort, request
 from werkzeug.exceptions import HTTPException
 
-from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.rounds.sitting import Sitting
 from bayesdrill.web.desk.blueprint import LARGEST_FORM, desk_blueprint, refusal_page
 from bayesdrill.web.languages import browsers_language
@@ -35,20 +35,20 @@ def create_app(sitting: Sitting, secret: str) -> Flask:
     return app
 
 
-def serve(folder: Path, port: int, *, open_browser: bool) -> None:
+def serve(folder: Path, port: int, *, open_browser: bool, lang: Lang | None = None) -> None:
     """Until it is stopped. Then it writes the class's files."""
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
-    sitting, secret = Sitting(folder), secrets.token_hex(16)
+    sitting, secret = Sitting(folder, lang=lang), secrets.token_hex(16)
     try:
         with sitting.visit() as at_hand:
-            lang = at_hand.run.assignment.language
+            spoken = at_hand.run.review_language
             at_hand.files_are_stale = True  # the last sitting may have been killed before it wrote them
         serve_on_loopback(
             create_app(sitting, secret),
             home=f"/{secret}/",
             port=port,
             largest_request=4 * LARGEST_FORM,  # up to this, the refusal is a page of ours
-            announcement=lambda url: _OPEN(lang, url=url),
+            announcement=lambda url: _OPEN(spoken, url=url),
             open_browser=open_browser,
         )
     finally:

@@ -38,7 +38,7 @@ class Visit:
 
     @property
     def lang(self) -> Lang:
-        return self.run.assignment.language
+        return self.run.review_language
 
     @property
     def grade(self) -> Grade:
@@ -48,7 +48,7 @@ class Visit:
 
     @property
     def reason(self) -> str:
-        return request.form.get("reason", "").strip() or DECIDED(self.lang)
+        return request.form.get("reason", "").strip() or DECIDED(self.run.assignment.language)
 
     @property
     def here(self) -> str:
