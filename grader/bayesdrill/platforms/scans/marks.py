@@ -34,6 +34,7 @@ _FILL = 0.40  # the same, over a whole bubble
 _FULL_FILL = 0.46  # and more than a phone's sharpening makes of one
 _CONTRAST = 0.25  # between a stroke and the rest of its bubble
 _LEAST_CONTRAST = 0.21
+_HATCHING = 0.043  # how much more uneven it is across its lines than along them; no smudge has a direction
 _SMOOTH = 0.07  # what neighbouring pixels of plain ink may differ by
 
 # In shares of a bubble's inside, or of the circle around it.
@@ -44,6 +45,7 @@ _MOST_SPILL = 0.5
 
 _GRAINY = 0.62  # as `Mark.grain` has it
 _MOST_MORE_GRAIN = 0.45  # than the page's other marks have
+_UNDER_GLARE = 0.65  # the share of its strength that a mark keeps
 _FEWEST_TO_COMPARE = 4  # marks on a page
 
 _SPAN = int(_FAR) + 1
@@ -70,7 +72,10 @@ def _sectors(radius: float, half_width: float) -> NDArray[np.intp]:
     return np.array([np.resize(pixels, max(map(len, each))) for pixels in each])
 
 
-_RING_SECTORS, _NEAR_SECTORS, _FAR_SECTORS = _sectors(_RING, 2), _sectors(_NEAR + 1.5, 1.5), _sectors(_FAR - 1, 1)
+_RING_SECTORS = _sectors(_RING, 2)
+_CLOSE_SECTORS = _sectors(_RING + 3.5, 0.6)
+_NEAR_SECTORS = _sectors(_NEAR + 1.5, 1.5)
+_FAR_SECTORS = _sectors(_FAR - 1, 1)
 
 
 class Mark(NamedTuple):
@@ -145,10 +150,11 @@ def state_of(content: State | Mark, usual: Mark | None) -> State:
     """A pale or grainy mark counts only on a page where the others look the same. Alone, it may be rubbed out."""
     if not isinstance(content, Mark):
         return content
+    least_strength = _MOSTLY if content.grain > _GRAINY else _UNDER_GLARE
     is_usual = (
         usual is not None
         and usual.amount / 2 < content.amount < 2 * usual.amount
-        and content.strength > _MOSTLY * usual.strength
+        and content.strength > least_strength * usual.strength
         and (usual.grain > _GRAINY or content.grain < usual.grain + _MOST_MORE_GRAIN)
     )
     return "marked" if content.is_plain or is_usual else "unclear_mark"
@@ -174,14 +180,17 @@ def _mark_in(window: Darkness) -> Mark | None:
     soft = _smoothed(window)
     softer = _smoothed(soft)  # in which dithering is grey again
     # The edges of strokes outlast smoothing. Dithering does not, nor the specks that black and white makes of a smudge.
-    grain = _unevenness(window, 1) / (_unevenness(soft, 2) + _SMOOTH)
+    coarse = _unevenness(soft, 2)
+    grain = float(_unevenness(window, 1).min() / (coarse.min() + _SMOOTH))
     is_grainy = grain > _GRAINY
 
     # A smudge is even and pale. A mark is dark, or its strokes stand out from the rest of its bubble.
     background, strokes = _tenths(soft if is_grainy else window)
     lightest, darkest = _tenths(softer)
     is_dark = darkest > min(_STROKE + lightest / 3, _FILL)
-    if not (is_dark or strokes - background > _LEAST_CONTRAST) or not _is_shaped_as_a_mark(softer, darkest):
+    is_hatched = darkest > _STROKE and np.ptp(coarse) > _HATCHING
+    stands_out = is_hatched or strokes - background > _LEAST_CONTRAST
+    if not (is_dark or stands_out) or not _is_shaped_as_a_mark(softer, darkest):
         return None
     amount = float(window[_IS_INSIDE].mean())
     is_pale = amount < _FULL_FILL and strokes < max(_STROKE, background + _CONTRAST)
@@ -218,14 +227,16 @@ def _spreads(ink: Mask) -> tuple[float, float]:
     return least, most
 
 
-def _unevenness(window: Darkness, distance: int) -> float:
-    """By how much pixels this far apart differ, in the direction in which they differ least."""
+def _unevenness(window: Darkness, distance: int) -> Darkness:
+    """By how much pixels this far apart differ, in each of four directions."""
     pixels = window.ravel()
     firsts = _MIDDLE - distance // 2 * _DIRECTIONS
-    return float(abs(pixels[firsts] - pixels[firsts + distance * _DIRECTIONS]).mean(axis=1).min())
+    return np.asarray(abs(pixels[firsts] - pixels[firsts + distance * _DIRECTIONS]).mean(axis=1))
 
 
 def _leaves_on_both_sides(window: Darkness) -> Mask:
     """The directions in which ink goes well beyond the ring, and also roughly the opposite way."""
-    far = _inked(_FAR_SECTORS, window, TRACE)
+    close = _inked(_CLOSE_SECTORS, window, TRACE)
+    is_joined = close | np.roll(close, 1) | np.roll(close, -1)  # which a speck of dust is not
+    far = _inked(_FAR_SECTORS, window, TRACE) & is_joined
     return np.asarray(far & far[_OPPOSITES].any(axis=1))
