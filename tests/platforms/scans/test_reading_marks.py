@@ -66,6 +66,15 @@ def test_what_shows_through_from_the_back_waits_only_where_it_could_be_the_answe
     assert [part.doubt or part.text for part in read(page.picture).parts[:2]] == ["AAAA", "unclear_mark"]
 
 
+def test_the_tip_of_a_shadow_is_no_mark():
+    page, fields = clean_page()
+    for field, rise in zip(fields, (2, 4, 6, 8), strict=False):
+        x, y = field.centres[3][2]
+        tip = (x, y - rise, x - 14, y + 26, x + 14, y + 26)
+        page.draw.polygon([it * page.scale for it in tip], fill=120)
+    assert all(part.doubt for part in read(page.picture).parts[:4])
+
+
 def with_line(page, ends, level, width=1.2):
     picture = page.picture
     line = [it * page.scale for it in ends]

@@ -59,6 +59,7 @@ _IS_INSIDE, _IS_MIDDLE = _DISTANCE <= _INSIDE, _DISTANCE <= _INSIDE - 1.5
 _IS_AROUND = (_DISTANCE >= _NEAR) & (_DISTANCE <= _FAR)
 _SECTOR = np.round(np.arctan2(_DOWN + 0.5, _ACROSS + 0.5) / _ANGLES[1]).astype(np.intp) % len(_ANGLES)
 _OPPOSITES = (np.arange(len(_ANGLES))[:, None] + len(_ANGLES) // 2 + np.arange(-2, 3)) % len(_ANGLES)
+_ARCS = (np.arange(len(_ANGLES))[:, None] + np.arange(4)) % len(_ANGLES)  # each is wider than any stroke
 _MIDDLE = np.flatnonzero(_IS_MIDDLE)
 _SIDE = len(_DISTANCE)
 _DIRECTIONS = np.array([[1], [_SIDE - 1], [_SIDE], [_SIDE + 1]])  # to a pixel's neighbours, in a flattened window
@@ -198,10 +199,12 @@ def _mark_in(window: Darkness) -> Mark | None:
 
 
 def _is_shaped_as_a_mark(window: Darkness, strength: float) -> bool:
-    """It is not if it is a mere dot, a fill that is crossed out, or a line that only passes through."""
+    """It is not if it is a dot, the tip of a shadow or a stain, a crossed-out fill, or a line passing through."""
     ink = _IS_INSIDE & (window > strength / 2)
     narrowest, longest = _spreads(ink)
-    if longest < _SHORTEST_STROKE:
+    far = _inked(_FAR_SECTORS, window, strength / 2)
+    is_of_a_patch = far[_ARCS].all(axis=1).any()
+    if longest < _SHORTEST_STROKE or is_of_a_patch:
         return False
     through = _leaves_on_both_sides(window)
     is_a_fill = ink[_IS_INSIDE].mean() > _MOSTLY
