@@ -112,6 +112,13 @@ def test_two_markers_get_different_answers_and_neither_overwrites_the_other_unse
     assert outcomes(essays, "ana") == [("graded", "9")]
 
 
+def test_what_a_closed_window_held_can_be_taken(essays):
+    Tab(essays.app).follow("Start")
+    tab = Tab(essays.app).follow("Start").send(points="1")
+    assert "opened in another window" in tab.text
+    assert "avoid zeros" in tab.follow("Start").text
+
+
 def test_other_commands_work_beside_an_open_desk_and_it_sees_what_they_did(essays):
     tab = Tab(essays.app).follow("Start")
     bayesdrill("override", essays.run, "ana", "1a", "--points", "1", "--reason", "By hand.")

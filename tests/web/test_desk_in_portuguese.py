@@ -44,7 +44,7 @@ def with_a_photo(folder):
     round_.hand_in("007", round_.answers("007") | {"1a": ""}, name="007/answers.txt")
     round_.hand_in("008", round_.answers("008") | {"1b": "não sei"}, name="008/answers.txt")
     (round_.inbox / "007" / "folha.jpg").write_bytes(b"\xff\xd8\xff work")
-    (round_.inbox / "solto.pdf").write_bytes(b"%PDF work")
+    (round_.inbox / "solto.pdf").write_bytes(b"%PDF-1.4 work")
     round_.grade()
     return round_
 

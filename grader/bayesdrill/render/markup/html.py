@@ -12,12 +12,12 @@ from bayesdrill.render.markup.writer import Writer
 
 _MATH, _CLOSING = "<math>(?:[^<]++|<(?!/math>))*+</math>", r"[.,;:?!)\]”]"
 _FORMULA_AND_SIGN = re.compile(rf"[(\[“]++{_MATH}{_CLOSING}*+|{_MATH}{_CLOSING}++")
-_FORMULA_AS_HEADING = re.compile(rf"(<th [^>]*+>(?:<span [^>]*+>)?)({_MATH})(?=(?:</span>|<wbr>|{_MATH})*+</th>)")
+_FORMULA_AS_HEADING = re.compile(rf"<th [^>]*+>(?:</?span[^>]*+>|<wbr>|{_MATH})++</th>")
 
 
 def _named(heading: re.Match[str]) -> str:
     """A screen reader announces a cell with its headings' names, and MathML alone gives a heading none."""
-    return heading[1] + as_mathml.with_a_name(heading[2])
+    return re.sub(_MATH, lambda phrase: as_mathml.with_a_name(phrase[0]), heading[0])
 
 
 def _column_heading(cell: str, style: str) -> str:
