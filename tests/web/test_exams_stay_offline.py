@@ -4,11 +4,8 @@ import shutil
 
 import pytest
 
-from bayesdrill.web.classroom.access import Access
-from bayesdrill.web.classroom.app import create_app
-from bayesdrill.web.classroom.serving import served_runs
 from rounds import Round, bayesdrill
-from serving import URL, Served, due, links_of, running
+from serving import Served, due, links_of, running
 
 COURSE = 'title = "ML"\n[[group]]\nname = "Exam"\nruns = ["run"]\nweight = 1\n'
 
@@ -48,19 +45,10 @@ def test_a_printed_run_gives_feedback_to_those_whose_grade_is_final(tmp_path):
     assert "printed as an exam" in bayesdrill("pack", round.run, "sheets")
 
 
-@pytest.mark.parametrize(
-    ("settings", "is_named", "status"), [("", False, 403), ("", True, 200), (due(days=1), False, 200)], ids=range(3)
-)
-def test_a_course_opens_only_its_runs_with_dates(tmp_path, settings, is_named, status):
-    round = Round(tmp_path, settings=settings)
-    runs = served_runs([course_of(round), *([round.run] if is_named else [])])
-    client = create_app(Access(runs), URL, print).test_client()
-    assert client.get(f"/{runs[0].token_of('007')}/sheet.html").status_code == status
-
-
-def test_serving_says_how_to_open_a_run_without_dates(tmp_path):
-    with running(course_of(Round(tmp_path))) as server:
-        assert "may be an exam" in server.said and "`opens` or `deadline`" in server.said
+def test_serving_several_runs_says_which_are_open_at_once(tmp_path):
+    homework, exam = Round(tmp_path / "hw"), Round(tmp_path / "exam", settings='time_zone = "UTC"\nopens = 2999-01-01')
+    with running(homework.run, exam.run) as server:
+        assert server.said.count("can be read from now on") == 1
 
 
 def test_a_site_leaves_a_link_that_was_revoked(tmp_path):

@@ -46,7 +46,7 @@ def test_every_receipt_outlasts_a_kill_under_load(tmp_path):
 
     course = tmp_path / "course.toml"
     course.write_text('title = "ML"\n[[group]]\nname = "Homework"\nruns = ["run"]\nweight = 1\n', encoding="utf-8")
-    with running(course, round.run) as server, ThreadPoolExecutor(8) as pool:
+    with running(course) as server, ThreadPoolExecutor(8) as pool:
         pool.map(keep_sending, links_of(round.run).values())
         try:
             soon(lambda: len(confirmed) > 40)

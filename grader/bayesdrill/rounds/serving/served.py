@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import RLock
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.results import Grade
@@ -21,8 +21,6 @@ from bayesdrill.exports.outgoing import Export
 from bayesdrill.rounds.loaded_exercises import LoadedExercises
 from bayesdrill.rounds.releasing import save
 from bayesdrill.rounds.serving.clerk import bears_on_classmates, state_of
-
-Withheld = Literal["printed", "undated"]  # why a run's sheets are not online
 
 _KEY_BYTES = 16
 _THE_DESK = ""  # among the students whose links were revoked
@@ -40,10 +38,8 @@ class Chores(NamedTuple):
 class ServedRun:
     """A thread that needs both takes the run first, and then the mailbox."""
 
-    def __init__(self, folder: Path, *, is_named: bool = True) -> None:
-        """One that is not named is served only as one of a course's."""
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._is_named = is_named
         with open_run(folder) as run:
             self.private = run.private
             self._mailbox = Mailbox.made_in(run.private)
@@ -86,13 +82,9 @@ class ServedRun:
             return run.assignment
 
     @property
-    def withheld(self) -> Withheld | None:
-        """A course lists its exams too, and until one is printed only its lack of dates tells it from homework."""
+    def is_printed(self) -> bool:
         with self.run() as run:
-            if run.is_printed:
-                return "printed"
-            has_dates = run.assignment.opens or run.assignment.deadline
-        return None if has_dates or self._is_named else "undated"
+            return run.is_printed
 
     @property
     def needs_a_restart(self) -> bool:

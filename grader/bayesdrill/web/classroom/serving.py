@@ -25,13 +25,8 @@ from bayesdrill.web.classroom.listening import bind, listen
 
 # A thread gives up the interpreter at each call to SQLite. At Python's own 5 ms, getting it back takes long.
 _SECONDS_OF_A_TURN = 0.0005
-_WHY_WITHHELD = {
-    "printed": "It is printed as an exam, so it shows no sheet and takes no hand-in. Feedback appears as usual.",
-    "undated": (
-        "It has no dates and may be an exam, so it shows no sheet and takes no hand-in. To open it, give it\n"
-        "  `opens` or `deadline` and run `bayesdrill grade {folder}`, or name {folder} itself after `serve`."
-    ),
-}
+_PRINTED = "It is printed as an exam, so it shows no sheet and takes no hand-in. Feedback appears as usual."
+_OPEN_NOW = "Its sheets can be read from now on. If it is an exam, stop, and `print` it or give it `opens` first."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,8 +58,10 @@ def serve(given: Sequence[Path], options: ServeOptions, tell: Tell, *, show: Map
             served.note_serving(url, registration, runs)
         tell(f"{served.assignment.title}\n  each student's own link: {served.write_links()}")
         tell(f"  for you alone:           {write_for_the_instructor(served)}")
-        if withheld := served.withheld:
-            tell(f"  {_WHY_WITHHELD[withheld].format(folder=served.folder)}")
+        if served.is_printed:
+            tell(f"  {_PRINTED}")
+        elif len(runs) > 1 and served.assignment.opens is None:
+            tell(f"  {_OPEN_NOW}")
         for student, word in show.items():
             tell(f"  student {student}, {word}: {served.link_of(student)}")
         if show:
@@ -103,10 +100,9 @@ def served_runs(given: Sequence[Path]) -> list[ServedRun]:
     folders = []
     for path in given:
         folders += [path.parent / run for run in read_course(path).runs] if path.is_file() else [path]
-    named = {path.resolve() for path in given}
     runs: dict[str, ServedRun] = {}
     for folder in {folder.resolve(): folder for folder in folders}.values():
-        served = ServedRun(folder, is_named=folder.resolve() in named)
+        served = ServedRun(folder)
         twin = runs.setdefault(served.secret("run"), served)
         if twin is not served:
             raise UserError(f"this is a copy of {twin.folder}, with the same links. Serve one of them.", folder)

@@ -156,7 +156,7 @@ def _may_be_asked_for(homework: Homework) -> bool:
 
 
 def _why_closed(homework: Homework) -> str:
-    return (ON_PAPER if homework.served.withheld == "printed" else NOT_OPEN)(homework.lang)
+    return (ON_PAPER if homework.served.is_printed else NOT_OPEN)(homework.lang)
 
 
 def _edition() -> int:
