@@ -30,6 +30,18 @@ def x_given_each_y(table: Table, z: int | None = None) -> tuple[Expr, Expr]:
     return with_y, without_y
 
 
+def y_given_each_x(table: Table, z: int | None = None) -> tuple[Expr, Expr]:
+    """P(Y = 1 | X = 1) and P(Y = 1 | X = 0), also given Z if it has a value."""
+    with_x, without_x = (total(table, z=z, x=x, y=1) / total(table, z=z, x=x) for x in (1, 0))
+    return with_x, without_x
+
+
+def each_y_given_x(table: Table, z: int | None = None) -> tuple[Expr, Expr]:
+    """P(Y = 1 | X = 1) and P(Y = 0 | X = 1), also given Z if it has a value."""
+    with_x, _ = y_given_each_x(table, z)
+    return with_x, 1 - with_x
+
+
 def chance_of(value: int, chance_of_one: Expr) -> Expr:
     return chance_of_one if value else 1 - chance_of_one
 

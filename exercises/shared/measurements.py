@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Annotated
 
-from sympy import Expr
+from sympy import Expr, sqrt
 
 import exactbayes as eb
 from bayesdrill.authoring import Exercise, ListOf, Real, mistake, part, require, shown
@@ -47,6 +47,11 @@ def dealt_out(rows: Iterable[Sequence[int]], samples: Iterable[Sample]) -> list[
 
 def other_divisor(divisor: eb.Divisor) -> eb.Divisor:
     return "mle" if divisor == "sample" else "sample"
+
+
+def over_variances(x: int, fits: Iterable[tuple[Expr, Expr]]) -> Numbers:
+    """The densities of one who divides by the variance, where the normaliser has the standard deviation."""
+    return tuple(eb.normal_density(x, mean, variance) / sqrt(variance) for mean, variance in fits)
 
 
 class GaussianColumn(Exercise):
@@ -99,3 +104,7 @@ class GaussianColumn(Exercise):
     @mistake(densities)
     def variance_as_deviation(self) -> Numbers:
         return self.heights(variance**2 for variance in self.variances)
+
+    @mistake(densities, must_show_in=())
+    def root_lost(self) -> Numbers:
+        return over_variances(self.x, zip(self.means, self.variances, strict=True))

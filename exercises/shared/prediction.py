@@ -1,6 +1,6 @@
 """The last steps of any prediction. What is said of them is in prediction.md.j2."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sympy import Expr, S
 
@@ -19,6 +19,13 @@ def likelier(posterior: Expr) -> str:
 def commoner(prior: Expr) -> str | None:
     """The class with the greater prior, from that of the first. None if they are equally common."""
     return None if prior == S.Half else likelier(prior)
+
+
+def smoothed_short(estimates: Sequence[eb.Estimate], added_below: Expr | int) -> Numbers | None:
+    """For a mistake: the estimates with only this added to their denominators. None if nothing is smoothed."""
+    if not any(estimate.added_above for estimate in estimates):
+        return None
+    return tuple(eb.ratio(each.count + each.added_above, each.total + added_below) for each in estimates)
 
 
 class WithPriors(Exercise):

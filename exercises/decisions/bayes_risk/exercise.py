@@ -93,6 +93,9 @@ class BayesRisk(Exercise):
         prior = self.believed_prior
         return [(prior * a, (1 - prior) * b) for a, b in zip(self.if_positive, self.if_negative, strict=True)]
 
+    def times_prior(self, prior: Expr, likelihoods: Numbers) -> Numbers:
+        return tuple(prior * likelihood for likelihood in likelihoods)
+
     def acted_on(self, joint: Joint) -> set[str]:
         return {grade for grade, acts in zip(GRADES, eb.decision_rule(self.loss, joint), strict=True) if acts}
 
@@ -119,13 +122,13 @@ class BayesRisk(Exercise):
 
     @part(ListOf(Probability()), weight=2)
     def with_positive(self) -> Numbers:
-        return tuple(self.prior * likelihood for likelihood in self.if_positive)
+        return self.times_prior(self.prior, self.if_positive)
 
     @part(ListOf(Probability()), weight=2)
     def with_negative(self) -> Numbers:
-        return tuple((1 - self.prior) * likelihood for likelihood in self.if_negative)
+        return self.times_prior(1 - self.prior, self.if_negative)
 
-    with_negative.mistakes(same_prior=lambda s: tuple(s.prior * likelihood for likelihood in s.if_negative))
+    with_negative.mistakes(same_prior=lambda s: s.times_prior(s.prior, s.if_negative))
 
     @part(SetOf(GRADES))
     def rule(self) -> set[str]:
@@ -159,6 +162,14 @@ class BayesRisk(Exercise):
     def posteriors_for_joint(self) -> Numbers:
         priors = (self.prior, 1 - self.prior)
         return tuple(eb.bayes_rule(priors, pair)[0] for pair in zip(self.if_positive, self.if_negative, strict=True))
+
+    @mistake(with_negative, same_as=posteriors_for_joint, must_show_in=())
+    def negative_posteriors(self) -> Numbers:
+        return tuple(1 - posterior for posterior in self.posteriors_for_joint)
+
+    @mistake(times_prior, must_show_in=())
+    def likelihoods_for_joint(self, prior: Expr, likelihoods: Numbers) -> Numbers:
+        return likelihoods
 
     @mistake(acted_on)
     def costs_ignored(self, joint: Joint) -> set[str]:

@@ -89,7 +89,7 @@ class DerivePointwiseRule(Exercise):
     def one_action_for_all(self) -> Expr:
         return min(self.averaged([pair[action] for pair in self.risks]) for action in (0, 1))
 
-    @mistake(least)
+    @mistake(least, same_as=plain_sum)
     def least_unweighted(self) -> Expr:
         return Rational(sum(self.least_risks))
 

@@ -82,11 +82,19 @@ class DeriveThreshold(Exercise):
     costs_swapped = distractor(proof)
     raw_ratio = distractor(proof)
 
-    @mistake(threshold)
+    @mistake(threshold, same_as=costs_swapped)
     def threshold_swapped(self) -> Expr:
         return Rational(self.miss, self.false_alarm + self.miss)
 
-    @mistake(action)
+    @mistake(threshold, same_as=raw_ratio, must_show_in=())
+    def threshold_as_odds(self) -> Expr:
+        return Rational(self.false_alarm, self.miss)
+
+    @mistake(threshold, same_as=likelier_state, must_show_in=())
+    def threshold_of_half(self) -> Expr:
+        return Rational(1, 2)
+
+    @mistake(action, same_as=likelier_state)
     def costs_ignored(self) -> str:
         return largest({"act": self.posterior, "wait": 1 - self.posterior})
 

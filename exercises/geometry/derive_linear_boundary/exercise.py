@@ -64,13 +64,20 @@ class DeriveLinearBoundary(Exercise):
     def sigma(self) -> Matrix:
         return Matrix([[self.variances[0], self.covariance], [self.covariance, self.variances[1]]])
 
+    def gap(self) -> Matrix:
+        """The difference of the means, as the last step of the derivation has it."""
+        return self.difference
+
+    def solved(self, gap: Matrix) -> list[Expr]:
+        return list(self.sigma.solve(gap))
+
     @part(lambda self: Derivation((*STEPS, *self.false_steps)), weight=5)
     def proof(self) -> Sample:
         return derivation(STEPS)
 
     @part(ListOf(Real()), weight=3)
     def weights(self) -> list[Expr]:
-        return list(self.sigma.solve(self.difference))
+        return self.solved(self.gap())
 
     @part(Reason(("square_survives", "constant_survives", "priors_matter", "correlated")))
     def why(self) -> str:
@@ -82,13 +89,17 @@ class DeriveLinearBoundary(Exercise):
     means_cancel = distractor(proof)
     sign_flipped = distractor(proof)
 
-    @mistake(weights)
-    def times_covariance(self) -> list[Expr]:
-        return list(self.sigma * self.difference)
+    @mistake(gap, same_as=sign_flipped, must_show_in=())
+    def means_reversed(self) -> Matrix:
+        return -self.difference
 
-    @mistake(weights)
-    def diagonal_only(self) -> list[Expr]:
-        return [gap / variance for gap, variance in zip(self.difference, self.variances, strict=True)]
+    @mistake(solved, same_as=not_inverted)
+    def times_covariance(self, gap: Matrix) -> list[Expr]:
+        return list(self.sigma * gap)
+
+    @mistake(solved)
+    def diagonal_only(self, gap: Matrix) -> list[Expr]:
+        return [step / variance for step, variance in zip(gap, self.variances, strict=True)]
 
     constant_survives = distractor(why)
     priors_matter = distractor(why)

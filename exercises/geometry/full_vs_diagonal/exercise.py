@@ -6,7 +6,7 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple, Self
 
-from sympy import Expr, exp, sqrt
+from sympy import Expr, S, exp, sqrt
 
 import exactbayes as eb
 from bayesdrill.authoring import (
@@ -109,11 +109,15 @@ class FullVsDiagonal(Exercise):
         densities = (eb.density_from_distance(*pair, 2) for pair in zip(distances, determinants, strict=True))
         return [eb.product(pair) for pair in zip((self.prior, 1 - self.prior), densities, strict=True)]
 
+    def prior_odds(self) -> Expr:
+        """Of the second class."""
+        return eb.odds(1 - self.prior)
+
     def chance(self, distances: Numbers, determinants: Numbers) -> Expr:
         """The first score's share. Their ratio makes a far smaller expression than the two scores do."""
         heights = sqrt(eb.ratio(determinants[0], determinants[1]), evaluate=False)
         falls = exp((distances[0] - distances[1]) / 2, evaluate=False)
-        return eb.share(1, eb.product((eb.odds(1 - self.prior), heights, falls)))
+        return eb.share(1, eb.product((self.prior_odds(), heights, falls)))
 
     @part(ListOf(Real()))
     def determinants(self) -> Numbers:
@@ -174,6 +178,14 @@ class FullVsDiagonal(Exercise):
     @mistake(chance, must_show_in=[posterior])
     def half_lost(self, distances: Numbers, determinants: Numbers) -> Expr:
         return self.chance(tuple(2 * distance for distance in distances), determinants)
+
+    @mistake(chance, must_show_in=())
+    def root_lost(self, distances: Numbers, determinants: Numbers) -> Expr:
+        return self.chance(distances, tuple(determinant**2 for determinant in determinants))
+
+    @mistake(prior_odds, must_show_in=())
+    def no_prior(self) -> Expr:
+        return S.One
 
     @mistake(naive_distances)
     def variances_squared(self) -> Numbers:

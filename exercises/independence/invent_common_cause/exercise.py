@@ -23,7 +23,17 @@ from bayesdrill.authoring import (
     require,
 )
 
-from ...shared.cells import CELLS, JOINT_TABLE, Table, chance_of, is_a_distribution, total, x_given_each_y
+from ...shared.cells import (
+    CELLS,
+    JOINT_TABLE,
+    Table,
+    chance_of,
+    each_y_given_x,
+    is_a_distribution,
+    total,
+    x_given_each_y,
+    y_given_each_x,
+)
 
 EXTREMES = (Rational(1, 10), Rational(9, 10))
 
@@ -86,6 +96,14 @@ class InventCommonCause(Exercise):
     @mistake(joint)
     def cause_changes_nothing(self) -> Sample:
         return self.joint.failing("dependent", self.multiplied_out(self.x_with_cause, self.y_without_cause))
+
+    @mistake(conditionals, must_show_in=())
+    def inverted(self) -> tuple[Expr, Expr]:
+        return each_y_given_x(self.joint)
+
+    @mistake(conditionals, must_show_in=())
+    def variables_swapped(self) -> tuple[Expr, Expr]:
+        return y_given_each_x(self.joint)
 
     @mistake(conditionals)
     def not_divided(self) -> list[Expr]:

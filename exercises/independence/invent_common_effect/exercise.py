@@ -21,7 +21,17 @@ from bayesdrill.authoring import (
     part,
 )
 
-from ...shared.cells import CELLS, JOINT_TABLE, Table, chance_of, is_a_distribution, total, x_given_each_y
+from ...shared.cells import (
+    CELLS,
+    JOINT_TABLE,
+    Table,
+    chance_of,
+    each_y_given_x,
+    is_a_distribution,
+    total,
+    x_given_each_y,
+    y_given_each_x,
+)
 
 # The tenths of P(Z = 1) when none, one or both of X and Y are 1.
 EITHER_SUFFICES = (2, 8, 8)
@@ -79,6 +89,14 @@ class InventCommonEffect(Exercise):
     @mistake(joint)
     def effect_does_not_mix(self) -> Sample:
         return self.joint.failing("dependent_given", self.multiplied_out(NO_EFFECT))
+
+    @mistake(conditionals, must_show_in=())
+    def inverted(self) -> tuple[Expr, Expr]:
+        return each_y_given_x(self.joint, z=1)
+
+    @mistake(conditionals, must_show_in=())
+    def variables_swapped(self) -> tuple[Expr, Expr]:
+        return y_given_each_x(self.joint, z=1)
 
     @mistake(conditionals)
     def effect_ignored(self) -> tuple[Expr, Expr]:

@@ -9,7 +9,7 @@ from sympy import Expr, S
 import exactbayes as eb
 from bayesdrill.authoring import Label, ListOf, Probability, mistake, part, require, require_apart
 
-from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier
+from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier, smoothed_short
 from ...shared.texts import TEXT_STORIES, Alpha, SmoothPriors, TextExercise, draw_corpus, words_in
 
 VOCABULARY = 4
@@ -76,6 +76,14 @@ class BernoulliText(TextExercise, WithPriors):
     def other_smoothing(self, label: int) -> Numbers:
         alpha = 0 if self.alpha else 1
         return tuple(eb.lidstone(e.count, e.total, 2, alpha) for e in self.estimates(self.vocabulary, label))
+
+    @mistake(word_chances, must_show_in=())
+    def one_pseudo_count(self, label: int) -> Numbers | None:
+        return smoothed_short(self.estimates(self.vocabulary, label), self.alpha)
+
+    @mistake(word_chances, must_show_in=())
+    def nothing_added_below(self, label: int) -> Numbers | None:
+        return smoothed_short(self.estimates(self.vocabulary, label), 0)
 
     @mistake(scores, must_show_in=[scores, posterior], formerly=["scores_present_only"])
     def present_only(self) -> Numbers:

@@ -21,7 +21,7 @@ from bayesdrill.authoring import (
     shown,
 )
 
-from ...shared.measurements import Sample, draw_sample
+from ...shared.measurements import Sample, draw_sample, over_variances
 from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier
 
 LOW, HIGH = 20, 80
@@ -187,6 +187,10 @@ class Discretise(WithPriors):
     @mistake(densities)
     def variance_as_deviation(self) -> Numbers:
         return tuple(eb.normal_density(self.x, mean, variance**2) for mean, variance in self.fits)
+
+    @mistake(densities, must_show_in=())
+    def root_lost(self) -> Numbers:
+        return over_variances(self.x, self.fits)
 
     @mistake(decisions)
     def prior_decides(self) -> tuple[str, str] | None:

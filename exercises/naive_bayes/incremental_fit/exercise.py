@@ -14,7 +14,14 @@ from ...shared.prediction import Numbers, WithPriors
 from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
 VALUES = LEVELS[0]
+MOST_PLACES = 4  # a finer rounding of the mean does not move the variance
 Counts = tuple[Expr | int, ...]
+
+
+def is_a_rounding(number: Expr, exact: Expr) -> bool:
+    """Whether a number is the exact one, in full or to some decimal place."""
+    units = (Rational(1, 10**places) for places in range(MOST_PLACES + 1))
+    return number == exact or any(number % unit == 0 and 2 * abs(number - exact) <= unit for unit in units)
 
 
 class IncrementalFit(WithPriors):
@@ -111,9 +118,17 @@ class IncrementalFit(WithPriors):
 
     @part(Real, weight=2)
     def variance(self) -> Expr:
-        return self.moments.variance(self.divisor)
+        return self.about_the_mean.variance(self.divisor)
 
-    variance.mistakes(wrong_divisor=lambda s: s.moments.variance(other_divisor(s.divisor)))
+    variance.mistakes(wrong_divisor=lambda s: s.about_the_mean.variance(other_divisor(s.divisor)))
+
+    @property
+    def about_the_mean(self) -> eb.Moments:
+        """The moments with a slip in the mean carried along. Its rounding is not: the sheet says to round nothing."""
+        if is_a_rounding(self.mean, self.moments.mean):
+            return self.moments
+        size = int(self.sizes[0])
+        return eb.Moments(size, size * self.mean, self.sums[1])
 
     def smoothed(self, sizes: Counts, alpha: Expr) -> Numbers:
         counted = zip(self.old, self.new, sizes, strict=True)

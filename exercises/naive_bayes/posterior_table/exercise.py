@@ -9,7 +9,7 @@ from sympy import Expr, Rational, S
 import exactbayes as eb
 from bayesdrill.authoring import Label, ListOf, Probability, mistake, part, require, require_apart
 
-from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier
+from ...shared.prediction import CLASSES, Numbers, WithPriors, commoner, likelier, smoothed_short
 from ...shared.reasons import AsksWhy, each_for
 from ...shared.tables import LEVELS, TABLE_STORIES, Row, draw_rows, fit
 
@@ -104,6 +104,14 @@ class PosteriorTable(WithPriors):
         return tuple(
             eb.lidstone(e.count, e.total, k, alpha) for e, k in zip(self.estimates[label], LEVELS, strict=False)
         )
+
+    @mistake(factors, must_show_in=())
+    def one_pseudo_count(self, label: int) -> Numbers | None:
+        return smoothed_short(self.estimates[label], self.alpha)
+
+    @mistake(factors, must_show_in=())
+    def nothing_added_below(self, label: int) -> Numbers | None:
+        return smoothed_short(self.estimates[label], 0)
 
     no_prior = WithPriors.no_prior.must_show_in(scores, posterior)
 

@@ -40,7 +40,15 @@ class DeriveParameterCount(Exercise):
     @property
     def saved(self) -> int:
         """Half of the child's table."""
-        return 1 << (self.edge[1] - 2)
+        parents = self.parents_of(self.edge[1])
+        return self.table_size(parents) - self.table_size(parents - 1)
+
+    def parents_of(self, place: int) -> int:
+        return place - 1
+
+    def table_size(self, parents: int) -> int:
+        """In free parameters."""
+        return 1 << parents
 
     @part(lambda self: Derivation((*STEPS, *self.false_steps)), weight=5)
     def proof(self) -> Sample:
@@ -48,7 +56,7 @@ class DeriveParameterCount(Exercise):
 
     @part(Count)
     def complete(self) -> int:
-        return (1 << self.size) - 1
+        return sum(self.table_size(self.parents_of(place)) for place in range(1, self.size + 1))
 
     @part(Count, weight=2)
     def without_edge(self) -> int:
@@ -60,7 +68,27 @@ class DeriveParameterCount(Exercise):
     tables_multiplied = distractor(proof)
     one_too_many = distractor(proof)
 
-    @mistake(complete)
+    @mistake(parents_of, same_as=all_are_parents, must_show_in=())
+    def neighbours_counted(self, place: int) -> int:
+        return self.size - 1
+
+    @mistake(table_size, same_as=rows_doubled, must_show_in=())
+    def two_rows_for_a_parent(self, parents: int) -> int:
+        return 2 * parents
+
+    @mistake(table_size, same_as=two_in_a_row, must_show_in=())
+    def both_entries_counted(self, parents: int) -> int:
+        return 2 * self.table_size(parents)
+
+    @mistake(complete, same_as=tables_multiplied, must_show_in=())
+    def sizes_multiplied(self) -> int:
+        return 1 << sum(range(self.size))
+
+    @mistake(without_edge, same_as=tables_multiplied, must_show_in=())
+    def product_halved(self) -> int:
+        return self.complete // 2
+
+    @mistake(complete, same_as=one_too_many)
     def all_cells(self) -> int:
         return 1 << self.size
 

@@ -1,5 +1,6 @@
 """A cause given two signs, by summing the joint over the hidden variables; then with one sign unknown."""
 
+from collections.abc import Collection
 from functools import cached_property
 from random import Random
 from typing import Self
@@ -85,7 +86,7 @@ class Enumeration(NetworkExercise):
     def carried_errors(self) -> list[Numbers]:
         """By what factor each earlier product is off. If none is right, they may be a classmate's, and carry none."""
         sides = zip((self.true_terms, self.false_terms), self.terms, strict=True)
-        errors = [tuple(map(eb.ratio, found, [term.value for term in terms])) for found, terms in sides]
+        errors = [tuple(map(eb.ratio, found, map(self.value_of, terms))) for found, terms in sides]
         if any(abs(error - 1) <= ROUNDING for side in errors for error in side):
             return errors
         return [(1,) * len(side) for side in errors]
@@ -101,6 +102,27 @@ class Enumeration(NetworkExercise):
 
     def over_priors(self, scores: Numbers) -> Numbers:
         return tuple(map(eb.conditional, scores, self.network[self.query].table[()]))
+
+    def without_complements(self, term: eb.Term, nodes: Collection[str]) -> Expr:
+        """A product that takes these tables' entries as printed, also where the variable is false."""
+        misread = [node for node in nodes if not term.assignment[node]]
+        return eb.product(1 - factor if node in misread else factor for node, factor in term.factors.items())
+
+    @mistake(value_of, must_show_in=())
+    def no_complements(self, term: eb.Term) -> Expr:
+        return self.without_complements(term, self.parents)
+
+    @mistake(value_of, must_show_in=())
+    def no_query_complement(self, term: eb.Term) -> Expr:
+        return self.without_complements(term, [self.query])
+
+    @mistake(value_of, must_show_in=())
+    def no_cause_complement(self, term: eb.Term) -> Expr:
+        return self.without_complements(term, self.hidden[:1])
+
+    @mistake(value_of, must_show_in=())
+    def no_condition_complement(self, term: eb.Term) -> Expr:
+        return self.without_complements(term, self.hidden[1:])
 
     @mistake(value_of, must_show_in=())
     def prior_left_out(self, term: eb.Term) -> Expr:

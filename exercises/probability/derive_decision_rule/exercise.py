@@ -87,12 +87,19 @@ class DeriveDecisionRule(Exercise):
     evidence_is_one = distractor(proof)
     priors_cancelled = distractor(proof)
     priors_upside_down = distractor(proof)
+    # Each of these leads to the same threshold as the other step does.
+    priors_cancelled.same_as = likelihood_decides
+    bayes_inverted.same_as = priors_upside_down
 
-    @mistake(threshold)
+    @mistake(threshold, same_as=priors_upside_down)
     def threshold_inverted(self) -> Expr:
         return self.prior / (1 - self.prior)
 
-    @mistake(decision)
+    @mistake(threshold, same_as=likelihood_decides, must_show_in=())
+    def threshold_of_one(self) -> Expr:
+        return Rational(1)
+
+    @mistake(decision, same_as=likelihood_decides)
     def priors_ignored(self) -> str:
         return self.decided(Rational(1))
 

@@ -94,6 +94,10 @@ class ChooseAlpha(Exercise):
     def one_pseudo_count(self, model: int) -> Numbers:
         return self.estimated(model, outcomes=1)
 
+    @mistake(estimated, must_show_in=())
+    def nothing_added_below(self, model: int) -> Numbers:
+        return tuple(eb.ratio(count + self.alphas[model], sum(self.training)) for count in self.training)
+
     @mistake(limit, same_as=one_pseudo_count)
     def limit_of_one(self) -> Expr:
         return S.One

@@ -122,6 +122,15 @@ class ZeroFrequency(WithPriors):
     def as_binary(self, label: int) -> Numbers | None:
         return self.smoothed(label, (2, 2, 2)) if self.alpha >= TELLING_ALPHA else None
 
+    @mistake(smoothed, must_show_in=())
+    def one_pseudo_count(self, label: int) -> Numbers:
+        return self.smoothed(label, (1, 1, 1))
+
+    @mistake(smoothed, must_show_in=())
+    def nothing_added_below(self, label: int) -> Numbers:
+        factors, size = self.second_factors if label else self.first_factors, self.estimates[label][0].total
+        return tuple(factor + self.alpha / size for factor in factors)
+
     @mistake(priors, must_show_in=())
     def equal_priors(self) -> Numbers:
         return tuple(eb.normalise((1, 1)))

@@ -22,8 +22,8 @@ class Probability(Number, frozen=True, tag="probability"):
     plural: ClassVar[Phrase] = Phrase("probabilities", "probabilidades")
     out_of_range: ClassVar[str] = "not_a_probability"
     advice: ClassVar[Phrase] = Phrase(
-        "A probability may be a fraction, a decimal or a percentage: `2/9`, `0.222`, `22.2%`.",
-        "Uma probabilidade pode ser fração, decimal ou porcentagem: `2/9`, `0,222`, `22,2%`.",
+        "A probability may be a fraction, a decimal or a percentage: `2/9`, `0.222` or `22.2%`.",
+        "Uma probabilidade pode ser fração, decimal ou porcentagem: `2/9` ou `0,222` ou `22,2%`.",
     )
     narrower_rule: ClassVar[Phrase] = Phrase(
         "A probability above {near_one} may be off by only {margin}, and 1 must be given as 1.",
@@ -59,7 +59,7 @@ class Real(Measure, frozen=True, tag="real"):
     plural: ClassVar[Phrase] = Phrase("numbers", "números")
     advice: ClassVar[Phrase] = Phrase(
         "A number may be a decimal or an expression: `1234.5`, `2.5e-7`, `exp(-2)/sqrt(2*pi)`.",
-        "Um número pode ser um decimal ou uma expressão: `1234,5`, `2,5e-7`, `exp(-2)/raiz(2*pi)`.",
+        "Um número pode ser um decimal ou uma expressão: `1234,5` ou `2,5e-7` ou `exp(-2)/raiz(2*pi)`.",
     )
 
     def _dialect(self, lang: Lang) -> Dialect:

@@ -21,8 +21,8 @@ _EXPLANATIONS = {
         "algarismos significativos, em todos os passos e também na resposta.",
     ),
     MISREAD_GIVEN: Phrase(
-        "The right method gives this from a number that is not the one on your sheet. It costs only here.",
-        "O método certo dá esse valor a partir de um número que não é o da sua lista. O desconto é só aqui.",
+        "The right method gives this if a given is miscopied, or taken for another. It costs only here.",
+        "O método certo dá esse valor se um dado for copiado errado ou trocado por outro. O desconto é só aqui.",
     ),
 }
 _LIKELY = Phrase("Likely: {title}", "Causa provável: {title}")

@@ -135,7 +135,7 @@ def _why_unpaid(work: Work, answer: Answer, way: _Way, value: Any) -> Phrase | N
     is_trivial = not is_declared and _is_trivial(work, answer, sources, value)
     if rests_on_nonsense or is_trivial:
         return _NOTHING_TO_WORK_OUT
-    if _is_constant(work) or _is_borrowed(work, answer):
+    if _is_constant(work, answer) or _is_borrowed(work, answer):
         return _NOT_FROM_THIS_SHEET
     return None
 
@@ -215,12 +215,14 @@ def _is_trivial(work: Work, answer: Answer, sources: list[Answer], value: Any) -
     return value in at_hand
 
 
-def _is_constant(work: Work) -> bool:
+def _is_constant(work: Work, answer: Answer) -> bool:
     """One number typed everywhere can agree with itself by accident: 0.5 / (0.5 + 0.5) is 0.5."""
     if work.misread:  # the number comes from the sheet
         return False
-    numeric = [answer for answer in work.answers.values() if answer.entry_kind.numeric and answer.given]
-    values = [entry.typed for answer in numeric for entry in answer.entries if entry.given]
+    numeric = [each for each in work.answers.values() if each.entry_kind.numeric and each.given]
+    if numeric == [answer]:  # there is no other number for it to agree with
+        return False
+    values = [entry.typed for each in numeric for entry in each.entries if entry.given]
     return len(values) > 1 and len(set(values)) == 1
 
 
