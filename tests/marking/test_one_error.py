@@ -204,9 +204,10 @@ def test_a_complement_that_was_not_taken_is_charged_once():
     tables = {"A": [0.3], "B": [0.2], "C": [0.9, 0.6, 0.45, 0.1], "G": [0.8, 0.15], "H": [0.7, 0.25]}
     variant = pinned("enumeration", story="shop", parents=parents, tables=tables, query="A", kept="G")
 
-    def terms(prior, rows, signs):
-        """P(B) is used also where B is false."""
-        return tuple(prior * 0.2 * factor for row in rows for factor in (row * signs[0], (1 - row) * signs[1]))
+    def terms(prior, rows, signs, absent=0.2):
+        """By default, P(B) is used also where B is false."""
+        causes = zip((0.2, absent), rows, strict=True)
+        return tuple(prior * b * factor for b, row in causes for factor in (row * signs[0], (1 - row) * signs[1]))
 
     def scores(signs):
         return sum(terms(0.3, (0.9, 0.6), signs)), sum(terms(0.7, (0.45, 0.1), signs))
@@ -216,7 +217,12 @@ def test_a_complement_that_was_not_taken_is_charged_once():
     products = terms(0.3, (0.9, 0.6), signs), terms(0.7, (0.45, 0.1), signs)
     marks = mark_variant(variant, sheet(*products, both, both[0] / sum(both), one, one[0] / sum(one)))
     assert [mark.credit for mark in marks.values()] == [0.5, 1, 1, 1, 1, 1]
-    assert marks["a"].message == "You seem to have mixed up 0.2 and its complement, 0.8."
+    assert marks["a"].mistakes == ("no_cause_complement",)
+
+    # With P(A) taken for its complement, (b) alone is just what a known mistake gives.
+    products = terms(0.7, (0.9, 0.6), signs, absent=0.8), terms(0.3, (0.45, 0.1), signs, absent=0.8)
+    marks = mark_variant(variant, sheet(*products))
+    assert (marks["a"].message, marks["b"].credit) == ("You seem to have mixed up 0.3 and its complement, 0.7.", 1)
 
 
 def test_two_answers_that_a_misread_given_makes_alike_are_no_constant():

@@ -84,10 +84,17 @@ def _worth_trying(work: Work, start: Answer, charged: list[Answer], printed: Pri
     for answer in charged:
         if answer is not start:
             reads = work.givens_behind(answer.question.name)
-            is_known_mistake = answer.is_explained and answer.entry_kind.numeric
+            is_known_mistake = answer.is_explained and answer.entry_kind.numeric and not _belies(work, start, answer)
             in_others.update(filter(printed.is_short, reads) if is_known_mistake else reads)
     yield from printed.misreadings(givens & in_others)
     yield from printed.swaps(givens, in_others)
+
+
+def _belies(work: Work, start: Answer, answer: Answer) -> bool:
+    """Whether the mistake that an answer fits would be made in `start` too, which it does not explain."""
+    exercise = work.variant.exercise
+    declared = [mistake for mistake in answer.mistakes if mistake in exercise.mistakes]
+    return any(exercise.is_mistaken_in(start.question.name, mistake) for mistake in declared)
 
 
 def _is_behind_all(work: Work, start: Answer, charged: list[Answer]) -> bool:
