@@ -20,6 +20,8 @@ BENCHMARKS = (
     "solve",
     "copy_signals",
     "waiting",
+    "scans",
+    "scanned_exam",
 )
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):

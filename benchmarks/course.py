@@ -18,7 +18,7 @@ from workloads import (
     write_roster,
 )
 
-R_EXAMS_SECONDS_A_SHEET = 0.246  # a stated baseline: R/exams 2.4-2, one process, on a two-core machine
+R_EXAMS_SECONDS_A_SHEET = 0.177  # a stated baseline: R/exams 2.4-2, one process, on a two-core machine
 SIZES = (1, 30, 200, 300, 1000, 10_000)
 
 

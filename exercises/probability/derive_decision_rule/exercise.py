@@ -83,13 +83,11 @@ class DeriveDecisionRule(Exercise):
         return "above" if self.decision == f"C{self.target}" else "below"
 
     likelihood_decides = distractor(proof)
-    bayes_inverted = distractor(proof)
     evidence_is_one = distractor(proof)
-    priors_cancelled = distractor(proof)
     priors_upside_down = distractor(proof)
     # Each of these leads to the same threshold as the other step does.
-    priors_cancelled.same_as = likelihood_decides
-    bayes_inverted.same_as = priors_upside_down
+    priors_cancelled = distractor(proof, same_as=likelihood_decides)
+    bayes_inverted = distractor(proof, same_as=priors_upside_down)
 
     @mistake(threshold, same_as=priors_upside_down)
     def threshold_inverted(self) -> Expr:

@@ -82,12 +82,16 @@ def _open_path(dag: Dag, a: str, b: str, given: Sequence[str]) -> str:
     return a + "".join(steps)
 
 
-def distractor(part: Part[Any]) -> Mistake:
-    """The mistake of picking a false step or a wrong reason. It takes the name of that option."""
+def distractor(part: Part[Any], *, same_as: Mistake | None = None) -> Mistake:
+    """The mistake of picking a false step or a wrong reason. It takes the name of that option.
+
+    `same_as` is another that comes of the same misconception.
+    """
 
     def pick(exercise: Traced) -> Any:
         key = getattr(exercise, part.name)
         return None if key is None else part.kind(exercise).choosing(declared.name, key)
 
     declared = Mistake(pick, part)
+    declared.same_as = same_as
     return declared
