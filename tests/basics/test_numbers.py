@@ -59,3 +59,7 @@ def test_what_is_written_is_read_back(lang):
         places = rng.randrange(5)
         value = Fraction(rng.randint(-(10**6), 10**6), 10**places)
         assert read_number(write_number(value, lang, places=places, pad=rng.random() < 0.5), lang) == value
+
+
+def test_a_number_past_the_range_of_floats_is_written():
+    assert write_number(10**400, ".") == "1" + "0" * 400

@@ -105,7 +105,7 @@ def write_number(value: Fraction | float, convention: Lang | DecimalMark, *, pla
     >>> write_number(Fraction(5, 2), "pt"), write_number(7, ".", pad=True)
     ('2,5', '7.00')
     """
-    near = float(round(Fraction(value), places))
+    near = Decimal(round(Fraction(value) * 10**places)).scaleb(-places)
     figures = f"{near:.{places}f}"
     if places and not pad:
         figures = figures.rstrip("0").removesuffix(".")
