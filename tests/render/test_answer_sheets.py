@@ -12,7 +12,7 @@ from bayesdrill.intake.students import Student
 from bayesdrill.platforms.scans.forms import Form, PageCode
 from bayesdrill.platforms.scans.pages import PageReader
 from bayesdrill.render.printing.answer_sheet import answer_sheet_document
-from bayesdrill.render.printing.layout import SIZES, id_bubbles, lay_out_unnamed, requests_of
+from bayesdrill.render.printing.layout import SIZES, Request, id_bubbles, lay_out, lay_out_unnamed, requests_of
 from bayesdrill.render.printing.pdf import Printing
 from bayesdrill.render.printing.typesetting import typeset
 from rounds import bayesdrill
@@ -64,3 +64,12 @@ def test_the_compact_mock_exam_takes_three_pages_for_each_student(tmp_path):
     paper = tmp_path / "run" / "private" / "paper"
     listed = {bubble["page"] for bubble in json.loads((paper / "layout.json").read_bytes())["bubbles"]}
     assert sorted(listed) == scanning.answer_pages(paper / "exam.pdf") == [1, 2, 4, 5]
+
+
+@pytest.mark.parametrize(("boxes", "pages", "least_height"), [(7, 1, 160), (8, 2, 240)])
+def test_an_unnamed_papers_last_essay_shrinks_only_where_that_saves_a_page(boxes, pages, least_height):
+    requests = [Request(label=f"{number}a", is_wide=True) for number in range(boxes)]
+    requests.append(Request(label="10a", is_wide=True, height=300))
+    unnamed = lay_out_unnamed(requests, SIZES["a4"], id_bubbles(["71001"]))
+    _, top, _, bottom = unnamed[-1].fields[-1].frame
+    assert (len(lay_out(requests, SIZES["a4"])), len(unnamed)) == (1, pages) and bottom - top >= least_height

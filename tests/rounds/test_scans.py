@@ -44,7 +44,8 @@ def printed_quads(tmp_path_factory):
 def printed_versions(tmp_path_factory):
     """Two pages for each student: written numbers and a choice, and then essays."""
     exercises = ['id = "loss-threshold"\npoints = 5', QUAD, *['id = "wrong-but-useful"\npoints = 2'] * 2]
-    return ScannedExam(tmp_path_factory.mktemp("versions"), exercises, "--versions", 1, "--compact", seed="other")
+    folder = tmp_path_factory.mktemp("versions")
+    return ScannedExam(folder, exercises, "--versions", 1, "--compact", seed="other", students=("007", "118"))
 
 
 @pytest.fixture
@@ -181,7 +182,11 @@ def test_a_students_own_photo_and_what_an_lms_delivers_are_no_scans(quads):
 def test_a_spare_goes_by_its_marked_id_and_a_second_paper_waits(quads):
     spare = next(sheet for sheet, _ in quads.papers.forms if sheet.startswith("S-"))
     taken = quads.papers.filled(spare, quads.papers.key(spare) | {"id": "2"}, copy=1)
-    quads.scan(*taken, *quads.papers.filled("2", {}))
+    said = quads.scan(*taken, *quads.papers.filled("2", {}))
+    assert "has the id 2 marked, which may be a slip of 1, who has no paper" in said
+    assert (quads.outcome("1")[0], quads.outcome("2")[0]) == ("needs_review", "needs_review")
+    bayesdrill("review", quads.run, stdin="2\nTheir name is on it.\n")
+    assert quads.outcome("1") == ("missing", "")
     assert quads.outcome("2") == ("graded", "10")
     assert "pages of different papers" in quads.scan(*quads.papers.filled("2"), name="own.pdf")
     assert quads.outcome("2") == ("needs_review", "0")
@@ -248,36 +253,54 @@ def test_work_both_in_a_file_and_on_paper_waits(quads):
 def test_written_numbers_wait_and_a_missing_page_is_never_final(versions):
     key = versions.papers.key(versions.code)
     given = {label: key[label] for label in ("1a", "1d", "2a")}
-    front, back = versions.papers.filled(versions.code, given | {"id": "008", "4a": "Independence fails."}, copy=2)
+    front, back = versions.papers.filled(versions.code, given | {"id": "118", "4a": "Independence fails."}, copy=2)
     said = versions.scan(front)
     assert "1a, 4a to be marked by you" in said
-    versions.read_as("008", {"1a": key["1a"]})
+    versions.read_as("118", {"1a": key["1a"]})
     assert "page 2 of the answer sheet has not been scanned" in bayesdrill("grade", versions.run)
-    assert versions.outcome("008")[0] == "needs_review"
+    assert versions.outcome("118")[0] == "needs_review"
 
-    assert "008: 4a to be marked by you" in versions.scan(back, extra_sheet(), name="backs.pdf")
-    bayesdrill("override", versions.run, "008", "4a", "--points", "2", "--reason", "Good.")
-    assert versions.outcome("008")[0] == "graded"
-    assert [part["verdict"] for part in versions.parts("008").values()].count("right") == 4
-    bayesdrill("assign", versions.run, "backs.pdf/page-2.jpg", "008", "--reason", "Their writing.")
-    assert versions.outcome("008")[0] == "needs_review"
+    assert "118: 4a to be marked by you" in versions.scan(back, extra_sheet(), name="backs.pdf")
+    bayesdrill("override", versions.run, "118", "4a", "--points", "2", "--reason", "Good.")
+    assert versions.outcome("118")[0] == "needs_review"
+    assert [part["verdict"] for part in versions.parts("118").values()].count("right") == 4
+    bayesdrill("assign", versions.run, "backs.pdf/page-2.jpg", "118", "--reason", "Their writing.")
+    assert versions.outcome("118")[0] == "needs_review"
+    assert versions.parts("118")["1a"]["verdict"] == "right"
+    waiting = bayesdrill("review", versions.run, "--list")
+    assert "4a of 118" in waiting and "1a of 118" not in waiting
+
+
+@pytest.mark.parametrize("is_one_file", [True, False])
+def test_both_neighbours_of_a_loose_page_wait_where_they_have_a_blank(quads, is_one_file):
+    [first], [second] = (quads.papers.filled(it, {"1a": quads.answers(it)["1a"]}) for it in ("1", "2"))
+    pictures = [first.picture, BLANK, extra_sheet().picture, second.picture]
+    if is_one_file:
+        quads.scan(*pictures)
+    else:
+        for number, picture in enumerate(pictures, 8):
+            picture.save(quads.inbox / f"scan{number}.jpg")
+        quads.grade("--on-time")
+    assert quads.outcome("1")[0] == quads.outcome("2")[0] == "needs_review"
+    bayesdrill("assign", quads.run, "page-3.jpg" if is_one_file else "scan10.jpg", "1", "--reason", "Their writing.")
+    assert (quads.outcome("1")[0], quads.outcome("2")[0]) == ("needs_review", "graded")
 
 
 def test_review_asks_about_each_part_of_a_page_that_never_came(versions):
     front, _ = versions.papers.filled(
-        versions.code, {"id": "008", "2a": versions.papers.key(versions.code)["2a"]}, copy=2
+        versions.code, {"id": "118", "2a": versions.papers.key(versions.code)["2a"]}, copy=2
     )
     versions.scan(front)
-    assert "4a of 008 (2 points): Page 2 of the answer sheet has not" in bayesdrill("review", versions.run, "--list")
+    assert "4a of 118 (2 points): Page 2 of the answer sheet has not" in bayesdrill("review", versions.run, "--list")
     bayesdrill("review", versions.run, stdin="0\n\n" * 9)
-    assert versions.outcome("008")[0] == "graded"
+    assert versions.outcome("118")[0] == "graded"
 
 
 def test_a_paper_with_no_id_is_assigned_by_one_of_its_pages(versions):
     answers = {"2a": versions.papers.key(versions.code)["2a"], "id": "00?"}
     assert "1 unmatched" in versions.scan(*versions.papers.filled(versions.code, answers, copy=1))
     bayesdrill("assign", versions.run, "page-1.jpg", "007", "--reason", "Their name is on it.")
-    assert (versions.outcome("007"), versions.outcome("008")) == (("graded", "5"), ("missing", ""))
+    assert (versions.outcome("007"), versions.outcome("118")) == (("graded", "5"), ("missing", ""))
 
 
 def test_the_workbook_reads_written_answers_but_may_not_contradict_a_mark(versions):
@@ -320,7 +343,7 @@ def test_a_run_that_was_never_printed_opens_no_picture(quads, tmp_path):
 
 def test_the_desk_goes_part_by_part_and_the_feedback_shows_the_students_own_page(versions):
     key = versions.papers.key(versions.code)
-    for number, student in enumerate(("007", "008"), 1):
+    for number, student in enumerate(("007", "118"), 1):
         answers = {"id": student, "1a": key["1a"], "1b": key["1b"], "2a": key["2a"]}
         versions.scan(*versions.papers.filled(versions.code, answers, copy=number), name=f"{number}.pdf")
     with desk_of(versions) as (_, app):
@@ -329,8 +352,8 @@ def test_the_desk_goes_part_by_part_and_the_feedback_shows_the_students_own_page
             assert f"part={label}" in tab.address and "written by hand" in tab.text
             assert tab.html.count("data:image/png") == 1 and f'value="{key[label]}" data-key="a"' in tab.html
             tab.send(reading=key[label])
-    assert versions.outcome("007") == versions.outcome("008") and versions.outcome("007")[0] == "graded"
-    pictures = [set(re.findall(r"data:image/jpeg[^\"]+", versions.feedback(it))) for it in ("007", "008")]
+    assert versions.outcome("007") == versions.outcome("118") and versions.outcome("007")[0] == "graded"
+    pictures = [set(re.findall(r"data:image/jpeg[^\"]+", versions.feedback(it))) for it in ("007", "118")]
     assert len(pictures[0]) == 2 and not pictures[0] & pictures[1]
     assert all(f">{note}" in versions.feedback("007") for note in (f"1a: {key['1a']}", f"2a: {key['2a']}", "1c: blank"))
 

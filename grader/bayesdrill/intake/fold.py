@@ -190,8 +190,15 @@ def _mentions_that_matter(mentions: list[Mention], contenders: list[Contender], 
         "without work": not contenders,
         "without programs": not any(contender.attempt.programs for contender in contenders),
         "with blanks": not any(terms.labels <= contender.attempt.answers.keys() for contender in contenders),
+        "with blanks or essays": bool(terms.essays) or not any(_is_filled_in(it.attempt, terms) for it in contenders),
     }
     return (mention.doubt for mention in mentions if lacks[mention.matters])
+
+
+def _is_filled_in(attempt: Attempt, terms: Terms) -> bool:
+    """Whether every part has an answer, be it one that a person has yet to read."""
+    written = attempt.paper.written if attempt.paper else set()
+    return terms.labels <= attempt.answers.keys() | written
 
 
 def _excuse_in_force(facts: Facts) -> tuple[Excused | None, list[Doubt]]:

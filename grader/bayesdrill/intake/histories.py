@@ -44,7 +44,7 @@ DoubtCode = Literal[
     "scan_and_workbook",
     "page_missing",
 ]
-Matters = Literal["always", "without work", "without programs", "with blanks"]
+Matters = Literal["always", "without work", "without programs", "with blanks", "with blanks or essays"]
 
 
 class Doubt(Struct, frozen=True, kw_only=True):

@@ -45,6 +45,11 @@ class Paper(Struct, frozen=True, kw_only=True):
     def is_blank(self) -> bool:
         return not self.crops and not any(self.answers.values())
 
+    @property
+    def written(self) -> set[str]:
+        """The labels of the boxes that have handwriting in them."""
+        return {label for label, crops in self.crops.items() if all(crop.doubt == "written" for crop in crops)}
+
 
 class Scan(NamedTuple):
     file: OwnFile
@@ -62,6 +67,7 @@ class Holders:
     ) -> None:
         self._students_for = students_for
         self._since: dict[str, dict[str, int]] = {}  # by paper, then student
+        self.assigned_papers: set[str] = set()
         decisions = {decision.file.partition("@")[0]: decision for decision in assigned}
         for event in received:
             for file in event.hand_in.files:
@@ -71,6 +77,7 @@ class Holders:
                 decision = decisions.get(file.sha256)
                 if decision and decision.student:
                     holders.setdefault(decision.student, decision.serial)
+                    self.assigned_papers.add(file.page.paper)
                 elif not decision and file.page.number == 1:
                     for student in self._named_on(event):
                         holders.setdefault(student, event.serial)

@@ -12,6 +12,7 @@ from bayesdrill.intake.events import Assigned, Event, Received, Reweighed, TimeT
 from bayesdrill.intake.hand_ins import ReceivedFile, Sender
 from bayesdrill.intake.histories import Arrival, Doubt, History, Matters, Mention, OwnFile
 from bayesdrill.intake.papers import Holders
+from bayesdrill.intake.piles import Pile, slips_of_id
 
 Examine = Callable[[ReceivedFile], Contents]
 Account = tuple[str, str]  # a platform, and its number for a sender
@@ -67,6 +68,8 @@ class Routing:
                 for student in self._subjects(event):
                     self.histories[student].append(event)  # type: ignore[arg-type]
         self._mention_loose_files()
+        self._mention_loose_pages([event for event in log if isinstance(event, Received)])
+        self._mention_slips_of_id()
         for received in set_aside:
             for file in received.hand_in.files:
                 held = replace(self._held(file, received), set_aside=True)
@@ -247,6 +250,31 @@ class Routing:
             doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
             for student in self._folders.get(folder, ()):
                 self.histories[student].append(Mention(doubt=doubt, matters=matters))
+
+    def _mention_loose_pages(self, received: list[Received]) -> None:
+        """A page with no code, or a picture among the scans, may be the back or an extra sheet of either neighbour."""
+        scanned: dict[str, list[Received]] = {}  # by folder
+        for event in received:
+            if event.hand_in.files and event.hand_in.files[0].page:
+                scanned.setdefault(event.hand_in.files[0].folder, []).append(event)
+        deliveries = {event.serial: event.delivery for event in received}
+        piles: dict[tuple[str, int], Pile] = {}
+        for unowned in self.unowned:
+            file, page = unowned.file, unowned.file.file.page
+            if file.set_aside or file.contents.kind != "unread" or (page and page.paper):
+                continue
+            folder, delivery = file.file.folder, deliveries[unowned.serial]
+            if (folder, delivery) not in piles:
+                piles[folder, delivery] = Pile(it for it in scanned.get(folder, ()) if it.delivery <= delivery)
+            neighbours = piles[folder, delivery].around(file.path)
+            message = f"{file.path} lies next to this student's page, and may be theirs. Assign it, or set it aside"
+            doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
+            for student in distinct(owner for serial in neighbours for owner in self.owners.get(serial, ())):
+                self.histories[student].append(Mention(doubt=doubt, matters="with blanks or essays"))
+
+    def _mention_slips_of_id(self) -> None:
+        for student, mention in list(slips_of_id(self.histories, self._holders.assigned_papers)):
+            self.histories[student].append(mention)
 
     def _why_unowned(self, claim: _Claim, sender: Sender | None) -> str:
         if claim.students:

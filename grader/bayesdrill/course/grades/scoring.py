@@ -274,10 +274,14 @@ class _Marking:
 
     def _decision_on(self, label: str, typed: str) -> Override | None:
         """A decision holds for the answer that it was made on, and for what then stood beside it."""
-        newest = max((sighting.since for sighting in self._beside.get(label, ())), default=0)
+        sightings = self._beside.get(label, ())
+        in_its_box = [sighting for sighting in sightings if sighting.unread.doubt == "written"]
+        crops = [sighting for sighting in sightings if sighting.unread.crop]
         for decision in reversed(self._decisions.get(label, ())):
             if decision.answer == typed and decision.without_work == (not self._attempt.files):
-                return decision if decision.serial > newest else None
+                # An answer that was read in its own box rests on that ink alone, whatever sheet turns up later.
+                grounds = crops if decision.read_as and in_its_box else sightings
+                return decision if all(decision.serial > sighting.since for sighting in grounds) else None
         return None
 
     def _part(self, label: str, name: str, typed_in_any: set[tuple[str, str]]) -> PartResult:

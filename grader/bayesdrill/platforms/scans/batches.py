@@ -22,6 +22,11 @@ _PAGES_PER_WORKER = 6
 _NOT_READ = Phrase("{path} was not read as a scan: it {problem}", "{path} não foi lido como digitalização: {problem}")
 _FOLLOWS = Phrase("{note} (it follows a page of {owner})", "{note} (vem depois de uma página de {owner})")
 
+_BY_MARKED_ID = Phrase(
+    "Unnamed papers go by their marked id. If a student with no paper sat the exam, theirs has a classmate's id",
+    "Provas sem nome valem pela matrícula marcada. Se alguém sem prova esteve presente, marcou a de um colega",
+)
+
 
 @dataclass(kw_only=True)
 class Scans:
@@ -82,6 +87,8 @@ def read_scans(
         if picture.member and pile.file.location in scans.locations:
             scans.zipped_with_them += receive(picture.member, picture.path.rpartition("/")[0], keep)
     scans.notices += _account(scans.hand_ins)
+    if any(pile.has_a_marked_id for pile in piles):
+        scans.notices.append(_BY_MARKED_ID(reader.lang))
     return scans
 
 
@@ -116,6 +123,7 @@ class _Pile:
         self.file = file
         self.problem = file.problem
         self.has_a_code = False
+        self.has_a_marked_id = False
         self.is_blank = file.pages > 0
         self._by_marked_id = by_marked_id
         self._keep = keep
@@ -144,6 +152,7 @@ class _Pile:
     def _hand_in(self, path: str, sight: Sight) -> HandIn:
         page, student = sight.page, sight.student
         if sight.marked_id:
+            self.has_a_marked_id = True
             student = self._by_marked_id.get(_bare(sight.marked_id), sight.marked_id)
         if page.paper:
             self._last_owner = student or page.sheet

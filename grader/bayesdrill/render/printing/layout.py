@@ -27,6 +27,7 @@ _GUTTER = 12
 _BOX_HEIGHT = 29
 _ESSAY_HEIGHT = 300  # the last on a page takes all that is left
 _LEAST_ESSAY_HEIGHT = 240  # for the last of all, to save a page
+_LEAST_UNNAMED_ESSAY_HEIGHT = 160  # the same, where the name and id would cost a page
 _ROW_HEIGHT = 21
 _ROW_NAME_WIDTH = 20
 _CORRECTION_WIDTH = 44
@@ -84,16 +85,23 @@ def word_width(word: str) -> float:
 
 def lay_out(requests: Sequence[Request], size: Point) -> tuple[FormPage, ...]:
     flow = _Flow(size)
-    flow.add_all(requests)
+    flow.add_all(requests, _LEAST_ESSAY_HEIGHT)
     return flow.finished()
 
 
 def lay_out_unnamed(requests: Sequence[Request], size: Point, student_id: Bubbles | None) -> tuple[FormPage, ...]:
     """With the student's name and id at the top of the first page."""
-    flow = _Flow(size)
-    flow.add_identity(student_id)
-    flow.add_all(requests)
-    return flow.finished()
+
+    def with_last_essay(height: float) -> tuple[FormPage, ...]:
+        flow = _Flow(size)
+        flow.add_identity(student_id)
+        flow.add_all(requests, height)
+        return flow.finished()
+
+    roomy = with_last_essay(_LEAST_ESSAY_HEIGHT)
+    if len(roomy) <= len(lay_out(requests, size)):
+        return roomy
+    return min(roomy, with_last_essay(_LEAST_UNNAMED_ESSAY_HEIGHT), key=len)
 
 
 @dataclass
@@ -114,11 +122,11 @@ class _Flow:
         self._put([name, number])
         self._top += _GUTTER
 
-    def add_all(self, requests: Sequence[Request]) -> None:
+    def add_all(self, requests: Sequence[Request], last_essay_height: float) -> None:
         shelves: list[list[Request]] = []
         for request in requests:
             if request is requests[-1]:
-                request = replace(request, height=min(request.height, _LEAST_ESSAY_HEIGHT))
+                request = replace(request, height=min(request.height, last_essay_height))
             has_room = shelves and len(shelves[-1]) == 1 and not shelves[-1][0].is_wide
             if has_room and not request.is_wide:
                 shelves[-1].append(request)
@@ -152,7 +160,7 @@ class _Flow:
 
     def _end_page(self) -> None:
         last = self._fields[-1]
-        if last.frame[3] - last.frame[1] >= _LEAST_ESSAY_HEIGHT:
+        if last.frame[3] - last.frame[1] >= _LEAST_UNNAMED_ESSAY_HEIGHT:
             frame = _box(*last.frame[:3], self._bottom - CAPTION_HEIGHT)
             self._put([replace(self._fields.pop(), frame=frame, area=_box(*last.area[:3], self._bottom))])
         unused = _box(MARGIN, min(self._top + 4, self._bottom), self.size[0] - MARGIN, self._bottom)
