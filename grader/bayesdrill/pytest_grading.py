@@ -13,7 +13,8 @@ from bayesdrill.course.storage.opening import open_run
 from bayesdrill.course.storage.run import Run
 from bayesdrill.render.results.job_summary import job_summary
 from bayesdrill.render.results.verdicts import Outcome, exercise_outcome
-from bayesdrill.rounds.grading import GradeOptions, grade
+from bayesdrill.rounds.grading import grade
+from bayesdrill.rounds.options import GradeOptions
 
 
 class Grader:

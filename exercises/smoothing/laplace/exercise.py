@@ -81,7 +81,8 @@ class Laplace(Exercise):
     def combined(self) -> Expr:
         if self.form == "categorical":
             return 1 - self.estimate - self.unseen
-        return eb.likelihood([1 - self.estimate if self.form == "binary" else self.estimate**2, self.unseen])
+        seen = [1 - self.estimate] if self.form == "binary" else [self.estimate, self.estimate]
+        return eb.likelihood([*seen, self.unseen])
 
     combined.mistakes(both_once=lambda s: None if s.form == "categorical" else eb.likelihood([s.estimate, s.unseen]))
 

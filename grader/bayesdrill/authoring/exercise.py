@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from inspect import get_annotations
 from pathlib import Path
 from random import Random
@@ -117,11 +117,10 @@ class Exercise(Givens):
         """What each mistake that applies gives for a part; or only each that a fair draw tells from the key."""
         reads = self.parts[name].computed(self).reads
         answers = {}
-        for mistake_name, mistake in self.mistakes.items():
-            applies = mistake.must_show(name, reads) or (not that_must_show and mistake.is_made_in(name, reads))
-            value = self._wrong_answer(name, mistake) if applies else None
+        for mistake in self._mistakes_in(name, reads, that_must_show):
+            value = self._wrong_answer(name, self.mistakes[mistake])
             if value is not None:
-                answers[mistake_name] = value
+                answers[mistake] = value
         return answers
 
     def must_show(self, mistake: str, name: str) -> bool:
@@ -152,6 +151,15 @@ class Exercise(Givens):
             return getattr(self.assuming(answers, mistakes), name)
         except DEAD_ENDS:
             return None
+
+    @classmethod
+    @cache
+    def _mistakes_in(cls, part: str, reads: frozenset[str], that_must_show: bool) -> list[str]:
+        return [
+            name
+            for name, mistake in cls.mistakes.items()
+            if mistake.must_show(part, reads) or (not that_must_show and mistake.is_made_in(part, reads))
+        ]
 
     def _altered(self, answers: Mapping[str, Any], mistakes: Collection[str], sound: Self) -> Self:
         """The wrong steps are taken on `sound`, which has the same answers, so that they may use the right ones."""

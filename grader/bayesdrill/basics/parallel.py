@@ -12,8 +12,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_WORKERS = 8  # each holds some 80 MB
-_LARGEST_BATCH = 25
-_FEWEST_BATCHES_EACH = 10  # so that the workers finish together
+_LARGEST_BATCH = 15
+_FEWEST_BATCHES_EACH = 25  # so that the workers finish together
 
 
 class Progress(Protocol):

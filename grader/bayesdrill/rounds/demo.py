@@ -16,8 +16,9 @@ from bayesdrill.course.storage.opening import open_run
 from bayesdrill.intake.students import Student
 from bayesdrill.render.scaffolds import scaffold_files
 from bayesdrill.render.sheets.answer_file import answer_file_text
-from bayesdrill.rounds.grading import GradeOptions, grade
+from bayesdrill.rounds.grading import grade
 from bayesdrill.rounds.issuing import generate
+from bayesdrill.rounds.options import GradeOptions
 
 # The class repeats this row of students. None is the one who hands nothing in.
 _HABITS: tuple[Habit | None, ...] = (

@@ -1,49 +1,32 @@
 """`grade`: take in what came, mark what changed, and write the results."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from bayesdrill.basics.listing import listed
-from bayesdrill.basics.parallel import Progress, silently
-from bayesdrill.course.grades.changes import Changes, UnacceptedChanges
+from bayesdrill.course.grades.changes import UnacceptedChanges
 from bayesdrill.course.grades.classwork import Classwork, IssuedClass
 from bayesdrill.course.grades.grading import Grading, grade_class
 from bayesdrill.course.grades.ledger import LedgerLine, ledger
 from bayesdrill.course.grades.listings import read_times
-from bayesdrill.course.grades.programs import Sandboxing, start_sandbox
+from bayesdrill.course.grades.programs import start_sandbox
 from bayesdrill.course.issue.handouts import outdated_by
 from bayesdrill.course.issue.sources import Source, todays_source
 from bayesdrill.course.storage.collection import collect_mail
-from bayesdrill.course.storage.copies import stale_copies
+from bayesdrill.course.storage.copies import notices_on_copies
 from bayesdrill.course.storage.fingerprints import code_fingerprint
 from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.events import TimeTold, Vouched
 from bayesdrill.render.results.summary import summary
 from bayesdrill.rounds.handouts import rewrite_solutions
+from bayesdrill.rounds.options import GradeOptions
 from bayesdrill.rounds.receiving import Delivery, take_in
 from bayesdrill.rounds.results import write_results
 from bayesdrill.rounds.serving.drafts import write_drafts
 
-Consent = Callable[[Changes], bool]  # asked before a grade moves
-
 _MOST_NAMED = 20
-
-
-def refuse(changes: Changes) -> bool:
-    return False
-
-
-@dataclass(frozen=True, kw_only=True)
-class GradeOptions:
-    assignment: Path | None = None  # its file, when that has moved
-    times: Path | None = None
-    on_time: bool = False
-    accept: bool = False
-    consent: Consent = refuse
-    sandboxing: Sandboxing = Sandboxing()  # noqa: RUF009
-    progress: Progress = silently
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,15 +95,8 @@ def regrade(
     files = ledger(grading.classwork, grading.grades)
     write_results(run, grading, files, progress)
     grading.notices += write_drafts(run)
-    grading.notices += stale_copy_notices(run)
+    grading.notices += notices_on_copies(run)
     return Graded(grading=grading, files=files, summary=summary(run, grading, files))
-
-
-def stale_copy_notices(run: Run) -> list[str]:
-    return [
-        f"{path} still grades by earlier settings, students or decisions. Write it again, or delete it."
-        for path in stale_copies(run)
-    ]
 
 
 def require_up_to_date(run: Run, options: GradeOptions = GradeOptions()) -> None:

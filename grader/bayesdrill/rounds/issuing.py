@@ -1,40 +1,29 @@
-"""`generate` and `reissue`."""
+"""`generate`: a sheet for each student, which says what is in force."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 from bayesdrill.answers.answer_file import parse_answer_file
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import decode
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.grades.changes import moves_text
-from bayesdrill.course.grades.classwork import Classwork, IssuedClass
-from bayesdrill.course.grades.grading import Grading
-from bayesdrill.course.grades.shared_keys import SharedKeys
 from bayesdrill.course.issue.handouts import ANSWER_FILE
-from bayesdrill.course.issue.issuing import draw_again, enrol, new_header, require_same_run
-from bayesdrill.course.issue.sources import Source, require_known_extensions, todays_source
+from bayesdrill.course.issue.issuing import enrol, new_header, require_same_run
+from bayesdrill.course.issue.sources import Source, require_known_extensions
 from bayesdrill.course.sheet import Plan
+from bayesdrill.course.storage.copies import notices_on_copies
 from bayesdrill.course.storage.opening import RESTORE
 from bayesdrill.course.storage.run import Header, Run
 from bayesdrill.intake.students import Student
-from bayesdrill.platforms.paper.entries import merged
-from bayesdrill.rounds.grading import GradeOptions, grade_as_stored, regrade, stale_copy_notices
-from bayesdrill.rounds.handouts import NewPages, formats_of, put_away_handout, write_handouts
+from bayesdrill.rounds.handouts import NewPages, write_handouts
+from bayesdrill.rounds.options import GradeOptions
 
 
 @dataclass(frozen=True, kw_only=True)
 class Generated:
     newcomers: list[Student]
     rewritten: list[str]  # the students whose sheets were out of date
-    notices: list[str]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Reissue:
-    folder: Path  # of the new handout
     notices: list[str]
 
 
@@ -64,42 +53,21 @@ def generate(
 
     notices = list(run.plan.notes()) if newcomers else []
     if run.assignment != assignment:
-        source = Source(plan=run.plan_with(assignment), path=path)
-        grading = regrade(IssuedClass(run), source, options).grading
-        notices += [*_moves_in(grading), *filter(None, [grading.offer_to_reissue])]
+        notices += _apply_settings(run, Source(plan=run.plan_with(assignment), path=path), options)
         rewritten += write_handouts(run, formats, options.progress)
-    notices += stale_copy_notices(run)
+    notices += notices_on_copies(run)
     new = {student.id for student in newcomers}
     return Generated(
         newcomers=newcomers, rewritten=[it for it in dict.fromkeys(rewritten) if it not in new], notices=notices
     )
 
 
-def reissue(run: Run, student: str, reason: str, options: GradeOptions) -> Reissue:
-    """New numbers for one student. Their old sheet stays in the run, so work on it is recognised."""
-    student, now = run.student(student).id, datetime.now(UTC)
-    if not reason.strip():
-        raise UserError("a reissue needs a reason")
-    if student in merged(run.workbooks.values()):
-        raise UserError(f"{student} sat this exam on paper. Empty their row of the workbook first.")
-    # The extension that goes with a reissue is usually in the assignment's file by now.
-    before = regrade(IssuedClass(run), todays_source(run), options).grading
+def _apply_settings(run: Run, source: Source, options: GradeOptions) -> list[str]:
+    from bayesdrill.course.grades.classwork import IssuedClass
+    from bayesdrill.rounds.grading import regrade
 
-    edition, formats = run.edition_of(student), formats_of(run, student) or {"html"}
-    put_away_handout(run, student, edition)
-    draw_again(run, student, reason.strip(), now)
-    write_handouts(run, formats, options.progress, students=[student])
-    after = grade_as_stored(run, options).grading
-
-    notices = [*_moves_in(before), *_moves_in(after)]
-    return Reissue(folder=run.handouts_folder / student, notices=notices + _cautions(run, student, now))
-
-
-def _moves_in(grading: Grading) -> Iterator[str]:
-    if grading.accepted:
-        yield f"Applied:\n{grading.accepted}"
-    if grading.moves:
-        yield moves_text(grading.moves)
+    grading = regrade(IssuedClass(run), source, options).grading
+    return [*grading.told_moves(), *filter(None, [grading.offer_to_reissue])]
 
 
 def _start(run: Run, header: Header, path: Path) -> None:
@@ -111,17 +79,3 @@ def _start(run: Run, header: Header, path: Path) -> None:
             raise UserError(f"{message} To issue new sheets, choose another folder with -o.", run.handouts_folder)
     run.create(header)
     run.adopt(Plan(assignment=header.assignment, folder=path.parent), path)
-
-
-def _cautions(run: Run, student: str, now: datetime) -> list[str]:
-    classwork, cautions = Classwork.of(run), []
-    sheet = classwork.issued.sheet_for(student)
-    if known := list(SharedKeys(classwork).given_away(sheet, before=datetime.now(UTC))):
-        cautions.append(
-            f"New numbers do not change the keys of {', '.join(known)}, which have gone out. They still earn points, "
-            "unless you `override` them."
-        )
-    due = classwork.standing(student).due
-    if due and due < now:
-        cautions.append(f"The deadline of {student} has passed: give them an extension, and run `generate` again.")
-    return cautions

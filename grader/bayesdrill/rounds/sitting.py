@@ -21,7 +21,7 @@ from bayesdrill.course.grades.class_marking import ClassMarker
 from bayesdrill.course.grades.classwork import Classwork, IssuedClass
 from bayesdrill.course.grades.grading import Grading, grade_class, store_marks
 from bayesdrill.course.grades.ledger import LedgerLine, ledger
-from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.grades.sandboxing import Sandboxing
 from bayesdrill.course.issue.sources import Source
 from bayesdrill.course.results import Grade, StudentResult
 from bayesdrill.course.review.marking_queue import MarkingQueue
@@ -32,8 +32,8 @@ from bayesdrill.course.storage.store import decoder
 from bayesdrill.intake.attempts import Attempt
 from bayesdrill.intake.choices import choose_attempts
 from bayesdrill.intake.events import Event
-from bayesdrill.rounds.grading import refuse
 from bayesdrill.rounds.loaded_exercises import START_AGAIN, LoadedExercises
+from bayesdrill.rounds.options import refuse
 from bayesdrill.rounds.results import write_results
 from bayesdrill.rounds.reviewing import unowned_among
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bayesdrill.basics.parallel import silently
 from bayesdrill.course.grades.class_marking import ClassMarker
-from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.grades.sandboxing import Sandboxing
 from bayesdrill.course.results import StudentResult
 from bayesdrill.course.review.questions import find_part, question_on
 from bayesdrill.course.review.rubrics import rubric_of

@@ -14,12 +14,14 @@ What is asked.
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from bayesdrill.basics.errors import UserError, suggest
 
 _TITLE = re.compile(r"# +(\S.*)")
 _HEADING = re.compile(r"(?P<level>##|###) +(?P<word>\w+)(?: +(?P<names>\w+(?: *, *\w+)*))?(?: *: *(?P<title>\S.*))?")
+_JINJA = re.compile(r"\{[{%#]")
 _UNDER_A_PART = ("hint", "solution", "mistake", "rubric", "text")
 TITLE = "section_title"
 STATEMENT = "section_statement"
@@ -46,14 +48,43 @@ class MistakeOutline:
     explanation: str
 
 
+@dataclass(kw_only=True)
+class Section:
+    """What stands under one heading, from the rest of the heading's own line on."""
+
+    name: str
+    lines: list[str]
+    parameter: str = ""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    @property
+    def is_plain(self) -> bool:
+        return not _JINJA.search(self.text)
+
+    def as_macro(self) -> str:
+        """With as many lines as it has. Jinja would set up a macro for every variant, so a plain one gets none."""
+        if self.is_plain:
+            return "{#" + "\n" * (len(self.lines) - 1) + "#}"
+        return f"{{% macro {self.name}({self.parameter}) %}}{self.text}{{% endmacro %}}"
+
+
 @dataclass
 class Outline:
-    """A template's sections. `source` is its lines, with each heading rewritten as the start of a macro."""
+    """A template's sections."""
 
     title: str = ""
     parts: dict[str, PartOutline] = field(default_factory=dict)
     mistakes: dict[str, MistakeOutline] = field(default_factory=dict)
-    source: list[str] = field(default_factory=list)
+    set_up: list[str] = field(default_factory=list)  # the lines above the title
+    sections: list[Section] = field(default_factory=list)
+
+    @cached_property
+    def plain_texts(self) -> dict[str, str]:
+        """Those of the sections that are the same in every variant, by name. Most hints and mistakes are."""
+        return {section.name: section.text for section in self.sections if section.is_plain}
 
 
 def read_outline(text: str, path: Path) -> Outline:
@@ -61,7 +92,7 @@ def read_outline(text: str, path: Path) -> Outline:
     outline = Outline()
     for number, line in enumerate(text.splitlines(), 1):
         try:
-            outline.source.append(_read_line(outline, line, number))
+            _read_line(outline, line, number)
         except ValueError as error:
             raise UserError(str(error), path, number) from None
     if not outline.title:
@@ -71,19 +102,24 @@ def read_outline(text: str, path: Path) -> Outline:
 
 def as_macros(text: str, path: Path) -> str:
     """The template as Jinja gets it, with a macro for each section."""
-    return "\n".join(read_outline(text, path).source) + "\n{% endmacro %}"
+    outline = read_outline(text, path)
+    title, *others = (section.as_macro() for section in outline.sections)
+    return "\n".join([*outline.set_up, title + "\n".join(others)])  # the statement begins on the title's line
 
 
-def _read_line(outline: Outline, line: str, number: int) -> str:
-    """Add the section that this line opens, if any, and give the line as Jinja gets it."""
+def _read_line(outline: Outline, line: str, number: int) -> None:
+    """Add the line to its section, or open the section that it heads."""
     if not outline.title:
-        title = _TITLE.fullmatch(line.rstrip())
-        if not title:
-            return line
-        outline.title = title[1]
-        return f"{{% macro {TITLE}() %}}{outline.title}{{% endmacro %}}{{% macro {STATEMENT}() %}}"
+        if title := _TITLE.fullmatch(line.rstrip()):
+            outline.title = title[1]
+            outline.sections += [Section(name=TITLE, lines=[title[1]]), Section(name=STATEMENT, lines=[""])]
+        else:
+            outline.set_up.append(line)
+        return
     if not line.startswith(("## ", "### ")):
-        return line
+        outline.sections[-1].lines.append(line)
+        return
+
     heading = _HEADING.fullmatch(line.rstrip())
     macro = f"section_{number}"
     if not heading or not _is_in_place(heading, outline):
@@ -96,7 +132,7 @@ def _read_line(outline: Outline, line: str, number: int) -> str:
     _add_section(outline, heading, macro, number)
     parameter = "value" if heading["word"] == "mistake" else ""
     opening = heading["title"] if heading["word"] == "text" else ""
-    return f"{{% endmacro %}}{{% macro {macro}({parameter}) %}}{opening}"
+    outline.sections.append(Section(name=macro, lines=[opening], parameter=parameter))
 
 
 def _is_in_place(heading: re.Match[str], outline: Outline) -> bool:

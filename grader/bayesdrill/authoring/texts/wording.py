@@ -41,11 +41,15 @@ class Wording:
         if call not in self._rendered:
             self._scope.revealed = revealed
             try:
-                text = str(getattr(self._module, section)(*arguments))
+                text = self._text_of(section, arguments)
             except Exception as error:
                 self._blame_template(error)
             self._rendered[call] = with_pictures(text, self._entry.folder).strip()
         return self._rendered[call]
+
+    def _text_of(self, section: str, arguments: tuple[object, ...]) -> str:
+        plain = self.outline.plain_texts.get(section)
+        return str(getattr(self._module, section)(*arguments)) if plain is None else plain
 
     def _blame_template(self, error: Exception) -> NoReturn:
         """Jinja puts a template's own lines in a traceback only within `render`, so the error is raised again there."""

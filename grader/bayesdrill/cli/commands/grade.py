@@ -36,7 +36,7 @@ def command(
     bayesdrill grade hw1 submissions.zip
     """
     from bayesdrill.cli.regrading import at_the_terminal
-    from bayesdrill.course.grades.programs import Sandboxing
+    from bayesdrill.course.grades.sandboxing import Sandboxing
     from bayesdrill.course.storage.opening import open_run
     from bayesdrill.rounds.grading import grade
 

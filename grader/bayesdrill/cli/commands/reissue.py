@@ -19,7 +19,7 @@ def command(folder: Path, student: str, reason: str) -> None:
     """
     from bayesdrill.cli.regrading import at_the_terminal
     from bayesdrill.course.storage.opening import open_run
-    from bayesdrill.rounds.issuing import reissue
+    from bayesdrill.rounds.reissuing import reissue
 
     with open_run(folder) as run:
         reissued = reissue(run, student, reason, at_the_terminal())

@@ -9,13 +9,14 @@ from bayesdrill.course.grades.changes import (
     Move,
     UnacceptedChanges,
     final_move,
+    moves_text,
     needs_consent,
     refreeze,
     settings_between,
 )
 from bayesdrill.course.grades.class_marking import ClassMarker, Marked
 from bayesdrill.course.grades.classwork import Classwork, IssuedClass
-from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.grades.sandboxing import Sandboxing
 from bayesdrill.course.issue.sources import Source
 from bayesdrill.course.results import Grade
 from bayesdrill.course.storage.fingerprints import code_fingerprint, fingerprint
@@ -33,6 +34,13 @@ class Grading:
     moves: list[Move]  # the others: by a new hand-in, or by a decision on that student
     notices: list[str] = field(default_factory=list)
     offer_to_reissue: str = ""  # for students whose keys went out, and who have since been given more time
+
+    def told_moves(self) -> Iterator[str]:
+        """For a command that grades only in passing."""
+        if self.accepted:
+            yield f"Applied:\n{self.accepted}"
+        if self.moves:
+            yield moves_text(self.moves)
 
 
 def grade_class(

@@ -1,7 +1,7 @@
 """Marking a class's programs. Marks are kept under a hash of all that they depend on, so nothing runs twice."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +9,7 @@ from bayesdrill.answers import Verdict
 from bayesdrill.basics.parallel import Progress
 from bayesdrill.course.assignment import letter
 from bayesdrill.course.grades.classwork import DAMAGED, IssuedClass
+from bayesdrill.course.grades.sandboxing import Sandboxing
 from bayesdrill.course.grades.scoring import Case, ProgramMarks
 from bayesdrill.course.sheet import Plan
 from bayesdrill.course.storage.store import decoder, encode
@@ -20,12 +21,6 @@ if TYPE_CHECKING:
 
 _SAVED_AT_ONCE = 100
 _TRIED = "tried/"  # before the hash of marks that hang on a time limit, and that the next grading may better
-
-
-@dataclass(frozen=True, kw_only=True)
-class Sandboxing:
-    unconfined: bool = False  # run programs even where they cannot be confined
-    scheduler: str | None = None  # the address of a Dask cluster
 
 
 class _Place(NamedTuple):

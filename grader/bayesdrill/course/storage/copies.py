@@ -14,11 +14,12 @@ def note_copy(run: Run, path: Path) -> None:
     run.amend_header(copies=run.header.copies | {place: _rules_of(run)})
 
 
-def stale_copies(run: Run) -> Iterator[Path]:
-    """Those that are still where they were written."""
+def notices_on_copies(run: Run) -> Iterator[str]:
+    """One for each that is out of date, and still lies where it was written."""
     for place, rules in run.header.copies.items():
-        if (run.folder / place).is_file() and rules != _rules_of(run):
-            yield (run.folder / place).resolve()
+        path = (run.folder / place).resolve()
+        if path.is_file() and rules != _rules_of(run):
+            yield f"{path} still grades by earlier settings, students or decisions. Write it again, or delete it."
 
 
 def _rules_of(run: Run) -> str:

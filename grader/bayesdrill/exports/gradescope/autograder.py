@@ -12,7 +12,7 @@ from bayesdrill.basics.parallel import silently
 from bayesdrill.course.grades.classwork import IssuedClass
 from bayesdrill.course.grades.grading import grade_class
 from bayesdrill.course.grades.keys import KeyPolicy
-from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.grades.sandboxing import Sandboxing
 from bayesdrill.course.issue.sources import Source
 from bayesdrill.course.sheet import sheet_name
 from bayesdrill.course.storage import store

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.grades.sandboxing import Sandboxing
 from bayesdrill.rounds.serving.clerk import do_round
 
 _NICENESS = 10  # requests come first

@@ -12,7 +12,7 @@ from bayesdrill.course.grades.changes import moves_text
 from bayesdrill.course.grades.classwork import IssuedClass
 from bayesdrill.course.grades.grading import Grading, grade_class
 from bayesdrill.course.grades.keys import KeyPolicy
-from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.grades.sandboxing import Sandboxing
 from bayesdrill.course.issue.sources import Source, require_adopted
 from bayesdrill.course.policy import closing_time
 from bayesdrill.course.storage.fingerprints import fingerprint
@@ -23,11 +23,11 @@ from bayesdrill.course.storage.run import Run
 from bayesdrill.intake.events import Event, KeysReleased, Override, Received
 from bayesdrill.platforms import server
 from bayesdrill.platforms.lti import Score
-from bayesdrill.rounds.grading import refuse
+from bayesdrill.rounds.options import refuse
 from bayesdrill.rounds.serving.admitting import admit
 
 
-def do_round(folder: Path, sandboxing: Sandboxing = Sandboxing()) -> Iterator[str]:  # noqa: B008
+def do_round(folder: Path, sandboxing: Sandboxing = Sandboxing()) -> Iterator[str]:
     """Yields what to tell the instructor. Where only they can go on, it raises `UserError`, and no mark goes out."""
     with open_run(folder) as run:
         with reading_mailbox(run.private) as mailbox:

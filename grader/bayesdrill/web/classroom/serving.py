@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Event, Thread
 
 from bayesdrill.basics.errors import UserError
-from bayesdrill.course.grades.programs import Sandboxing
+from bayesdrill.course.grades.sandboxing import Sandboxing
 from bayesdrill.course.storage.mailbox import mailbox_in
 from bayesdrill.course.storage.opening import faults_explained
 from bayesdrill.course.term_file import read_course
