@@ -164,7 +164,7 @@ def test_a_zip_of_photos_and_a_tiff_of_many_pages(quads):
         photos.writestr("Camera/IMG_2.JPG", scanning.as_file(photo))
     pages = [BLANK.convert("1", dither=0), quads.papers.filled("2")[0].picture.convert("1", dither=0)]
     pages[0].save(quads.inbox / "fax.tif", save_all=True, append_images=pages[1:], compression="group4")
-    quads.grade()
+    assert "Black and white scans can lose a light mark" in quads.grade()
     assert quads.outcome("1") == quads.outcome("2") == ("graded", "10")
 
 
@@ -284,6 +284,15 @@ def test_both_neighbours_of_a_loose_page_wait_where_they_have_a_blank(quads, is_
     assert quads.outcome("1")[0] == quads.outcome("2")[0] == "needs_review"
     bayesdrill("assign", quads.run, "page-3.jpg" if is_one_file else "scan10.jpg", "1", "--reason", "Their writing.")
     assert (quads.outcome("1")[0], quads.outcome("2")[0]) == ("needs_review", "graded")
+
+
+def test_writing_between_the_fields_of_one_page_stands_beside_the_blanks_of_the_next(versions):
+    key = versions.papers.key(versions.code)
+    front, back = versions.papers.filled(versions.code, key | {"id": "007"}, copy=1)
+    left, top, _, _ = versions.papers.field(versions.code, "2a", copy=1).bare[0]
+    front.write((left + 20, top + 30), "4a: independence")
+    versions.scan(front, back)
+    assert versions.parts("007")["4a"]["verdict"] == "needs_review"
 
 
 def test_review_asks_about_each_part_of_a_page_that_never_came(versions):

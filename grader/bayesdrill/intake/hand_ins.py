@@ -54,6 +54,7 @@ class ScannedPage(Struct, frozen=True, kw_only=True, omit_defaults=True):
     parts: tuple[ScannedPart, ...] = ()
     size: tuple[int, int] = (0, 0)  # of the picture that they are in
     is_aligned: bool = True  # if not, all of its parts are in doubt
+    has_other_ink: bool = False  # between its fields
     is_blank: bool = False  # nothing at all is filled in
 
 

@@ -17,7 +17,8 @@ SCAN_DOUBTS: dict[ScanDoubt, Phrase] = {
     "unclear_mark": Phrase("a mark is faint, rubbed out or crossed out", "uma marca está fraca, apagada ou riscada"),
     "not_found": Phrase("it could not be found on the scan", "não foi localizado na digitalização"),
     "written_elsewhere": Phrase(
-        "it is blank, and something is written lower on the page", "está em branco, e há algo escrito mais abaixo"
+        "it has a blank, and something is written outside the boxes",
+        "há algo em branco, e algo escrito fora dos quadros",
     ),
     "scans_differ": Phrase("two scans of its page differ", "duas digitalizações da página diferem"),
 }
@@ -133,6 +134,12 @@ def _assembled(scans: list[Scan], edition: int) -> Paper:
             readings.setdefault(part.label, []).append((file, part))
 
     since = {scan.file.sha256: scan.file.since for scan in scans}
+    # What is written between the fields of one page may answer a blank part of another.
+    other_ink = tuple(
+        Crop(sha256=file.sha256, path=file.path, box=(0, 0, *page.size), doubt="written_elsewhere", since=file.since)
+        for file, page in scans
+        if page.has_other_ink
+    )
     answers, crops = {}, {}
     for label, seen in readings.items():
         texts = {part.text for _, part in seen}
@@ -141,6 +148,9 @@ def _assembled(scans: list[Scan], edition: int) -> Paper:
         else:
             answers[label] = ""
             crops[label] = tuple(_crop(file, part, since) for file, part in seen)
+    for label, text in answers.items():
+        if not text and label not in crops and other_ink:
+            crops[label] = other_ink
     first, numbers = scans[0].page, {scan.page.number for scan in scans}
     return Paper(
         sheet=first.sheet,

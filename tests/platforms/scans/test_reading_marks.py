@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject
 
@@ -46,7 +46,8 @@ def test_no_unclear_mark_is_taken_or_passed_over():
     x, y = (it * page.scale for it in lost.centres[3][4])
     ImageDraw.Draw(picture).rectangle((x - 16, y - 16, x + 16, y + 16), fill=255)
     parts = read(scanning.scanned(picture, page.rng)).parts
-    assert [part.doubt for part in parts] == [*["unclear_mark"] * 6, "corrected", "corrected", "not_found", None]
+    others = ["corrected", "corrected", "not_found", "written_elsewhere"]
+    assert [part.doubt for part in parts] == ["unclear_mark"] * 6 + others
     assert not any(part.text for part in parts) and parts[-1].label == blank.label
 
 
@@ -73,6 +74,28 @@ def test_the_tip_of_a_shadow_is_no_mark():
         tip = (x, y - rise, x - 14, y + 26, x + 14, y + 26)
         page.draw.polygon([it * page.scale for it in tip], fill=120)
     assert all(part.doubt for part in read(page.picture).parts[:4])
+
+
+@pytest.mark.parametrize("place", [(508, 415), (170, 400), (120, 690)])
+def test_writing_between_the_fields_makes_every_blank_wait(place):
+    pdf, reader, fields = scanning.mixed_page()
+    page = scanning.Page(scanning.printed_page(pdf, 1, 150), 150, Random(1))
+    for label, answer in (("3a", "TFTF"), ("3b", "TF?F")):
+        scanning.fill_in(page, next(it for it in fields if it.label == label), answer)
+    page.take("pencil")
+    page.write(place, "3/7")
+    parts = reader((scanning.as_file(scanning.scanned(page.picture, page.rng)), 0)).page.parts
+    assert {part.label: part.text for part in parts if part.doubt != "written_elsewhere"} == {"3a": "TFTF"}
+
+
+def test_a_shadow_a_staple_and_a_signature_in_the_margin_answer_nothing():
+    page, _ = clean_page()
+    page.stroke([(12, 30), (34, 14)])
+    page.write((300, 808), "Ana Souza")
+    light = Image.new("L", page.printed.size, 255)
+    ImageDraw.Draw(light).polygon([it * page.scale for it in (200, 670, 100, 842, 400, 842)], fill=150)
+    picture = ImageChops.multiply(page.picture, light.filter(ImageFilter.GaussianBlur(4)))
+    assert read(picture).is_blank
 
 
 def with_line(page, ends, level, width=1.2):
@@ -115,7 +138,7 @@ def test_a_students_own_long_line_is_not_taken_for_a_streak():
     page, fields = clean_page()
     _, y = fields[0].centres[2][0]
     doubts = [part.doubt for part in read(with_line(page, (45, y, 550, y), 30)).parts]
-    assert doubts == ["unclear_mark"] * 2 + [None] * 8
+    assert doubts == ["unclear_mark"] * 2 + ["written_elsewhere"] * 8
 
 
 def test_a_streak_leaves_empty_boxes_empty_and_written_ones_written():
@@ -147,6 +170,32 @@ def test_a_smudge_that_black_and_white_turns_into_specks_waits():
         page.disc(*field.centres[0][0], 5.5, level)
     picture = scanning.with_grain(page.picture, page.rng, 8).point(lambda level: 255 * (level > 168)).convert("1")
     assert [part.doubt or part.text for part in read(picture).parts] == ["ABCD"] * 4 + ["unclear_mark"] * 6
+
+
+def in_black_and_white(page):
+    return page.picture.point(lambda level: 255 * (level > 168)).convert("1")
+
+
+@pytest.mark.parametrize("suffix", ["png", "tif", "pdf"])
+def test_in_black_and_white_a_speck_may_be_all_that_is_left_of_a_mark(suffix, tmp_path):
+    page, fields = clean_page(dpi=300)
+    for field in fields[:3]:
+        scanning.fill_in(page, field, "ABC?")
+    page.disc(*fields[0].centres[3][1], 0.4, 100)
+    page.disc(*fields[1].centres[0][1], 0.4, 100)  # its row has a mark
+    in_black_and_white(page).save(tmp_path / f"page.{suffix}")
+    parts = scanning.full_page()[1]((tmp_path / f"page.{suffix}", 0)).page.parts
+    assert [part.doubt or part.text for part in parts[:3]] == ["unclear_mark", "ABC?", "ABC?"]
+
+
+def test_in_black_and_white_a_mark_that_is_like_no_other_waits_and_so_do_the_blanks():
+    page, fields = clean_page()
+    for field, answer in zip(fields, ("ABCD", "ABCD", "ABC?", "ABC?"), strict=False):
+        scanning.fill_in(page, field, answer, "tick")
+    page.disc(*fields[2].centres[3][0], 6, 160)  # rubbed out, and yet under the threshold
+    page.disc(*fields[3].centres[3][0], 6, 180)
+    readings = [part.doubt or part.text for part in read(in_black_and_white(page)).parts[:4]]
+    assert readings == ["ABCD", "ABCD", "unclear_mark", "unclear_mark"]
 
 
 def test_two_pages_in_one_picture_are_not_read_as_one():

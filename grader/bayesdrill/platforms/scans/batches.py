@@ -22,6 +22,10 @@ _PAGES_PER_WORKER = 6
 _NOT_READ = Phrase("{path} was not read as a scan: it {problem}", "{path} não foi lido como digitalização: {problem}")
 _FOLLOWS = Phrase("{note} (it follows a page of {owner})", "{note} (vem depois de uma página de {owner})")
 
+_BILEVEL = Phrase(
+    "Black and white scans can lose a light mark without a trace. Scan them again in grey, if you can",
+    "Em preto e branco, uma marca fraca pode sumir sem deixar rastro. Se puder, digitalize de novo em tons de cinza",
+)
 _BY_MARKED_ID = Phrase(
     "Unnamed papers go by their marked id. If a student with no paper sat the exam, theirs has a classmate's id",
     "Provas sem nome valem pela matrícula marcada. Se alguém sem prova esteve presente, marcou a de um colega",
@@ -87,8 +91,7 @@ def read_scans(
         if picture.member and pile.file.location in scans.locations:
             scans.zipped_with_them += receive(picture.member, picture.path.rpartition("/")[0], keep)
     scans.notices += _account(scans.hand_ins)
-    if any(pile.has_a_marked_id for pile in piles):
-        scans.notices.append(_BY_MARKED_ID(reader.lang))
+    scans.notices += sorted({caution(reader.lang) for pile in piles for caution in pile.cautions})
     return scans
 
 
@@ -123,7 +126,7 @@ class _Pile:
         self.file = file
         self.problem = file.problem
         self.has_a_code = False
-        self.has_a_marked_id = False
+        self.cautions: list[Phrase] = []
         self.is_blank = file.pages > 0
         self._by_marked_id = by_marked_id
         self._keep = keep
@@ -151,8 +154,10 @@ class _Pile:
 
     def _hand_in(self, path: str, sight: Sight) -> HandIn:
         page, student = sight.page, sight.student
+        if sight.is_bilevel:
+            self.cautions.append(_BILEVEL)
         if sight.marked_id:
-            self.has_a_marked_id = True
+            self.cautions.append(_BY_MARKED_ID)
             student = self._by_marked_id.get(_bare(sight.marked_id), sight.marked_id)
         if page.paper:
             self._last_owner = student or page.sheet

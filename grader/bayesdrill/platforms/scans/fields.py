@@ -1,5 +1,6 @@
 """Reading the fields of a straightened page."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,17 @@ from PIL import Image
 from bayesdrill.intake.hand_ins import Box, ScanDoubt, ScannedPart
 from bayesdrill.platforms.scans.aligning import SCALE
 from bayesdrill.platforms.scans.forms import Field, FormPage
-from bayesdrill.platforms.scans.lighting import Darkness, Levels, darkness_of, light_on, without_grain
-from bayesdrill.platforms.scans.marks import ROOM, Mark, State, contents_of, rings_near, state_of, usual_among
+from bayesdrill.platforms.scans.free_space import free_space
+from bayesdrill.platforms.scans.lighting import (
+    WIDEST_STROKE,
+    Darkness,
+    Levels,
+    darkness_of,
+    light_on,
+    strokes_in,
+    without_grain,
+)
+from bayesdrill.platforms.scans.marks import ROOM, Mark, State, contents_of, rings_near, states_of
 from bayesdrill.platforms.scans.streaks import without_streaks
 from bayesdrill.platforms.scans.writing import REACH, has_writing, is_written_in
 
@@ -26,36 +36,47 @@ class _Sighting(NamedTuple):
     bare: list[Box]  # the field's, moved to where its rings were found
 
 
-def read_fields(page: Image.Image, printed: FormPage, *, only_plain_marks: bool = False) -> tuple[ScannedPart, ...]:
+class Reading(NamedTuple):
+    parts: tuple[ScannedPart, ...]
+    has_other_ink: bool  # between the fields
+
+
+class _Answer(NamedTuple):
+    text: str = ""
+    doubt: ScanDoubt | None = None
+    has_a_blank: bool = False  # be it one row
+
+
+def read_fields(page: Image.Image, printed: FormPage, *, is_bilevel: bool, only_plain_marks: bool = False) -> Reading:
     """With `only_plain_marks`, a pale or grainy one is in doubt even among others like it."""
-    ink = _Ink(page)
+    ink = _Ink(page, is_bilevel=is_bilevel)
     sightings = [ink.look_at(field) for field in printed.fields]
-    marks = [it for sighting in sightings for it in sighting.bubbles if isinstance(it, Mark)]
-    usual = None if only_plain_marks else usual_among(marks)
-    is_written_below = ink.has_writing(printed.unused)
+    contents = [content for sighting in sightings for content in sighting.bubbles]
+    states = iter(states_of(contents, is_bilevel=is_bilevel, only_plain_marks=only_plain_marks))
+    has_other_ink = any(map(ink.has_strokes, free_space(printed, (page.width / SCALE, page.height / SCALE))))
     parts = []
     for field, sighting in zip(printed.fields, sightings, strict=True):
-        text, doubt = _reading(field, sighting, usual, ink)
-        box = _in_pixels(field.area, _SHOWN_AROUND)
-        if is_written_below and not text and not doubt:
-            # Rule 1: what is written under the fields may answer any that is blank.
-            box, doubt = (0, 0, *page.size), "written_elsewhere"
-        parts.append(ScannedPart(label=field.label, box=box, text=text, doubt=doubt))
-    return tuple(parts)
+        answer = _answer_in(field, sighting, list(islice(states, len(sighting.bubbles))), ink)
+        if has_other_ink and answer.has_a_blank:
+            # Rule 1: what is written between the fields may answer any that is blank.
+            parts.append(ScannedPart(label=field.label, box=(0, 0, *page.size), doubt="written_elsewhere"))
+        else:
+            box = _in_pixels(field.area, _SHOWN_AROUND)
+            parts.append(ScannedPart(label=field.label, box=box, text=answer.text, doubt=answer.doubt))
+    return Reading(parts=tuple(parts), has_other_ink=has_other_ink)
 
 
-def _reading(field: Field, sighting: _Sighting, usual: Mark | None, ink: "_Ink") -> tuple[str, ScanDoubt | None]:
+def _answer_in(field: Field, sighting: _Sighting, states: list[State], ink: "_Ink") -> _Answer:
     if sighting.is_written is None:
-        return "", "not_found"
+        return _Answer(doubt="not_found")
     if sighting.is_written:
-        return "", "corrected" if field.bubbles else "written"
+        return _Answer(doubt="corrected" if field.bubbles else "written")
     if not field.bubbles:
-        return "", None
-    states = [state_of(content, usual) for content in sighting.bubbles]
+        return _Answer(has_a_blank=True)
     if "not_found" in states:
-        return "", "not_found"
+        return _Answer(doubt="not_found")
     if "unclear_mark" in states:
-        return "", "unclear_mark"
+        return _Answer(doubt="unclear_mark")
 
     remaining = iter(states)
     rows = [dict(zip(field.bubbles.options, remaining, strict=False)) for _ in field.centres]
@@ -63,18 +84,19 @@ def _reading(field: Field, sighting: _Sighting, usual: Mark | None, ink: "_Ink")
     for row, chosen in zip(rows, marked, strict=True):
         # A shade cannot be the answer where a clear mark has taken the only place.
         if "shaded" in row.values() and (field.bubbles.none or not chosen):
-            return "", "unclear_mark"
+            return _Answer(doubt="unclear_mark")
     if not all(map(field.bubbles.allows, marked)):
-        return "", "several_marks"
-    if not all(marked) and any(map(ink.has_writing, sighting.bare)):
-        return "", "corrected"
-    return field.bubbles.typed(marked), None
+        return _Answer(doubt="several_marks")
+    if not all(marked) and any(map(ink.has_strokes, sighting.bare)):
+        return _Answer(doubt="corrected")
+    return _Answer(text=field.bubbles.typed(marked), has_a_blank=not all(marked))
 
 
 class _Ink:
     """A straightened page, as the darkness of its pixels."""
 
-    def __init__(self, page: Image.Image) -> None:
+    def __init__(self, page: Image.Image, *, is_bilevel: bool = False) -> None:
+        self._is_bilevel = is_bilevel
         page = without_grain(page)
         self._light = light_on(page)
         self._as_scanned = np.asarray(page)
@@ -89,7 +111,8 @@ class _Ink:
         mended = self._darkness(self._mended, pixels)
         places = np.round(points * SCALE).astype(np.intp) - pixels[:2]
         centres = rings_near(mended, places)
-        bubbles = contents_of(centres, as_scanned=self._darkness(self._as_scanned, pixels), mended=mended)
+        as_scanned = self._darkness(self._as_scanned, pixels)
+        bubbles = contents_of(centres, as_scanned=as_scanned, mended=mended, is_bilevel=self._is_bilevel)
         shifts = np.tile(centres - places, 2) / SCALE
         nearest = [np.hypot(*(points - box[:2]).T).argmin() for box in field.bare]
         bare = [tuple(box + shift) for box, shift in zip(field.bare, shifts[nearest], strict=True)]
@@ -97,6 +120,14 @@ class _Ink:
 
     def has_writing(self, box: Box) -> bool:
         return has_writing(self._darkness(self._mended, _in_pixels(box, 0)))
+
+    def has_strokes(self, box: Box) -> bool:
+        """The same, unless it is only a patch."""
+        if not self.has_writing(box):
+            return False
+        left, top, right, bottom = _in_pixels(box, WIDEST_STROKE)
+        inside = slice(WIDEST_STROKE, -WIDEST_STROKE)
+        return has_writing(strokes_in(self._mended[top:bottom, left:right])[inside, inside])
 
     def _darkness(self, levels: Levels, pixels: Pixels) -> Darkness:
         left, top, right, bottom = pixels

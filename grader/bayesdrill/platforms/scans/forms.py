@@ -15,6 +15,8 @@ BUBBLE_RADIUS = 6.0
 CODE_SIZE = 50.4
 MARGIN = 40.0
 CORNERS = range(4)  # clockwise from the top left
+BODY_TOP = MARGIN + CODE_SIZE + 12  # where the fields begin
+CAPTION_HEIGHT = 12
 BOOKLET = 0  # the number that every page of questions has in its code
 
 NAME, STUDENT_ID = "name", "id"  # the labels of the fields that say whose an unnamed paper is
@@ -37,7 +39,6 @@ class Field(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 class FormPage(Struct, frozen=True, kw_only=True):
     fields: tuple[Field, ...]
-    unused: Box  # the empty space under the last field
 
 
 class Form(Struct, frozen=True, kw_only=True):
@@ -78,6 +79,10 @@ def code_box(size: Point, corner: int) -> Box:
     left = MARGIN if corner in (0, 3) else width - MARGIN - CODE_SIZE
     top = MARGIN if corner in (0, 1) else height - MARGIN - CODE_SIZE
     return left, top, left + CODE_SIZE, top + CODE_SIZE
+
+
+def body_bottom(size: Point) -> float:
+    return size[1] - BODY_TOP + 4
 
 
 def bubble_box(centre: Point) -> Box:

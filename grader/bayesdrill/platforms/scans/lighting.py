@@ -7,6 +7,8 @@ from PIL import Image, ImageFilter
 Levels = NDArray[np.uint8]
 Darkness = NDArray[np.float32]
 
+WIDEST_STROKE = 9  # pixels
+
 _CELL = 8  # pixels
 _WIDEST_INK = 7  # cells; whatever is dark for longer, both ways, is a shadow
 _TOO_DIM = 40  # a grey level of paper on which no ink could be seen
@@ -17,18 +19,28 @@ _SMOOTHINGS = (0.6, 0.9, 1.2)  # pixels
 def light_on(picture: Image.Image) -> Levels:
     """How bright bare paper would be at each pixel."""
     cells = np.asarray(picture.reduce(_CELL))
-    closed = np.maximum(_spread(_spread(cells, np.maximum), np.minimum), _TOO_DIM)
+    closed = _closed(cells, _WIDEST_INK)
     size = closed.shape[1] * _CELL, closed.shape[0] * _CELL
     # Blending at half the size is four times as fast, and light does not change from one pixel to the next.
     half = Image.fromarray(closed).resize((size[0] // 2, size[1] // 2), Image.Resampling.BILINEAR)
     return np.asarray(half.resize(size, Image.Resampling.NEAREST))[: picture.height, : picture.width]
 
 
-def _spread(cells: Levels, pick: np.ufunc) -> Levels:
+def strokes_in(levels: Levels) -> Darkness:
+    """The darkness of what is as thin as a pen's line. The tip of a shadow is not, nor is a stain."""
+    return darkness_of(levels, _closed(levels, WIDEST_STROKE))
+
+
+def _closed(cells: Levels, width: int) -> Levels:
+    """With all that is dark filled in, where it is narrower than `width`. That is odd."""
+    return np.maximum(_spread(_spread(cells, np.maximum, width), np.minimum, width), _TOO_DIM)
+
+
+def _spread(cells: Levels, pick: np.ufunc, width: int) -> Levels:
     """The brightest or darkest around each cell. Importing scipy for this would take as long as reading ten pages."""
     for _ in range(2):
-        padded = np.pad(cells, ((_WIDEST_INK // 2, _WIDEST_INK // 2), (0, 0)), mode="edge")
-        cells = pick.reduce([padded[shift : shift + len(cells)] for shift in range(_WIDEST_INK)]).T
+        padded = np.pad(cells, ((width // 2, width // 2), (0, 0)), mode="edge")
+        cells = pick.reduce([padded[shift : shift + len(cells)] for shift in range(width)]).T
     return cells
 
 

@@ -47,6 +47,9 @@ _GRAINY = 0.62  # as `Mark.grain` has it
 _MOST_MORE_GRAIN = 0.45  # than the page's other marks have
 _UNDER_GLARE = 0.65  # the share of its strength that a mark keeps
 _FEWEST_TO_COMPARE = 4  # marks on a page
+_LIKE_AMOUNT = 0.18  # more or less
+_LIKE_GRAIN = 0.25
+_LEAST_ALIKE = 0.15  # of a page's marks
 
 _SPAN = int(_FAR) + 1
 ROOM = _SPAN + REACH + _OWN_REACH + 1  # what is looked at around a bubble's place
@@ -115,13 +118,15 @@ def _best_shifts(windows: Darkness, reach: int) -> Places:
     return np.column_stack([across - reach, down - reach])
 
 
-def contents_of(centres: Places, *, as_scanned: Darkness, mended: Darkness) -> list[State | Mark]:
+def contents_of(centres: Places, *, as_scanned: Darkness, mended: Darkness, is_bilevel: bool) -> list[State | Mark]:
     """A streak that was taken out may have taken some of a ring along, so rings are looked for as they were scanned."""
     is_found = _inked(_RING_SECTORS, _windows(as_scanned, centres, _SPAN), PRINT).mean(axis=1) >= _MOSTLY
     windows = _windows(mended, centres, _SPAN)
     spills = _inked(_NEAR_SECTORS, windows, _STROKE).sum(axis=1)
     traces = (windows[:, _IS_INSIDE] > TRACE).mean(axis=1)
     shades = _shades(windows)
+    if is_bilevel:
+        shades |= _specks(windows)
     contents: list[State | Mark] = []
     for place, window in enumerate(windows):
         if not is_found[place]:
@@ -139,7 +144,32 @@ def contents_of(centres: Places, *, as_scanned: Darkness, mended: Darkness) -> l
     return contents
 
 
-def usual_among(marks: Sequence[Mark]) -> Mark | None:
+def states_of(contents: Sequence[State | Mark], *, is_bilevel: bool, only_plain_marks: bool) -> list[State]:
+    """Of all the bubbles of a page, since each is judged by the others."""
+    marks = [content for content in contents if isinstance(content, Mark)]
+    usual = None if only_plain_marks else _usual_among(marks)
+    states = [_state_of(content, usual) for content in contents]
+    if not is_bilevel:
+        return states
+    # Black and white makes a faint mark either black or white. One that is like no other may have been faint.
+    for place, content in enumerate(contents):
+        if isinstance(content, Mark) and _is_odd_among(marks, content):
+            states[place] = "unclear_mark"
+    # Where the threshold has eaten into some marks, it may have taken others whole.
+    if "unclear_mark" in states:
+        return ["shaded" if state == "empty" else state for state in states]
+    return states
+
+
+def _is_odd_among(marks: Sequence[Mark], mark: Mark) -> bool:
+    if len(marks) < _FEWEST_TO_COMPARE:
+        return False
+    as_full = [it for it in marks if abs(it.amount - mark.amount) < _LIKE_AMOUNT]
+    alike = [it for it in as_full if it.grain > _GRAINY or mark.grain < it.grain + _LIKE_GRAIN]
+    return len(alike) < max(2, _LEAST_ALIKE * len(marks))
+
+
+def _usual_among(marks: Sequence[Mark]) -> Mark | None:
     """How this student marks, as this scanner shows it."""
     if len(marks) < _FEWEST_TO_COMPARE:
         return None
@@ -147,7 +177,7 @@ def usual_among(marks: Sequence[Mark]) -> Mark | None:
     return Mark(amount=amount, strength=strength, grain=grain, is_plain=is_plain > 0.5)
 
 
-def state_of(content: State | Mark, usual: Mark | None) -> State:
+def _state_of(content: State | Mark, usual: Mark | None) -> State:
     """A pale or grainy mark counts only on a page where the others look the same. Alone, it may be rubbed out."""
     if not isinstance(content, Mark):
         return content
@@ -174,6 +204,12 @@ def _shades(windows: Darkness) -> Mask:
     grain = level - paper[:, paper.shape[1] // 6]
     shows = windows[:, _IS_MIDDLE] > (level + np.maximum(_SHADE, 4 * grain))[:, None]
     return np.asarray(shows.mean(axis=1) > _LEAST_SHADE)
+
+
+def _specks(windows: Darkness) -> Mask:
+    """All that black and white may leave of a faint mark. Dots that are as thick around the bubble are the paper's."""
+    is_ink = windows > TRACE
+    return np.asarray(is_ink[:, _IS_MIDDLE].mean(axis=1) > 3 * np.median(is_ink[:, _IS_AROUND].mean(axis=1)))
 
 
 def _mark_in(window: Darkness) -> Mark | None:

@@ -12,9 +12,9 @@ from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.intake.hand_ins import ScannedPage, ScannedPart
 from bayesdrill.platforms.scans import trial
 from bayesdrill.platforms.scans.aligning import Corners, FoundPage, find_pages, roughly_straightened, straightened
-from bayesdrill.platforms.scans.fields import is_blank, read_fields
+from bayesdrill.platforms.scans.fields import Reading, is_blank, read_fields
 from bayesdrill.platforms.scans.forms import BOOKLET, NAME, STUDENT_ID, Form
-from bayesdrill.platforms.scans.pictures import FINE, USUAL, RefusedPictureError, Source, picture_of
+from bayesdrill.platforms.scans.pictures import FINE, USUAL, Grey, RefusedPictureError, Source, picture_of
 
 _QUALITY = 40  # of the JPEG: about 100 kB a page
 _SMALLEST = 200  # pixels
@@ -42,6 +42,7 @@ class Sight(Struct, frozen=True, kw_only=True):
     is_litter: bool = False
     student: str = ""  # printed on it
     marked_id: str = ""
+    is_bilevel: bool = False  # said only of an answer sheet
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,23 +55,25 @@ class PageReader:
 
     def __call__(self, place: tuple[Source, int]) -> Sight:
         try:
-            picture = picture_of(*place, USUAL)
+            grey = picture_of(*place, USUAL)
+            picture = grey.picture
             if min(picture.size) < _SMALLEST:
                 raise RefusedPictureError(_TOO_SMALL)
             found = find_pages(picture)
             if not found and is_blank(picture):
                 page = ScannedPage(note=_BLANK(self.lang), is_blank=True)
                 return Sight(page=page, picture=_jpeg(picture.reduce(2)), is_litter=True)
-            sight = self._seen(picture, found)
+            sight = self._seen(grey, found)
             if sight.page.is_aligned and found:
                 return sight
             finer = picture_of(*place, FINE)
-            found = find_pages(finer)
+            found = find_pages(finer.picture)
             return self._seen(finer, found) if found else sight
         except RefusedPictureError as refusal:
             return Sight(page=ScannedPage(note=refusal.why(self.lang)))
 
-    def _seen(self, picture: Image.Image, found: list[FoundPage]) -> Sight:
+    def _seen(self, grey: Grey, found: list[FoundPage]) -> Sight:
+        picture = grey.picture
         if not found:
             return _loose(picture, _NO_CODE(self.lang))
         # The edge of another page may peep out from under this one.
@@ -88,32 +91,40 @@ class PageReader:
         if code.page == BOOKLET:
             page = replace(page, note=_QUESTIONS(self.lang))
             return Sight(page=page, picture=_jpeg(_shrunk(picture)), has_a_code=True, student=form.student)
-        picture, page = _read(picture, corners, form, page)
+        picture, page = _read(grey, corners, form, page)
         if not form.sheet:
             note = _TEST_PAGE(self.lang, verdict=trial.verdict_on(page, self.lang))
             return _loose(picture, note, has_a_code=True, is_litter=True)
         marked_id = next((part.text for part in page.parts if part.label == STUDENT_ID and part.text.isalnum()), "")
         answers = tuple(part for part in page.parts if part.label not in (NAME, STUDENT_ID))
         page = replace(page, parts=answers, size=picture.size)
-        return Sight(page=page, picture=_jpeg(picture), has_a_code=True, student=form.student, marked_id=marked_id)
+        return Sight(
+            page=page,
+            picture=_jpeg(picture),
+            has_a_code=True,
+            student=form.student,
+            marked_id=marked_id,
+            is_bilevel=grey.is_bilevel,
+        )
 
 
-def _read(picture: Image.Image, corners: Corners, form: Form, page: ScannedPage) -> tuple[Image.Image, ScannedPage]:
-    printed = form.pages[page.number - 1]
+def _read(grey: Grey, corners: Corners, form: Form, page: ScannedPage) -> tuple[Image.Image, ScannedPage]:
+    picture, printed = grey.picture, form.pages[page.number - 1]
 
-    def with_parts(parts: tuple[ScannedPart, ...]) -> ScannedPage:
-        return replace(page, parts=parts, is_blank=not any(part.text or part.doubt for part in parts))
+    def as_read(reading: Reading) -> ScannedPage:
+        is_filled_in = any(part.text or part.doubt for part in reading.parts)
+        return replace(page, parts=reading.parts, has_other_ink=reading.has_other_ink, is_blank=not is_filled_in)
 
     if rough := roughly_straightened(picture, corners, form.size):
-        parts = read_fields(rough, printed, only_plain_marks=True)
-        if all(part.doubt in (None, "written") for part in parts):  # any other doubt gets a closer look
-            return rough, with_parts(parts)
+        reading = read_fields(rough, printed, is_bilevel=grey.is_bilevel, only_plain_marks=True)
+        if all(part.doubt in (None, "written") for part in reading.parts):  # any other doubt gets a closer look
+            return rough, as_read(reading)
     if straight := straightened(picture, corners, form.size):
-        parts = read_fields(straight, printed)
-        lost = sum(part.doubt == "not_found" for part in parts)
+        reading = read_fields(straight, printed, is_bilevel=grey.is_bilevel)
+        lost = sum(part.doubt == "not_found" for part in reading.parts)
         # With many places lost, those that were found may be their neighbours.
-        if lost <= (len(parts) // 3 if len(corners) > 2 else 0):
-            return straight, with_parts(parts)
+        if lost <= (len(reading.parts) // 3 if len(corners) > 2 else 0):
+            return straight, as_read(reading)
     picture = _shrunk(picture)
     whole = (0, 0, *picture.size)
     parts = tuple(ScannedPart(label=field.label, box=whole, doubt="not_found") for field in printed.fields)

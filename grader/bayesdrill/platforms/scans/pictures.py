@@ -8,6 +8,7 @@ from io import BytesIO
 from itertools import islice
 from math import prod
 from pathlib import Path
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from PIL import Image, ImageOps
@@ -35,10 +36,16 @@ _DAMAGED = Phrase("is damaged, or is no picture", "está danificado, ou não é 
 _DAMAGE = (OSError, ValueError, EOFError, SyntaxError, TypeError, LookupError, struct.error)
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP")
 _PDF = b"%PDF"
+_SAMPLE = 200  # pixels each way, which show whether a page has greys
 
 # The length of a page's longer side, in pixels.
 USUAL = 1750  # A4 at 150 dpi
 FINE = 3000  # for a second try
+
+
+class Grey(NamedTuple):
+    picture: Image.Image
+    is_bilevel: bool  # it was scanned in black and white
 
 
 class RefusedPictureError(RefusedError):
@@ -62,7 +69,7 @@ def count_pages(source: Source) -> int:
     return pages
 
 
-def picture_of(source: Source, index: int, length: int) -> Image.Image:
+def picture_of(source: Source, index: int, length: int) -> Grey:
     with _refusing():
         if _is_pdf(source):
             # Opened anew for each page, since a document keeps all that it has loaded.
@@ -97,7 +104,7 @@ def _opened(source: Source) -> Image.Image:
     return Image.open(BytesIO(source) if isinstance(source, bytes) else source, formats=_FORMATS)
 
 
-def _reduced(picture: Image.Image, length: int) -> Image.Image:
+def _reduced(picture: Image.Image, length: int) -> Grey:
     if picture.width * picture.height > MOST_PIXELS:
         raise RefusedPictureError(_TOO_LARGE)
     share = 0.9 * length / max(picture.size)
@@ -108,7 +115,14 @@ def _reduced(picture: Image.Image, length: int) -> Image.Image:
     elif picture.has_transparency_data:
         picture = _on_white(picture)
     grey = picture if picture.mode == "L" else picture.convert("L")
-    return grey.reduce(max(1, int(max(picture.size) / (0.9 * length))))
+    reduced = grey.reduce(max(1, int(max(picture.size) / (0.9 * length))))
+    return Grey(picture=reduced, is_bilevel=_has_no_greys(grey))
+
+
+def _has_no_greys(picture: Image.Image) -> bool:
+    """In a grey scan, the edges of the print have about as many grey pixels as the print has black ones."""
+    counts = picture.resize((_SAMPLE, _SAMPLE), Image.Resampling.NEAREST).histogram()
+    return sum(counts[64:192]) < sum(counts[:64]) / 20
 
 
 def _on_white(picture: Image.Image) -> Image.Image:
@@ -133,14 +147,15 @@ def _within_limits(page: pdfium.PdfPage) -> list[pdfium.PdfObject]:
     return objects
 
 
-def _of_pdf_page(page: pdfium.PdfPage, length: int) -> Image.Image:
+def _of_pdf_page(page: pdfium.PdfPage, length: int) -> Grey:
     objects = _within_limits(page)
     images = [it for it in objects if isinstance(it, pdfium.PdfImage)]
     if length == USUAL and len(objects) == len(images) == 1 and _is_a_plain_jpeg(images[0], page):
         with _opened(bytes(images[0].get_data(decode_simple=True))) as picture:
             return _reduced(picture, length)
     rendered: Image.Image = page.render(scale=length / max(page.get_size()), grayscale=True).to_pil()
-    return rendered.convert("L")
+    is_bilevel = any(image.get_metadata().bits_per_pixel == 1 for image in images)
+    return Grey(picture=rendered.convert("L"), is_bilevel=is_bilevel)
 
 
 def _is_a_plain_jpeg(image: pdfium.PdfImage, page: pdfium.PdfPage) -> bool:

@@ -8,6 +8,7 @@ from bayesdrill.intake.hand_ins import Box
 from bayesdrill.platforms.scans import trial
 from bayesdrill.platforms.scans.forms import (
     BUBBLE_RADIUS,
+    CAPTION_HEIGHT,
     CORNERS,
     NAME,
     STUDENT_ID,
@@ -20,7 +21,7 @@ from bayesdrill.platforms.scans.forms import (
 from bayesdrill.render.markup.tex.as_typst import string
 from bayesdrill.render.printing import pdf
 from bayesdrill.render.printing.codes import code_drawing
-from bayesdrill.render.printing.layout import BEFORE_A_WORD, CAPTION_HEIGHT, Request, has_headings, word_width
+from bayesdrill.render.printing.layout import BEFORE_A_WORD, Request, has_headings, word_width
 from bayesdrill.render.printing.typesetting import Document
 
 _IDENTITY = {NAME: Phrase("Name", "Nome"), STUDENT_ID: Phrase("Student id", "Matrícula")}

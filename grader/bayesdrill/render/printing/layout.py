@@ -11,18 +11,27 @@ from bayesdrill.answers.bubbles import Bubbles
 from bayesdrill.basics.errors import UserError
 from bayesdrill.course.sheet import Sheet
 from bayesdrill.intake.hand_ins import Box
-from bayesdrill.platforms.scans.forms import CODE_SIZE, MARGIN, MOST_PAGES, NAME, STUDENT_ID, Field, FormPage, Point
+from bayesdrill.platforms.scans.forms import (
+    BODY_TOP,
+    CAPTION_HEIGHT,
+    MARGIN,
+    MOST_PAGES,
+    NAME,
+    STUDENT_ID,
+    Field,
+    FormPage,
+    Point,
+    body_bottom,
+)
 
 SIZES: dict[str, Point] = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
 
 LABEL_WIDTH = 24
-CAPTION_HEIGHT = 12
 BEFORE_A_WORD = 12  # from a bubble's centre; the scanner expects bare paper that far
 _AFTER_A_WORD = 24  # well more than before it, so that nobody takes it for the next bubble's
 _COLUMN_WIDTH = 24
 HEADING_HEIGHT = 10
 _LETTER_WIDTH = 5.0
-_TOP = MARGIN + CODE_SIZE + 12
 _GUTTER = 12
 _BOX_HEIGHT = 29
 _ESSAY_HEIGHT = 300  # the last on a page takes all that is left
@@ -111,7 +120,7 @@ class _Flow:
     size: Point
     _pages: list[FormPage] = field(default_factory=list)
     _fields: list[Field] = field(default_factory=list)
-    _top: float = _TOP  # of the next shelf
+    _top: float = BODY_TOP  # of the next shelf
 
     def add_identity(self, student_id: Bubbles | None) -> None:
         right = self.size[0] - MARGIN
@@ -146,7 +155,7 @@ class _Flow:
 
     @property
     def _bottom(self) -> float:
-        return self.size[1] - _TOP + 4
+        return body_bottom(self.size)
 
     def _placed(self, shelf: list[Request]) -> list[Field]:
         middle, right = self.size[0] / 2, self.size[0] - MARGIN
@@ -163,9 +172,8 @@ class _Flow:
         if last.frame[3] - last.frame[1] >= _LEAST_UNNAMED_ESSAY_HEIGHT:
             frame = _box(*last.frame[:3], self._bottom - CAPTION_HEIGHT)
             self._put([replace(self._fields.pop(), frame=frame, area=_box(*last.area[:3], self._bottom))])
-        unused = _box(MARGIN, min(self._top + 4, self._bottom), self.size[0] - MARGIN, self._bottom)
-        self._pages.append(FormPage(fields=tuple(self._fields), unused=unused))
-        self._fields, self._top = [], _TOP
+        self._pages.append(FormPage(fields=tuple(self._fields)))
+        self._fields, self._top = [], BODY_TOP
 
 
 def _field(request: Request, left: float, right: float, top: float) -> Field:
