@@ -107,14 +107,10 @@ def test_assistants_workbooks_add_up_but_may_not_clash(exam):
     assert exam.outcome("008") == ("needs_review", "1")
 
 
-def test_a_later_workbook_may_not_overrule_another_but_may_correct_itself(exam):
+def test_a_later_workbook_corrects_another_and_the_change_is_named(exam):
     exam.enter(marks={"007": {"1": "5", "2": "4"}}, name="first.xlsx")
-    said = exam.enter(marks={"007": {"2": "2"}}, name="second.xlsx", code=1)
-    assert "first.xlsx" in said and "second.xlsx" in said and "007's mark for 2a" in said
-    assert exam.outcome("007") == ("graded", "9")
-    exam.enter(marks={"007": {"1": "4"}}, name="first.xlsx")
-    bayesdrill("grade", exam.run, exam.folder / "second.xlsx")
-    assert exam.outcome("007") == ("graded", "6")
+    assert "007's mark for 2a" in exam.enter(marks={"007": {"2": "2"}}, name="second.xlsx")
+    assert exam.outcome("007") == ("graded", "7")
 
 
 def test_a_spare_is_marked_against_its_own_key(exam):

@@ -131,7 +131,7 @@ def _take_workbooks(run: Run, given: dict[Path, dict[str, Entry]], now: datetime
         source, content = relative_path(path, run.folder) or path.as_posix(), read_bytes(path, LARGEST_TABLE)
         if latest.get(source) != content:
             fresh[str(path)] = Workbook(source=source, content=content, at=now, entries=entries)
-    paper.require_agreement(fresh, stored)
+    paper.require_agreement(fresh)
 
     before, after = paper.merged(stored), paper.merged([*stored, *fresh.values()])
     if fresh:

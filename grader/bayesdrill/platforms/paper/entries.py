@@ -1,7 +1,7 @@
 """What was typed in from paper, and the hand-ins and marks that each new workbook brings.
 
 A workbook replaces the last one from the same path. Workbooks from different paths add up cell by cell, so that
-assistants can share the typing, and they must agree where both fill a cell.
+assistants can share the typing, and the later one wins where both fill a cell.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -66,22 +66,14 @@ def hand_ins(before: Entries, after: Entries, keep: Keep) -> Iterator[HandIn]:
             yield HandIn(sender=Sender(platform=NAME, student_id=student), files=(file,), timing=InClass())
 
 
-def require_agreement(fresh: Mapping[str, Workbook], stored: Iterable[Workbook]) -> None:
-    """Only a workbook from the same path corrects another. The fresh ones are given by the names to show."""
-    replaced = {workbook.source for workbook in fresh.values()}
+def require_agreement(workbooks: Mapping[str, Workbook]) -> None:
+    """Of workbooks that come together, neither is the later. They are given by the names to show."""
     seen: dict[str, tuple[str, object]] = {}
-    for workbook in standing(stored):
-        if workbook.source not in replaced:
-            name = f"{workbook.source} (from the run's folder), which was given earlier,"
-            seen |= {cell: (name, value) for cell, value in _cells(workbook.entries).items()}
-    for name, workbook in fresh.items():
+    for name, workbook in workbooks.items():
         for cell, value in _cells(workbook.entries).items():
             other, earlier = seen.setdefault(cell, (name, value))
             if earlier != value:
-                remedy = "Correct or empty that cell in one of them, under its own file name, and give both"
-                raise UserError(
-                    f"nothing was taken in, since {other} differs from this workbook on {cell}. {remedy}", name
-                )
+                raise UserError(f"nothing was taken in, since {other} differs from this workbook on {cell}", name)
 
 
 def corrections(before: Entries, after: Entries) -> list[str]:
