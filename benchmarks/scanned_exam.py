@@ -1,4 +1,4 @@
-"""The mock exam for 120 simulated students, from print to final grades: `python benchmarks/scanned_exam.py DIR`."""
+"""The mock exam for 120 simulated students, from print to final grades: `python benchmarks/scanned_exam.py [DIR]`."""
 
 import csv
 import json
@@ -10,6 +10,7 @@ from collections import Counter
 from html import unescape
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
@@ -131,4 +132,5 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    with TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]) if sys.argv[1:] else Path(scratch) / "exam")
