@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from PIL import Image, ImageChops, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject
 
@@ -257,3 +257,66 @@ def test_a_picture_over_the_limit_is_refused_from_its_header(tmp_path):
     size = header.index(b"\xff\xc0") + 5
     header[size : size + 4] = (60_000).to_bytes(2) * 2
     assert str(MOST_PIXELS // 10**6) in scanning.full_page()[1]((bytes(header), 0)).page.note
+
+
+def with_working_on_the_back(page):
+    back = Image.new("L", (595, 842), 255)
+    for top in range(110, 620, 27):
+        ImageDraw.Draw(back).text((60, top), "P(H|E) = 35/78  " * 4, fill=228, font=ImageFont.load_default(17))
+    back = back.transpose(Image.FLIP_LEFT_RIGHT).filter(ImageFilter.GaussianBlur(0.6))
+    return ImageChops.multiply(page.picture, back.resize(page.printed.size, Image.BILINEAR))
+
+
+@pytest.mark.parametrize("how", scanning.CLEAR)
+def test_working_on_the_back_hides_no_faint_mark(how):
+    page, fields = clean_page()
+    for field, level in zip(fields, range(200, 220, 2), strict=True):
+        page.take("pencil")
+        scanning.fill_in(page, field, "A?CD", how)
+        page.level = level
+        page.mark(field.centres[1][2], how)
+    assert [part.doubt for part in read(with_working_on_the_back(page)).parts] == ["unclear_mark"] * 10
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_punched_page_is_read_by_its_one_whole_code(seed):
+    page, fields = clean_page(seed)
+    meant = ["".join(page.rng.choices("ABCDE?", k=4)) for _ in fields]
+    for field, answer in zip(fields, meant, strict=True):
+        scanning.fill_in(page, field, answer)
+    for down in (81, 307, 534, 761):
+        page.disc(34, down, 8.5, 40)
+    page.disc(530, 65, 30, 90)
+    assert [part.text for part in read(scanning.scanned(page.picture, page.rng)).parts] == meant
+
+
+def test_a_page_with_nothing_left_of_three_codes_waits():
+    page, fields = clean_page()
+    scanning.fill_in(page, fields[0], "ABCD")
+    for centre in ((65, 65), (530, 65), (65, 777)):
+        page.disc(*centre, 36, 0)
+    assert [part.doubt for part in read(page.picture).parts] == ["not_found"] * 10
+
+
+@pytest.mark.parametrize(("has_a_digit", "reading"), [(False, "ABC?"), (True, "written_elsewhere")])
+def test_a_drums_spots_between_the_fields_are_not_writing_but_a_small_digit_is(has_a_digit, reading):
+    page, fields = clean_page()
+    scanning.fill_in(page, fields[0], "ABC?")
+    for down in (180, 393, 690):
+        page.disc(225, down, 1.1, 50)
+    if has_a_digit:
+        page.stroke([(350, 680), (349, 685)])
+    part = read(scanning.scanned(page.picture, page.rng)).parts[0]
+    assert (part.doubt or part.text) == reading
+
+
+@pytest.mark.parametrize(("how", "level", "reading"), [("fill", 140, "A???"), ("fill", 90, None), ("tick", 140, None)])
+def test_a_light_fill_counts_only_among_fills_that_are_hardly_darker(how, level, reading):
+    page, fields = clean_page()
+    page.level = level
+    for field in fields[2:]:
+        scanning.fill_in(page, field, "ABCD", how)
+    page.disc(*fields[0].centres[0][0], 5.5, 158)
+    page.disc(*fields[1].centres[0][0], 5.5, 175)
+    light, faint, *_ = read(page.picture).parts
+    assert (light.doubt or light.text, faint.doubt) == (reading or "unclear_mark", "unclear_mark")

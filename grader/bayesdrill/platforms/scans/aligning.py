@@ -86,6 +86,11 @@ def roughly_straightened(picture: Image.Image, corners: Corners, size: Point) ->
     return picture.transform(_pixels(size), Image.Transform.AFFINE, tuple(affine.ravel()), fillcolor=255)
 
 
+def flat_mapping(corners: Corners, size: Point) -> Floats:
+    """From the straightened page to the picture, if the page was only turned, moved and scaled."""
+    return _similarity(*_matched(corners, size))
+
+
 def _pixels(size: Point) -> tuple[int, int]:
     return round(size[0] * SCALE), round(size[1] * SCALE)
 

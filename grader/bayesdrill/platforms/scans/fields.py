@@ -21,7 +21,7 @@ from bayesdrill.platforms.scans.lighting import (
 )
 from bayesdrill.platforms.scans.marks import ROOM, Mark, State, contents_of, rings_near, states_of
 from bayesdrill.platforms.scans.streaks import without_streaks
-from bayesdrill.platforms.scans.writing import REACH, has_writing, is_written_in
+from bayesdrill.platforms.scans.writing import REACH, has_more_than_spots, has_writing, is_written_in
 
 Pixels = tuple[int, int, int, int]  # left, top, right and bottom
 
@@ -122,12 +122,12 @@ class _Ink:
         return has_writing(self._darkness(self._mended, _in_pixels(box, 0)))
 
     def has_strokes(self, box: Box) -> bool:
-        """The same, unless it is only a patch."""
+        """The same, unless it is only a patch or a spot."""
         if not self.has_writing(box):
             return False
         left, top, right, bottom = _in_pixels(box, WIDEST_STROKE)
         inside = slice(WIDEST_STROKE, -WIDEST_STROKE)
-        return has_writing(strokes_in(self._mended[top:bottom, left:right])[inside, inside])
+        return has_more_than_spots(strokes_in(self._mended[top:bottom, left:right])[inside, inside])
 
     def _darkness(self, levels: Levels, pixels: Pixels) -> Darkness:
         left, top, right, bottom = pixels

@@ -32,6 +32,7 @@ _SHADE = 0.06  # more than the paper's grain, where that is fine
 _STROKE = 0.30  # more than a rubbed-out mark leaves
 _FILL = 0.40  # the same, over a whole bubble
 _FULL_FILL = 0.46  # and more than a phone's sharpening makes of one
+_LIGHT_FILL = 0.34  # what glare or an app may leave of a fill in pencil
 _CONTRAST = 0.25  # between a stroke and the rest of its bubble
 _LEAST_CONTRAST = 0.21
 _HATCHING = 0.043  # how much more uneven it is across its lines than along them; no smudge has a direction
@@ -46,6 +47,8 @@ _MOST_SPILL = 0.5
 _GRAINY = 0.62  # as `Mark.grain` has it
 _MOST_MORE_GRAIN = 0.45  # than the page's other marks have
 _UNDER_GLARE = 0.65  # the share of its strength that a mark keeps
+_NEARLY = 0.78  # the share of the usual fill that a light one must have
+_EVEN = 0.85  # a fill's amount, over its strength
 _FEWEST_TO_COMPARE = 4  # marks on a page
 _LIKE_AMOUNT = 0.18  # more or less
 _LIKE_GRAIN = 0.25
@@ -89,6 +92,7 @@ class Mark(NamedTuple):
     strength: float  # the darkness of its darkest tenth
     grain: float  # its unevenness from pixel to pixel, over what is left of that after smoothing
     is_plain: bool  # neither pale nor grainy, as a rubbed-out mark may be
+    is_light: bool  # too light for a mark, unless the page's others are fills that are hardly darker
 
 
 def rings_near(darkness: Darkness, places: Places) -> Places:
@@ -146,7 +150,7 @@ def contents_of(centres: Places, *, as_scanned: Darkness, mended: Darkness, is_b
 
 def states_of(contents: Sequence[State | Mark], *, is_bilevel: bool, only_plain_marks: bool) -> list[State]:
     """Of all the bubbles of a page, since each is judged by the others."""
-    marks = [content for content in contents if isinstance(content, Mark)]
+    marks = [content for content in contents if isinstance(content, Mark) and not content.is_light]
     usual = None if only_plain_marks else _usual_among(marks)
     states = [_state_of(content, usual) for content in contents]
     if not is_bilevel:
@@ -173,14 +177,16 @@ def _usual_among(marks: Sequence[Mark]) -> Mark | None:
     """How this student marks, as this scanner shows it."""
     if len(marks) < _FEWEST_TO_COMPARE:
         return None
-    amount, strength, grain, is_plain = np.median(marks, axis=0)
-    return Mark(amount=amount, strength=strength, grain=grain, is_plain=is_plain > 0.5)
+    amount, strength, grain, is_plain, _ = np.median(marks, axis=0)
+    return Mark(amount=amount, strength=strength, grain=grain, is_plain=is_plain > 0.5, is_light=False)
 
 
 def _state_of(content: State | Mark, usual: Mark | None) -> State:
     """A pale or grainy mark counts only on a page where the others look the same. Alone, it may be rubbed out."""
     if not isinstance(content, Mark):
         return content
+    if content.is_light:
+        return "marked" if usual is not None and _is_nearly_the_fill(usual, content) else "unclear_mark"
     least_strength = _MOSTLY if content.grain > _GRAINY else _UNDER_GLARE
     is_usual = (
         usual is not None
@@ -189,6 +195,12 @@ def _state_of(content: State | Mark, usual: Mark | None) -> State:
         and (usual.grain > _GRAINY or content.grain < usual.grain + _MOST_MORE_GRAIN)
     )
     return "marked" if content.is_plain or is_usual else "unclear_mark"
+
+
+def _is_nearly_the_fill(usual: Mark, mark: Mark) -> bool:
+    is_a_fill = usual.amount > _EVEN * usual.strength
+    is_as_dark = mark.amount > _NEARLY * usual.amount and mark.strength > _NEARLY * usual.strength
+    return is_a_fill and is_as_dark and abs(mark.grain - usual.grain) < _LIKE_GRAIN
 
 
 def _inked(sectors: NDArray[np.intp], windows: Darkness, level: float) -> Mask:
@@ -227,11 +239,12 @@ def _mark_in(window: Darkness) -> Mark | None:
     is_dark = darkest > min(_STROKE + lightest / 3, _FILL)
     is_hatched = darkest > _STROKE and np.ptp(coarse) > _HATCHING
     stands_out = is_hatched or strokes - background > _LEAST_CONTRAST
-    if not (is_dark or stands_out) or not _is_shaped_as_a_mark(softer, darkest):
+    is_light = not (is_dark or stands_out)
+    if (is_light and darkest < _LIGHT_FILL) or not _is_shaped_as_a_mark(softer, darkest):
         return None
     amount = float(window[_IS_INSIDE].mean())
     is_pale = amount < _FULL_FILL and strokes < max(_STROKE, background + _CONTRAST)
-    return Mark(amount=amount, strength=darkest, grain=grain, is_plain=not (is_grainy or is_pale))
+    return Mark(amount=amount, strength=darkest, grain=grain, is_plain=not (is_grainy or is_pale), is_light=is_light)
 
 
 def _is_shaped_as_a_mark(window: Darkness, strength: float) -> bool:

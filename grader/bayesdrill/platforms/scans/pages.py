@@ -11,9 +11,10 @@ from PIL import Image
 from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.intake.hand_ins import ScannedPage, ScannedPart
 from bayesdrill.platforms.scans import trial
-from bayesdrill.platforms.scans.aligning import Corners, FoundPage, find_pages, roughly_straightened, straightened
+from bayesdrill.platforms.scans.aligning import FoundPage, find_pages, roughly_straightened, straightened
 from bayesdrill.platforms.scans.fields import Reading, is_blank, read_fields
 from bayesdrill.platforms.scans.forms import BOOKLET, NAME, STUDENT_ID, Form
+from bayesdrill.platforms.scans.nicked_codes import with_nicked_codes
 from bayesdrill.platforms.scans.pictures import FINE, USUAL, Grey, RefusedPictureError, Source, picture_of
 
 _QUALITY = 40  # of the JPEG: about 100 kB a page
@@ -91,7 +92,7 @@ class PageReader:
         if code.page == BOOKLET:
             page = replace(page, note=_QUESTIONS(self.lang))
             return Sight(page=page, picture=_jpeg(_shrunk(picture)), has_a_code=True, student=form.student)
-        picture, page = _read(grey, corners, form, page)
+        picture, page = _read(grey, found[0], form, page)
         if not form.sheet:
             note = _TEST_PAGE(self.lang, verdict=trial.verdict_on(page, self.lang))
             return _loose(picture, note, has_a_code=True, is_litter=True)
@@ -108,8 +109,9 @@ class PageReader:
         )
 
 
-def _read(grey: Grey, corners: Corners, form: Form, page: ScannedPage) -> tuple[Image.Image, ScannedPage]:
+def _read(grey: Grey, found: FoundPage, form: Form, page: ScannedPage) -> tuple[Image.Image, ScannedPage]:
     picture, printed = grey.picture, form.pages[page.number - 1]
+    corners = found.corners if len(found.corners) > 1 else with_nicked_codes(picture, found, form.size)
 
     def as_read(reading: Reading) -> ScannedPage:
         is_filled_in = any(part.text or part.doubt for part in reading.parts)
@@ -123,7 +125,7 @@ def _read(grey: Grey, corners: Corners, form: Form, page: ScannedPage) -> tuple[
         reading = read_fields(straight, printed, is_bilevel=grey.is_bilevel)
         lost = sum(part.doubt == "not_found" for part in reading.parts)
         # With many places lost, those that were found may be their neighbours.
-        if lost <= (len(reading.parts) // 3 if len(corners) > 2 else 0):
+        if lost <= (len(reading.parts) // 3 if len(found.corners) > 2 else 0):
             return straight, as_read(reading)
     picture = _shrunk(picture)
     whole = (0, 0, *picture.size)

@@ -1,5 +1,7 @@
 """Whether anything is written in a frame, or on bare paper. Lengths are in pixels."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,6 +20,7 @@ _PATCH = 12
 _LEAST_WRITING = 18  # pixels of ink close together
 _SPECK = 12  # the most pixels in the dark core of a speck of dust
 _BLURRED_SPECK = 36  # and in all of it
+_WIDEST_SPOT = 9  # with its blur; the smallest letter is taller
 
 
 def is_written_in(around: Darkness) -> bool | None:
@@ -60,6 +63,15 @@ def _clear_outside(around: Darkness, side: NDArray[np.intp] | None, *, opposite:
 
 
 def has_writing(darkness: Darkness) -> bool:
+    return _has_more_than(is_a_speck, darkness)
+
+
+def has_more_than_spots(darkness: Darkness) -> bool:
+    """The same where no answer is expected, so that a lone dot says nothing. A printer's drum leaves such spots."""
+    return _has_more_than(_is_a_spot, darkness)
+
+
+def _has_more_than(is_dirt: Callable[[Darkness], bool], darkness: Darkness) -> bool:
     pairs = darkness[:-1] + darkness[1:]
     ink = pairs[:, :-1] + pairs[:, 1:] > 4 * TRACE
     total = np.count_nonzero(ink)
@@ -73,9 +85,13 @@ def has_writing(darkness: Darkness) -> bool:
     np.add.at(patches, (rows // _PATCH, columns // _PATCH), 1)
     neighbours = patches[:-1, :-1] + patches[1:, :-1] + patches[:-1, 1:] + patches[1:, 1:]
     for top, left in np.argwhere(neighbours >= _LEAST_WRITING) * _PATCH:
-        if not is_a_speck(darkness[top : top + 2 * _PATCH + 1, left : left + 2 * _PATCH + 1]):
+        if not is_dirt(darkness[top : top + 2 * _PATCH + 1, left : left + 2 * _PATCH + 1]):
             return True
     return False
+
+
+def _is_a_spot(darkness: Darkness) -> bool:
+    return is_a_speck(darkness) or bool(np.ptp(np.argwhere(darkness > TRACE), axis=0).max() < _WIDEST_SPOT)
 
 
 def is_a_speck(darkness: Darkness) -> bool:
