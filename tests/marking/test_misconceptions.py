@@ -172,3 +172,9 @@ def test_a_conditional_the_other_way_round(answer, mistake):
     variant = drawn("invent-common-effect", x_chance="0.25", y_chance="0.2", together=True)
     joint = [0.04, 0.04, 0.03, 0.12, 0.01, 0.16, 0.12, 0.48]
     assert charged(variant, a=joint, b=answer) == {"b": (mistake,)}
+
+
+def test_a_transposed_matrix_is_named_although_two_swapped_givens_would_fit_it_too():
+    variant = Recipe(find("invent-losses")).draw(Random(91), "en")
+    mark = mark_variant(variant, {"a": "10; 1; 1; 31; 2; 10", "b": "2.9; 12.75; 3.2"})["a"]
+    assert mark.mistakes == ("matrix_transposed",)

@@ -132,7 +132,8 @@ def _findings_from_number(
 def _findings_from_example(work: Work, example: Answer, printed: PrintedGivens) -> Iterator[Finding]:
     """Each misreading for which the example is right.
 
-    One that meets an equality speaks for itself. An inequality is met by many, so later answers must bear it out.
+    One that meets an equality speaks for itself, unless a known mistake gives the example too. An inequality is met
+    by many, so later answers must bear it out.
     """
 
     def is_right_for(misreading: Misreading) -> bool:
@@ -143,7 +144,7 @@ def _findings_from_example(work: Work, example: Answer, printed: PrintedGivens) 
     fitting = list(filter(is_right_for, [*printed.misreadings(givens), *printed.swaps(givens, givens)]))
     for misreading in fitting:
         beside = (misreading.nudged(+1), misreading.nudged(-1))
-        if misreading.may_be_of_a_code or any(map(is_right_for, beside)):
+        if example.mistakes or misreading.may_be_of_a_code or any(map(is_right_for, beside)):
             yield from _weighed(work, misreading, printed.as_read(misreading), rivals=len(fitting))
         else:
             yield Finding(misreading=misreading, parts=1, chance=_FOR_ONE_PART, is_convincing=True)
