@@ -1,9 +1,11 @@
 """What the class's analysis needs of one student's result: plain numbers, which are quick to read again."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from bayesdrill.answers import Verdict
 from bayesdrill.answers.numerals import as_float
@@ -46,6 +48,25 @@ class Paper(msgspec.Struct, frozen=True, kw_only=True):
     def could_show_copying(self) -> bool:
         """A signal takes two wrong numbers in each of two exercises."""
         return sum(len(wrong) > 1 for wrong in self.wrong) > 1
+
+
+def with_shared_names(paper: Paper) -> Paper:
+    """The same in a third of the memory. As it is read from a run, each paper has its own copy of every name."""
+
+    def placed(numbers: Numbers) -> Numbers:
+        return {_first_of(place): number for place, number in numbers.items()}
+
+    parts = tuple(
+        replace(part, exercise=_first_of(part.exercise), name=_first_of(part.name), label=_first_of(part.label))
+        for part in paper.parts
+    )
+    return replace(paper, keys=list(map(placed, paper.keys)), wrong=list(map(placed, paper.wrong)), parts=parts)
+
+
+@lru_cache(maxsize=4096)
+def _first_of(name: Hashable) -> Any:
+    """The first equal name that came this way."""
+    return name
 
 
 def paper_of(result: StudentResult, sheet: FrozenSheet) -> Paper:

@@ -12,6 +12,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_WORKERS = 8  # each holds some 80 MB
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 30_000  # in a worker, where each item leaves cycles behind
 _LARGEST_BATCH = 15
 _FEWEST_BATCHES_EACH = 25  # so that the workers finish together
 
@@ -87,6 +88,7 @@ def _adopt(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function
     gc.freeze()  # a search for cycles would touch, and so copy, every page that a forked worker shares
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
 
     def end_with_parent() -> None:
         # A worker that outlived a killed command would wait for ever, and hold the run's lock.

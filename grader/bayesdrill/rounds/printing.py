@@ -176,7 +176,7 @@ class _Papers:
 
 def entry_workbook(run: Run) -> bytes:
     issued = IssuedClass(run)
-    typed = {label for sheet in issued.outlines for label in issued.asked_by(sheet).labels}
+    typed = {label for sheet in issued.encoded_sheets for label in issued.asked_by(sheet).labels}
     return empty_workbook(exam_of(run), typed, run.assignment.language)
 
 

@@ -1,13 +1,14 @@
 """Writing RUN/results after a grading. What belongs to a student whose result has not changed is not made again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
-from bayesdrill.analysis.extracts import Numbers, Paper, paper_of
+from bayesdrill.analysis.extracts import Numbers, Paper, paper_of, with_shared_names
 from bayesdrill.analysis.signals import Signal
 from bayesdrill.analysis.spares import spare_keys
 from bayesdrill.basics.errors import UserError
@@ -19,37 +20,51 @@ from bayesdrill.course.grades.grading import Grading
 from bayesdrill.course.grades.keys import KeyPolicy
 from bayesdrill.course.grades.ledger import LedgerLine
 from bayesdrill.course.grades.programs import program_files
-from bayesdrill.course.results import StudentResult
+from bayesdrill.course.results import Grade, StudentResult
 from bayesdrill.course.sheet import Plan
 from bayesdrill.course.storage.fingerprints import fingerprint
 from bayesdrill.course.storage.privacy import make_private
 from bayesdrill.course.storage.run import Run
-from bayesdrill.course.storage.store import decoder, encode
+from bayesdrill.course.storage.store import encode
+from bayesdrill.intake.students import Student
 from bayesdrill.render.results.feedback import FeedbackJob, feedback_page
 from bayesdrill.render.results.grades import exercise_points, files_csv, grades_csv, results_json, student_json
 from bayesdrill.render.results.report import report_page
 
+Half = TypeVar("Half")
+
 _MOST_NAMED = 20
 
 
+class _Row(msgspec.Struct, frozen=True, kw_only=True):
+    """What grades.csv and results.json need of one result."""
+
+    json: bytes
+    points: list[int | float | None]
+
+
+class _Evidence(msgspec.Struct, frozen=True, kw_only=True):
+    """What the report needs of it."""
+
+    paper: Paper
+    model_copies: list[str]  # the exercises for which their program is the public model solution
+
+
 class _Extract(msgspec.Struct, frozen=True, kw_only=True):
-    """What the class's files need of one result. The run keeps it until that student is marked again."""
+    """Both, as the run keeps them until that student is marked again. A large class is read one half at a time."""
 
     json: bytes
     points: list[int | float | None]
     paper: Paper
-    model_copies: list[str]  # the exercises for which their program is the public model solution
+    model_copies: list[str]
 
 
 def write_results(run: Run, grading: Grading, files: Sequence[LedgerLine], progress: Progress) -> None:
     """Adds to the grading's notices."""
     folder, students, grades = run.results_folder, grading.classwork.issued.directory.students, grading.grades
     make_private(folder)
-    extracts = _extracts(run, grading.classwork)
-    rows = ((students[student], grade, extracts[student].points) for student, grade in grades.items())
-    write_whole(folder / "grades.csv", grades_csv(rows, len(run.assignment.slots)))
-    each = {student: extract.json for student, extract in extracts.items()}
-    write_whole(folder / "results.json", results_json(run.header.id, run.assignment.title, each))
+    _store_extracts(run, grading.classwork)
+    _write_grades(run, students, grades)
     write_whole(folder / "files.csv", files_csv(files))
 
     policy = KeyPolicy(grading.classwork, grades, datetime.now(UTC))
@@ -60,9 +75,11 @@ def write_results(run: Run, grading: Grading, files: Sequence[LedgerLine], progr
             f"keys that students share now stay back for the sake of {listed(policy.awaited, _MOST_NAMED)}"
         )
 
-    papers = [extract.paper for extract in extracts.values()]
+    papers, copies = [], []
+    for student, evidence in _extracted(run, _Evidence, students):
+        papers.append(with_shared_names(evidence.paper))
+        copies += [(student, exercise) for exercise in evidence.model_copies]
     signals = _copy_signals(run, papers)
-    copies = [(student, exercise) for student, extract in extracts.items() for exercise in extract.model_copies]
     write_whole(
         folder / "report.html", report_page(run, students, grades, papers, signals=signals, model_copies=copies)
     )
@@ -77,21 +94,34 @@ def feedback_job(run: Run, student: str, held: frozenset[str]) -> FeedbackJob:
     return FeedbackJob(student=run.students[student], sheet=sheet, result=result, held=held, pictures=pictures)
 
 
-def _extracts(run: Run, classwork: Classwork) -> dict[str, _Extract]:
-    kept = dict(run.extracts.encoded_items())
-    fresh = {}
-    for student in classwork.issued.directory.students:
-        if student not in kept:
-            result = run.results[student]
-            extract = _Extract(
+def _write_grades(run: Run, students: Mapping[str, Student], grades: Mapping[str, Grade]) -> None:
+    folder, rows = run.results_folder, dict(_extracted(run, _Row, students))
+    table = ((students[student], grade, rows[student].points) for student, grade in grades.items())
+    write_whole(folder / "grades.csv", grades_csv(table, len(run.assignment.slots)))
+    each = {student: row.json for student, row in rows.items()}
+    write_whole(folder / "results.json", results_json(run.header.id, run.assignment.title, each))
+
+
+def _store_extracts(run: Run, classwork: Classwork) -> None:
+    def extract(student: str) -> bytes:
+        result = run.results[student]
+        return encode(
+            _Extract(
                 json=student_json(result),
                 points=exercise_points(result),
                 paper=paper_of(result, run.sheets[result.sheet]),
                 model_copies=list(_model_copies(run, classwork, result)),
             )
-            fresh[student] = kept[student] = encode(extract)
-    run.extracts.update_encoded(fresh.items())
-    return {student: decoder(_Extract).decode(kept[student]) for student in classwork.issued.directory.students}
+        )
+
+    kept = {student for student, _ in run.extracts.encoded_items()}  # a damaged one is not among these
+    lacking = [student for student in classwork.issued.directory.students if student not in kept]
+    run.extracts.update_encoded((student, extract(student)) for student in lacking)
+
+
+def _extracted(run: Run, half: type[Half], students: Iterable[str]) -> Iterator[tuple[str, Half]]:
+    halves = run.extracts.read_as(half)
+    return ((student, halves[student]) for student in students)
 
 
 def _model_copies(run: Run, classwork: Classwork, result: StudentResult) -> Iterator[str]:

@@ -38,10 +38,8 @@ class IssuedClass:
         self.run = run
         self.directory = Directory(run.students.values())
         self.encoded_sheets = dict(run.sheets.encoded_items())
-        self.outlines: dict[str, SheetOutline] = {
-            name: decoder(SheetOutline).decode(sheet) for name, sheet in self.encoded_sheets.items()
-        }
-        self._asked: dict[object, Asked] = {}
+        self._asked: dict[object, Asked] = {}  # by the names and markers of a sheet's parts
+        self._asked_on: dict[str, Asked] = {}  # the same, by the sheet's name
         self._unsaved: dict[str, Contents] = {}
         self.read_seats()
 
@@ -54,7 +52,7 @@ class IssuedClass:
 
     def edition_of(self, student: str) -> int:
         edition = 1
-        while sheet_name(student, edition + 1) in self.outlines:
+        while sheet_name(student, edition + 1) in self.encoded_sheets:
             edition += 1
         return edition
 
@@ -68,8 +66,17 @@ class IssuedClass:
         is_in_a_file = attempt and not attempt.is_on_paper
         return sheet_name(student, attempt.edition if attempt and is_in_a_file else self.edition_of(student))
 
+    def outline(self, sheet: str) -> SheetOutline:
+        """It is quick to read, and a large class's would fill the memory."""
+        outline: SheetOutline = decoder(SheetOutline).decode(self.encoded_sheets[sheet])
+        return outline
+
     def asked_by(self, sheet: str) -> Asked:
-        outline = self.outlines[sheet]
+        if sheet not in self._asked_on:
+            self._asked_on[sheet] = self._asked_in(self.outline(sheet))
+        return self._asked_on[sheet]
+
+    def _asked_in(self, outline: SheetOutline) -> Asked:
         shape = tuple(tuple((part.name, part.kind.marked_by) for part in variant.questions) for variant in outline)
         if shape not in self._asked:
             parts = [(label, part) for label, _, part in labelled_parts(outline)]
@@ -101,7 +108,7 @@ class IssuedClass:
     @cached_property
     def _asked_by_any(self) -> Asked:
         """A file is examined before it is known whose it is."""
-        each = set(map(self.asked_by, self.outlines))
+        each = set(map(self.asked_by, self.encoded_sheets))
         return Asked(
             labels=frozenset().union(*(asked.labels for asked in each)),
             essays=frozenset().union(*(asked.essays for asked in each)),

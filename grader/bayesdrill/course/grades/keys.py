@@ -43,7 +43,7 @@ class KeyPolicy:
         )
 
     def holds_all(self, student: str) -> bool:
-        sheet = self._classwork.issued.outlines[self._grades[student].sheet]
+        sheet = self._classwork.issued.outline(self._grades[student].sheet)
         return len(self.held(student)) == sum(len(variant.questions) for variant in sheet)
 
     def releases(self, students: Iterable[str], into: str) -> list[KeysReleased]:
@@ -89,4 +89,4 @@ class KeyPolicy:
         return {self._shared.secret(variant, part) for sheet in sheets for _, variant, part in self._parts(sheet)}
 
     def _parts(self, sheet: str) -> Iterator[tuple[str, VariantOutline, PartOutline]]:
-        return labelled_parts(self._classwork.issued.outlines[sheet])
+        return labelled_parts(self._classwork.issued.outline(sheet))

@@ -48,7 +48,7 @@ class SharedKeys:
 
     def given_away(self, sheet: str, *, before: datetime) -> Iterator[str]:
         """The labels of a sheet's parts that are marked by a key which had gone out by then."""
-        for label, variant, part in labelled_parts(self._issued.outlines[sheet]):
+        for label, variant, part in labelled_parts(self._issued.outline(sheet)):
             secret = self.secret(variant, part)
             if part.kind.marked_by != "key" or self._first_out.get(secret, before) >= before:
                 continue
@@ -65,7 +65,7 @@ class SharedKeys:
         """By secret, and by secret and givens."""
         first: dict[Hashable, datetime] = {}
         for release in sorted(self._releases, key=lambda release: release.at):
-            sheet = self._issued.outlines[release.sheet]
+            sheet = self._issued.outline(release.sheet)
             for label, variant, part in labelled_parts(sheet):
                 if label in release.parts:
                     secret = self.secret(variant, part)
