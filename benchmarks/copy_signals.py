@@ -15,7 +15,8 @@ from bayesdrill.analysis.extracts import Paper, paper_of
 from bayesdrill.analysis.spares import spare_keys
 from bayesdrill.basics.parallel import in_parallel
 from bayesdrill.course.assignment_file import read_assignment
-from bayesdrill.course.grades.scoring import Case, Job, score
+from bayesdrill.course.grades.case import Case, Job
+from bayesdrill.course.grades.scoring import score
 from bayesdrill.course.sheet import Plan
 from bayesdrill.course.simulation import simulate
 from bayesdrill.intake.attempts import Attempt

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.listing import abridged
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.grades.scoring import Drift, drifts_in
+from bayesdrill.course.grades.drift import Drift, drifts_in
 from bayesdrill.course.results import Grade, rounded
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
 from bayesdrill.course.storage.run import Run

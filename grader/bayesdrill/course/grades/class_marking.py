@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from bayesdrill.basics.notebooks import is_notebook
 from bayesdrill.basics.parallel import Progress, in_parallel
+from bayesdrill.course.grades.case import Case, Job
 from bayesdrill.course.grades.classwork import Classwork, IssuedClass
+from bayesdrill.course.grades.drift import Drift
 from bayesdrill.course.grades.programs import ClassPrograms
 from bayesdrill.course.grades.sandboxing import Sandboxing
-from bayesdrill.course.grades.scoring import Case, Drift, Job, is_only_reweighed, reweighed, score
+from bayesdrill.course.grades.scoring import is_only_reweighed, reweighed, score
 from bayesdrill.course.grades.shared_keys import SharedKeys
 from bayesdrill.course.grades.unread import own_comments
 from bayesdrill.course.results import Grade, StudentResult

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from bayesdrill.answers import Verdict
 from bayesdrill.basics.parallel import Progress
 from bayesdrill.course.assignment import letter
+from bayesdrill.course.grades.case import Case, ProgramMarks
 from bayesdrill.course.grades.classwork import DAMAGED, IssuedClass
 from bayesdrill.course.grades.sandboxing import Sandboxing
-from bayesdrill.course.grades.scoring import Case, ProgramMarks
 from bayesdrill.course.sheet import Plan
 from bayesdrill.course.storage.store import decoder, encode
 from bayesdrill.intake.attempts import Attempt

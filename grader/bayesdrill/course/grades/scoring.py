@@ -3,29 +3,25 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
 from fractions import Fraction
-from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from bayesdrill.answers import Verdict
-from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.basics.language import Phrase
 from bayesdrill.basics.listing import listed
 from bayesdrill.course.assignment import letter, names_part
+from bayesdrill.course.grades.case import Case, Job, ProgramMarks
+from bayesdrill.course.grades.drift import Drift, drifts_in
 from bayesdrill.course.grades.unread import Sighting, UnreadWork
 from bayesdrill.course.policy import penalty
 from bayesdrill.course.results import ExerciseResult, Grade, PartResult, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, most_points, points_by_label
 from bayesdrill.intake.attempts import Attempt, hashes_of
 from bayesdrill.intake.events import Override
-from bayesdrill.intake.histories import Doubt, OwnFile
+from bayesdrill.intake.histories import Doubt
 from bayesdrill.intake.weighing import Contender
 from bayesdrill.marking.marker import Mark, SheetMarker
-
-ProgramMarks = Mapping[int, Mapping[str, Mark]]  # by the exercise's number, then the part's letter
 
 _MOST_NAMED = 5
 _GIVEN_AWAY = Phrase(
@@ -37,56 +33,6 @@ _NOT_SCANNED = Phrase(
     "Falta digitalizar a página {pages} da folha de respostas.",
 )
 _GIVEN = Phrase("Everyone gets the points of this part.", "Todos recebem os pontos deste item.")
-
-
-class Case(msgspec.Struct, frozen=True, kw_only=True):
-    """All that a student's result depends on, besides the settings and the sheets."""
-
-    student: str
-    edition: int
-    sheet: str  # the name of the one that they hold
-    contenders: tuple[Contender, ...]
-    sheets: tuple[str, ...]  # and of the one that each contender answers
-    doubts: tuple[Doubt, ...]
-    unread: tuple[OwnFile, ...]
-    overrides: tuple[Override, ...]
-    given_away: tuple[tuple[str, ...], ...] = ()  # for each contender, the labels whose keys classmates had by then
-    is_excused: bool = False
-    due: datetime | None = None  # where a contender is late
-
-
-class Job(msgspec.Struct, frozen=True, kw_only=True):
-    """A case, with what was fetched or run for it."""
-
-    case: Case
-    sheets: Mapping[str, FrozenSheet]  # by name
-    program_marks: Sequence[ProgramMarks]  # for each contender
-    comments: Mapping[str, list[str]]  # the student's own, by the hash of their answer file
-
-
-class Drift(NamedTuple):
-    """A key that today's code gives differently from the day it was issued."""
-
-    student: str
-    label: str
-    exercise: str
-    stored: str
-    today: str
-
-
-def drifts_in(student: str, problem: Problem, frozen: FrozenVariant) -> Iterator[Drift]:
-    for asked, stored in zip(problem.variant.questions, frozen.questions, strict=True):
-        kind = asked.kind
-        if kind.dump(asked.key) == stored.key or kind.same(kind.load(stored.key), asked.key):
-            continue
-        issued = kind.load(stored.key)
-        yield Drift(
-            student=student,
-            label=problem.label(asked),
-            exercise=frozen.exercise,
-            stored=kind.write(issued, "en") or issued,
-            today=kind.write(asked.key, "en") or asked.key,
-        )
 
 
 def score(plan: Plan, job: Job) -> tuple[StudentResult, list[Drift]]:
