@@ -60,6 +60,7 @@ def print_exam(
     owners = [*([] if versions else run.students.values()), *map(Student, codes)]
     copies = max(len(run.students) + spares, len(owners))
     folder, title = run.paper_folder, run.assignment.title
+    is_two_sided = not printing.one_sided
 
     def sheets() -> Iterator[Sheet]:
         return (_as_issued(run, owner) for owner in owners)
@@ -72,22 +73,20 @@ def print_exam(
             printing = _in_fewest_pages(sheets(), printing)
         papers = _Papers(run, printing)
         documents = papers.documents(islice(cycle(sheets()), copies) if versions else sheets())
-        exam = bound(typeset_all(documents, 2 * copies, "sheets"), title, new_leaf=not printing.one_sided)
+        exam = bound(typeset_all(documents, 2 * copies, "sheets"), title, new_leaf=is_two_sided)
         files = {_EXAM: exam.content, _TEST_PAGE: typeset(papers.test_page()), _LAYOUT: papers.layout(exam)}
         run.forms.update(papers.forms)
     else:
         exams = (pdf.sheet_document(sheet, printing, coded=sheet.student.id in codes) for sheet in sheets())
         booklets = typeset_all(exams, len(owners), "sheets")
-        exam = bound(islice(cycle(booklets), copies) if versions else booklets, title, new_leaf=not printing.one_sided)
+        exam = bound(islice(cycle(booklets), copies) if versions else booklets, title, new_leaf=is_two_sided)
         files = {_EXAM: exam.content}
     key = key_documents(run.assignment, run.header.id, sheets(), printing)
     keys = typeset_all(key, ceil(len(owners) / KEYS_AT_ONCE), "key")
     files["key.pdf"] = bound(keys, title, new_leaf=False).content
     if solutions:
         worked = (pdf.solutions_document(sheet, printing) for sheet in sheets())
-        files[_SOLUTIONS] = bound(
-            typeset_all(worked, len(owners), "solutions"), title, new_leaf=not printing.one_sided
-        ).content
+        files[_SOLUTIONS] = bound(typeset_all(worked, len(owners), "solutions"), title, new_leaf=is_two_sided).content
 
     for name in (_SOLUTIONS, _LAYOUT, _TEST_PAGE):
         (folder / name).unlink(missing_ok=True)  # an earlier printing's would not match this one

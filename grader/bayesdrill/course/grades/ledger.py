@@ -31,9 +31,8 @@ def ledger(classwork: Classwork, grades: Mapping[str, Grade]) -> list[LedgerLine
     for student, grade in grades.items():
         lines += _of_student(classwork, student, grade)
     first: dict[tuple[str, str], LedgerLine] = {}
-    for line in sorted(
-        lines, key=lambda line: (line.outcome == "set_aside", line.serial)
-    ):  # it may have been given again
+    # A file that was set aside may have been given again, and then its later line is the one that holds.
+    for line in sorted(lines, key=lambda line: (line.outcome == "set_aside", line.serial)):
         first.setdefault((line.path, line.key), line)
     workbooks = standing_workbooks(classwork.issued.run.workbooks.values())
     return sorted(first.values(), key=lambda line: line.serial) + [

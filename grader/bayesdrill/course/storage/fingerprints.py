@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bayesdrill.basics.folders import BANK, TEMPLATES
+from bayesdrill.basics.folders import BANK, TEMPLATES, TOOLKIT
 from bayesdrill.course.sheet import Plan
 from bayesdrill.course.storage.run import Run
 from bayesdrill.course.storage.store import encode_sorted
@@ -25,7 +25,7 @@ def fingerprint(*values: object) -> str:
 def code_fingerprint() -> str:
     """Changes with an upgrade: of the toolkit, the engine, the bank or sympy."""
     digest = sha256(metadata.version("sympy").encode())
-    installed = (Path(str(files("bayesdrill"))), Path(str(files("exactbayes"))), BANK, TEMPLATES)
+    installed = (TOOLKIT, Path(str(files("exactbayes"))), BANK, TEMPLATES)
     for root in installed:
         for folder, subfolders, names in os.walk(root):
             subfolders[:] = sorted(
