@@ -7,8 +7,9 @@ from pathlib import Path
 from bayesdrill.basics.errors import UserError
 from bayesdrill.course.grades.classwork import Classwork, IssuedClass
 from bayesdrill.course.grades.shared_keys import SharedKeys
-from bayesdrill.course.issue.issuing import draw_again
+from bayesdrill.course.issue.reissuing import draw_again
 from bayesdrill.course.issue.sources import todays_source
+from bayesdrill.course.sheet import labelled_parts
 from bayesdrill.course.storage.run import Run
 from bayesdrill.platforms.paper.entries import merged
 from bayesdrill.rounds.grading import grade_as_stored, regrade
@@ -44,11 +45,11 @@ def reissue(run: Run, student: str, reason: str, options: GradeOptions) -> Reiss
 
 def _cautions(run: Run, student: str, now: datetime) -> list[str]:
     classwork, cautions = Classwork.of(run), []
-    sheet = classwork.issued.sheet_for(student)
-    if known := list(SharedKeys(classwork).given_away(sheet, before=datetime.now(UTC))):
+    parts = labelled_parts(classwork.issued.outline(classwork.issued.sheet_for(student)))
+    if known := list(SharedKeys(classwork).given_away(student, parts, before=now)):
         cautions.append(
-            f"New numbers do not change the keys of {', '.join(known)}, which have gone out. They still earn points, "
-            "unless you `override` them."
+            f"A new sheet cannot change the keys of {', '.join(known)}, which have gone out. "
+            "Where they earn points, they will wait for you."
         )
     due = classwork.standing(student).due
     if due and due < now:

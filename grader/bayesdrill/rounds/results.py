@@ -71,9 +71,7 @@ def write_results(run: Run, grading: Grading, files: Sequence[LedgerLine], progr
     grading.notices += _write_feedback(run, grading, policy, progress)
     grading.offer_to_reissue = _offer_to_reissue(run, policy)
     if any(policy.held(student) and not policy.holds_all(student) for student in grades):
-        grading.notices.append(
-            f"keys that students share now stay back for the sake of {listed(policy.awaited, _MOST_NAMED)}"
-        )
+        grading.notices.append(_why_shared_keys_stay_back(run, policy))
 
     papers, copies = [], []
     for student, evidence in _extracted(run, _Evidence, students):
@@ -198,6 +196,16 @@ def _write_page(plan: Plan, folder: Path, job: FeedbackJob) -> str:
         path.unlink(missing_ok=True)
         return str(error)
     return ""
+
+
+def _why_shared_keys_stay_back(run: Run, policy: KeyPolicy) -> str:
+    notice = f"keys that students share now stay back for the sake of {listed(policy.awaited, _MOST_NAMED)}"
+    if run.assignment.deadline is not None:
+        return notice
+    return (
+        f"{notice}, who may still hand in. To release them, set a deadline, or "
+        f'feedback = "full", in the assignment and grade again.'
+    )
 
 
 def _offer_to_reissue(run: Run, policy: KeyPolicy) -> str:

@@ -239,6 +239,15 @@ class QuadExercise(Exercise):
         wordings = [(*statement, truth == "T") for statement, truth in zip(statements, self.pattern, strict=True)]
         return [self.theme, *statements, *wordings]
 
+    def facts(self) -> list[Hashable]:
+        """What its solution tells: one for each statement, in either wording, and for those that it gives away."""
+        facts: list[Hashable] = []
+        for item in self.items:
+            statement = self.pool.statements.get(item.statement)
+            group = statement.group if statement else None
+            facts.append((self.theme, group or item.statement, repr(item.numbers)))
+        return facts
+
     def avoiding(self, printed: Counter[Hashable], rng: Random) -> Self:
         return self.pinned({"items": self.pool.draw_items(rng, self.theme, printed)})
 

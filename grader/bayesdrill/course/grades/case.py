@@ -25,7 +25,7 @@ class Case(msgspec.Struct, frozen=True, kw_only=True):
     doubts: tuple[Doubt, ...]
     unread: tuple[OwnFile, ...]
     overrides: tuple[Override, ...]
-    given_away: tuple[tuple[str, ...], ...] = ()  # for each contender, the labels whose keys classmates had by then
+    given_away: tuple[tuple[str, ...], ...] = ()  # for each contender, the labels whose keys were out by then
     is_excused: bool = False
     due: datetime | None = None  # where a contender is late
 

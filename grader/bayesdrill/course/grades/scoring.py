@@ -25,8 +25,8 @@ from bayesdrill.marking.marker import Mark, SheetMarker
 
 _MOST_NAMED = 5
 _GIVEN_AWAY = Phrase(
-    "Classmates had the answer to this part in their feedback before this was handed in.",
-    "Colegas já tinham recebido o gabarito deste item quando ele foi entregue.",
+    "The answer to this part had already gone out in feedback when this was handed in.",
+    "O gabarito deste item já tinha saído em uma correção quando ele foi entregue.",
 )
 _NOT_SCANNED = Phrase(
     "Page {pages} of the answer sheet has not been scanned.",
@@ -322,7 +322,7 @@ class _Marking:
 
     def _known(self, waiting: list[PartResult]) -> Iterator[str]:
         if labels := [part.label for part in waiting if part.label in self._given_away]:
-            yield f"classmates had the keys of {listed(labels, _MOST_NAMED)} before this was sent"
+            yield f"the keys of {listed(labels, _MOST_NAMED)} had gone out before this was sent"
 
     def _doubts(self, parts: list[PartResult]) -> Iterator[Doubt]:
         undecided = [part.label for part in parts if part.override is None and not part.is_given]

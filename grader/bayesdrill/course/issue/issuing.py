@@ -1,27 +1,23 @@
-"""Issuing a run: a frozen sheet for every student who has none yet, and new numbers for one who needs them."""
+"""Issuing a run: a frozen sheet for every student who has none yet."""
 
 import secrets
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from bayesdrill.authoring.variant import FrozenVariant
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.parallel import Progress, in_parallel, silently
 from bayesdrill.course.assignment import Assignment
-from bayesdrill.course.sheet import Plan, Sheet, keyed_hash, sheet_name
+from bayesdrill.course.sheet import Plan, Sheet, keyed_hash
 from bayesdrill.course.storage.run import Handout, Header, Run
 from bayesdrill.course.storage.store import encode
-from bayesdrill.intake.events import Reissued
 from bayesdrill.intake.students import Student
 
 Present = Callable[[Sheet], Handout]  # writes a handout in the process that drew its sheet, which spares restoring it
 
 _RUN_ID_BYTES = 4
 _SECRET_BYTES = 32
-_TRIES_FOR_OTHER_NUMBERS = 20
 
 
 def new_header(assignment: Assignment, seed: str | None) -> Header:
@@ -77,25 +73,6 @@ def draw_sheets(
             run.sheets.update_encoded([(owner.id, sheet)])
             if handout:
                 run.handouts[owner.id] = handout
-
-
-def draw_again(run: Run, student: str, reason: str, now: datetime) -> None:
-    """Store a student's next sheet, with numbers that they have not had wherever an exercise has such."""
-    edition = run.edition_of(student) + 1
-    earlier = [run.sheets[sheet_name(student, each)] for each in range(1, edition)]
-    had = [(variant.exercise, variant.givens) for sheet in earlier for variant in sheet]
-
-    drawn: dict[int, FrozenVariant] = {}
-    repeated = list(range(1, len(run.assignment.slots) + 1))
-    for attempt in range(_TRIES_FOR_OTHER_NUMBERS):
-        variants = run.plan.draw(run.header.secret, f"{sheet_name(student, edition)}/{attempt}")
-        drawn |= {number: variants[number - 1].freeze() for number in repeated}
-        repeated = [number for number in repeated if (drawn[number].exercise, drawn[number].givens) in had]
-        if not repeated:
-            break
-    with run.transaction():
-        run.sheets[sheet_name(student, edition)] = tuple(drawn.values())
-        run.log.append([Reissued(student=student, edition=edition, reason=reason, at=now)])
 
 
 def _draw(plan: Plan, secret: str, present: Present | None, owner: Student) -> tuple[bytes, Handout | None]:
