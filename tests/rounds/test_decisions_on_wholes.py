@@ -103,7 +103,7 @@ def test_a_quad_may_be_given_its_negative_mark_and_no_other_part(tmp_path):
 
 
 def test_an_excused_student_has_no_grade_until_work_comes_after_the_excuse(tmp_path):
-    round_ = Round(tmp_path)
+    round_ = Round(tmp_path, ["posterior-table"])
     round_.hand_in("008")
     round_.grade()
     override(round_, "007", "--excuse")

@@ -36,6 +36,8 @@ def test_identical_essays_take_one_decision_and_it_survives_regrading(essays):
     assert all(text in dialogue for text in ("[1/2] 1a of 1, 2", "100%: zeros", "outside 0 to 10"))
     essays.grade()
     assert [essays.outcome(it) for it in "123"] == [("graded", "7.5"), ("graded", "7.5"), ("needs_review", "0")]
+    assert "Good, but short." not in essays.feedback("2")  # the fourth student has not answered yet
+    bayesdrill("override", essays.run, "4", "--excuse", "--reason", "Left.")
     assert "Good, but short." in essays.feedback("2")
 
 

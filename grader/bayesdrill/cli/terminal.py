@@ -18,6 +18,10 @@ language_option = click.option(
     "--lang", type=click.Choice(LANGUAGES, case_sensitive=False), default="en", help="English or Brazilian Portuguese."
 )
 
+send_exam_option = click.option(
+    "--send-exam", is_flag=True, help="Send the sheets of a printed run also to students who have not sat it."
+)
+
 
 def progress(items: Iterable[T], total: int, description: str, /) -> Iterable[T]:
     """A bar on the terminal's error stream, and nothing in a pipe or a log."""

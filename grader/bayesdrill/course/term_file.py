@@ -1,5 +1,6 @@
 """Reading and checking course.toml, which says how a term's runs add up."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,10 @@ from bayesdrill.basics.language import Lang, fold
 from bayesdrill.basics.settings import TomlFile
 from bayesdrill.course.storage.run import database_of
 
+_HOMEWORK = re.compile(
+    "homeworks?|assignments|exercises|problem sets|listas?( de exercicios)?|tarefas( de casa)?|exercicios"
+)
+
 
 class Group(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Runs that have equal shares of one weight, whatever their points."""
@@ -19,6 +24,11 @@ class Group(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     runs: Annotated[tuple[str, ...], Meta(min_length=1, max_length=200)]  # their folders, from that of the file
     weight: Annotated[float, Meta(ge=0, le=10**6)]
     drop_lowest: Annotated[int, Meta(ge=0)] = 0
+
+    @property
+    def is_homework(self) -> bool:
+        """Whether its name says so. Any other may stand for exams."""
+        return _HOMEWORK.fullmatch(fold(self.name)) is not None
 
 
 class Course(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -40,6 +40,7 @@ from bayesdrill.rounds.zeros import files_that_may_be_missed, with_a_running_ext
 What = Literal["sheets", "feedback"]
 
 _MOST_NAMED = 5
+_NOT_SAT = "No sheet, since they have not sat this exam; --send-exam sends it"
 
 
 def save(run: Run, export: Export, path: Path | None = None) -> Path:
@@ -72,12 +73,21 @@ def export_grades(run: Run, into: Path | None, column: str | None, scaling: Scal
 class Outbox:
     """What each student is to be sent: their handout, or their feedback."""
 
-    def __init__(self, run: Run, what: What, *, listed_in: Path | None = None, progress: Progress = silently) -> None:
+    def __init__(
+        self,
+        run: Run,
+        what: What,
+        *,
+        listed_in: Path | None = None,
+        send_exam: bool = False,
+        progress: Progress = silently,
+    ) -> None:
         """`listed_in` is an LMS's worksheet. An extension that it shows holds keys back like any other."""
         self._run = run
         self._what = what
         self._progress = progress
         now = datetime.now(UTC)
+        self._yet_to_sit = _yet_to_sit(run) if what == "sheets" and not send_exam else []
         if what == "sheets":
             _bring_sheets_up_to_date(run, progress)
         self.classwork = final_classwork(run) if what == "feedback" else Classwork.of(run)
@@ -86,9 +96,11 @@ class Outbox:
         self._policy = KeyPolicy(self.listing.classwork if self.listing else self.classwork, self.grades, now)
 
     def recipients(self, export: Export) -> list[str]:
-        """Everyone gets a sheet, and those whose grade is final get feedback."""
+        """All get a sheet, but of no exam that they may yet sit. Those whose grade is final get feedback."""
         if self._what == "sheets":
-            return list(self._run.students)
+            for student in self._yet_to_sit:
+                export.leave_out(student, _NOT_SAT)
+            return [student for student in self._run.students if student not in self._yet_to_sit]
         contradicted = self.listing.contradicted if self.listing else {}
         for student, grade in self.grades.items():
             if grade.status != "graded" or student in contradicted:
@@ -133,10 +145,12 @@ def pack(outbox: Outbox, layout: Pack) -> Export:
     return export
 
 
-def pack_for_students(run: Run, what: What, folder: Path, progress: Progress = silently) -> Export:
+def pack_for_students(
+    run: Run, what: What, folder: Path, *, send_exam: bool = False, progress: Progress = silently
+) -> Export:
     """Write <id>.zip for each student."""
     export = Export(name=f"the zips of {what}", next_step="Send each student their own zip from {path}")
-    outbox = Outbox(run, what, progress=progress)
+    outbox = Outbox(run, what, send_exam=send_exam, progress=progress)
     students = outbox.recipients(export)
     _claim(run, folder)
     for student, files in outbox.files(students, export):
@@ -146,7 +160,15 @@ def pack_for_students(run: Run, what: What, folder: Path, progress: Progress = s
     return export
 
 
-def publish(run: Run, folder: Path, url: str = "", *, feedback: bool = False, progress: Progress = silently) -> Export:
+def publish(
+    run: Run,
+    folder: Path,
+    url: str = "",
+    *,
+    feedback: bool = False,
+    send_exam: bool = False,
+    progress: Progress = silently,
+) -> Export:
     """Write the site and return the links, which stay out of it. Without `feedback`, any that is there stays."""
     if any(secret.resolve().is_relative_to(folder.resolve()) for secret in (run.results_folder, run.private)):
         raise UserError("serving this folder would give away the run's keys and grades. Choose another.", folder)
@@ -155,7 +177,7 @@ def publish(run: Run, folder: Path, url: str = "", *, feedback: bool = False, pr
         revoked = mailbox.times_revoked() if mailbox else {}
     homes = {it: folder / site.folder_of(run.header, it, revoked.get(it, 0)) for it in run.students}
     outbox = Outbox(run, "feedback", progress=progress) if feedback else None
-    _bring_sheets_up_to_date(run, progress)
+    with_a_sheet = set(Outbox(run, "sheets", send_exam=send_exam, progress=progress).recipients(export))
     _claim(run, folder)
     for owner, home in homes.items():
         for times in range(revoked.get(owner, 0)):
@@ -166,6 +188,10 @@ def publish(run: Run, folder: Path, url: str = "", *, feedback: bool = False, pr
     students, grades = list(run.students.values()), run.grades()
     for student in progress(students, len(students), "Publishing sheets"):
         home, files = homes[student.id], handout(run, student.id)
+        if student.id not in with_a_sheet:
+            for name in files:
+                (home / name).unlink(missing_ok=True)
+            files = {}
         has_feedback = (home / site.FEEDBACK_PAGE).exists()
         index = site.index_page(run.assignment, student, files, grade=grades.get(student.id), has_feedback=has_feedback)
         write_whole(home / "index.html", index)
@@ -179,13 +205,6 @@ def publish(run: Run, folder: Path, url: str = "", *, feedback: bool = False, pr
         written=len(students),
         left_out=export.left_out,
     )
-
-
-def warning_on_sheets(run: Run) -> str:
-    """For whoever is about to send them."""
-    if not run.is_printed:
-        return ""
-    return "Warning: this run is printed as an exam, and these are its sheets. Send none until all have sat it.\n"
 
 
 def hand_ins_in(download: Path, classwork: Classwork) -> list[HandIn]:
@@ -203,6 +222,20 @@ def final_classwork(run: Run) -> Classwork:
     require_adopted(run)
     require_up_to_date(run)
     return Classwork.of(run)
+
+
+def _yet_to_sit(run: Run) -> list[str]:
+    """Of a printed exam, the students with no work and no grade. If that is all of them, it stops."""
+    if not run.is_printed:
+        return []
+    have_sat = {student for student, grade in run.grades().items() if grade.used or grade.status == "graded"}
+    if not have_sat:
+        raise UserError(
+            "this run is printed as an exam and has not been graded, so its sheets would give the questions away. "
+            "To send them all the same, add --send-exam.",
+            run.folder,
+        )
+    return [student for student in run.students if student not in have_sat]
 
 
 def _bring_sheets_up_to_date(run: Run, progress: Progress) -> None:

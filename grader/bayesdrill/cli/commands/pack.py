@@ -3,7 +3,7 @@ from typing import Literal
 
 import click
 
-from bayesdrill.cli.terminal import FILE, RUN, counted, progress
+from bayesdrill.cli.terminal import FILE, RUN, counted, progress, send_exam_option
 
 
 @click.command("pack")
@@ -29,6 +29,7 @@ from bayesdrill.cli.terminal import FILE, RUN, counted, progress
     type=click.Path(path_type=Path),
     help="The zip, or the folder of students' zips.  [default: in RUN/results]",
 )
+@send_exam_option
 def command(
     folder: Path,
     what: Literal["sheets", "feedback"],
@@ -36,6 +37,7 @@ def command(
     worksheet: Path | None,
     download: Path | None,
     output: Path | None,
+    send_exam: bool,
 ) -> None:
     """Zip sheets or feedback for Moodle, Canvas or each student.
 
@@ -47,23 +49,21 @@ def command(
     """
     from bayesdrill.course.storage.opening import open_run
     from bayesdrill.exports.packs import CanvasPack, MoodlePack
-    from bayesdrill.rounds.releasing import Outbox, hand_ins_in, pack, pack_for_students, save, warning_on_sheets
+    from bayesdrill.rounds.releasing import Outbox, hand_ins_in, pack, pack_for_students, save
 
     if (worksheet and target != "moodle") or (download and target != "canvas"):
         raise click.UsageError("--worksheet goes with --for moodle, and --download with --for canvas")
     with open_run(folder) as run:
         if target == "students":
             path = output or run.results_folder / f"{what}-zips"
-            export = pack_for_students(run, what, path, progress)
+            export = pack_for_students(run, what, path, send_exam=send_exam, progress=progress)
         else:
-            outbox = Outbox(run, what, listed_in=worksheet, progress=progress)
+            outbox = Outbox(run, what, listed_in=worksheet, send_exam=send_exam, progress=progress)
             if target == "moodle":
                 export = pack(outbox, MoodlePack(what, outbox.classwork, outbox.listing))
             else:
                 earlier = hand_ins_in(download, outbox.classwork) if download else None
                 export = pack(outbox, CanvasPack(what, outbox.classwork, outbox.grades, earlier))
             path = save(run, export, output)
-        if what == "sheets":
-            click.echo(warning_on_sheets(run), nl=False)
     click.echo(f"Packed {what} for {counted(export.written, 'student')}.\n{export.omissions()}", nl=False)
     click.echo(export.next_step.format(path=path))

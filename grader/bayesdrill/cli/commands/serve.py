@@ -32,8 +32,8 @@ def command(
     """Let the class answer and hand in online.
 
     Each student has a secret link, written to RUN/results/links.csv. Work is marked as it comes, and feedback appears
-    when the student's time is over. A course.toml stands for all of its runs. A printed run shows only feedback.
-    Other commands work meanwhile.
+    when the student's time is over. A course.toml stands for all of its runs, but outside a group called
+    Homework they stay closed until they have `opens`. A printed run shows only feedback. Other commands work meanwhile.
 
     \b
     bayesdrill serve hw1 hw2 --url https://homework.example.edu

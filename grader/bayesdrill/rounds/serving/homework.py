@@ -80,7 +80,7 @@ class Homework:
     @cached_property
     def is_open(self) -> bool:
         """Whether the sheet may be seen and answered here."""
-        return self.has_begun and not self.served.is_printed
+        return self.has_begun and not self.served.is_closed
 
     @cached_property
     def due(self) -> datetime | None:

@@ -38,8 +38,9 @@ class Chores(NamedTuple):
 class ServedRun:
     """A thread that needs both takes the run first, and then the mailbox."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, may_be_an_exam: bool = False) -> None:
         self.folder = folder
+        self._may_be_an_exam = may_be_an_exam
         with open_run(folder) as run:
             self.private = run.private
             self._mailbox = Mailbox.made_in(run.private)
@@ -85,6 +86,11 @@ class ServedRun:
     def is_printed(self) -> bool:
         with self.run() as run:
             return run.is_printed
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether it shows no sheet, and has no date from which it will."""
+        return self.is_printed or (self._may_be_an_exam and self.assignment.opens is None)
 
     @property
     def needs_a_restart(self) -> bool:

@@ -26,6 +26,10 @@ from bayesdrill.web.classroom.listening import bind, listen
 # A thread gives up the interpreter at each call to SQLite. At Python's own 5 ms, getting it back takes long.
 _SECONDS_OF_A_TURN = 0.0005
 _PRINTED = "It is printed as an exam, so it shows no sheet and takes no hand-in. Feedback appears as usual."
+_MAY_BE_AN_EXAM = (
+    "It stays closed, since its group is not called homework and so it may be an exam. "
+    "To open it, set `opens` in its assignment and run `bayesdrill grade` on it."
+)
 _OPEN_NOW = "Its sheets can be read from now on. If it is an exam, stop, and `print` it or give it `opens` first."
 
 
@@ -60,6 +64,8 @@ def serve(given: Sequence[Path], options: ServeOptions, tell: Tell, *, show: Map
         tell(f"  for you alone:           {write_for_the_instructor(served)}")
         if served.is_printed:
             tell(f"  {_PRINTED}")
+        elif served.is_closed:
+            tell(f"  {_MAY_BE_AN_EXAM}")
         elif len(runs) > 1 and served.assignment.opens is None:
             tell(f"  {_OPEN_NOW}")
         for student, word in show.items():
@@ -97,12 +103,19 @@ def _warm_up(served: ServedRun) -> None:
 
 def served_runs(given: Sequence[Path]) -> list[ServedRun]:
     """A file among them is a course's, and stands for its runs."""
-    folders = []
-    for path in given:
-        folders += [path.parent / run for run in read_course(path).runs] if path.is_file() else [path]
+    courses = [path for path in given if path.is_file()]
+    folders = [path for path in given if not path.is_file()]
+    named = {folder.resolve() for folder in folders}
+    in_doubt: set[Path] = set()
+    for path in courses:
+        for group in read_course(path).groups:
+            listed = [path.parent / run for run in group.runs]
+            folders += listed
+            if not group.is_homework:
+                in_doubt.update(folder.resolve() for folder in listed)
     runs: dict[str, ServedRun] = {}
-    for folder in {folder.resolve(): folder for folder in folders}.values():
-        served = ServedRun(folder)
+    for whole, folder in {folder.resolve(): folder for folder in folders}.items():
+        served = ServedRun(folder, may_be_an_exam=whole in in_doubt - named)
         twin = runs.setdefault(served.secret("run"), served)
         if twin is not served:
             raise UserError(f"this is a copy of {twin.folder}, with the same links. Serve one of them.", folder)
