@@ -26,6 +26,14 @@ def sheets(folder, exercises, count=5):
     return [plan.draw("secret", str(student)) for student in range(count)]
 
 
+def test_a_sheet_does_not_depend_on_who_is_drawn_beside_it(tmp_path):
+    alone = sheets(tmp_path, ["true-false", "laplace", "true-false", "laplace"])
+    plan = Plan(read_assignment(tmp_path / "hw.toml"), tmp_path)
+    together = plan.draw_for_each("secret", ["3", "0", "4"])
+    for own, shared in zip((alone[3], alone[0], alone[4]), together, strict=True):
+        assert [variant.freeze() for variant in own] == [variant.freeze() for variant in shared]
+
+
 def test_a_block_as_written_keeps_its_order_and_its_key(tmp_path):
     write_own(tmp_path, "quad", BLOCK, "as_written = true")
     for (quad,) in sheets(tmp_path, [OWN]):

@@ -1,3 +1,4 @@
+from hashlib import sha256
 from io import BytesIO
 
 import pytest
@@ -7,6 +8,7 @@ from pypdf import PdfReader
 from bayesdrill.authoring.bank import built_in
 from bayesdrill.course.assignment import Assignment, Choice, Slot
 from bayesdrill.course.sheet import Plan
+from bayesdrill.course.storage.opening import open_run
 from bayesdrill.intake.students import Student
 from bayesdrill.render.printing.pdf import Printing, solutions_document
 from bayesdrill.render.printing.typesetting import typeset
@@ -39,6 +41,19 @@ def test_pdf_is_added_to_a_run_and_the_sheet_holds_no_solution(tmp_path):
     written = sheet.stat().st_mtime_ns
     course.generate("--format", "html,pdf")
     assert sheet.stat().st_mtime_ns == written
+
+
+def test_a_pdf_made_with_the_numbers_equals_one_added_later(tmp_path):
+    course = Round(tmp_path, ["posterior-table", "true-false"])
+    course.enrol(["007", "008", "009"])
+    course.generate("--format", "pdf")
+    sheet = course.run / "handouts" / "009" / "sheet.pdf"
+    first = sheet.read_bytes()
+    with open_run(course.run) as run:
+        assert sha256(first).hexdigest() in run.handouts["009"].files
+    sheet.unlink()
+    course.generate("--format", "pdf")
+    assert sheet.read_bytes() == first
 
 
 def test_a_name_or_a_title_is_never_markup(tmp_path):

@@ -5,6 +5,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from typing import Any, Protocol, TypeVar
 
@@ -12,9 +13,9 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_WORKERS = 8  # each holds some 80 MB
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 30_000  # in a worker, where each item leaves cycles behind
-_LARGEST_BATCH = 15
-_FEWEST_BATCHES_EACH = 25  # so that the workers finish together
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000  # in a worker, within a batch
+_LARGEST_BATCH = 16
+_FEWEST_BATCHES_LEFT_EACH = 2
 
 
 class Progress(Protocol):
@@ -37,18 +38,26 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], total: int, *, p
 
     `function` is sent to each worker once, so it may carry what all items share.
     """
+    return in_batches(partial(_each, function), items, total, per_worker=per_worker)
+
+
+def in_batches(
+    function: Callable[[list[T]], list[R]], items: Iterable[T], total: int, *, per_worker: int
+) -> Iterator[R]:
+    """`in_parallel`, for a function that takes several items at a time and gives a result for each."""
     workers = min(usable_cores(), total // per_worker)
     remaining = iter(items)
+    largest = min(_LARGEST_BATCH, per_worker)
     if workers < 2:
-        yield from map(function, remaining)
+        for batch in _batches(remaining, total, largest, workers=1):
+            yield from function(batch)
         return
     if per_worker > 1:
         # The first item runs here, so that workers that are forked start with its imports and templates loaded.
-        yield from map(function, islice(remaining, 1))
-    size = max(1, min(_LARGEST_BATCH, per_worker, total // (workers * _FEWEST_BATCHES_EACH)))
+        yield from function(list(islice(remaining, 1)))
     pool = ProcessPoolExecutor(workers, initializer=_adopt, initargs=(function,))
     try:
-        for results in _in_order(pool, _run_batch, _batches(remaining, size), ahead=3 * workers):
+        for results in _in_order(pool, _run_batch, _batches(remaining, total, largest, workers), ahead=3 * workers):
             yield from results
     finally:
         pool.shutdown(cancel_futures=True)
@@ -61,9 +70,20 @@ def in_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         yield from _in_order(pool, function, items, ahead=2 * workers)
 
 
-def _batches(items: Iterator[T], size: int) -> Iterator[list[T]]:
-    while batch := list(islice(items, size)):
+def _each(function: Callable[[T], R], batch: list[T]) -> list[R]:
+    return list(map(function, batch))
+
+
+def _batches(items: Iterator[T], total: int, largest: int, workers: int) -> Iterator[list[T]]:
+    """They shrink towards the end, so that the workers finish together."""
+    left = total
+    while True:
+        share = left // (workers * _FEWEST_BATCHES_LEFT_EACH)
+        batch = list(islice(items, max(1, min(share, largest))))
+        if not batch:
+            return
         yield batch
+        left -= len(batch)
 
 
 def _in_order(pool: Executor, function: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
@@ -77,10 +97,10 @@ def _in_order(pool: Executor, function: Callable[[T], R], items: Iterable[T], ah
         yield running.popleft().result()
 
 
-_function: Callable[[Any], Any]  # in a worker process, what `in_parallel` sent it
+_function: Callable[[list[Any]], list[Any]]  # in a worker process, what `in_batches` sent it
 
 
-def _adopt(function: Callable[[Any], Any]) -> None:
+def _adopt(function: Callable[[list[Any]], list[Any]]) -> None:
     """Start a worker process."""
     from multiprocessing import parent_process
     from threading import Thread
@@ -100,4 +120,6 @@ def _adopt(function: Callable[[Any], Any]) -> None:
 
 
 def _run_batch(batch: list[Any]) -> list[Any]:
-    return [_function(item) for item in batch]
+    results = _function(batch)
+    gc.collect(1)  # the batch's cycles are all garbage now, and the next one can reuse their memory
+    return results

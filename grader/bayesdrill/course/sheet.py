@@ -207,15 +207,24 @@ class Plan:
 
     def draw(self, secret: str, owner: str) -> list[Variant]:
         """The variants of a student, or of a spare sheet's code. Nothing repeats among them where there is a choice."""
-        variants = {}
+        (variants,) = self.draw_for_each(secret, [owner])
+        return variants
+
+    def draw_for_each(self, secret: str, owners: Sequence[str]) -> list[list[Variant]]:
+        """What `draw` gives each owner. Slot by slot is quicker, as an exercise stays in the processor's cache."""
+        by_place: dict[int, list[Variant]] = {}
         names: Counter[str] = Counter()
-        printed = Printed()
+        printed_by_owner = [Printed() for _ in owners]
         for place, name in self.drawing_order:
             names[name] += 1
-            rng = Random(keyed_hash(secret, self.assignment.title, owner, name, names[name]))
-            variants[place], contents = self.draw_slot(place, printed, rng)
-            printed.add(contents)
-        return [variants[place] for place in sorted(variants)]
+            by_place[place] = []
+            for owner, printed in zip(owners, printed_by_owner, strict=True):
+                rng = Random(keyed_hash(secret, self.assignment.title, owner, name, names[name]))
+                variant, contents = self.draw_slot(place, printed, rng)
+                printed.add(contents)
+                by_place[place].append(variant)
+        in_order = [by_place[place] for place in sorted(by_place)]
+        return [list(variants) for variants in zip(*in_order, strict=True)]
 
     def draw_slot(self, place: int, printed: Printed, rng: Random) -> tuple[Variant, list[Content]]:
         """A variant that repeats as little as it can of what is `printed`, and its own contents."""

@@ -8,6 +8,8 @@ from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import write_whole
 from bayesdrill.basics.parallel import Progress, in_parallel, in_threads, silently
@@ -21,9 +23,10 @@ from bayesdrill.course.issue.handouts import (
 from bayesdrill.course.issue.issuing import draw_sheets
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet
 from bayesdrill.course.storage.run import Handout, Run
+from bayesdrill.course.storage.store import decoder, encode
 from bayesdrill.intake.students import Student
 from bayesdrill.render.printing.pdf import sheet_document
-from bayesdrill.render.printing.typesetting import Document, write_pdfs
+from bayesdrill.render.printing.typesetting import Document, typeset, write_pdfs
 from bayesdrill.render.sheets.answer_file import answer_file_text
 from bayesdrill.render.sheets.sheet import sheet_page, solutions_page
 
@@ -45,6 +48,11 @@ class _Places:
     def all_solutions(self) -> Path:
         return self.folder / "private" / "solutions"
 
+    @cached_property
+    def to_typeset(self) -> Path:
+        """Where a worker leaves each PDF's source, since Typst cannot run in it."""
+        return self.folder / "to-typeset"
+
     def handout(self, student: str) -> Path:
         return self.handouts / student
 
@@ -62,7 +70,7 @@ class NewPages:
     def __init__(self, run: Run, formats: Collection[str]) -> None:
         self._run = run
         self._waiting = _Places(run.private / "unissued")
-        self._are_written_early = set(formats) == {"html"}
+        self._formats = set(formats) - {"ipynb"}  # Typst draws a notebook's figures, so `write_handouts` adds it
         self._students: Sequence[Student] = ()
 
     def __enter__(self) -> "NewPages":
@@ -70,10 +78,18 @@ class NewPages:
         return self
 
     def draw(self, students: Sequence[Student], progress: Progress) -> None:
-        present = partial(_write_new, self._waiting) if self._are_written_early else None
         self._waiting.all_solutions.mkdir(parents=True)
-        draw_sheets(self._run, students, progress, present)
-        self._students = students if present else ()
+        self._waiting.to_typeset.mkdir()
+        draw_sheets(self._run, students, progress, partial(_write_new, self._waiting, self._formats))
+        if "pdf" in self._formats:
+            self._add_pdfs([student.id for student in students], progress)
+        self._students = students
+
+    def _add_pdfs(self, students: Sequence[str], progress: Progress) -> None:
+        hashes = in_threads(partial(_write_new_pdf, self._waiting), students)
+        for student, pdf in zip(students, progress(hashes, len(students), "Typesetting sheets"), strict=True):
+            record = self._run.handouts[student]
+            self._run.handouts[student] = replace(record, files=record.files | {pdf})
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         issued = _Places(self._run.folder)
@@ -187,15 +203,33 @@ def _starter_files(sheet: Sheet) -> dict[str, str]:
     return files
 
 
-def _write_new(places: _Places, sheet: Sheet) -> Handout:
-    student, answer_file = sheet.student.id, answer_file_text(sheet)
+def _write_new(places: _Places, formats: Collection[str], sheets: list[Sheet]) -> list[Handout]:
+    """One kind of page after another, which is quicker than one student after another."""
+    answer_files = list(map(answer_file_text, sheets))
+    handouts = list(map(partial(_write_new_handout, places, formats), sheets, answer_files))
+    for sheet in sheets:
+        places.solutions(sheet.student.id).write_bytes(solutions_page(sheet).encode())
+    if "pdf" in formats:
+        for sheet in sheets:
+            (places.to_typeset / sheet.student.id).write_bytes(encode(sheet_document(sheet)))
+    return handouts
+
+
+def _write_new_handout(places: _Places, formats: Collection[str], sheet: Sheet, answer_file: str) -> Handout:
+    student = sheet.student.id
     folder = places.handout(student)
     folder.mkdir(parents=True)
-    files = {name: make().encode() for name, make in _texts(sheet, answer_file, ("html",)).items()}
+    files = {name: make().encode() for name, make in _texts(sheet, answer_file, formats).items()}
     for name, content in files.items():
         (folder / name).write_bytes(content)
-    places.solutions(student).write_bytes(solutions_page(sheet).encode())
     return handout_of(files.values(), answer_file, printed_terms(sheet.assignment, student, edition=1))
+
+
+def _write_new_pdf(places: _Places, student: str) -> str:
+    """Returns its hash."""
+    pdf = typeset(decoder(Document).decode((places.to_typeset / student).read_bytes()))
+    (places.handout(student) / "sheet.pdf").write_bytes(pdf)
+    return sha256(pdf).hexdigest()
 
 
 def _write_texts(plan: Plan, places: _Places, job: tuple[Student, FrozenSheet, int, set[str]]) -> dict[Path, Document]:

@@ -6,15 +6,17 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+from bayesdrill.authoring.variant import Variant
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.parallel import Progress, in_parallel, silently
+from bayesdrill.basics.parallel import Progress, in_batches, silently
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.sheet import Plan, Sheet, keyed_hash
 from bayesdrill.course.storage.run import Handout, Header, Run
 from bayesdrill.course.storage.store import encode
 from bayesdrill.intake.students import Student
 
-Present = Callable[[Sheet], Handout]  # writes a handout in the process that drew its sheet, which spares restoring it
+# Writes handouts in the process that drew their sheets, which spares restoring them.
+Present = Callable[[list[Sheet]], list[Handout]]
 
 _RUN_ID_BYTES = 4
 _SECRET_BYTES = 32
@@ -67,7 +69,7 @@ def draw_sheets(
     """Draw and store a sheet for each student. A spare sheet's owner has its code as id."""
     # Until it is accepted, a change to an exercise reaches no new student either: all get the run's own copy.
     draw = partial(_draw, run.plan, run.header.secret, present)
-    sheets = in_parallel(draw, owners, len(owners), per_worker=run.plan.sheets_per_worker)
+    sheets = in_batches(draw, owners, len(owners), per_worker=run.plan.sheets_per_worker)
     with run.transaction():
         for owner, (sheet, handout) in zip(owners, progress(sheets, len(owners), "Drawing sheets"), strict=True):
             run.sheets.update_encoded([(owner.id, sheet)])
@@ -75,7 +77,12 @@ def draw_sheets(
                 run.handouts[owner.id] = handout
 
 
-def _draw(plan: Plan, secret: str, present: Present | None, owner: Student) -> tuple[bytes, Handout | None]:
-    variants = plan.draw(secret, owner.id)
-    handout = present(plan.sheet_of(owner, variants)) if present else None
-    return encode([variant.freeze() for variant in variants]), handout
+def _draw(
+    plan: Plan, secret: str, present: Present | None, owners: list[Student]
+) -> list[tuple[bytes, Handout | None]]:
+    """Each owner's frozen sheet, encoded, and the record of their handout."""
+    drawn = plan.draw_for_each(secret, [owner.id for owner in owners])
+    frozen_by_slot = [list(map(Variant.freeze, variants)) for variants in zip(*drawn, strict=True)]
+    encoded = map(encode, zip(*frozen_by_slot, strict=True))
+    handouts = present(list(map(plan.sheet_of, owners, drawn))) if present else [None] * len(owners)
+    return list(zip(encoded, handouts, strict=True))
