@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import mpmath
 import sympy
-from sympy import Add, Basic, Expr, Integer, Mul, Pow, Rational, S
+from sympy import Add, Basic, Expr, Mul, Pow, Rational, S
 
 from exactbayes.errors import Tie, Undefined
 
@@ -52,6 +52,7 @@ def over_one_denominator(values: Iterable[Number]) -> tuple[list[int], int]:
     return [above * (common // below) for above, below in ratios], common
 
 
+@lru_cache(maxsize=4096)  # the same small fractions come up again and again, and sympy is slow to build one
 def fraction(above: int, below: int) -> Expr:
     """`Rational(above, below)` for whole numbers and a denominator other than 0, in a third of the time."""
     common = gcd(above, below) if below > 0 else -gcd(above, below)
@@ -60,12 +61,10 @@ def fraction(above: int, below: int) -> Expr:
 
 def exact(value: Number) -> Expr:
     """Any number as an exact one: 0.1 and "0.1" are both 1/10. Symbols and expressions pass through."""
-    if isinstance(value, Rational):
-        return value
-    if isinstance(value, Basic) and not isinstance(value, sympy.Float):
-        return value
     if type(value) is int:
-        return Integer(value)
+        return fraction(value, 1)
+    if isinstance(value, Basic) and not value.is_Float:
+        return value
     return fraction(*integer_ratio(value))
 
 

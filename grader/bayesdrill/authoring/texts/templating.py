@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, MutableMapping, Sequence
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from bayesdrill.authoring.notation import Notation
 from bayesdrill.authoring.texts.sections import as_macros
 from bayesdrill.authoring.texts.working import steps_as_macros
 from bayesdrill.basics.files import read_text
-from bayesdrill.basics.folders import BANK, TEMPLATES, TOOLKIT
+from bayesdrill.basics.folders import BANK, TEMPLATES, TOOLKIT, hash_of_sources
 from bayesdrill.basics.language import Lang
 
 SECTIONED = "sections:"  # the rest of the name is an exercise's template, whose headings become macros
@@ -90,12 +89,4 @@ def compiled_templates(variety: str) -> FileSystemBytecodeCache:
     Jinja applies filters to constants as it compiles, and a filter may call any of our code. So all of it dates the
     cache, as well as the template's own text.
     """
-    return FileSystemBytecodeCache(pattern=f"bayesdrill-{variety}-{_toolkit_fingerprint()}-%s.cache")
-
-
-@cache
-def _toolkit_fingerprint() -> str:
-    digest = sha256()
-    for source in sorted(TOOLKIT.rglob("*.py")):
-        digest.update(source.read_bytes())
-    return digest.hexdigest()[:16]
+    return FileSystemBytecodeCache(pattern=f"bayesdrill-{variety}-{hash_of_sources(TOOLKIT)[:16]}-%s.cache")

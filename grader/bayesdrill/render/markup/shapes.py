@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
 from bayesdrill.basics.errors import UserError
 
@@ -16,29 +17,40 @@ _MOST_NUMBERS = 10_000
 _LONGEST_CACHED = 20_000
 
 
+class _Form(NamedTuple):
+    """An output with a blank for each run of digits."""
+
+    pieces: list[str]  # text and blanks by turns
+    places: list[int]  # for each blank, which of the source's runs fills it
+
+    def filled(self, digits: list[str]) -> str:
+        pieces = self.pieces.copy()
+        pieces[1::2] = [digits[place] for place in self.places]
+        return "".join(pieces)
+
+
 def cached_by_shape(convert: Callable[[str], str], size: int = 4096) -> Callable[[str], str]:
     """`convert`, run once for all the sources that differ only in their digits."""
 
     @lru_cache(size)
-    def template(shape: tuple[str, ...]) -> str | None:
-        """The output with a blank for each run of digits, or None if this shape must be converted each time."""
-        if any(_STAND_IN in piece for piece in shape):
+    def form_of(shape: tuple[str, ...]) -> _Form | None:
+        """None if this shape must be converted each time."""
+        if _STAND_IN in " ".join(shape):
             return None
         skeleton = "".join(f"{piece}{_STAND_IN}{place:04}" for place, piece in enumerate(shape[:-1])) + shape[-1]
         try:
-            output = convert(skeleton)
+            pieces = _STAND_INS.split(convert(skeleton))
         except UserError:
             return None  # the real source raises it again, quoting its own numbers
-        if len(set(_STAND_INS.findall(output))) != len(shape) - 1:
-            return None
-        return _STAND_INS.sub(r"{\1}", output.replace("{", "{{").replace("}", "}}"))
+        places = list(map(int, pieces[1::2]))
+        return _Form(pieces=pieces, places=places) if len(set(places)) == len(shape) - 1 else None
 
     def converted(source: str) -> str:
         pieces = _cut_out_numbers(source)
         if len(source) > _LONGEST_CACHED or len(pieces) > _MOST_NUMBERS:
             return convert(source)
-        form = template(tuple(pieces[::2]))
-        return convert(source) if form is None else form.format(*pieces[1::2])
+        form = form_of(tuple(pieces[::2]))
+        return convert(source) if form is None else form.filled(pieces[1::2])
 
     return converted
 
