@@ -1,6 +1,7 @@
 import zipfile
 
 import pytest
+import xlwt
 from openpyxl import load_workbook
 
 from bayesdrill.basics.spreadsheets import read_table, xlsx_bytes
@@ -202,11 +203,31 @@ def test_a_cell_that_shows_a_percentage_is_a_share(essays, shown_as, score):
     assert essays.outcome("1") == ("graded", score)
 
 
-def test_so_is_one_in_an_ods_file(essays):
+@pytest.mark.parametrize(("shown_as", "score"), [("0%", "5"), ("0.0%", "5"), ("General", "0.5"), ('0.0"%"', "0.5")])
+def test_so_is_one_in_an_xls_file(essays, shown_as, score):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("a")
+    for column, heading in enumerate(("case", "points", "read as", "comment"), 2):
+        sheet.write(1, column, heading)
+    sheet.write(3, 2, read_table(one_workbook(essays)).rows[0].cells[-1])
+    sheet.write(3, 3, 0.5, xlwt.easyxf(num_format_str=shown_as))
+    book.save(str(essays.folder / "marks.xls"))
+    bayesdrill("review", essays.run, essays.folder / "marks.xls")
+    assert essays.outcome("1") == ("graded", score)
+
+
+def test_marks_in_a_format_that_hides_its_percentages_are_refused(essays):
+    with zipfile.ZipFile(essays.folder / "marks.xlsb", "w") as book:
+        book.writestr("xl/workbook.bin", "")
+    assert "50% cannot be told from 0.5" in bayesdrill("review", essays.run, essays.folder / "marks.xlsb", code=1)
+
+
+def test_a_percentage_in_an_ods_file_is_a_share(essays):
     case = read_table(one_workbook(essays)).rows[0].cells[-1]
     text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
-    half = '<table:table-cell office:value-type="percentage" office:value="0.5"><text:p>50%</text:p></table:table-cell>'
-    rows = ["".join(map(text, ("case", "points", "read as", "comment"))), text(case) + half]
+    half = '<table:table-cell office:value="0.5" office:value-type="percentage"><text:p>50%</text:p></table:table-cell>'
+    margin = '<table:table-cell table:number-columns-repeated="2"/>'
+    rows = [margin, margin + "".join(map(text, ("case", "points", "read as", "comment"))), margin + text(case) + half]
     spaces = " ".join(
         f'xmlns:{it}="urn:oasis:names:tc:opendocument:xmlns:{it}:1.0"' for it in ("office", "table", "text")
     )

@@ -1,24 +1,25 @@
 """The visible sheets of an xlsx, xls or ods file, with their cells as text.
 
 One library reads the cells, once. That is calamine, unless the file needs what only openpyxl has.
+Which cells show percentages is told by openpyxl for xlsx, by xlrd for xls, and by the cells' own type in ods.
 """
 
 import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, time
 from functools import partial
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.files import MEGABYTE
+from bayesdrill.basics.spreadsheets.ods import percentages_in_ods, size_of_ods
 from bayesdrill.basics.spreadsheets.sheet import MOST_CELLS, Sheet, without_empty_end
 
 LARGEST_UNPACKED = 500 * MEGABYTE
@@ -26,16 +27,14 @@ LARGEST_UNPACKED = 500 * MEGABYTE
 _ZEROS = "00+"  # the number format that shows 7 as 007
 _LITERAL = r'"[^"]*"|\\.'  # in a number format
 _PERCENT_FORMAT = re.compile(rb'numFmtId="(?:9|10)"|formatCode="[^"]*%')  # two are built in
-_ODS_PERCENTAGE = re.compile(rb'office:value-type="percentage"\s+office:value="([^"]+)"')
 _STATED_SIZE = re.compile(rb'<dimension ref="(?:\w+:)?(?P<column>[A-Z]{1,3})(?P<row>\d{1,7})"')
 _SHEET_OPENING = 4096  # bytes, within which a sheet states its size
 _STYLES_OPENING = 4 * MEGABYTE  # the number formats come first
-_ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-_ODS_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
-_ODS_VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 _Grid = Callable[[], Iterator[list[str]]]
 """Reads a sheet's rows, from its cell A1 on."""
+_Places = Callable[[str, int, int], bool]
+"""Picks out cells by their sheet's name, and their row and column from 0."""
 
 
 def open_workbook(path: Path, content: bytes, *, percentages: bool = False) -> list[Sheet]:
@@ -89,21 +88,23 @@ def _require_small(unpacked_bytes: int, path: Path) -> None:
 
 def _grids(path: Path, content: bytes, percentages: bool) -> dict[str, _Grid]:
     """Calamine is five times as quick. But it knows no number formats, and holds each sheet's whole rectangle."""
-    if content.startswith(b"PK"):
-        archive = zipfile.ZipFile(io.BytesIO(content))
-        _require_small(sum(member.file_size for member in archive.infolist()), path)
-        if "content.xml" in archive.namelist():
-            cells, characters = _size_of_ods(archive)
-            _require_few(cells, path)
-            _require_small(characters, path)
-            if percentages:
-                content = _with_percentages_as_text(archive)
-        elif _shows_zeros(archive) or _may_be_vast(archive) or (percentages and _shows_percentages(archive)):
-            return _grids_by_openpyxl(content, percentages)
+    if not content.startswith(b"PK"):
+        return _grids_by_calamine(content, _percentages_in_xls(content) if percentages else None)
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    _require_small(sum(member.file_size for member in archive.infolist()), path)
+    if "content.xml" in archive.namelist():
+        cells, characters = size_of_ods(archive)
+        _require_few(cells, path)
+        _require_small(characters, path)
+        return _grids_by_calamine(content, percentages_in_ods(archive) if percentages else None)
+    if percentages and "xl/workbook.bin" in archive.namelist():
+        raise UserError("in the xlsb format, a mark of 50% cannot be told from 0.5 points. Save it as xlsx.", path)
+    if _shows_zeros(archive) or _may_be_vast(archive) or (percentages and _shows_percentages(archive)):
+        return _grids_by_openpyxl(content, percentages)
     return _grids_by_calamine(content)
 
 
-def _grids_by_calamine(content: bytes) -> dict[str, _Grid]:
+def _grids_by_calamine(content: bytes, shows_a_percentage: _Places | None = None) -> dict[str, _Grid]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
 
     def grid(name: str) -> Iterator[list[str]]:
@@ -111,8 +112,14 @@ def _grids_by_calamine(content: bytes) -> dict[str, _Grid]:
         if sheet.start is None:
             return
         margin = [""] * sheet.start[1]  # it gives the empty rows above the table, but not the columns to its left
-        for values in sheet.iter_rows(preserve_errors=True):
-            yield margin + [value if type(value) is str else _as_shown(value) for value in values]
+        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for row, values in enumerate(rows):
+            cells = margin + [value if type(value) is str else _as_shown(value) for value in values]
+            if shows_a_percentage:
+                for column, value in enumerate(values, len(margin)):
+                    if isinstance(value, int | float) and shows_a_percentage(name, row, column):
+                        cells[column] = _as_percentage(value)
+            yield cells
 
     return {
         sheet.name: partial(grid, sheet.name)
@@ -133,7 +140,7 @@ def _grids_by_openpyxl(content: bytes, percentages: bool) -> dict[str, _Grid]:
             return ""
         if isinstance(cell.value, str):
             return str(unescape(cell.value))
-        if percentages and type(cell.value) in (int, float) and "%" in re.sub(_LITERAL, "", cell.number_format):
+        if percentages and type(cell.value) in (int, float) and _is_a_percentage(cell.number_format):
             return _as_percentage(cell.value)
         shown = _as_shown(cell.value)
         if shown.isdigit() and re.fullmatch(_ZEROS, cell.number_format):
@@ -164,16 +171,20 @@ def _as_percentage(share: float) -> str:
     return f"{_as_shown(100 * share)}%"
 
 
-def _with_percentages_as_text(ods: zipfile.ZipFile) -> bytes:
-    def as_text(cell: re.Match[bytes]) -> bytes:
-        return f'office:value-type="string" office:string-value="{_as_percentage(float(cell[1]))}"'.encode()
+def _percentages_in_xls(content: bytes) -> _Places:
+    import xlrd
 
-    copy = io.BytesIO()
-    with zipfile.ZipFile(copy, "w") as archive:
-        for name in ods.namelist():
-            member = ods.read(name)
-            archive.writestr(name, _ODS_PERCENTAGE.sub(as_text, member) if name == "content.xml" else member)
-    return copy.getvalue()
+    book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
+
+    def shows_one(sheet: str, row: int, column: int) -> bool:
+        style = book.xf_list[book.sheet_by_name(sheet).cell_xf_index(row, column)]
+        return _is_a_percentage(book.format_map[style.format_key].format_str or "")
+
+    return shows_one
+
+
+def _is_a_percentage(number_format: str) -> bool:
+    return "%" in re.sub(_LITERAL, "", number_format)
 
 
 def _shows_zeros(archive: zipfile.ZipFile) -> bool:
@@ -209,45 +220,3 @@ def _column_number(letters: bytes) -> int:
     for letter in letters:
         number = 26 * number + letter - ord("A") + 1
     return number
-
-
-def _size_of_ods(archive: zipfile.ZipFile) -> tuple[int, int]:
-    """Its cells, from A1 to each sheet's last filled one, and their characters.
-
-    A few bytes of ods can repeat a row, a cell or a space a million times.
-    """
-    cells = characters = 0
-    down = across = 0  # where the reading stands
-    height = width = 0  # of the filled part of this sheet
-    row_is_filled = False
-    row_characters = 0
-    with archive.open("content.xml") as content:
-        for _, element in ElementTree.iterparse(content):
-            match element.tag.removeprefix(_ODS_TABLE):
-                case "table-cell" | "covered-table-cell":
-                    times = int(element.get(f"{_ODS_TABLE}number-columns-repeated", 1))
-                    across += times
-                    if len(element) or element.get(_ODS_VALUE_TYPE):
-                        row_is_filled = True
-                        width = max(width, across)
-                        row_characters += times * _characters_in(element)
-                case "table-row":
-                    times = int(element.get(f"{_ODS_TABLE}number-rows-repeated", 1))
-                    down += times
-                    characters += times * row_characters
-                    if row_is_filled:
-                        height = down
-                    across = row_characters = 0
-                    row_is_filled = False
-                    element.clear()
-                case "table":
-                    cells += height * width
-                    down = height = width = 0
-    return cells, characters
-
-
-def _characters_in(cell: ElementTree.Element) -> int:
-    characters = sum(map(len, cell.itertext()))
-    for spaces in cell.iter(f"{_ODS_TEXT}s"):
-        characters += int(spaces.get(f"{_ODS_TEXT}c", 1))
-    return characters
