@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
-from math import floor
+from math import ceil, floor
 from typing import NamedTuple, TypeVar
 
 Name = TypeVar("Name")
@@ -25,13 +25,19 @@ class OutOf(NamedTuple):
 
 
 def scores_as_printed(scores: Mapping[Name, OutOf], earned: Fraction | None = None) -> dict[Name, OutOf]:
-    """The same for both columns, where the first adds up to `earned`. Full marks show the same number twice."""
-    shown = as_printed({name: score.earned for name, score in scores.items()}, earned)
-    full = {name: shown[name] for name, score in scores.items() if score.earned == score.most}
-    others = {name: score.most for name, score in scores.items() if name not in full}
-    left = round(sum((score.most for score in scores.values()), Fraction(0)), 2) - sum(full.values())
-    most = full | as_printed(others, left)
-    return {name: OutOf(earned=shown[name], most=most[name]) for name in scores}
+    """Each out of the points that its sheet prints. Full marks show that number twice, and none show 0.
+
+    The others take up the rounding, as far as they can, so that all add up to `earned`.
+    """
+    most = as_printed({name: score.most for name, score in scores.items()})
+    shown = {name: most[name] if score.earned == score.most else Fraction(0) for name, score in scores.items()}
+    partial = {name: score.earned for name, score in scores.items() if score.earned not in (0, score.most)}
+    if partial:
+        total = round(sum((score.earned for score in scores.values()), Fraction(0)), 2) if earned is None else earned
+        lowest = Fraction(sum(floor(each * _CENTS) for each in partial.values()), _CENTS)
+        highest = Fraction(sum(ceil(each * _CENTS) for each in partial.values()), _CENTS)
+        shown |= as_printed(partial, min(max(total - sum(shown.values()), lowest), highest))
+    return {name: OutOf(earned=min(shown[name], most[name]), most=most[name]) for name in scores}
 
 
 @lru_cache(maxsize=1024)

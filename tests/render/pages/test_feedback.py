@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from bayesdrill.render.points import OutOf, scores_as_printed
+from bayesdrill.render.points import OutOf, as_printed, scores_as_printed
 from browsing import barriers, sticking_out
 from rounds import Round, bayesdrill
 
@@ -48,23 +48,37 @@ def test_an_override_keeps_the_graders_own_reason(graded):
     assert re.search(r"At first Wrong\. .*needs its % sign.* Only the sign is missing", words(graded.feedback("late")))
 
 
-def test_the_parts_add_up_to_their_exercise_as_printed(graded):
-    for section in graded.feedback("late").split('<section class="exercise"')[1:]:
+def test_the_parts_add_up_to_their_exercise_or_the_page_says_why_not(graded):
+    page, add_up = graded.feedback("late"), []
+    for section in page.split('<section class="exercise"')[1:]:
         pairs = re.findall(r">(−?[0-9.]+) / ([0-9.]+)</span>", section)
         total, *parts = ([Fraction(number.replace("−", "-")) for number in pair] for pair in pairs)
-        assert [sum(column) for column in zip(*parts, strict=True)] == total
+        assert sum(most for _, most in parts) == total[1]
+        add_up.append(sum(earned for earned, _ in parts) == total[0])
+    assert all(add_up) != ("shown rounded" in page)
 
 
-def test_full_marks_are_printed_as_full_and_both_columns_add_up():
+@pytest.mark.parametrize("right", ["1a", "1b", "1c", "1d"])
+def test_a_part_is_worth_the_same_in_the_feedback_as_on_the_sheet(tmp_path, right):
+    round_ = Round(tmp_path, ['id = "histogram-cells"\npoints = 1'], students=["007"])
+    round_.hand_in("007", {right: round_.answers("007")[right]})
+    round_.grade()
+    sheet = (round_.run / "handouts" / "007" / "sheet.html").read_text("utf-8")
+    on_the_sheet = re.findall(r"\b(0\.\d+) points", sheet)
+    assert on_the_sheet == re.findall(r" / (0\.\d+)</span>", round_.feedback("007")) != []
+
+
+def test_scores_are_out_of_the_printed_points_and_within_a_hundredth():
     rng = Random(0)
     for _ in range(1000):
         weights = [rng.randint(1, 5) for _ in range(rng.randint(1, 8))]
-        most = [Fraction(weight, sum(weights)) for weight in weights]
-        scores = {place: OutOf(each * rng.choice([0, 1, 1, Fraction(1, 3)]), each) for place, each in enumerate(most)}
+        most = {place: Fraction(weight, sum(weights)) for place, weight in enumerate(weights)}
+        shares = [0, 1, 1, Fraction(1, 3), Fraction(-1, 5)]
+        scores = {place: OutOf(each * rng.choice(shares), each) for place, each in most.items()}
         printed = scores_as_printed(scores)
-        assert sum(score.earned for score in printed.values()) == round(sum(it.earned for it in scores.values()), 2)
-        assert sum(score.most for score in printed.values()) == 1
+        assert {place: score.most for place, score in printed.items()} == as_printed(most)
         for place, score in scores.items():
+            assert abs(printed[place].earned - score.earned) < Fraction(1, 100)
             assert (printed[place].earned == printed[place].most) == (score.earned == score.most)
 
 

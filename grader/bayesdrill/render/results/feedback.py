@@ -92,6 +92,11 @@ class ExerciseFeedback(NamedTuple):
     score: OutOf
     parts: list[PartFeedback]
 
+    @property
+    def adds_up(self) -> bool:
+        """It may not: a third of 10 points is 3.33, also where the sheet prints 3.34 for that part."""
+        return sum(part.score.earned for part in self.parts) == self.score.earned
+
 
 def feedback_page(
     sheet: Sheet, result: StudentResult, held: Collection[str], pictures: Mapping[str, bytes] | None = None
