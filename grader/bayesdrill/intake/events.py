@@ -17,6 +17,7 @@ class Received(Logged, frozen=True, kw_only=True):
     hand_in: HandIn
     delivery: int  # equal for the hand-ins that one command took in, and higher for later ones
     download: str = ""  # a hash of all that this command was given
+    downloaded: datetime | None = None  # when the platform made that download, in a zone that it does not tell
 
 
 class TimeTold(Logged, frozen=True, kw_only=True):
@@ -26,6 +27,7 @@ class TimeTold(Logged, frozen=True, kw_only=True):
     time: datetime | None  # None where the platform says that nothing was sent
     about: tuple[int, ...] = ()  # the serials of the hand-ins that it may be the time of
     download: str = ""  # in which those came with the list; empty when the list came without them
+    downloaded: datetime | None = None  # and when the platform made it, as in `Received`
     draft: bool = False
     extension: datetime | None = None  # the student's own due date on the platform
 

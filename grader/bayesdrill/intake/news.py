@@ -13,7 +13,7 @@ from bayesdrill.intake.routing import Routing
 
 
 def new_hand_ins(
-    log: Sequence[Event], hand_ins: Sequence[HandIn], download: str, now: datetime
+    log: Sequence[Event], hand_ins: Sequence[HandIn], download: str, now: datetime, downloaded: datetime | None = None
 ) -> tuple[list[Received], set[int]]:
     """Events for those that are not what already lay in their place, and the serials of all."""
     received = [event for event in without_set_aside(log) if isinstance(event, Received)]
@@ -29,7 +29,9 @@ def new_hand_ins(
         was_replaced = hand_in.sender is not None and last_of_sender.get(hand_in.sender) not in given
         if event is None or event.hand_in != hand_in or (was_replaced and event.download != download):
             serial = len(log) + len(news) + 1
-            event = Received(hand_in=hand_in, delivery=delivery, download=download, at=now, serial=serial)
+            event = Received(
+                hand_in=hand_in, delivery=delivery, download=download, downloaded=downloaded, at=now, serial=serial
+            )
             news.append(event)
         serials.add(event.serial)
     return news, serials
@@ -43,6 +45,7 @@ def new_times(
     download: str,
     routing: Routing,
     standing_of: Callable[[str], Standing],
+    downloaded: datetime | None = None,
 ) -> list[TimeTold]:
     """The rows that tell something new, each with the hand-ins that it is about. `given` are those that came along."""
     log = without_set_aside(log)
@@ -57,7 +60,7 @@ def new_times(
             # Given by itself, the instructor's own list fills a gap before it corrects anything.
             sendings = standing_of(row.who.student_id).sendings
             about = tuple(it.serial for it in sendings if it.days_late is None and it.serial in held)
-        event = replace(row, about=about or held, download=came_with)
+        event = replace(row, about=about or held, download=came_with, downloaded=downloaded if came_with else None)
         last = last_told.get(row.who)
         if last is None or replace(last, at=event.at, serial=event.serial) != event:
             news.append(event)

@@ -24,6 +24,11 @@ class Zones:
         """How far a told time may be off. With no zone, times can still put a student's attempts in order."""
         return timedelta(0) if self.course else _FARTHEST_ZONE
 
+    def latest(self, by_a_server: datetime) -> datetime:
+        """The last instant that a server's clock may mean. It is taken to keep UTC, or one of these zones."""
+        zones = filter(None, (UTC, self.course, self.platform))
+        return max(by_a_server.replace(tzinfo=zone) for zone in zones) + self.slack
+
     def written(self, time: datetime) -> str:
         return f"{time.astimezone(self.course or UTC):%Y-%m-%d %H:%M}"
 

@@ -62,6 +62,13 @@ class _Entry:
     overruled: set[datetime] = field(default_factory=set)  # times that the instructor has corrected
     in_doubt: list[_Told] = field(default_factory=list)  # later times that its own download came with too
     vouched: bool = False
+    downloaded_by: datetime | None = None  # kept once a list shows work from after its download
+
+    @property
+    def latest(self) -> datetime:
+        """It cannot have been sent after this."""
+        received = self.arrival.received.at
+        return min(received, self.downloaded_by or received)
 
     @property
     def times(self) -> set[datetime]:
@@ -123,6 +130,10 @@ class Timeline:
         if event.by_platform:
             self._listed.add(time)
         for entry in newest:
+            downloaded = event.downloaded if event.download else entry.arrival.received.downloaded
+            if event.by_platform and downloaded and time > self._terms.zones.latest(downloaded):
+                entry.downloaded_by = self._terms.zones.latest(downloaded)
+                continue  # it is the time of work that this download cannot have
             if event.by_platform:
                 self._list(entry, told, event.download)
             else:
@@ -253,7 +264,7 @@ class Timeline:
             delivery=received.delivery,
             received=received.at,
             time=None,
-            latest=received.at,
+            latest=entry.latest,
             days_late=self._days_late_without_a_time(entry),
             set_aside=entry.set_aside,
             guessed_account=entry.arrival.guessed_account,
@@ -272,7 +283,7 @@ class Timeline:
 
     def _days_late_without_a_time(self, entry: _Entry) -> int | None:
         received = entry.arrival.received
-        if days_late(received.at, self._due) == 0 or isinstance(received.hand_in.timing, OnTime):
+        if days_late(entry.latest, self._due) == 0 or isinstance(received.hand_in.timing, OnTime):
             return 0
         # The instructor's word for the whole class does not undo what the platform says of one student.
         return 0 if entry.vouched and isinstance(received.hand_in.timing, Unknown) else None

@@ -33,7 +33,7 @@ _LITTER = re.compile(
     r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|~\$.*|\.~lock\..*|\..*\.sw[op]|\.git(ignore|keep|attributes|hub)?"
     r"|__pycache__|\.?venv|\.idea|\.vscode|\.ipynb_checkpoints|\.(pytest|mypy|ruff)_cache"
 )
-_ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError, OverflowError)
+ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError, OverflowError)
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
@@ -168,7 +168,7 @@ def _list_zip(source: Callable[[], Path | io.BytesIO], budget: _Budget) -> list[
         raise RefusedError(f"lies inside {DEEPEST_ZIP} other zips")
     try:
         archive = zipfile.ZipFile(source())  # it closes when the last of its nodes is dropped
-    except _ZIP_DAMAGE as error:
+    except ZIP_DAMAGE as error:
         raise RefusedError("is a broken zip, or no zip at all") from error
     names = {member: _member_name(member) for member in archive.infolist()}
     members = {member: name for member, name in names.items() if not name.endswith("/")}
@@ -233,7 +233,7 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     try:
         with archive.open(member) as file:
             return file.read(member.file_size + 1)  # without a size, a member that lies about its own is unpacked whole
-    except _ZIP_DAMAGE as error:
+    except ZIP_DAMAGE as error:
         raise RefusedError("is damaged inside its zip") from error
 
 

@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
+from zipfile import ZipFile
 
 from msgspec.structs import replace
 
@@ -10,7 +13,7 @@ from bayesdrill.basics.errors import UserError
 from bayesdrill.intake.directory import Directory
 from bayesdrill.intake.hand_ins import HandIn, ReceivedFile
 from bayesdrill.intake.routing import Examine
-from bayesdrill.intake.tree import File, Folder, Keep, Node, children_of, clean_name, on_disk, receive
+from bayesdrill.intake.tree import ZIP_DAMAGE, File, Folder, Keep, Node, children_of, clean_name, on_disk, receive
 from bayesdrill.platforms.folders import plain_hand_ins
 from bayesdrill.platforms.platform import Postmark
 from bayesdrill.platforms.registry import PLATFORMS
@@ -37,6 +40,21 @@ def collect(
     for parent, nodes in given_alone.items():
         walk.entries(nodes, clean_name(parent.name))  # such a file is known by its folder too, as in 007/answers.txt
     return [*walk.hand_ins, *plain_hand_ins(walk.plain_files, directory, examine)]
+
+
+def downloaded_at(paths: Iterable[Path], hand_ins: Iterable[HandIn]) -> datetime | None:
+    """When the last of an LMS's zips among the paths was made. None unless all that came through an LMS tells that."""
+    dates = {clean_name(path.name): _date_of_zip(path) for path in paths if path.suffix.lower() == ".zip"}
+    sources = {hand_in.files[0].path.partition("/")[0] for hand_in in hand_ins if hand_in.sender}
+    known = [date for source in sources if (date := dates.get(source))]
+    return max(known) if known and len(known) == len(sources) else None
+
+
+def _date_of_zip(path: Path) -> datetime | None:
+    with suppress(*ZIP_DAMAGE), ZipFile(path) as archive:  # damage is told where the zip is read
+        dates = (platform.downloaded_at(archive.infolist()) for platform in PLATFORMS)
+        return next(filter(None, dates), None)
+    return None
 
 
 def postmarked(file: ReceivedFile, entry: str, mark: Postmark) -> ReceivedFile:

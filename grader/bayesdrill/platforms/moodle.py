@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
+from zipfile import ZipInfo
 
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import fold
@@ -46,6 +47,7 @@ _UNITS = {
     timedelta(minutes=1): ("min",),
     timedelta(seconds=1): ("sec", "seg"),
 }
+_LONGEST_DOWNLOAD = timedelta(minutes=15)
 _MINUTES_ROUNDED_AWAY = timedelta(minutes=2)
 _WESTMOST_ZONE, _EASTMOST_ZONE = timedelta(hours=-12), timedelta(hours=14)
 
@@ -60,6 +62,15 @@ class Moodle(Platform):
     def postmarks(self, entries: Sequence[Node]) -> dict[str, Postmark]:
         matches = filter(None, (_ENTRY.fullmatch(entry.name) for entry in entries))
         return {match[0]: _postmark(match) for match in matches}
+
+    def downloaded_at(self, members: Sequence[ZipInfo]) -> datetime | None:
+        """Moodle dates every member by the download. Old versions, or zipping it again, may give other dates."""
+        own = [member for member in members if _ENTRY.match(member.filename)]
+        if not own or any(is_from_before_4_1(member.filename) for member in own):
+            return None
+        dates = [datetime(*member.date_time) for member in own]
+        is_a_placeholder = max(dates).time() == datetime.min.time()
+        return None if is_a_placeholder or max(dates) - min(dates) > _LONGEST_DOWNLOAD else max(dates)
 
     def grade_list(self, table: Table) -> "Worksheet | None":
         worksheet = Worksheet(table)

@@ -1,6 +1,8 @@
 """What a learning management system (LMS) has to tell: who sent what in its downloads, and its own class list."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from zipfile import ZipInfo
 
 from msgspec import Struct
 
@@ -35,6 +37,10 @@ class Platform:
         A student can invent one name, so most of the entries must fit.
         """
         raise NotImplementedError
+
+    def downloaded_at(self, members: Sequence[ZipInfo]) -> datetime | None:
+        """When this platform made a zip, by its server's clock, if the zip is one of its own and tells that."""
+        return None
 
     def grade_list(self, table: Table) -> GradeList | None:
         """The table as this platform's worksheet or gradebook, if it is one."""

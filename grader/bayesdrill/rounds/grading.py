@@ -118,7 +118,7 @@ def _times(
         return []
     if options.times:
         classwork = Classwork(issued, source.plan.assignment, run.log.events)
-        return read_times(options.times, classwork, delivery.serials, delivery.download, now)
+        return read_times(options.times, classwork, delivery.serials, delivery.download, now, delivery.downloaded)
     unaccepted = list(run.unaccepted_times.values())
     if unaccepted and not options.accept:
         delivery.notices.append("the last list of times was not accepted, and is left out. --accept applies it.")

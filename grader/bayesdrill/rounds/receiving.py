@@ -18,7 +18,7 @@ from bayesdrill.intake.amendments import in_force
 from bayesdrill.intake.events import Override, Received
 from bayesdrill.intake.hand_ins import HandIn
 from bayesdrill.intake.news import new_hand_ins
-from bayesdrill.platforms.collecting import collect
+from bayesdrill.platforms.collecting import collect, downloaded_at
 from bayesdrill.platforms.folders import plain_hand_ins
 from bayesdrill.platforms.paper import entries as paper
 from bayesdrill.platforms.paper.entries import Entries, Entry, Workbook
@@ -35,6 +35,7 @@ class Delivery:
 
     serials: set[int] = field(default_factory=set)  # of its hand-ins, also those that the run had before
     download: str = ""  # the same only for the same files in the same place
+    downloaded: datetime | None = None  # when an LMS made it, where that is known
     notices: list[str] = field(default_factory=list)
     is_for_another_run: bool = False
 
@@ -57,7 +58,9 @@ def take_in(
         hand_ins = collect(others, issued.directory, run.files.keep, issued.examine, (*skipped, *scans))
         hashes = [file.sha256 for hand_in in hand_ins for file in hand_in.files if not file.litter]
         download = fingerprint([bytes(path.resolve()) for path in others], hashes)
-        delivery = Delivery(serials=log_hand_ins(run, hand_ins, download, now), download=download, notices=notices)
+        downloaded = downloaded_at(others, hand_ins)
+        serials = log_hand_ins(run, hand_ins, download, now, downloaded)
+    delivery = Delivery(serials=serials, download=download, downloaded=downloaded, notices=notices)
     delivery.is_for_another_run = _is_for_another_run(issued, hand_ins)
     if workbooks:
         with run.transaction():
@@ -66,9 +69,11 @@ def take_in(
     return delivery
 
 
-def log_hand_ins(run: Run, hand_ins: Sequence[HandIn], download: str, now: datetime) -> set[int]:
+def log_hand_ins(
+    run: Run, hand_ins: Sequence[HandIn], download: str, now: datetime, downloaded: datetime | None = None
+) -> set[int]:
     """Log those that are not what already lay in their place. Returns the serials of all."""
-    news, serials = new_hand_ins(run.log.events, hand_ins, download, now)
+    news, serials = new_hand_ins(run.log.events, hand_ins, download, now, downloaded)
     run.log.append(news)
     return serials
 

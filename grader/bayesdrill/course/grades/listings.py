@@ -41,11 +41,16 @@ class Listing(Gradebook):
 
 
 def read_times(
-    path: Path, classwork: Classwork, given: Collection[int], download: str, now: datetime
+    path: Path,
+    classwork: Classwork,
+    given: Collection[int],
+    download: str,
+    now: datetime,
+    downloaded: datetime | None = None,
 ) -> list[TimeTold]:
     """What a list of times adds to the log. `given` are the serials of the hand-ins that came with it."""
     table = class_list(read_table(path, heads_a_list_of_times))
-    return _news_in(table, classwork, given, download, now)
+    return _news_in(table, classwork, given, download, now, downloaded)
 
 
 def read_listing(path: Path, classwork: Classwork, now: datetime) -> Listing:
@@ -116,7 +121,12 @@ def _rows_by_student(table: GradeList, directory: Directory, routing: Routing | 
 
 
 def _news_in(
-    table: ClassList, classwork: Classwork, given: Collection[int], download: str, now: datetime
+    table: ClassList,
+    classwork: Classwork,
+    given: Collection[int],
+    download: str,
+    now: datetime,
+    downloaded: datetime | None = None,
 ) -> list[TimeTold]:
     assignment, path = classwork.assignment, table.table.path
     if isinstance(table, GradeList):
@@ -130,7 +140,13 @@ def _news_in(
         _require_past(row, classwork, now, path)
         rows.append(TimeTold(who=row.who, time=row.time, draft=row.draft, extension=row.extension, at=now))
     return new_times(
-        classwork.log, rows, given=given, download=download, routing=classwork.routing, standing_of=classwork.standing
+        classwork.log,
+        rows,
+        given=given,
+        download=download,
+        downloaded=downloaded,
+        routing=classwork.routing,
+        standing_of=classwork.standing,
     )
 
 
