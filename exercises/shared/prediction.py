@@ -35,6 +35,10 @@ class WithPriors(Exercise):
         """Each class's score."""
         return tuple(eb.class_scores(tuple(priors), tuple(likelihoods)))
 
+    def scored(self, priors: Iterable[Expr], *factors: Iterable[Expr]) -> Numbers:
+        """The same, from each class's factors."""
+        return self.weighed(priors, map(eb.likelihood, factors))
+
     def first_posterior(self, priors: Iterable[Expr], likelihoods: Iterable[Expr]) -> Expr:
         return eb.share(*self.weighed(priors, likelihoods))
 

@@ -8,6 +8,7 @@ from typing import Self
 
 from sympy import Expr, Rational, log
 
+import exactbayes as eb
 from bayesdrill.authoring import (
     Chance,
     Condition,
@@ -35,9 +36,8 @@ _SURE = Rational(1, 10)  # from 0 or 1
 _CERTAIN = Rational(1, 1000)
 
 
-def f1_of(labels: Sequence[int], predicted: Sequence[int]) -> Rational:
-    hits = sum(label * guess for label, guess in zip(labels, predicted, strict=True))
-    return Rational(2 * hits, sum(labels) + sum(predicted))
+def f1_of(labels: Sequence[int], predicted: Sequence[int]) -> Expr:
+    return eb.ConfusionMatrix.from_labels(labels, predicted).outcomes(1).f1
 
 
 def by_model(both: Forecasts) -> dict[str, Forecasts]:

@@ -55,7 +55,7 @@ class BernoulliText(TextExercise, WithPriors):
 
     @part(ListOf(Probability()), weight=4)
     def scores(self) -> Numbers:
-        return self.weighed(self.priors, map(eb.likelihood, self.factors))
+        return self.scored(self.priors, *self.factors)
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:

@@ -67,7 +67,7 @@ class MultinomialText(TextExercise, WithPriors):
 
     @part(ListOf(Probability()), weight=2)
     def scores(self) -> Numbers:
-        return self.scored(self.repeats)
+        return self.scores_with(self.repeats)
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
@@ -83,7 +83,7 @@ class MultinomialText(TextExercise, WithPriors):
         totals, counts = totals or self.sizes[1:], counts or self.counted(self.model)
         return tuple(eb.frequency(count + above, totals[i // KNOWN] + below) for i, count in enumerate(counts))
 
-    def scored(self, powers: Sizes) -> Numbers:
+    def scores_with(self, powers: Sizes) -> Numbers:
         halves = self.factors[:KNOWN], self.factors[KNOWN:]
         return self.weighed(self.priors, (eb.likelihood(map(pow, own, powers)) for own in halves))
 
@@ -124,7 +124,7 @@ class MultinomialText(TextExercise, WithPriors):
 
     @mistake(scores, must_show_in=[scores, posterior], formerly=["scores_repeats_ignored"])
     def repeats_ignored(self) -> Numbers:
-        return self.scored([1] * KNOWN)
+        return self.scores_with([1] * KNOWN)
 
     @mistake(scores)
     def unknown_smoothed(self) -> Numbers:

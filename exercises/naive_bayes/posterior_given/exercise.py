@@ -89,7 +89,7 @@ class PosteriorGiven(WithPriors):
         return [[factor for place, factor in enumerate(own) if place not in skipped] for own in both]
 
     def scores_without(self, *skipped: int) -> Numbers:
-        return self.weighed(self.priors, map(eb.likelihood, self.factors_without(*skipped)))
+        return self.scored(self.priors, *self.factors_without(*skipped))
 
     @mistake(
         factors,

@@ -70,7 +70,7 @@ class PosteriorTable(WithPriors):
 
     @part(ListOf(Probability()), weight=2)
     def scores(self) -> Numbers:
-        return self.scored(self.priors)
+        return self.scores_with(self.priors)
 
     @part(Probability, weight=2)
     def posterior(self) -> Expr:
@@ -82,8 +82,8 @@ class PosteriorTable(WithPriors):
 
     decision.mistakes(prior_decides=lambda s: commoner(s.priors[0]))
 
-    def scored(self, priors: Numbers) -> Numbers:
-        return self.weighed(priors, map(eb.likelihood, (self.first_factors, self.second_factors)))
+    def scores_with(self, priors: Numbers) -> Numbers:
+        return self.scored(priors, self.first_factors, self.second_factors)
 
     @mistake(
         factors,
@@ -117,7 +117,7 @@ class PosteriorTable(WithPriors):
 
     @mistake(scores, must_show_in=[scores, posterior], formerly=["scores_priors_swapped"])
     def priors_swapped(self) -> Numbers:
-        return self.scored(self.priors[::-1])
+        return self.scores_with(self.priors[::-1])
 
     @mistake(posterior)
     def prior_twice(self) -> Expr:

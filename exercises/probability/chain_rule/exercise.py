@@ -53,7 +53,7 @@ class ChainRule(WithPriors):
         return tuple(self.joint.probability({sign: value}, {"class": label}) for sign, value in enumerate(self.query))
 
     def predicted(self, *factors: Numbers) -> Expr:
-        return eb.share(*self.scored(*factors))
+        return eb.share(*self.scored(self.priors, *factors))
 
     @property
     def class_sizes(self) -> list[int]:
@@ -83,10 +83,6 @@ class ChainRule(WithPriors):
             if chained:
                 known[sign] = value
         return fractions
-
-    def scored(self, *factors: Numbers) -> Numbers:
-        """Each class's score, from its factors."""
-        return self.weighed(self.priors, map(eb.likelihood, factors))
 
     @part(ListOf(Probability()))
     def priors(self) -> Numbers:

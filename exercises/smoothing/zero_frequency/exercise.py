@@ -68,10 +68,6 @@ class ZeroFrequency(WithPriors):
     def unsmoothed(self, label: int) -> Numbers:
         return tuple(estimate.value for estimate in self.estimates[label])
 
-    def scored(self, *factors: Numbers) -> Numbers:
-        """Each class's score, from its factors."""
-        return self.weighed(self.priors, map(eb.likelihood, factors))
-
     @shown
     def sizes(self) -> tuple[int, ...]:
         """How many values each feature has."""
@@ -109,7 +105,7 @@ class ZeroFrequency(WithPriors):
 
     @part(Probability, weight=3)
     def posterior(self) -> Expr:
-        return eb.share(*self.scored(self.first_smoothed, self.second_smoothed))
+        return eb.share(*self.scored(self.priors, self.first_smoothed, self.second_smoothed))
 
     posterior.mistakes(unnormalised=lambda s: eb.score(s.priors[0], s.first_smoothed))
 
