@@ -36,7 +36,7 @@ _SHEET_CODE = Phrase("Sheet code {code}", "Código da prova {code}")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Printed:
+class Printout:
     copies: int
     pages: int
     blank_backs: int
@@ -53,7 +53,7 @@ def print_exam(
     versions: int = 0,
     solutions: bool = False,
     progress: Progress = silently,
-) -> Printed:
+) -> Printout:
     """Each student's own sheet and then the spares; or, with `versions`, as many copies of those by turns."""
     require_adopted(run, remedy="generate")
     codes = issue_codes(run, VERSIONS if versions else SPARES, versions or spares, progress)
@@ -97,7 +97,7 @@ def print_exam(
     if is_new:  # somebody may have typed into it
         write_whole(workbook, entry_workbook(run))
     written = [folder / name for name in files]
-    return Printed(
+    return Printout(
         copies=copies,
         pages=exam.pages,
         blank_backs=exam.blank_backs,

@@ -1,10 +1,10 @@
 """Writing RUN/results after a grading. What belongs to a student whose result has not changed is not made again."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import msgspec
 
@@ -31,7 +31,8 @@ from bayesdrill.render.results.feedback import FeedbackJob, feedback_page
 from bayesdrill.render.results.grades import exercise_points, files_csv, grades_csv, results_json, student_json
 from bayesdrill.render.results.report import report_page
 
-Half = TypeVar("Half")
+Row = TypeVar("Row")
+Evidence = TypeVar("Evidence")
 
 _MOST_NAMED = 20
 
@@ -50,13 +51,14 @@ class _Evidence(msgspec.Struct, frozen=True, kw_only=True):
     model_copies: list[str]  # the exercises for which their program is the public model solution
 
 
-class _Extract(msgspec.Struct, frozen=True, kw_only=True):
-    """Both, as the run keeps them until that student is marked again. A large class is read one half at a time."""
+class _Extract(msgspec.Struct, Generic[Row, Evidence], frozen=True, kw_only=True):
+    """Both, as the run keeps them until that student is marked again.
 
-    json: bytes
-    points: list[int | float | None]
-    paper: Paper
-    model_copies: list[str]
+    A large class is read one half at a time, with `msgspec.Raw` in the place of the other.
+    """
+
+    row: Row
+    evidence: Evidence
 
 
 def write_results(run: Run, grading: Grading, files: Sequence[LedgerLine], progress: Progress) -> None:
@@ -74,7 +76,9 @@ def write_results(run: Run, grading: Grading, files: Sequence[LedgerLine], progr
         grading.notices.append(_why_shared_keys_stay_back(run, policy))
 
     papers, copies = [], []
-    for student, evidence in _extracted(run, _Evidence, students):
+    extracts = run.extracts.read_as(_Extract[msgspec.Raw, _Evidence])
+    for student in students:
+        evidence = extracts[student].evidence
         papers.append(with_shared_names(evidence.paper))
         copies += [(student, exercise) for exercise in evidence.model_copies]
     signals = _copy_signals(run, papers)
@@ -93,7 +97,8 @@ def feedback_job(run: Run, student: str, held: frozenset[str]) -> FeedbackJob:
 
 
 def _write_grades(run: Run, students: Mapping[str, Student], grades: Mapping[str, Grade]) -> None:
-    folder, rows = run.results_folder, dict(_extracted(run, _Row, students))
+    folder, extracts = run.results_folder, run.extracts.read_as(_Extract[_Row, msgspec.Raw])
+    rows = {student: extracts[student].row for student in students}
     table = ((students[student], grade, rows[student].points) for student, grade in grades.items())
     write_whole(folder / "grades.csv", grades_csv(table, len(run.assignment.slots)))
     each = {student: row.json for student, row in rows.items()}
@@ -103,23 +108,14 @@ def _write_grades(run: Run, students: Mapping[str, Student], grades: Mapping[str
 def _store_extracts(run: Run, classwork: Classwork) -> None:
     def extract(student: str) -> bytes:
         result = run.results[student]
-        return encode(
-            _Extract(
-                json=student_json(result),
-                points=exercise_points(result),
-                paper=paper_of(result, run.sheets[result.sheet]),
-                model_copies=list(_model_copies(run, classwork, result)),
-            )
-        )
+        row = _Row(json=student_json(result), points=exercise_points(result))
+        copies = list(_model_copies(run, classwork, result))
+        evidence = _Evidence(paper=paper_of(result, run.sheets[result.sheet]), model_copies=copies)
+        return encode(_Extract(row=row, evidence=evidence))
 
     kept = {student for student, _ in run.extracts.encoded_items()}  # a damaged one is not among these
     lacking = [student for student in classwork.issued.directory.students if student not in kept]
     run.extracts.update_encoded((student, extract(student)) for student in lacking)
-
-
-def _extracted(run: Run, half: type[Half], students: Iterable[str]) -> Iterator[tuple[str, Half]]:
-    halves = run.extracts.read_as(half)
-    return ((student, halves[student]) for student in students)
 
 
 def _model_copies(run: Run, classwork: Classwork, result: StudentResult) -> Iterator[str]:

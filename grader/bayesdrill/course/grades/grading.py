@@ -36,11 +36,11 @@ class Grading:
     offer_to_reissue: str = ""  # for students whose keys went out, and who have since been given more time
 
     def told_moves(self) -> Iterator[str]:
-        """For a command that grades only in passing."""
+        """Rule 2: what was accepted, and then the other final grades that have moved."""
         if self.accepted:
             yield f"Applied:\n{self.accepted}"
         if self.moves:
-            yield moves_text(self.moves)
+            yield f"Final grades that new work or a decision has moved:\n{moves_text(self.moves)}"
 
 
 def grade_class(
