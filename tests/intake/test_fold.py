@@ -71,7 +71,7 @@ def test_what_needs_a_person(tmp_path, files, code):
 def test_what_only_a_person_can_read_stands_beside_the_blank_parts(tmp_path, files, description):
     reception = Reception(tmp_path).take(files)
     (unread,) = reception.standing().unread
-    assert unread.contents.description.startswith(description)
+    assert unread.contents.description.en.startswith(description)
     assert reception.attempt().answers == {}
 
 

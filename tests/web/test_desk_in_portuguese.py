@@ -67,3 +67,19 @@ def test_a_marker_may_ask_for_english_and_the_student_still_reads_portuguese(tmp
     dialogue = bayesdrill("review", round_.run, "--lang", "en", stdin="-\n\n99\n50%\n\nq\n")
     assert "which value answers 1a?" in dialogue and "99 is outside" in dialogue
     assert "Corrigido na revisão." in round_.feedback("007")
+
+
+def test_results_that_are_out_of_date_are_told_of_in_the_markers_language(tmp_path):
+    round_ = Round(tmp_path, ["laplace"], 'language = "pt"')
+    for way in ("--list", "--web"):
+        assert "not up to date" in bayesdrill("review", round_.run, way, "--lang", "en", code=1)
+    assert "desatualizados" in bayesdrill("review", round_.run, "--list", code=1)
+
+
+def test_a_files_name_is_never_translated(tmp_path):
+    round_ = with_a_photo(tmp_path)
+    for folder in (round_.inbox, round_.inbox / "007"):
+        (folder / "it is a photo {0} .pdf").write_bytes(b"%PDF-1.4 " + folder.name.encode())
+    round_.grade()
+    listed = bayesdrill("review", round_.run, "--list")
+    assert "007/it is a photo {0} .pdf é um PDF" in listed and "inbox/it is a photo {0} .pdf (" in listed

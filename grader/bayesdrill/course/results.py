@@ -7,21 +7,27 @@ from typing import Literal
 
 import msgspec
 
+from bayesdrill.basics.language import Lang
 from bayesdrill.intake.events import Override
 from bayesdrill.intake.hand_ins import Box, ScanDoubt, ScannedPage
 from bayesdrill.intake.histories import Doubt
 from bayesdrill.marking.marker import Mark
 
 Status = Literal["graded", "missing", "needs_review", "error", "excused"]
+Hold = Literal["page_missing", "key_was_out"]
 
 
 class Unread(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Something that the student sent and the grader could not use: a line of their answer file, or a whole file."""
 
     text: str  # the line, or the file's path and what it is
+    in_portuguese: str = ""  # the same, where it has words of ours
     sha256: str = ""  # of a whole file
     crop: Box | None = None  # the part's own place in it, if it is the picture of a scanned page
     doubt: ScanDoubt | None = None  # and why a person must read it there
+
+    def text_in(self, lang: Lang) -> str:
+        return self.in_portuguese if lang == "pt" and self.in_portuguese else self.text
 
 
 class PartResult(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -32,6 +38,7 @@ class PartResult(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     override: Override | None = None
     overruled: Mark | None = None  # the grader's own, where a person gave other points
     beside: tuple[Unread, ...] = ()  # what may hold this part's answer
+    hold: Hold | None = None  # why it waits, where neither its answer nor what is beside it shows that
     is_bonus: bool = False  # its points count, but not towards the maximum
     is_given: bool = False  # everyone gets its points
 

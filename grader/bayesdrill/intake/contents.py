@@ -11,25 +11,39 @@ from bayesdrill.answers.answer_file import AnswerFile, Stray, parse_answer_file
 from bayesdrill.answers.answer_lines import COURTESY
 from bayesdrill.answers.notebook import read_notebook
 from bayesdrill.basics.files import MEGABYTE, decode
+from bayesdrill.basics.language import Phrase, Said
 from bayesdrill.basics.listing import listed
 from bayesdrill.basics.notebooks import is_notebook
 from bayesdrill.intake.hand_ins import ReceivedFile, Transcript
 from bayesdrill.intake.text_boxes import text_in
+from bayesdrill.intake.tree import said_of
 
 LARGEST_TEXT = MEGABYTE
 _MOST_CELLS_NAMED = 5
 
 _SIGNATURES = {
-    b"%PDF": "a PDF",
-    b"{\\rtf": "a rich-text document",
-    b"PK\x03\x04": "a Word file, a workbook or a renamed zip",
-    b"\xd0\xcf\x11\xe0": "a Word file or a workbook",
-    b"\xff\xd8\xff": "a photo",
-    b"\x89PNG": "a picture",
-    b"Rar!": "a RAR archive",
-    b"7z\xbc\xaf": "a 7z archive",
-    b"\x1f\x8b": "a gzip archive",
+    b"%PDF": Said("is a PDF", "é um PDF"),
+    b"{\\rtf": Said("is a rich-text document", "é um documento RTF"),
+    b"PK\x03\x04": Said(
+        "is a Word file, a workbook or a renamed zip", "é um arquivo do Word, uma planilha ou um zip renomeado"
+    ),
+    b"\xd0\xcf\x11\xe0": Said("is a Word file or a workbook", "é um arquivo do Word ou uma planilha"),
+    b"\xff\xd8\xff": Said("is a photo", "é uma foto"),
+    b"\x89PNG": Said("is a picture", "é uma imagem"),
+    b"Rar!": Said("is a RAR archive", "é um arquivo RAR"),
+    b"7z\xbc\xaf": Said("is a 7z archive", "é um arquivo 7z"),
+    b"\x1f\x8b": Said("is a gzip archive", "é um arquivo gzip"),
 }
+_TOO_LONG = Phrase(
+    "is over the limit of {most} MB for answers and programs", "passa do limite de {most} MB para respostas e programas"
+)
+_NO_TEXT = Said("is not a text file", "não é um arquivo de texto")
+_EMPTY = Said("is empty", "está vazio")
+_A_WEB_PAGE = Said("is a web page", "é uma página da web")
+_NO_ANSWERS = Said("is text with no line such as '1a: ...'", "é um texto sem nenhuma linha como '1a: ...'")
+_OTHER_CELLS = Phrase("has other writing in cell {cells}", "tem outro texto na célula {cells}")
+_NOT_ASKED_FOR = Said("is a program, and this assignment takes none", "é um programa, e esta lista não pede nenhum")
+
 _WEB_PAGE = re.compile(r"\s*<(?:!doctype|html|\?xml)", re.IGNORECASE)
 _BARE_TEXT = re.compile(r"\.txt$|^[^.]+$", re.IGNORECASE)
 _LABEL = re.compile(r"(?<![\w.,^*/+-])\d{1,3}[a-z](?![\w^*/+-])")
@@ -47,7 +61,7 @@ class Contents(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """
 
     kind: Literal["answers", "program", "starter", "unread", "empty"]
-    description: str = ""  # of an unread file; it completes "The file ..."
+    description: Said = Said()  # of an unread file; it completes "The file ..."
     runs: tuple[str, ...] = ()  # what its header lines say
     students: tuple[str, ...] = ()
     answers: dict[str, str] = {}  # those that are not blank, by label
@@ -66,22 +80,22 @@ class Contents(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 def examine(file: ReceivedFile, content: bytes, essays: Collection[str], functions: Collection[str]) -> Contents:
     """`essays` are the labels of the open questions, and `functions` those that programs are asked to define."""
     if file.problem:
-        return _unread(file.problem)
+        return _unread(said_of(file.problem))
     if file.page:
-        return Contents(kind="answers") if file.page.number else _unread(file.page.note)
+        return Contents(kind="answers") if file.page.number else _unread(said_of(file.page.note))
     if file.form == "transcript":
         return _typed_in(msgspec.json.decode(content, type=Transcript))
     for signature, what in _SIGNATURES.items():
         if content.startswith(signature):
-            return _unread(f"is {what}")
+            return _unread(what)
     if is_notebook(file.name):  # its plots often take it past the limit for text
         return _notebook(file, content, functions)
     if len(content) > LARGEST_TEXT:
-        return _unread(f"is over the limit of {LARGEST_TEXT // MEGABYTE} MB for answers and programs")
+        return _unread(Said.of(_TOO_LONG, most=LARGEST_TEXT // MEGABYTE))
 
     text = text_of(file, content)
     if text is None:
-        return _unread("is not a text file")
+        return _unread(_NO_TEXT)
     return _text(file, content, text, essays, functions)
 
 
@@ -89,9 +103,9 @@ def _text(
     file: ReceivedFile, content: bytes, text: str, essays: Collection[str], functions: Collection[str]
 ) -> Contents:
     if not text.strip():
-        return Contents(kind="empty", description="is empty")
+        return Contents(kind="empty", description=_EMPTY)
     if _WEB_PAGE.match(text):
-        return _unread("is a web page")
+        return _unread(_A_WEB_PAGE)
 
     parsed = parse_answer_file(text, essays)
     if file.name.lower().endswith(".py"):
@@ -104,7 +118,7 @@ def _text(
     if _BARE_TEXT.search(file.name) and any(name in functions for name in defined):
         return _program(file, content, functions)
     remarks = tuple(line.strip() for line in text.splitlines() if labels_in(line))
-    return Contents(kind="unread", description="is text with no line such as '1a: ...'", strays=remarks)
+    return Contents(kind="unread", description=_NO_ANSWERS, strays=remarks)
 
 
 def text_of(file: ReceivedFile, content: bytes) -> str | None:
@@ -132,7 +146,7 @@ def unnumbered(name: str) -> str:
     return _COPY_NUMBER.sub("", program_name(name))
 
 
-def _unread(description: str) -> Contents:
+def _unread(description: Said) -> Contents:
     return Contents(kind="unread", description=description)
 
 
@@ -145,7 +159,7 @@ def _notebook(file: ReceivedFile, content: bytes, functions: Collection[str]) ->
     has_answers = bool(contents.answers or contents.strays)
     if notebook.other_cells:
         cells = listed([str(number) for number in notebook.other_cells], _MOST_CELLS_NAMED)
-        contents = replace(contents, partly_unread=True, description=f"has other writing in cell {cells}")
+        contents = replace(contents, partly_unread=True, description=Said.of(_OTHER_CELLS, cells=cells))
     if notebook.has_code and functions:
         written = _functions_written(file, content)
         return replace(
@@ -162,7 +176,7 @@ def _functions_written(file: ReceivedFile, content: bytes) -> tuple[str, ...]:
 
 def _program(file: ReceivedFile, content: bytes, functions: Collection[str]) -> Contents:
     if not functions:
-        return _unread("is a program, and this assignment takes none")
+        return _unread(_NOT_ASKED_FOR)
     from bayesdrill.coding.handout import EXAMPLES_MARK
 
     written = _functions_written(file, content)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from bayesdrill.basics.language import Phrase, Said
 from bayesdrill.intake.amendments import in_force, set_aside_in
 from bayesdrill.intake.contents import Contents
 from bayesdrill.intake.directory import Directory, Ids, Match, distinct
@@ -13,11 +14,16 @@ from bayesdrill.intake.hand_ins import ReceivedFile, Sender
 from bayesdrill.intake.histories import Arrival, Doubt, History, Matters, Mention, OwnFile
 from bayesdrill.intake.papers import Holders
 from bayesdrill.intake.piles import Pile, slips_of_id
+from bayesdrill.intake.tree import said_of
 
 Examine = Callable[[ReceivedFile], Contents]
 Account = tuple[str, str]  # a platform, and its number for a sender
 
 _WHEN_LOOSE: dict[str, Matters] = {"program": "without programs", "unread": "with blanks"}
+
+_COULD_BE = Phrase("could belong to {students}", "pode ser de {students}")
+_NOBODYS = Said("fits nobody on the roster", "não corresponde a ninguém")
+_STRANGERS = Phrase("fits nobody on the roster (sent by {facts})", "não corresponde a ninguém (enviado por {facts})")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +31,7 @@ class Unowned:
     """A received file that is no student's."""
 
     file: OwnFile
-    note: str
+    note: Said
     serial: int
 
 
@@ -145,7 +151,7 @@ class Routing:
         sender = received.hand_in.sender
         source = sender.identity if sender else ",".join(self._directory.named_in(file.path))
         if file.litter:
-            contents = Contents(kind="empty", description=file.problem or "is the LMS's list of senders")
+            contents = Contents(kind="empty", description=said_of(file.problem or "is the LMS's list of senders"))
         else:
             contents = self._examine(file)
         return OwnFile(file=file, key=f"{file.sha256}@{source}", contents=contents, since=received.serial)
@@ -225,7 +231,7 @@ class Routing:
         if self._assignment_of(file):
             return
         if not owner:
-            message = f"{file.path} {self._why_unowned(claim, sender)}"
+            message = f"{file.path} {self._why_unowned(claim, sender).en}"
             doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
             for student in claim.students:
                 self.histories[student].append(Mention(doubt=doubt, matters="always"))
@@ -233,7 +239,7 @@ class Routing:
         by_name = self._directory.spelt_out_in(file.path) if has_only_its_path else ()
         for student in distinct(claim.mentioned + by_name):
             if student != owner:
-                whose = f"is taken as {owner}'s" if owner else self._why_unowned(claim, sender)
+                whose = f"is taken as {owner}'s" if owner else self._why_unowned(claim, sender).en
                 message = f"{file.path} is marked with this student's name or id, and {whose}"
                 doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
                 self.histories[student].append(Mention(doubt=doubt, matters="without work"))
@@ -276,14 +282,14 @@ class Routing:
         for student, mention in list(slips_of_id(self.histories, self._holders.assigned_papers)):
             self.histories[student].append(mention)
 
-    def _why_unowned(self, claim: _Claim, sender: Sender | None) -> str:
-        if claim.students:
-            return f"could belong to {' or '.join(claim.students[:10])}"
+    def _why_unowned(self, claim: _Claim, sender: Sender | None) -> Said:
+        if named := claim.students[:10]:
+            return Said.of(_COULD_BE, students=Said(" or ".join(named), " ou ".join(named)))
         if sender is None:
-            return "fits nobody on the roster"
+            return _NOBODYS
         sender = self._listed_as(sender)
         facts = ", ".join(filter(None, (sender.name, sender.email, sender.student_id))) or sender.account
-        return f"fits nobody on the roster (sent by {facts})"
+        return Said.of(_STRANGERS, facts=facts)
 
 
 def _account(sender: Sender) -> Account:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bayesdrill.basics.files import MEGABYTE
+from bayesdrill.basics.language import Phrase, Said
 from bayesdrill.intake.hand_ins import ReceivedFile
 
 LARGEST_FILE = 25 * MEGABYTE
@@ -28,6 +29,11 @@ MOST_GROWTH = 100
 _MOST_GROWTH_OF_AN_UPLOAD = 20
 _COST_OF_AN_ENTRY = 4096
 _BOMB = f"unpacks to over {MOST_GROWTH} times its size, like a zip bomb"
+_OVER_THE_LIMIT = Phrase("is over the limit of {most} MB", "passa do limite de {most} MB")
+_LARGE_FILE = Said.of(_OVER_THE_LIMIT, most=LARGEST_FILE // MEGABYTE)
+_LARGE_ZIP = Said.of(_OVER_THE_LIMIT, most=LARGEST_INNER_ZIP // MEGABYTE)
+_LOCKED = Said("is locked with a password", "está protegido por senha")
+_BROKEN = Said("is a broken zip, or no zip at all", "é um zip danificado, ou não é um zip")
 
 _LITTER = re.compile(
     r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|~\$.*|\.~lock\..*|\..*\.sw[op]|\.git(ignore|keep|attributes|hub)?"
@@ -63,6 +69,12 @@ def refused(name: str, problem: str, size: int = 0, *, litter: bool = False) -> 
         raise RefusedError(problem)
 
     return File(name, size, read, litter)
+
+
+def said_of(problem: str) -> Said:
+    """A refusal as the log has it, which is in one language. The common ones are known in both."""
+    known = (said for said in (_LARGE_FILE, _LARGE_ZIP, _LOCKED, _BROKEN) if said.en == problem)
+    return next(known, Said(problem, problem))
 
 
 def children_of(folder: Folder) -> list[Node] | File:
@@ -111,7 +123,7 @@ def on_disk(path: Path, name: str, skip: frozenset[Path], depth: int = 0) -> Nod
     if _is_zip(name):
         return Folder(name, size, partial(_list_zip, lambda: path, _Budget(OUTER_ALLOWANCE, size, None)))
     if size > LARGEST_FILE:
-        return refused(name, f"is over the limit of {LARGEST_FILE // MEGABYTE} MB", size)
+        return refused(name, _LARGE_FILE.en, size)
     return File(name, size, partial(_read_file, path))
 
 
@@ -169,7 +181,7 @@ def _list_zip(source: Callable[[], Path | io.BytesIO], budget: _Budget) -> list[
     try:
         archive = zipfile.ZipFile(source())  # it closes when the last of its nodes is dropped
     except ZIP_DAMAGE as error:
-        raise RefusedError("is a broken zip, or no zip at all") from error
+        raise RefusedError(_BROKEN.en) from error
     names = {member: _member_name(member) for member in archive.infolist()}
     members = {member: name for member, name in names.items() if not name.endswith("/")}
     readable = {member for member, name in members.items() if not _member_problem(member, name)}
@@ -218,12 +230,12 @@ def _member_problem(member: zipfile.ZipInfo, name: str) -> str | None:
     if stat.S_ISLNK(member.external_attr >> 16):
         return "is a link, and those are not followed"
     if member.flag_bits & 1:
-        return "is locked with a password"
+        return _LOCKED.en
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         return "is packed by an unusual method; unpack its zip and give the folder"
-    limit = LARGEST_INNER_ZIP if _is_zip(name) else LARGEST_FILE
+    limit, too_large = (LARGEST_INNER_ZIP, _LARGE_ZIP) if _is_zip(name) else (LARGEST_FILE, _LARGE_FILE)
     if member.file_size > limit:
-        return f"is over the limit of {limit // MEGABYTE} MB"
+        return too_large.en
     if member.file_size > MEGABYTE + MOST_GROWTH * member.compress_size:
         return _BOMB
     return None

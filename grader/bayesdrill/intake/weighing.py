@@ -167,7 +167,7 @@ class Weighing:
     def _holds_no_work(self, sending: Sending) -> Doubt:
         unread = unread_among(sending.attempt.others, self._terms)
         if unread:
-            return _about("unread", f"a hand-in that may be the last {unread[0].contents.description}", [sending])
+            return _about("unread", f"a hand-in that may be the last {unread[0].contents.description.en}", [sending])
         return _about("nothing_filled_in", "a hand-in that may be the last has nothing filled in", [sending])
 
     def _doubt_unless_outdone(

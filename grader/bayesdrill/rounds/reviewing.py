@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import write_whole
-from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.language import Lang, Phrase, Said
 from bayesdrill.course.grades.classwork import Classwork
 from bayesdrill.course.grades.ledger import LedgerLine, ledger
 from bayesdrill.course.results import Grade, PartResult
@@ -134,7 +134,7 @@ def undo(run: Run, serials: Iterable[int], reason: str = "") -> None:
 def find_file(classwork: Classwork, name: str) -> LedgerLine:
     """A received file by the end of its path, or by the start of its hash."""
     lines = [line for line in ledger(classwork, classwork.issued.run.grades()) if line.key]
-    lang = classwork.assignment.language
+    lang = classwork.issued.run.review_language
     ending = "/" + name.replace("\\", "/").strip("/")
     is_a_hash = re.fullmatch("[0-9a-f]{6,}", name)
     found = {it.key: it for it in lines if f"/{it.path}".endswith(ending) or (is_a_hash and it.sha256.startswith(name))}
@@ -246,7 +246,7 @@ def unowned_among(lines: Iterable[LedgerLine], classwork: Classwork, grades: Map
             files[line.key] = line
         elif line.sha256 in disputed and line.outcome != "set_aside":
             note = disputed[line.sha256].removeprefix(line.path).strip()
-            files[line.key] = dataclasses.replace(line, student=None, note=note)
+            files[line.key] = dataclasses.replace(line, student=None, note=Said(note, note))
     return list(files.values())
 
 

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from bayesdrill.basics.errors import UserError
 from bayesdrill.basics.language import Lang
 from bayesdrill.basics.parallel import silently
+from bayesdrill.basics.reviewer import reviewing_in
 from bayesdrill.course.grades.changes import Changes, Move, final_move
 from bayesdrill.course.grades.class_marking import ClassMarker
 from bayesdrill.course.grades.classwork import Classwork, IssuedClass
@@ -128,7 +129,7 @@ class Sitting:
     @contextmanager
     def visit(self) -> Iterator[ClassAtHand]:
         """Log decisions on its run, and then call `apply_decisions`."""
-        with self._kept.visit() as run:
+        with reviewing_in(self._lang), self._kept.visit() as run:
             at_hand = self._read(run)
             try:
                 yield at_hand
@@ -137,7 +138,7 @@ class Sitting:
 
     def write_files(self) -> None:
         """Bring RUN/results up to the decisions."""
-        with self._kept.visit() as run:
+        with reviewing_in(self._lang), self._kept.visit() as run:
             at_hand = self._read(run)
             if at_hand.files_are_stale:
                 at_hand.write_files()
@@ -153,7 +154,6 @@ class Sitting:
             self._kept.close()
 
     def _read(self, run: Run) -> ClassAtHand:
-        run.language_asked_for = self._lang
         earlier = self._at_hand
         if earlier and earlier.run is run and not earlier.is_behind_the_log:
             return earlier

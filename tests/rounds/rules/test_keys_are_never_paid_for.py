@@ -206,6 +206,7 @@ def test_a_formula_that_a_reissue_cannot_change_waits(tmp_path, feedback):
     homework = Homework(tmp_path, f'{PAST}feedback = "{feedback}"')
     assert "the keys of 1e had gone out" in reissued_after_the_keys(homework)
     assert homework.result() == WAITS
+    assert "its key had gone out" in homework.command("review", homework.run, "--list")
     homework.command("override", homework.run, "001", "1e", "--points", "0", "--reason", "It was known.")
     assert homework.result() == "8.75"
 

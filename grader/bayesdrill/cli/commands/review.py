@@ -50,6 +50,7 @@ def command(
     bayesdrill review hw1 --share 2
     bayesdrill review hw1 marker-1.xlsx marker-2.xlsx
     """
+    from bayesdrill.basics.reviewer import reviewing_in
     from bayesdrill.cli.regrading import apply_decisions, at_the_terminal
     from bayesdrill.cli.reviewing import Dialogue, list_questions
     from bayesdrill.course.grades.classwork import Classwork
@@ -64,13 +65,12 @@ def command(
     if web:
         from bayesdrill.web.desk.server import serve
 
-        with open_run(folder) as run:
+        with reviewing_in(lang), open_run(folder) as run:
             require_up_to_date(run, at_the_terminal())
         serve(folder, port, open_browser=not no_browser, lang=lang)
         return
-    with open_run(folder) as run:
+    with reviewing_in(lang), open_run(folder) as run:
         require_up_to_date(run, at_the_terminal())
-        run.language_asked_for = lang
         lang = run.review_language
         if listing:
             list_questions(Classwork.of(run))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from bayesdrill.basics.language import Said
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.policy import most_days_late
 from bayesdrill.course.sheet import SheetOutline, labelled_parts, sheet_name
@@ -19,7 +20,10 @@ from bayesdrill.intake.hand_ins import ReceivedFile
 from bayesdrill.intake.routing import Routing
 from bayesdrill.intake.terms import Terms
 
-DAMAGED = "is damaged in the run's store: give it to `bayesdrill grade` again"
+DAMAGED = Said(
+    "is damaged in the run's store: give it to `bayesdrill grade` again",
+    "está danificado no registro da lista: passe-o de novo a `bayesdrill grade`",
+)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Literal
 
+from bayesdrill.basics.language import Phrase, Said
 from bayesdrill.course.grades.classwork import Classwork
 from bayesdrill.course.results import Grade
 from bayesdrill.intake.attempts import hashes_of, holds_work, unread_among
@@ -13,6 +14,23 @@ from bayesdrill.platforms.paper.entries import standing as standing_workbooks
 
 Outcome = Literal["used", "duplicate", "superseded", "review", "unmatched", "set_aside", "ignored"]
 
+_HOLDS_PAPERS = Phrase("holds {count} paper(s)", "contém {count} prova(s)")
+_SET_ASIDE = Said("was set aside by the instructor", "foi descartado pelo professor")
+_BLANK_PAGE = Said("is a page that nobody filled in", "é uma página que ninguém preencheu")
+_BOTH = Phrase("{what} and {whose}", "{what} e {whose}")
+_THE_SAME = Phrase("says the same as {path}", "diz o mesmo que {path}")
+_TAKEN_AS = Phrase("is taken as {student}'s, but {doubt}", "foi tomada como de {student}, mas há dúvida: {doubt}")
+_RESCANNED = Said("gave way to another scan or paper", "deu lugar a outra digitalização ou prova")
+_NOT_NEEDED = Phrase("{what}, and every part is answered or decided", "{what}, e todo item tem resposta ou decisão")
+_EXCUSED = Said("is the work of a student who was excused", "é de um estudante dispensado")
+_GAVE_WAY = Phrase("gave way to {path}", "deu lugar a {path}")
+_EMPTY = Said("is empty", "está vazio")
+_UNTOUCHED = Said("is as it was handed out", "está como foi distribuído")
+_NO_ID = Phrase(
+    "{what} and has no id: it may be the whole work of somebody else",
+    "{what} e não tem matrícula: pode ser de outra pessoa",
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class LedgerLine:
@@ -20,7 +38,7 @@ class LedgerLine:
     sha256: str
     student: str | None
     outcome: Outcome
-    note: str = ""
+    note: Said
     key: str = ""  # for a decision on these bytes from this sender alone; one on `sha256` holds for every sender
     serial: int = 0  # of the hand-in that first brought it
 
@@ -41,7 +59,7 @@ def ledger(classwork: Classwork, grades: Mapping[str, Grade]) -> list[LedgerLine
             sha256=sha256(workbook.content).hexdigest(),
             student=None,
             outcome="used",
-            note=f"holds {len(workbook.entries)} paper(s)",
+            note=Said.of(_HOLDS_PAPERS, count=len(workbook.entries)),
         )
         for workbook in workbooks
     ]
@@ -53,11 +71,12 @@ def _of_nobody(classwork: Classwork) -> Iterator[LedgerLine]:
         if file.file.litter:
             yield _line(file, None, "ignored", unowned.note, unowned.serial)
         elif file.set_aside:
-            yield _line(file, None, "set_aside", "was set aside by the instructor", unowned.serial)
+            yield _line(file, None, "set_aside", _SET_ASIDE, unowned.serial)
         elif file.file.page and file.file.page.is_blank:
-            yield _line(file, None, "ignored", "is a page that nobody filled in", unowned.serial)
+            yield _line(file, None, "ignored", _BLANK_PAGE, unowned.serial)
         else:
-            note = " and ".join(filter(None, (file.contents.description, unowned.note)))
+            what = file.contents.description
+            note = Said.of(_BOTH, what=what, whose=unowned.note) if what.en else unowned.note
             yield _line(file, None, "unmatched", note, unowned.serial)
 
 
@@ -74,51 +93,51 @@ def _of_student(classwork: Classwork, student: str, grade: Grade) -> Iterator[Le
             elif file.sha256 in grade.used and not file.set_aside:
                 path = first_used.setdefault(file.sha256, file.path)
                 outcome = "used" if path == file.path else "duplicate"
-                note = "" if path == file.path else f"says the same as {path}"
+                note = Said() if path == file.path else Said.of(_THE_SAME, path=path)
             else:
                 outcome, note = _fate_of_unused(classwork, grade, file, arrival)
             owner = None if outcome == "unmatched" else student
             yield _line(file, owner, outcome, note, arrival.received.serial)
 
 
-def _fate_of_a_page(classwork: Classwork, grade: Grade, file: OwnFile) -> tuple[Outcome, str]:
+def _fate_of_a_page(classwork: Classwork, grade: Grade, file: OwnFile) -> tuple[Outcome, Said]:
     for doubt in classwork.standing(grade.student).doubts:
         is_open = doubt.code in ("other_paper", "blank_paper") and doubt.message in grade.concerns
         if is_open and file.sha256 in doubt.files:
-            return "unmatched", f"is taken as {grade.student}'s, but {doubt.message.partition(':')[0]}"
+            return "unmatched", Said.of(_TAKEN_AS, student=grade.student, doubt=doubt.message.partition(":")[0])
     if file.contents.kind == "answers":
-        return ("used", "") if file.sha256 in grade.used else ("superseded", "gave way to another scan or paper")
+        return ("used", Said()) if file.sha256 in grade.used else ("superseded", _RESCANNED)
     if file.sha256 in grade.to_see:
         return "review", file.contents.description
-    return "ignored", f"{file.contents.description}, and every part is answered or decided"
+    return "ignored", Said.of(_NOT_NEEDED, what=file.contents.description)
 
 
-def _fate_of_unused(classwork: Classwork, grade: Grade, file: OwnFile, arrival: Arrival) -> tuple[Outcome, str]:
+def _fate_of_unused(classwork: Classwork, grade: Grade, file: OwnFile, arrival: Arrival) -> tuple[Outcome, Said]:
     standing, terms = classwork.standing(grade.student), classwork.terms(grade.student)
     if file.set_aside:
-        return "set_aside", "was set aside by the instructor"
+        return "set_aside", _SET_ASIDE
     if grade.status == "excused":
-        return "ignored", "is the work of a student who was excused"
+        return "ignored", _EXCUSED
     if file.sha256 in grade.to_see:
         return "review", file.contents.description
     if holds_work(file):
         used = [other for other in standing.files if other.sha256 in grade.used]
         if not used:
-            return "review", ""
+            return "review", Said()
         if any(other.contents.answers and other.contents.answers == file.contents.answers for other in used):
-            return "duplicate", f"says the same as {used[0].path}"
-        return "superseded", f"gave way to {used[0].path}"
+            return "duplicate", Said.of(_THE_SAME, path=used[0].path)
+        return "superseded", Said.of(_GAVE_WAY, path=used[0].path)
     if not unread_among([file], terms):
-        return "ignored", "is empty" if file.contents.kind == "empty" else "is as it was handed out"
+        return "ignored", _EMPTY if file.contents.kind == "empty" else _UNTOUCHED
     is_theirs_by_place_alone = not arrival.received.hand_in.sender and not file.key.partition("@")[2]
     if is_theirs_by_place_alone and not classwork.routing.is_assigned(file):
-        return "unmatched", f"{file.contents.description} and has no id: it may be the whole work of somebody else"
+        return "unmatched", Said.of(_NO_ID, what=file.contents.description)
     if file.sha256 in hashes_of(standing.unread):
-        return "ignored", f"{file.contents.description}, and every part is answered or decided"
+        return "ignored", Said.of(_NOT_NEEDED, what=file.contents.description)
     return "superseded", file.contents.description
 
 
-def _line(file: OwnFile, student: str | None, outcome: Outcome, note: str, serial: int) -> LedgerLine:
+def _line(file: OwnFile, student: str | None, outcome: Outcome, note: Said, serial: int) -> LedgerLine:
     return LedgerLine(
         path=file.path, sha256=file.sha256, student=student, outcome=outcome, note=note, key=file.key, serial=serial
     )

@@ -103,7 +103,7 @@ class ClassPrograms:
                             id=place, entry=self._plan.entry(number, frozen.exercise), variant=frozen, files=files
                         )
                     else:
-                        fault = Mark(verdict=Verdict.ERROR, credit=Fraction(0), message=f"a program {DAMAGED}")
+                        fault = Mark(verdict=Verdict.ERROR, credit=Fraction(0), message=f"a program {DAMAGED.en}")
                         self._take(place, {letter(part): fault for part in range(len(frozen.questions))})
 
 

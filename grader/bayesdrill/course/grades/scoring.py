@@ -15,7 +15,7 @@ from bayesdrill.course.grades.case import Case, Job, ProgramMarks
 from bayesdrill.course.grades.drift import Drift, drifts_in
 from bayesdrill.course.grades.unread import Sighting, UnreadWork
 from bayesdrill.course.policy import penalty
-from bayesdrill.course.results import ExerciseResult, Grade, PartResult, StudentResult
+from bayesdrill.course.results import ExerciseResult, Grade, Hold, PartResult, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan, Problem, most_points, points_by_label
 from bayesdrill.intake.attempts import Attempt, hashes_of
 from bayesdrill.intake.events import Override
@@ -234,14 +234,15 @@ class _Marking:
         mark, sightings = self.marks[label], self._beside.get(label, [])
         decision = self._decision_on(label, mark.typed)
         last = self._decisions[label][-1] if label in self._decisions else None
-        overruled = None
+        overruled = hold = None
         if decision and decision.credit is not None:
             overruled, mark = mark, _with_credit(mark, decision.credit)
         elif not decision:
             # One made on an answer that has since been replaced is neither applied nor forgotten.
             is_outdated = last and (last.answer == mark.typed or (label, last.answer) not in typed_in_any)
             decision = last if is_outdated else None
-            mark = self._undecided(label, mark, is_outdated=bool(is_outdated))
+            hold = self._hold(label, mark)
+            mark = self._undecided(label, mark, hold, is_outdated=bool(is_outdated))
         beside = tuple(sighting.unread for sighting in sightings)
         return PartResult(
             label=label,
@@ -251,19 +252,26 @@ class _Marking:
             override=decision,
             overruled=overruled,
             beside=beside,
+            hold=hold,
         )
 
-    def _undecided(self, label: str, mark: Mark, *, is_outdated: bool) -> Mark:
+    def _hold(self, label: str, mark: Mark) -> Hold | None:
+        if self._missing_pages_with(label):
+            return "page_missing"
+        return "key_was_out" if label in self._given_away and mark.credit > 0 else None
+
+    def _undecided(self, label: str, mark: Mark, hold: Hold | None, *, is_outdated: bool) -> Mark:
         """The grader's own mark, which waits wherever a person should see it first."""
         sightings = self._beside.get(label)
         if mark.verdict == Verdict.ERROR:
             return mark
-        if pages := self._missing_pages_with(label):
-            message = _NOT_SCANNED(self._plan.assignment.language, pages=", ".join(map(str, pages)))
+        if hold == "page_missing":
+            pages = ", ".join(map(str, self._missing_pages_with(label)))
+            message = _NOT_SCANNED(self._plan.assignment.language, pages=pages)
             return Mark(verdict=Verdict.NEEDS_REVIEW, credit=Fraction(0), typed=mark.typed, waits=True, message=message)
         if label in self._attempt.rivals or (sightings and mark.verdict == Verdict.BLANK):
             return Mark(verdict=Verdict.NEEDS_REVIEW, credit=Fraction(0), typed=mark.typed, waits=True)
-        if label in self._given_away and mark.credit > 0:
+        if hold == "key_was_out":
             return replace(mark, waits=True, message=_GIVEN_AWAY(self._plan.assignment.language))
         if sightings or is_outdated or self._may_answer_other_numbers(mark):
             return replace(mark, waits=True)
@@ -321,7 +329,7 @@ class _Marking:
         )
 
     def _known(self, waiting: list[PartResult]) -> Iterator[str]:
-        if labels := [part.label for part in waiting if part.label in self._given_away]:
+        if labels := [part.label for part in waiting if part.hold == "key_was_out"]:
             yield f"the keys of {listed(labels, _MOST_NAMED)} had gone out before this was sent"
 
     def _doubts(self, parts: list[PartResult]) -> Iterator[Doubt]:
@@ -380,7 +388,7 @@ def _with_credit(mark: Mark, credit: Fraction) -> Mark:
 
 def _given(part: PartResult, note: str) -> PartResult:
     mark = replace(_with_credit(part.mark, Fraction(1)), message=note, follows=(), missed=())
-    return replace(part, mark=mark, override=None, overruled=None, beside=(), is_given=True)
+    return replace(part, mark=mark, override=None, overruled=None, beside=(), hold=None, is_given=True)
 
 
 def _as_bonus(part: PartResult) -> PartResult:

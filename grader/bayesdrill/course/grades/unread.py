@@ -9,6 +9,7 @@ from zlib import crc32
 
 from bayesdrill.answers import Kind, Verdict
 from bayesdrill.answers.answer_lines import FORM, split_lines
+from bayesdrill.basics.language import Said
 from bayesdrill.basics.notebooks import is_notebook
 from bayesdrill.course.results import Unread
 from bayesdrill.intake.attempts import Attempt
@@ -18,6 +19,8 @@ from bayesdrill.intake.histories import OwnFile
 # On a line of its own, or where an answer should be. `# |` and `# {` begin lines that a program wrote.
 _COMMENT = re.compile(r"\s*(?:\d+[a-z]\W*?)?#(?! [|{])(?P<text>.*)")
 _LONGEST_LINE_SHOWN = 300
+_OTHERS_HEADER = Said("has another student's header", "traz o cabeçalho de outro estudante")
+_A_PROGRAM = Said("is a program", "é um programa")
 
 
 class Sighting(NamedTuple):
@@ -40,7 +43,7 @@ class UnreadWork:
                 for label in labels_in(line):
                     self._remarks.setdefault(label, []).append(_line(file, line))
         for file in files:
-            sighting = _whole(file, file.contents.description or "has another student's header")
+            sighting = _whole(file, file.contents.description if file.contents.description.en else _OTHERS_HEADER)
             is_of_the_booklet = file.file.page and file.file.page.paper
             (self._booklet if is_of_the_booklet else self._files).append(sighting)
         self._lines = []
@@ -62,7 +65,7 @@ class UnreadWork:
             found += self._files
         if is_open and kind.marked_by != "tests":
             found += self._lines
-            found += [_whole(it, "is a program") for it in self._attempt.programs if self._may_answer(it, kind)]
+            found += [_whole(it, _A_PROGRAM) for it in self._attempt.programs if self._may_answer(it, kind)]
         if verdict in (Verdict.WRONG, Verdict.PARTIAL):
             found += self._remarks.get(label, ())
         return found
@@ -102,5 +105,6 @@ def _line(file: OwnFile, line: str) -> Sighting:
     return Sighting(Unread(text=line[:_LONGEST_LINE_SHOWN]), since=file.since)
 
 
-def _whole(file: OwnFile, description: str) -> Sighting:
-    return Sighting(Unread(text=f"{file.path} {description}", sha256=file.sha256), since=file.since)
+def _whole(file: OwnFile, description: Said) -> Sighting:
+    english, portuguese = (f"{file.path} {text}" for text in description)
+    return Sighting(Unread(text=english, in_portuguese=portuguese, sha256=file.sha256), since=file.since)

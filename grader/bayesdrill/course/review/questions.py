@@ -33,6 +33,7 @@ _NOT_SEEN = Phrase(
     "{message} Scan it, or mark this from the paper: 0 if it is blank",
     "{message} Digitalize-a, ou corrija pelo papel: 0 se estiver em branco",
 )
+_KEY_WAS_OUT = Phrase("its key had gone out before this was sent", "o gabarito já tinha saído quando isto foi enviado")
 _OPEN_QUESTION = Phrase("an open question", "questão discursiva")
 _WHICH_VALUE = Phrase("which value answers {label}?", "qual valor responde ao item {label}?")
 _WHAT_IT_EARNS = Phrase("what does the work earn?", "quanto vale o trabalho?")
@@ -95,8 +96,10 @@ class AnswerQuestion:
             return _MORE_CAME(lang, reason=earlier.reason)
         if self.asked.kind.marked_by == "person" and mark.typed:
             return _OPEN_QUESTION(lang)
-        if mark.waits and mark.message and not mark.typed and self.asked.kind.marked_by != "tests":
+        if self.part.hold == "page_missing":
             return _NOT_SEEN(lang, message=mark.message)
+        if self.part.hold == "key_was_out":
+            return _KEY_WAS_OUT(lang)
         if self.part.crops:
             return SCAN_DOUBTS[self.part.crops[0].doubt or "written"](lang)
         if self.part.beside:

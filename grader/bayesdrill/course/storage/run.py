@@ -15,6 +15,7 @@ from bayesdrill.basics.archives import files_in
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import relative_path, write_whole
 from bayesdrill.basics.language import Lang, Phrase
+from bayesdrill.basics.reviewer import reviewers_language
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.results import Grade, StudentResult
 from bayesdrill.course.sheet import FrozenSheet, Plan, Sheet, sheet_name
@@ -68,7 +69,6 @@ class Run:
         self.private = folder / "private"
         self.results_folder = folder / "results"
         self.paper_folder = self.private / "paper"
-        self.language_asked_for: Lang | None = None  # by whoever reviews it now; never stored
         self._connection = connection
 
         # What was issued, and what came back.
@@ -134,7 +134,7 @@ class Run:
     @property
     def review_language(self) -> Lang:
         """Of what is said to a marker. Exercises, and all that a student may read, stay in the assignment's."""
-        return self.language_asked_for or self.assignment.language
+        return reviewers_language(default=self.assignment.language)
 
     @property
     def is_printed(self) -> bool:
@@ -227,7 +227,7 @@ class Run:
         last = self.last_grading
         news = self.log.events[last.serial :] if last else []
         if not last or last.students != len(self.students) or not all(isinstance(it, KeysReleased) for it in news):
-            raise UserError(_NOT_GRADED(self.assignment.language, run=self.folder))
+            raise UserError(_NOT_GRADED(self.review_language, run=self.folder))
 
 
 def database_of(folder: Path) -> Path:

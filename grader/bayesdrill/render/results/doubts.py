@@ -1,6 +1,5 @@
 """A doubt about a hand-in, in the instructor's language."""
 
-import re
 from collections.abc import Iterable
 
 from bayesdrill.basics.language import Lang
@@ -34,36 +33,6 @@ _IN_PORTUGUESE = {
     "was_excused": "isto chegou depois da dispensa. Desfaça a dispensa, ou conceda-a de novo",
 }
 _NO_OWNER = "não tem dono certo na lista da turma"
-# The run stores what it says of a file in English. A rare remark that is not here is shown as it is.
-_OF_A_FILE = {
-    "is a PDF": "é um PDF",
-    "is a photo": "é uma foto",
-    "is a picture": "é uma imagem",
-    "is a rich-text document": "é um documento RTF",
-    "is a Word file, a workbook or a renamed zip": "é um arquivo do Word, uma planilha ou um zip renomeado",
-    "is a Word file or a workbook": "é um arquivo do Word ou uma planilha",
-    "is a RAR archive": "é um arquivo RAR",
-    "is a 7z archive": "é um arquivo 7z",
-    "is a gzip archive": "é um arquivo gzip",
-    "is a web page": "é uma página da web",
-    "is a program, and this assignment takes none": "é um programa, e esta lista não pede nenhum",
-    "is a program": "é um programa",
-    "is not a text file": "não é um arquivo de texto",
-    "is text with no line such as '1a: ...'": "é um texto sem nenhuma linha como '1a: ...'",
-    "is locked with a password": "está protegido por senha",
-    "is a broken zip, or no zip at all": "é um zip danificado, ou não é um zip",
-    "is over the limit of": "passa do limite de",
-    "for answers and programs": "para respostas e programas",
-    "has other writing in cell": "tem outro texto na célula",
-    "has another student's header": "traz o cabeçalho de outro estudante",
-    "and has no id: it may be the whole work of somebody else": "e não tem matrícula: pode ser de outra pessoa",
-    "and fits nobody on the roster": "e não corresponde a ninguém",
-    "fits nobody on the roster": "não corresponde a ninguém",
-    "and could belong to": "e pode ser de",
-    "could belong to": "pode ser de",
-    "sent by": "enviado por",
-}
-_SAID_OF_A_FILE = re.compile(rf"(?<![^ (])(?:{'|'.join(map(re.escape, _OF_A_FILE))})(?![^ ,])")
 
 
 def doubt_text(doubt: Doubt, files: Iterable[OwnFile], lang: Lang) -> str:
@@ -76,9 +45,4 @@ def doubt_text(doubt: Doubt, files: Iterable[OwnFile], lang: Lang) -> str:
 
 def why_unowned(line: LedgerLine, lang: Lang) -> str:
     """The ledger's note names the sender and the candidates, so it is kept beside the Portuguese."""
-    return line.note if lang == "en" else f"{_NO_OWNER} ({described(line.note, lang)})"
-
-
-def described(text: str, lang: Lang) -> str:
-    """A text that says what a file is, as "work.jpg is a photo" does."""
-    return text if lang == "en" else _SAID_OF_A_FILE.sub(lambda said: _OF_A_FILE[said[0]], text)
+    return line.note.en if lang == "en" else f"{_NO_OWNER} ({line.note.pt})"

@@ -64,12 +64,12 @@ def explanation(
 
 def _files(files: Sequence[LedgerLine], assignments: Sequence[Assigned], copies: Copies) -> Iterator[str]:
     for line in files:
-        yield f"{line.outcome.replace('_', ' ')}: {line.path} {line.note}".rstrip()
+        yield f"{line.outcome.replace('_', ' ')}: {line.path} {line.note.en}".rstrip()
         yield f"    sha256 {line.sha256}"
         if line.sha256 in copies:
             yield f"    as received: {copies[line.sha256]}"
         elif line.outcome in ("used", "superseded"):
-            yield f"    it {DAMAGED}"
+            yield f"    it {DAMAGED.en}"
         for decision in assignments:
             if decision.file in (line.key, line.sha256):
                 yield f"    ruled on {decision.at:%Y-%m-%d}: {decision.reason}"

@@ -32,7 +32,7 @@ def grades_csv(rows: Iterable[tuple[Student, Grade, Sequence[int | float | None]
 
 def files_csv(lines: Iterable[LedgerLine]) -> str:
     by_path = sorted(lines, key=lambda line: line.path)  # the same whether the files came at once or bit by bit
-    rows = ([line.path, line.student, line.outcome, line.note, line.sha256] for line in by_path)
+    rows = ([line.path, line.student, line.outcome, line.note.en, line.sha256] for line in by_path)
     return csv_text([["file", "student", "outcome", "note", "sha256"], *rows])
 
 

@@ -14,7 +14,7 @@ from bayesdrill.intake.attempts import Attempt, paths_of
 from bayesdrill.intake.terms import Zones
 from bayesdrill.intake.timeline import Sending
 from bayesdrill.render.markup import to_text
-from bayesdrill.render.results.doubts import described, doubt_text, why_unowned
+from bayesdrill.render.results.doubts import doubt_text, why_unowned
 
 Copies = Mapping[str, Path]
 
@@ -64,7 +64,7 @@ def handed_in_text(question: AnswerQuestion, copies: Copies) -> str:
     lines, lang = [question.part.mark.typed], question.lang
     for unread in question.part.beside:
         if unread.sha256:
-            lines += [f"[{described(unread.text, lang)}]", *_glance(copies.get(unread.sha256), lang)]
+            lines += [f"[{unread.text_in(lang)}]", *_glance(copies.get(unread.sha256), lang)]
         elif unread.text != question.part.mark.typed:
             lines.append(_ALSO(lang, text=unread.text))
     return "\n".join(filter(None, lines))
@@ -75,7 +75,7 @@ def answer_text(question: AnswerQuestion, copies: Copies, *, in_full: bool = Tru
     points = write_number(part.max_points, lang)
     heading = _HEADING(lang, label=part.label, students=students_text(question), points=points, why=question.why)
     if not in_full:
-        beside = [described(unread.text, lang) if unread.sha256 else unread.text for unread in part.beside]
+        beside = [unread.text_in(lang) for unread in part.beside]
         texts = dict.fromkeys([part.mark.typed, *beside])
         shown = [f"  > {' '.join(text.split())[:_MOST_CHARACTERS]}" for text in texts if text]
         return printable("\n".join([heading, *shown[:_MOST_LINES_SHOWN]]))

@@ -6,7 +6,6 @@ from typing import Any
 
 from bayesdrill.basics.files import printable
 from bayesdrill.basics.listing import abridged
-from bayesdrill.course.grades.changes import moves_text
 from bayesdrill.course.grades.grading import Grading
 from bayesdrill.course.grades.ledger import LedgerLine
 from bayesdrill.course.storage.run import Run
@@ -15,16 +14,14 @@ _MOST_LISTED = 15
 
 
 def summary(run: Run, grading: Grading, files: Sequence[LedgerLine]) -> str:
-    lines = [f"Applied:\n{grading.accepted}"] if grading.accepted else []
+    lines = list(grading.told_moves())
     lines += _listed("Note", grading.notices)
     if grading.offer_to_reissue:
         lines.append(grading.offer_to_reissue)
-    if grading.moves:
-        lines.append(f"Final grades that new work or a decision has moved:\n{moves_text(grading.moves)}")
 
     outcomes = Counter(line.outcome for line in files)
     lines.append(f"Files received: {len(files)}{_counts(outcomes)}")
-    lines += _listed("Fits nobody", [f"{line.path} {line.note}" for line in files if line.outcome == "unmatched"])
+    lines += _listed("Fits nobody", [f"{line.path} {line.note.en}" for line in files if line.outcome == "unmatched"])
 
     errors, reviews = [], []
     for student, grade in grading.grades.items():
