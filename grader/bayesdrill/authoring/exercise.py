@@ -118,7 +118,9 @@ class Exercise(Givens):
         reads = self.parts[name].computed(self).reads
         answers = {}
         for mistake in self._mistakes_in(name, reads, that_must_show):
-            value = self._wrong_answer(name, self.mistakes[mistake])
+            if (name, mistake) not in self._mistaken:
+                self._mistaken[name, mistake] = self._wrong_answer(name, self.mistakes[mistake])
+            value = self._mistaken[name, mistake]
             if value is not None:
                 answers[mistake] = value
         return answers

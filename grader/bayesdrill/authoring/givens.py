@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain, repeat
 from random import Random
 from typing import Annotated, Any, ClassVar, Self, TypeAlias, dataclass_transform, get_args, get_origin, get_type_hints
@@ -162,8 +162,12 @@ def _encode(value: object) -> str:
 def _decode(wanted: type, value: object) -> Any:
     if not issubclass(wanted, Rational):
         raise NotImplementedError
+    return _rational(str(value))  # through its text, so that 0.1 in a TOML file is exactly a tenth
+
+
+@lru_cache(maxsize=4096)  # sympy is slow to read one, and a class's givens repeat
+def _rational(text: str) -> Rational:
     try:
-        # Through its text, so that 0.1 in a TOML file is exactly a tenth.
-        return Rational(str(value).replace(",", "."))
+        return Rational(text.replace(",", "."))
     except (TypeError, ValueError, ZeroDivisionError):
         raise ValueError('expected a number such as 0.25 or "1/4"') from None

@@ -32,6 +32,7 @@ class Traced:
     def __init__(self, givens: dict[str, Any]) -> None:
         self._givens = givens
         self._computed: dict[str, Computed] = {}
+        self._mistaken: dict[tuple[str, str], Any] = {}  # what each mistake gives, by the part and the mistake
         self._reading: set[str] = set()  # what the step under way has read so far
         self._replaced: dict[str, Callable[..., Any]] = {}  # what mistakes put in the place of parts and methods
         self._erred = False  # whether any of those has been taken

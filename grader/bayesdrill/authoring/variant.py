@@ -198,6 +198,14 @@ class Variant:
         worked = self._wording.render(self._outline(question).solution, revealed=True)
         return f"{question.kind.listing(question.key)}\n\n{worked}" if question.kind.is_lettered else worked
 
+    def render_ahead(self) -> None:
+        """Work out the main texts now, for whoever asks later. That is quicker for many of one exercise in a row."""
+        self.title()
+        self.statement()
+        for question in self.questions:
+            self.ask(question)
+            self.solution(question)
+
     def premises(self, question: Question) -> list[Question]:
         """The earlier parts on whose answers this one is judged: the examples behind it, or what it justifies."""
         if not self._has_premises:

@@ -204,7 +204,10 @@ def _starter_files(sheet: Sheet) -> dict[str, str]:
 
 
 def _write_new(places: _Places, formats: Collection[str], sheets: list[Sheet]) -> list[Handout]:
-    """One kind of page after another, which is quicker than one student after another."""
+    """By exercise and then by kind of page, which is quicker than student by student."""
+    for problems in zip(*(sheet.problems for sheet in sheets), strict=True):
+        for problem in problems:
+            problem.variant.render_ahead()
     answer_files = list(map(answer_file_text, sheets))
     handouts = list(map(partial(_write_new_handout, places, formats), sheets, answer_files))
     for sheet in sheets:

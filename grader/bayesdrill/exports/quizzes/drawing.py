@@ -1,9 +1,9 @@
 """Drawing the variants of a quiz, so that no student meets a question twice where there is a choice."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, product
+from itertools import chain, groupby, product
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -11,8 +11,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bayesdrill.authoring.drawing import Redraw
+from bayesdrill.authoring.variant import Variant
 from bayesdrill.basics.errors import UserError
-from bayesdrill.basics.parallel import Progress, in_parallel, silently
+from bayesdrill.basics.parallel import Progress, in_batches, silently
 from bayesdrill.course.assignment import Assignment
 from bayesdrill.course.sheet import Content, Plan, Printed, Problem, keyed_hash, topic_of
 from bayesdrill.exports.quizzes.items import ItemMaker
@@ -73,11 +74,25 @@ def _without_programs(whole: Plan) -> tuple[Plan, list[int], list[str]]:
     return Plan(replace(whole.assignment, slots=tuple(slots.values())), whole.folder), list(slots), remarks
 
 
-class _Batch(NamedTuple):
+class _Group(NamedTuple):
     """Items that one student may get together, so that each is drawn with the others in view."""
 
     places: Sequence[int]  # of the slots
     versions: range
+
+
+class _Candidate(NamedTuple):
+    """A fair variant, which the LMS may still be unable to mark fairly."""
+
+    variant: Variant
+    contents: list[Content]
+    rng: Random
+
+
+class _Drawn(NamedTuple):
+    place: int
+    item: Item
+    contents: list[Content]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,63 +104,83 @@ class _Drawer:
 
     def draw(self, variants: int, progress: Progress) -> list[list[Item]]:
         """The items of each slot."""
-        batches = self._batches(variants)
+        groups = self._groups(variants)
         total = len(self.numbers) * variants
-        per_worker = max(1, _ITEMS_PER_WORKER * len(batches) // (total or 1))
-        drawn = chain.from_iterable(in_parallel(self._draw_batch, batches, len(batches), per_worker=per_worker))
+        per_worker = max(1, _ITEMS_PER_WORKER * len(groups) // (total or 1))
+        drawn = chain.from_iterable(in_batches(self._draw_groups, groups, len(groups), per_worker=per_worker))
         items: list[list[Item]] = [[] for _ in self.numbers]
         for place, item in progress(drawn, total, "Drawing variants"):
             items[place].append(item)
         return items
 
-    def _batches(self, variants: int) -> list[_Batch]:
+    def _groups(self, variants: int) -> list[_Group]:
         """A student gets one version of every slot or, where the LMS draws each alone, any version of each."""
         by_version = []
         across_versions = []
         for places in _slots_of_one_topic(self.plan):
             if self.target.draws_each_alone and len(places) > 1:
-                across_versions.append(_Batch(places=places, versions=range(variants)))
+                across_versions.append(_Group(places=places, versions=range(variants)))
             else:
-                by_version += [_Batch(places=places, versions=range(one, one + 1)) for one in range(variants)]
+                by_version += [_Group(places=places, versions=range(one, one + 1)) for one in range(variants)]
         return by_version + across_versions
 
-    def _draw_batch(self, batch: _Batch) -> list[tuple[int, Item]]:
-        """The first version is drawn as a sheet is. Then each slot keeps to what it has, or what no other has."""
-        first, *later = batch.versions
-        drawn = []
-        printed = Printed()
-        own = {}
-        for place in batch.places:
-            item, own[place] = self._draw_item(place, first, printed, tries_to_avoid=0)
-            printed.add(own[place])
-            drawn.append((place, item))
+    def _draw_groups(self, groups: list[_Group]) -> list[list[tuple[int, Item]]]:
+        """Each group's items, with their slots' places."""
+        results = []
+        for places, neighbours in groupby(groups, lambda group: group.places):
+            alike = list(neighbours)
+            firsts = self._draw_as_sheets(places, [group.versions[0] for group in alike])
+            for group, first in zip(alike, firsts, strict=True):
+                later = self._draw_later_versions(group, first)
+                results.append([(drawn.place, drawn.item) for drawn in first + later])
+        return results
 
-        taken = set(chain.from_iterable(own.values()))
-        elsewhere = {place: Printed(taken.difference(own[place])) for place in batch.places}
-        for version, place in product(later, batch.places):
-            item, contents = self._draw_item(place, version, elsewhere[place], tries_to_avoid=_TRIES_TO_AVOID)
-            new = set(contents) - taken
+    def _draw_as_sheets(self, places: Sequence[int], versions: list[int]) -> list[list[_Drawn]]:
+        """For each version, an item of each slot that avoids the earlier ones."""
+        printed = {version: Printed() for version in versions}
+        sheets: dict[int, list[_Drawn]] = {version: [] for version in versions}
+        for place in places:
+            for version, drawn in self._draw_items(place, printed, tries_to_avoid=0).items():
+                printed[version].add(drawn.contents)
+                sheets[version].append(drawn)
+        return list(sheets.values())
+
+    def _draw_later_versions(self, group: _Group, first: list[_Drawn]) -> list[_Drawn]:
+        """Each slot keeps to what it has, or what no other has."""
+        taken = set(chain.from_iterable(drawn.contents for drawn in first))
+        elsewhere = {drawn.place: Printed(taken.difference(drawn.contents)) for drawn in first}
+        later = []
+        for version, place in product(group.versions[1:], group.places):
+            drawn = self._draw_items(place, {version: elsewhere[place]}, tries_to_avoid=_TRIES_TO_AVOID)[version]
+            new = set(drawn.contents) - taken
             taken |= new
             for other in elsewhere.keys() - {place}:
                 elsewhere[other].add(new)
-            drawn.append((place, item))
-        return drawn
+            later.append(drawn)
+        return later
 
-    def _draw_item(
-        self, place: int, version: int, printed: Printed, *, tries_to_avoid: int
-    ) -> tuple[Item, list[Content]]:
+    def _draw_items(self, place: int, printed: Mapping[int, Printed], *, tries_to_avoid: int) -> dict[int, _Drawn]:
+        """A slot's item for each version in `printed`. Taking them through each stage together is quicker."""
         number, assignment = self.numbers[place], self.plan.assignment
+        done: dict[int, _Drawn] = {}
         for attempt in range(_MOST_DRAWS):
-            rng = Random(keyed_hash(self.secret, "quiz", number, version, attempt))
-            variant, contents = self.plan.draw_slot(place, printed, rng)
-            if attempt < tries_to_avoid and printed.count(contents):
-                continue
-            problem = Problem(number, variant, assignment.slots[place])
-            try:
-                return ItemMaker(problem, assignment, self.target, rng).item(), contents
-            except Redraw as refusal:
-                reason = refusal
-        raise UserError(f"exercise {number}, {variant.entry.id}: no fair variant in {_MOST_DRAWS} draws, as {reason}")
+            candidates = {}
+            for version in sorted(printed.keys() - done.keys()):
+                rng = Random(keyed_hash(self.secret, "quiz", number, version, attempt))
+                variant, contents = self.plan.draw_slot(place, printed[version], rng)
+                if attempt >= tries_to_avoid or not printed[version].count(contents):
+                    candidates[version] = _Candidate(variant=variant, contents=contents, rng=rng)
+            for candidate in candidates.values():
+                candidate.variant.render_ahead()
+            for version, (variant, contents, rng) in candidates.items():
+                maker = ItemMaker(Problem(number, variant, assignment.slots[place]), assignment, self.target, rng)
+                try:
+                    done[version] = _Drawn(place=place, item=maker.item(), contents=contents)
+                except Redraw as refusal:
+                    failure = f"{variant.entry.id}: no fair variant in {_MOST_DRAWS} draws, as {refusal}"
+            if len(done) == len(printed):
+                return done
+        raise UserError(f"exercise {number}, {failure}")
 
 
 def _slots_of_one_topic(plan: Plan) -> list[list[int]]:

@@ -45,7 +45,12 @@ class ItemMaker:
         title = variant.title()
         statement = self._html(f"#### {title}", variant.statement(), note and f"> {note}")
         return Item(
-            title=to_text(title), statement=statement, parts=parts, figures=self.figures, remarks=tuple(self.remarks)
+            title=to_text(title),
+            statement=statement,
+            parts=parts,
+            points=sum((part.points for part in parts), Fraction(0)),
+            figures=self.figures,
+            remarks=tuple(self.remarks),
         )
 
     def _part(self, asked: Question) -> Part:

@@ -84,12 +84,9 @@ class Item(Struct, frozen=True):
     title: str  # plain text
     statement: str
     parts: tuple[Part, ...]
+    points: Fraction  # of all its parts
     figures: dict[str, Figure]  # by file name
     remarks: tuple[str, ...]  # for the instructor
-
-    @property
-    def points(self) -> Fraction:
-        return sum((part.points for part in self.parts), Fraction(0))
 
     @property
     def shares(self) -> tuple[tuple[Fraction, int], ...]:
