@@ -134,7 +134,7 @@ def _assembled(scans: list[Scan], edition: int) -> Paper:
             readings.setdefault(part.label, []).append((file, part))
 
     since = {scan.file.sha256: scan.file.since for scan in scans}
-    # What is written between the fields of one page may answer a blank part of another.
+    # What is written outside the fields of one page may answer a blank part of another.
     other_ink = tuple(
         Crop(sha256=file.sha256, path=file.path, box=(0, 0, *page.size), doubt="written_elsewhere", since=file.since)
         for file, page in scans

@@ -8,8 +8,9 @@ from PIL import Image
 
 from bayesdrill.intake.hand_ins import Box, ScanDoubt, ScannedPart
 from bayesdrill.platforms.scans.aligning import SCALE
-from bayesdrill.platforms.scans.forms import Field, FormPage
-from bayesdrill.platforms.scans.free_space import free_space
+from bayesdrill.platforms.scans.bubbles import contents_of
+from bayesdrill.platforms.scans.forms import Field, FormPage, Point
+from bayesdrill.platforms.scans.free_space import between_fields, side_margins
 from bayesdrill.platforms.scans.lighting import (
     WIDEST_STROKE,
     Darkness,
@@ -19,26 +20,27 @@ from bayesdrill.platforms.scans.lighting import (
     strokes_in,
     without_grain,
 )
-from bayesdrill.platforms.scans.marks import ROOM, Mark, State, contents_of, rings_near, states_of
+from bayesdrill.platforms.scans.marks import State, states_of
+from bayesdrill.platforms.scans.rings import ROOM, Mask, have_rings, rings_near, windows_at
 from bayesdrill.platforms.scans.streaks import without_streaks
-from bayesdrill.platforms.scans.writing import REACH, has_more_than_spots, has_writing, is_written_in
+from bayesdrill.platforms.scans.writing import REACH, has_letters, has_more_than_spots, has_writing, is_written_in
 
 Pixels = tuple[int, int, int, int]  # left, top, right and bottom
 
 _SHOWN_AROUND = 14  # pixels around a field, since handwriting overflows
 
 
-class _Sighting(NamedTuple):
-    """What is in a field, before its marks are compared with the page's others."""
+class _Rings(NamedTuple):
+    """A field's bubbles, as they were found on the page."""
 
-    is_written: bool | None  # in its frame; None if that was not found
-    bubbles: list[State | Mark]
-    bare: list[Box]  # the field's, moved to where its rings were found
+    windows: Darkness
+    is_found: Mask
+    bare: list[Box]  # the field's, moved along with them
 
 
 class Reading(NamedTuple):
     parts: tuple[ScannedPart, ...]
-    has_other_ink: bool  # between the fields
+    has_other_ink: bool  # outside the fields
 
 
 class _Answer(NamedTuple):
@@ -48,17 +50,17 @@ class _Answer(NamedTuple):
 
 
 def read_fields(page: Image.Image, printed: FormPage, *, is_bilevel: bool, only_plain_marks: bool = False) -> Reading:
-    """With `only_plain_marks`, a pale or grainy one is in doubt even among others like it."""
-    ink = _Ink(page, is_bilevel=is_bilevel)
-    sightings = [ink.look_at(field) for field in printed.fields]
-    contents = [content for sighting in sightings for content in sighting.bubbles]
-    states = iter(states_of(contents, is_bilevel=is_bilevel, only_plain_marks=only_plain_marks))
-    has_other_ink = any(map(ink.has_strokes, free_space(printed, (page.width / SCALE, page.height / SCALE))))
+    """With `only_plain_marks`, a pale one is in doubt even among others like it."""
+    ink = _Ink(page)
+    rings = {field.label: ink.rings_of(field) for field in printed.fields if field.bubbles}
+    states = iter(_states(list(rings.values()), is_bilevel=is_bilevel, only_plain_marks=only_plain_marks))
+    has_other_ink = _has_other_ink(ink, printed, size=(page.width / SCALE, page.height / SCALE))
     parts = []
-    for field, sighting in zip(printed.fields, sightings, strict=True):
-        answer = _answer_in(field, sighting, list(islice(states, len(sighting.bubbles))), ink)
+    for field in printed.fields:
+        bare = rings[field.label].bare if field.bubbles else []
+        answer = _answer_in(field, list(islice(states, sum(map(len, field.centres)))), bare, ink)
         if has_other_ink and answer.has_a_blank:
-            # Rule 1: what is written between the fields may answer any that is blank.
+            # Rule 1: what is written outside the fields may answer any that is blank.
             parts.append(ScannedPart(label=field.label, box=(0, 0, *page.size), doubt="written_elsewhere"))
         else:
             box = _in_pixels(field.area, _SHOWN_AROUND)
@@ -66,10 +68,24 @@ def read_fields(page: Image.Image, printed: FormPage, *, is_bilevel: bool, only_
     return Reading(parts=tuple(parts), has_other_ink=has_other_ink)
 
 
-def _answer_in(field: Field, sighting: _Sighting, states: list[State], ink: "_Ink") -> _Answer:
-    if sighting.is_written is None:
+def _has_other_ink(ink: "_Ink", printed: FormPage, size: Point) -> bool:
+    return any(map(ink.has_strokes, between_fields(printed, size))) or any(map(ink.has_letters, side_margins(size)))
+
+
+def _states(rings: list[_Rings], *, is_bilevel: bool, only_plain_marks: bool) -> list[State]:
+    if not rings:
+        return []
+    windows = np.concatenate([it.windows for it in rings])
+    is_found = np.concatenate([it.is_found for it in rings])
+    contents = contents_of(windows, is_found, is_bilevel=is_bilevel)
+    return states_of(contents, is_bilevel=is_bilevel, only_plain_marks=only_plain_marks)
+
+
+def _answer_in(field: Field, states: list[State], bare: list[Box], ink: "_Ink") -> _Answer:
+    is_written = ink.is_written_in(field.frame)
+    if is_written is None:
         return _Answer(doubt="not_found")
-    if sighting.is_written:
+    if is_written:
         return _Answer(doubt="corrected" if field.bubbles else "written")
     if not field.bubbles:
         return _Answer(has_a_blank=True)
@@ -87,7 +103,7 @@ def _answer_in(field: Field, sighting: _Sighting, states: list[State], ink: "_In
             return _Answer(doubt="unclear_mark")
     if not all(map(field.bubbles.allows, marked)):
         return _Answer(doubt="several_marks")
-    if not all(marked) and any(map(ink.has_strokes, sighting.bare)):
+    if not all(marked) and any(map(ink.has_strokes, bare)):
         return _Answer(doubt="corrected")
     return _Answer(text=field.bubbles.typed(marked), has_a_blank=not all(marked))
 
@@ -95,39 +111,45 @@ def _answer_in(field: Field, sighting: _Sighting, states: list[State], ink: "_In
 class _Ink:
     """A straightened page, as the darkness of its pixels."""
 
-    def __init__(self, page: Image.Image, *, is_bilevel: bool = False) -> None:
-        self._is_bilevel = is_bilevel
+    def __init__(self, page: Image.Image) -> None:
         page = without_grain(page)
         self._light = light_on(page)
         self._as_scanned = np.asarray(page)
         self._mended = without_streaks(self._as_scanned, self._light)
 
-    def look_at(self, field: Field) -> _Sighting:
-        is_written = is_written_in(self._darkness(self._mended, _in_pixels(field.frame, REACH)))
-        if not field.bubbles:
-            return _Sighting(is_written=is_written, bubbles=[], bare=[])
+    def is_written_in(self, frame: Box) -> bool | None:
+        """None if the frame was not found."""
+        return is_written_in(self._darkness(self._mended, _in_pixels(frame, REACH)))
+
+    def rings_of(self, field: Field) -> _Rings:
         points = np.array(field.centres).reshape(-1, 2)
         pixels = _in_pixels((*points.min(axis=0), *points.max(axis=0)), ROOM)
         mended = self._darkness(self._mended, pixels)
         places = np.round(points * SCALE).astype(np.intp) - pixels[:2]
         centres = rings_near(mended, places)
-        as_scanned = self._darkness(self._as_scanned, pixels)
-        bubbles = contents_of(centres, as_scanned=as_scanned, mended=mended, is_bilevel=self._is_bilevel)
+        # A streak that was taken out may have taken some of a ring along.
+        is_found = have_rings(windows_at(self._darkness(self._as_scanned, pixels), centres))
         shifts = np.tile(centres - places, 2) / SCALE
         nearest = [np.hypot(*(points - box[:2]).T).argmin() for box in field.bare]
         bare = [tuple(box + shift) for box, shift in zip(field.bare, shifts[nearest], strict=True)]
-        return _Sighting(is_written=is_written, bubbles=bubbles, bare=bare)
+        return _Rings(windows=windows_at(mended, centres), is_found=is_found, bare=bare)
 
     def has_writing(self, box: Box) -> bool:
         return has_writing(self._darkness(self._mended, _in_pixels(box, 0)))
 
     def has_strokes(self, box: Box) -> bool:
         """The same, unless it is only a patch or a spot."""
-        if not self.has_writing(box):
-            return False
+        return self.has_writing(box) and has_more_than_spots(self._strokes(box))
+
+    def has_letters(self, box: Box) -> bool:
+        """The same, unless it is only a line or a ring."""
+        return self.has_writing(box) and has_letters(self._strokes(box))
+
+    def _strokes(self, box: Box) -> Darkness:
         left, top, right, bottom = _in_pixels(box, WIDEST_STROKE)
         inside = slice(WIDEST_STROKE, -WIDEST_STROKE)
-        return has_more_than_spots(strokes_in(self._mended[top:bottom, left:right])[inside, inside])
+        strokes = strokes_in(self._mended[top:bottom, left:right], self._light[top:bottom, left:right])
+        return strokes[inside, inside]
 
     def _darkness(self, levels: Levels, pixels: Pixels) -> Darkness:
         left, top, right, bottom = pixels

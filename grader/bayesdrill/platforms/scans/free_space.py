@@ -1,4 +1,4 @@
-"""The bare paper between a page's fields, where a student may write an answer that belongs in one. In points."""
+"""The bare paper of a page, where a student may write an answer that belongs in one. In points."""
 
 from collections.abc import Iterator
 
@@ -8,10 +8,21 @@ from bayesdrill.platforms.scans.forms import CAPTION_HEIGHT, MARGIN, Field, Form
 _CLEARANCE = 7  # from anything printed, which moves that far on a bent page
 _PAST_A_MARK = 8  # more, where a long tick may end
 _LEAST_SIDE = 8
+_EDGE = 6  # of the paper, which a scan may not show
+_CORNER = 100  # where pages are stapled and dog-eared
 
 
-def free_space(page: FormPage, size: Point) -> list[Box]:
-    """The margins are left out: that is where staples, holes, thumbs and the scanner's own edges are."""
+def side_margins(size: Point) -> list[Box]:
+    """Those beside the fields. In the top and bottom ones, faxes and scanning apps put lines of their own."""
+    width, height = size
+    inner = MARGIN - _CLEARANCE
+    return [
+        (_EDGE, _CORNER, inner, height - _CORNER),
+        (width - inner, _CORNER, width - _EDGE, height - _CORNER),
+    ]
+
+
+def between_fields(page: FormPage, size: Point) -> list[Box]:
     tops = sorted({field.area[1] for field in page.fields})
     boxes: list[Box] = []
     for top, next_top in zip(tops, [*tops[1:], body_bottom(size)], strict=True):

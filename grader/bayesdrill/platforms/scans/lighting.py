@@ -26,9 +26,11 @@ def light_on(picture: Image.Image) -> Levels:
     return np.asarray(half.resize(size, Image.Resampling.NEAREST))[: picture.height, : picture.width]
 
 
-def strokes_in(levels: Levels) -> Darkness:
+def strokes_in(levels: Levels, light: Levels) -> Darkness:
     """The darkness of what is as thin as a pen's line. The tip of a shadow is not, nor is a stain."""
-    return darkness_of(levels, _closed(levels, WIDEST_STROKE))
+    closed = _closed(levels, WIDEST_STROKE).astype(np.float32)
+    # In a punched hole there is so little light that the sensor's noise would pass for strokes.
+    return np.asarray((closed - levels) / np.maximum(closed, light // 2))
 
 
 def _closed(cells: Levels, width: int) -> Levels:

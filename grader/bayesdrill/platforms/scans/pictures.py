@@ -107,8 +107,8 @@ def _opened(source: Source) -> Image.Image:
 def _reduced(picture: Image.Image, length: int) -> Grey:
     if picture.width * picture.height > MOST_PIXELS:
         raise RefusedPictureError(_TOO_LARGE)
-    share = 0.9 * length / max(picture.size)
-    picture.draft("L", (int(picture.width * share) or 1, int(picture.height * share) or 1))  # a JPEG decodes faster so
+    # A JPEG decodes faster in grey. It keeps its size, since a smaller one would have greys that the scan has not.
+    picture.draft("L", None)
     ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode.startswith("I;16"):
         picture = picture.point(lambda level: level / 256)

@@ -168,5 +168,7 @@ def _take_out(levels: Levels, light: Levels, course: NDArray[np.intp]) -> None:
     line = slice(left - 1, right + 2)
     beside = np.minimum(darkness[:, [left - 2]], darkness[:, [right + 2]])
     is_explained = darkness[:, line] <= 1.2 * _widened(darker)[line] + 2 * _FAINTEST
-    darkness[:, line] = np.where(is_explained, np.minimum(beside, darkness[:, line]), darkness[:, line])
+    # A pale edge hides nothing, so there is no more ink under it than it shows.
+    most = darkness[:, line] - np.where(usual[line] < _HIDES_INK, usual[line], 0)
+    darkness[:, line] = np.where(is_explained, np.minimum(beside, most), darkness[:, line])
     levels[strip] = ((1 - darkness) * light[strip]).round().clip(0, 255)

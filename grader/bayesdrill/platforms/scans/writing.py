@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from bayesdrill.platforms.scans.lighting import Darkness
@@ -21,12 +22,14 @@ _LEAST_WRITING = 18  # pixels of ink close together
 _SPECK = 12  # the most pixels in the dark core of a speck of dust
 _BLURRED_SPECK = 36  # and in all of it
 _WIDEST_SPOT = 9  # with its blur; the smallest letter is taller
+_WORD = 48  # the length in which a line through writing meets three strokes
+_LEAST_LINES = 6  # that do so, side by side
 
 
 def is_written_in(around: Darkness) -> bool | None:
     """`around` is a frame with REACH on every side. None if the frame is not there, and so a blank cannot be told."""
     core = 2 * REACH + 4  # no frame strays this far in
-    if has_writing(around[core:-core, core:-core]):
+    if has_more_than_spots(around[core:-core, core:-core]):
         return True
     top, bottom, left, right = (_side(turned) for turned in (around, around[::-1], around.T, around.T[::-1]))
     found = [side is not None for side in (top, bottom, left, right)]
@@ -37,7 +40,7 @@ def is_written_in(around: Darkness) -> bool | None:
     _clear_outside(inside[::-1], bottom, opposite=top)
     _clear_outside(inside.T, left, opposite=right)
     _clear_outside(inside.T[::-1], right, opposite=left)
-    return has_writing(inside)
+    return has_more_than_spots(inside)
 
 
 def _side(around: Darkness) -> NDArray[np.intp] | None:
@@ -67,13 +70,31 @@ def has_writing(darkness: Darkness) -> bool:
 
 
 def has_more_than_spots(darkness: Darkness) -> bool:
-    """The same where no answer is expected, so that a lone dot says nothing. A printer's drum leaves such spots."""
+    """The same, where a lone dot says nothing. A printer's drum leaves such spots."""
     return _has_more_than(_is_a_spot, darkness)
 
 
-def _has_more_than(is_dirt: Callable[[Darkness], bool], darkness: Darkness) -> bool:
+def has_letters(darkness: Darkness) -> bool:
+    """The same in a margin. A line through a staple, a punched hole or the paper's edge meets two strokes at most."""
+    ink = _ink_in(darkness, PRINT)
+    return _has_a_word_across(ink) or _has_a_word_across(ink.T)
+
+
+def _has_a_word_across(ink: NDArray[np.bool_]) -> bool:
+    begins = ink[:, 2:] & ~ink[:, 1:-1] & ~ink[:, :-2]
+    so_far = begins.cumsum(axis=1)
+    meets_three = so_far[:, _WORD:] - so_far[:, :-_WORD] >= 3
+    return bool(sliding_window_view(meets_three, _LEAST_LINES, axis=0).all(axis=2).any())
+
+
+def _ink_in(darkness: Darkness, level: float) -> NDArray[np.bool_]:
+    """Where four pixels together are darker than this, which grain is not."""
     pairs = darkness[:-1] + darkness[1:]
-    ink = pairs[:, :-1] + pairs[:, 1:] > 4 * TRACE
+    return pairs[:, :-1] + pairs[:, 1:] > 4 * level
+
+
+def _has_more_than(is_dirt: Callable[[Darkness], bool], darkness: Darkness) -> bool:
+    ink = _ink_in(darkness, TRACE)
     total = np.count_nonzero(ink)
     if total < _LEAST_WRITING:
         return False
