@@ -130,7 +130,9 @@ def exported(writer, cases, tolerance=Fraction(1, 100), lang="en"):
         Part(f"a{n}", to_tex_html(it.instruction or "?"), it.boxes, Fraction(1), "") for n, it in enumerate(recasts)
     ]
     slot = Slot((Choice("own"),), len(parts))
-    pool = Pool(1, slot, (Item("Own", "<p>Own</p>", tuple(parts), {}, ()),))
+    points = Fraction(len(parts))
+    item = Item(title="Own", statement="<p>Own</p>", parts=tuple(parts), points=points, figures={}, remarks=())
+    pool = Pool(1, slot, (item,))
     ((exercise,),) = imported(writer, Quiz(Assignment(title="Quiz", slots=(slot,)), "0", "", (pool,), ()))
     return exercise.parts
 
