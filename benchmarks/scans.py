@@ -1,6 +1,6 @@
 """Reading simulated answer sheets: `python benchmarks/scans.py [DAMAGE.py] [--pages N]`. It takes some minutes.
 
-A file of damage, such as `scan_wear.py`, has `FAULTS`: functions `(picture, scale, rng) -> picture`, where `scale` is
+A file of damage, such as `damage/wear.py`, has `FAULTS`: functions `(picture, scale, rng) -> picture`, where `scale` is
 in pixels to the point. They take turns. It may also have its own `Page`, with the `HABITS` that its `mark` knows.
 """
 
@@ -99,7 +99,7 @@ def measure(damage, faults, seeds, sheet):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("damage", nargs="?", default=str(Path(__file__).with_name("scan_devices.py")))
+    parser.add_argument("damage", nargs="?", default=str(Path(__file__).parent / "damage" / "devices.py"))
     parser.add_argument("--pages", type=int, default=500)
     parser.add_argument("--seed", type=int, default=FIRST_SEED, help="of the first page")
     parser.add_argument("--only", nargs="+", metavar="FAULT")

@@ -380,3 +380,14 @@ def test_a_light_fill_counts_only_among_fills_that_are_hardly_darker(how, level,
     page.disc(*fields[1].centres[0][0], 5.5, 175)
     light, faint, *_ = read(page.picture).parts
     assert (light.doubt or light.text, faint.doubt) == (reading or "unclear_mark", "unclear_mark")
+
+
+@pytest.mark.parametrize("is_mirrored", [False, True])
+def test_a_ghost_of_the_codes_is_no_second_page(is_mirrored):
+    page, fields = clean_page()
+    for field in fields:
+        scanning.fill_in(page, field, "ABCD")
+    ghost = ImageChops.offset(page.printed, 0, round(214 * page.scale)).point(lambda level: 225 + level * 30 // 255)
+    if is_mirrored:
+        ghost = ghost.transpose(Image.FLIP_LEFT_RIGHT)
+    assert [part.text for part in read(ImageChops.multiply(page.picture, ghost)).parts] == ["ABCD"] * 10

@@ -21,6 +21,7 @@ _WORST_FIT = 3.0  # points
 _WORST_FIT_OF_TWO = 1.2  # two codes cannot show perspective, so there must be none
 _WORST_FIT_IF_FLAT = 0.7
 _MOST_ROUGH_STRETCH = 0.1
+_GHOST = 0.3  # a code with less than this share of the boldest one's contrast
 
 
 class FoundPage(NamedTuple):
@@ -28,28 +29,55 @@ class FoundPage(NamedTuple):
     corners: Corners
 
 
+class _Symbol(NamedTuple):
+    code: PageCode
+    corner: int
+    vertices: Floats
+    contrast: float
+
+
 def find_pages(picture: Image.Image) -> list[FoundPage]:
     """The pages whose codes are in a picture, the one with most first."""
-    found: list[FoundPage] = []
+    symbols: list[_Symbol] = []
     for version in _versions_of(picture):
         for symbol in zxingcpp.read_barcodes(version, formats=_QR, try_downscale=False):
             if parsed := parse_code(symbol.text):
                 at = symbol.position
-                vertices = [(it.x, it.y) for it in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
-                _enter(found, *parsed, np.array(vertices) * picture.width / version.width)
+                places = [(it.x, it.y) for it in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
+                vertices = np.array(places) * picture.width / version.width
+                code, corner = parsed
+                contrast = _contrast_within(vertices, picture)
+                symbols.append(_Symbol(code=code, corner=corner, vertices=vertices, contrast=contrast))
+        found = _pages_of(symbols)
         if found and all(len(corners) == len(CORNERS) or code.page == BOOKLET for code, corners in found):
             break
+    return found
+
+
+def _contrast_within(vertices: Floats, picture: Image.Image) -> float:
+    levels = np.asarray(picture.crop((*vertices.min(axis=0), *vertices.max(axis=0))))
+    dark, light = np.quantile(levels, (0.2, 0.8))
+    return float(1 - dark / max(light, 1))
+
+
+def _pages_of(symbols: list[_Symbol]) -> list[FoundPage]:
+    found: list[FoundPage] = []
+    boldest = max((symbol.contrast for symbol in symbols), default=0)
+    for symbol in symbols:
+        # A worn printer repeats a ghost of each code further down, and those on the back show through thin paper.
+        if symbol.contrast >= _GHOST * boldest:
+            _enter(found, symbol)
     return sorted(found, key=lambda page: -len(page.corners))
 
 
-def _enter(found: list[FoundPage], code: PageCode, corner: int, vertices: Floats) -> None:
+def _enter(found: list[FoundPage], symbol: _Symbol) -> None:
     """The same corner in another place is on another copy of the page."""
     for page in found:
-        if page.code == code:
-            known = page.corners.setdefault(corner, vertices)
-            if np.abs(known - vertices).max() < np.ptp(vertices[:, 0]):
+        if page.code == symbol.code:
+            known = page.corners.setdefault(symbol.corner, symbol.vertices)
+            if np.abs(known - symbol.vertices).max() < np.ptp(symbol.vertices[:, 0]):
                 return
-    found.append(FoundPage(code=code, corners={corner: vertices}))
+    found.append(FoundPage(code=symbol.code, corners={symbol.corner: symbol.vertices}))
 
 
 def _versions_of(picture: Image.Image) -> Iterator[Image.Image]:

@@ -5,33 +5,37 @@ from numpy.typing import NDArray
 
 from bayesdrill.platforms.scans.lighting import Darkness
 from bayesdrill.platforms.scans.marks import GRAINY, Mark, State
-from bayesdrill.platforms.scans.rings import ANGLES, DISTANCE, FAR, RING, Mask, circle, darkest_along
+from bayesdrill.platforms.scans.rings import (
+    ANGLES,
+    FAR,
+    IS_AROUND,
+    IS_INSIDE,
+    IS_MIDDLE,
+    NEAR,
+    RING,
+    SIDE,
+    Mask,
+    at_share,
+    circle,
+    darkest_along,
+    smoothed,
+)
+from bayesdrill.platforms.scans.stains import have_shades
 from bayesdrill.platforms.scans.writing import TRACE, is_a_speck
 
-_INSIDE = RING - 4
-_NEAR = RING + 4.5  # where the bare paper around a ring begins
 _SHORTEST_STROKE = 2.4  # the spread of its ink; a dot has less
 
 # In darkness.
-_SHADE = 0.055  # more than the paper's grain, where that is fine
-_DARKEST_SHOW_THROUGH = 0.2
 _STROKE = 0.30  # more than a rubbed-out mark leaves
 _SMOOTH = 0.07  # what neighbouring pixels of plain ink may differ by
-
-# How many times darker than the paper's own blemishes a shade must be.
-_OVER_THE_PAGES = 1.3
-_OVER_ITS_OWN = 2.5
 
 # In shares of a bubble's inside, or of the circle around it.
 _LEAST_TRACE = 0.05
 _MOSTLY = 0.75
 _MOST_SPILL = 0.5
 
-_IS_INSIDE = DISTANCE <= _INSIDE
-_IS_MIDDLE = DISTANCE <= _INSIDE - 1.5  # where the ring's blur does not reach
-_IS_AROUND = (DISTANCE >= _NEAR) & (DISTANCE <= FAR)
 _CLOSE_CIRCLE = circle(RING + 3.5, 0.6)
-_NEAR_CIRCLE = circle(_NEAR + 1.5, 1.5)
+_NEAR_CIRCLE = circle(NEAR + 1.5, 1.5)
 _FAR_CIRCLE = circle(FAR - 1, 1)
 
 # Among the angles.
@@ -39,17 +43,15 @@ _UPRIGHT_OR_LEVEL = [0, 6, 12, 18]
 _OPPOSITES = (np.arange(len(ANGLES))[:, None] + len(ANGLES) // 2 + np.arange(-2, 3)) % len(ANGLES)
 _ARCS = (np.arange(len(ANGLES))[:, None] + np.arange(4)) % len(ANGLES)  # each is wider than any stroke
 
-_SIDE = len(DISTANCE)
-_INSIDE_PLACES = np.argwhere(_IS_INSIDE)
-_MIDDLE = np.flatnonzero(_IS_MIDDLE)
-_DIRECTIONS = np.array([[1], [_SIDE - 1], [_SIDE], [_SIDE + 1]])  # to a pixel's neighbours, in a flattened window
-_BLUR = ((np.eye(_SIDE, k=-1) + 2 * np.eye(_SIDE) + np.eye(_SIDE, k=1)) / 4).astype(np.float32)
+_INSIDE_PLACES = np.argwhere(IS_INSIDE)
+_MIDDLE = np.flatnonzero(IS_MIDDLE)
+_DIRECTIONS = np.array([[1], [SIDE - 1], [SIDE], [SIDE + 1]])  # to a pixel's neighbours, in a flattened window
 
 
 def contents_of(windows: Darkness, is_found: Mask, *, is_bilevel: bool) -> list[State | Mark]:
     """Of all the bubbles of a page, since together they show what its paper is like."""
-    insides = windows[:, _IS_INSIDE]
-    has_a_shade = _shades(_smoothed(windows))
+    insides = windows[:, IS_INSIDE]
+    has_a_shade = have_shades(windows)
     has_a_dark_spot = insides.max(axis=1) > _STROKE
     has_ink = ((insides > TRACE).mean(axis=1) >= _LEAST_TRACE) & (has_a_shade | has_a_dark_spot)
     # In black and white a speck may be all that is left of a faint mark, unless the paper is dusty anyway.
@@ -65,7 +67,7 @@ def contents_of(windows: Darkness, is_found: Mask, *, is_bilevel: bool) -> list[
         if has_ink[place] and not is_a_speck(insides[place]):
             is_spilt = spills[place] > _MOST_SPILL * len(ANGLES)
             return "unclear_mark" if is_spilt else marks[place]
-        if spills[place] > 2 and not is_a_speck(windows[place][_IS_AROUND]):
+        if spills[place] > 2 and not is_a_speck(windows[place][IS_AROUND]):
             return "unclear_mark"  # circled, or ticked at its side
         is_dust = specks_are_dust and has_a_dark_spot[place] and is_a_speck(insides[place])
         return "shaded" if has_a_shade[place] and not is_dust else "empty"
@@ -73,44 +75,34 @@ def contents_of(windows: Darkness, is_found: Mask, *, is_bilevel: bool) -> list[
     return [content_at(place) for place in range(len(windows))]
 
 
-def _shades(windows: Darkness) -> Mask:
-    """Where a bubble is darker than the paper's grain, and than what shows through from the back.
-
-    The back shows around a bubble as it does in it, and around others too. A faint mark is in its bubble alone.
-    """
-    around = np.sort(windows[:, _IS_AROUND])
-    paper = _at_share(around, 0.3)
-    depths = _at_share(np.sort(windows[:, _IS_MIDDLE]), 0.9) - paper
-    blemishes = _at_share(around, 0.95) - paper
-    # The ends of a mark's strokes are no blemish, however faint they are.
-    is_unmarked = depths < np.maximum(blemishes, _SHADE)
-    others = blemishes[is_unmarked & (blemishes < _DARKEST_SHOW_THROUGH)]
-    usual = np.quantile(others, 0.97) if len(others) else 0
-    explained = np.minimum(_OVER_THE_PAGES * usual, _OVER_ITS_OWN * blemishes)
-    return np.asarray(depths > np.clip(explained, _SHADE, _DARKEST_SHOW_THROUGH))
+def under_stains(as_scanned: State | Mark, unstained: State | Mark) -> State | Mark:
+    """A bubble, from what it holds with and without them. They may hide a faint mark, so only both make a blank."""
+    if as_scanned != unstained and {as_scanned, unstained} & {"empty", "shaded"}:
+        return "shaded"
+    return unstained if as_scanned == "unclear_mark" else as_scanned
 
 
 def _has_dots(windows: Darkness) -> Mask:
     """What black and white makes of a faint mark. Dots that are as thick around the bubbles are the paper's."""
     is_ink = windows > TRACE
-    return np.asarray(is_ink[:, _IS_MIDDLE].mean(axis=1) > 3 * np.median(is_ink[:, _IS_AROUND].mean(axis=1)))
+    return np.asarray(is_ink[:, IS_MIDDLE].mean(axis=1) > 3 * np.median(is_ink[:, IS_AROUND].mean(axis=1)))
 
 
 def _is_dusty(unmarked: Darkness) -> bool:
-    arounds = unmarked[:, _IS_AROUND]
+    arounds = unmarked[:, IS_AROUND]
     return any(map(is_a_speck, arounds[arounds.max(axis=1) > _STROKE]))
 
 
 def _marks_in(windows: Darkness) -> list[State | Mark]:
     """Of bubbles that have ink in them."""
-    soft = _smoothed(windows)
+    soft = smoothed(windows)
     # The edges of strokes outlast smoothing. Dithering does not, nor the specks that black and white makes of a smudge.
     grains = _unevenness(windows, 1) / (_unevenness(soft, 2) + _SMOOTH)
-    insides = np.sort(np.where(grains[:, None] > GRAINY, soft[:, _IS_INSIDE], windows[:, _IS_INSIDE]))
-    strengths = _at_share(insides, 0.9)
-    contrasts = strengths - _at_share(insides, 0.1)
+    insides = np.sort(np.where(grains[:, None] > GRAINY, soft[:, IS_INSIDE], windows[:, IS_INSIDE]))
+    strengths = at_share(insides, 0.9)
+    contrasts = strengths - at_share(insides, 0.1)
     amounts = insides.mean(axis=1)
-    is_shaped = _are_shaped_as_marks(_smoothed(soft))  # in which dithering is grey again
+    is_shaped = _are_shaped_as_marks(smoothed(soft))  # in which dithering is grey again
     return [
         Mark(amount=amounts[place], strength=strengths[place], contrast=contrasts[place], grain=grains[place])
         if is_shaped[place]
@@ -121,8 +113,8 @@ def _marks_in(windows: Darkness) -> list[State | Mark]:
 
 def _are_shaped_as_marks(windows: Darkness) -> Mask:
     """Ink is not if it is a dot, the tip of a shadow or a stain, a crossed-out fill, or a line passing through."""
-    insides = windows[:, _IS_INSIDE]
-    half_strengths = _at_share(np.sort(insides), 0.9)[:, None] / 2
+    insides = windows[:, IS_INSIDE]
+    half_strengths = at_share(np.sort(insides), 0.9)[:, None] / 2
     ink = insides > half_strengths
     narrowest, longest = _spreads(ink)
     is_a_dot = longest < _SHORTEST_STROKE
@@ -136,15 +128,6 @@ def _are_shaped_as_marks(windows: Darkness) -> Mask:
     return np.asarray(~(is_a_dot | is_of_a_patch | is_struck))
 
 
-def _smoothed(windows: Darkness) -> Darkness:
-    return _BLUR @ windows @ _BLUR
-
-
-def _at_share(ordered: Darkness, share: float) -> Darkness:
-    """A quantile of each row. Sorting and picking is several times as fast as numpy's own."""
-    return ordered[:, int(share * ordered.shape[1])]
-
-
 def _spreads(ink: Mask) -> NDArray[np.float64]:
     """The standard deviation of each ink's places, in the direction in which that is least, and then most."""
     shares = ink / np.maximum(ink.sum(axis=1, keepdims=True), 1)
@@ -155,7 +138,7 @@ def _spreads(ink: Mask) -> NDArray[np.float64]:
 
 def _unevenness(windows: Darkness, distance: int) -> Darkness:
     """By how much pixels this far apart differ, in the direction in which that is least."""
-    pixels = windows.reshape(len(windows), _SIDE**2)
+    pixels = windows.reshape(len(windows), SIDE**2)
     firsts = _MIDDLE - distance // 2 * _DIRECTIONS
     return np.asarray(abs(pixels[:, firsts] - pixels[:, firsts + distance * _DIRECTIONS]).mean(axis=2).min(axis=1))
 

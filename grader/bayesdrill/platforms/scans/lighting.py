@@ -35,10 +35,10 @@ def strokes_in(levels: Levels, light: Levels) -> Darkness:
 
 def _closed(cells: Levels, width: int) -> Levels:
     """With all that is dark filled in, where it is narrower than `width`. That is odd."""
-    return np.maximum(_spread(_spread(cells, np.maximum, width), np.minimum, width), _TOO_DIM)
+    return np.maximum(spread(spread(cells, np.maximum, width), np.minimum, width), _TOO_DIM)
 
 
-def _spread(cells: Levels, pick: np.ufunc, width: int) -> Levels:
+def spread(cells: Levels, pick: np.ufunc, width: int) -> Levels:
     """The brightest or darkest around each cell. Importing scipy for this would take as long as reading ten pages."""
     for _ in range(2):
         padded = np.pad(cells, ((width // 2, width // 2), (0, 0)), mode="edge")
@@ -66,8 +66,8 @@ def without_grain(picture: Image.Image) -> Image.Image:
 
 
 def _grain(picture: Image.Image) -> float:
-    """How much the darkness varies in patches from all over the page. Most have nothing printed on them."""
+    """How much the darkness varies in the page's plainer patches. The others may hold print, or show the back."""
     side = 2 * _CELL
     patches = np.lib.stride_tricks.sliding_window_view(np.asarray(picture), (side, side))[:: 7 * side, :: 7 * side]
     unevenness = patches.std(axis=(2, 3)) / np.maximum(patches.mean(axis=(2, 3)), _TOO_DIM)
-    return float(np.median(unevenness))
+    return float(np.quantile(unevenness, 0.35))

@@ -12,8 +12,9 @@ from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.intake.hand_ins import ScannedPage, ScannedPart
 from bayesdrill.platforms.scans import trial
 from bayesdrill.platforms.scans.aligning import FoundPage, find_pages, roughly_straightened, straightened
-from bayesdrill.platforms.scans.fields import Reading, is_blank, read_fields
+from bayesdrill.platforms.scans.fields import Reading, read_fields
 from bayesdrill.platforms.scans.forms import BOOKLET, NAME, STUDENT_ID, Form
+from bayesdrill.platforms.scans.ink import is_blank
 from bayesdrill.platforms.scans.nicked_codes import with_nicked_codes
 from bayesdrill.platforms.scans.pictures import FINE, USUAL, Grey, RefusedPictureError, Source, picture_of
 

@@ -17,9 +17,11 @@ Places = NDArray[np.intp]  # across and down, in the last axis
 Mask = NDArray[np.bool_]
 
 RING = BUBBLE_RADIUS * SCALE
+NEAR = RING + 4.5  # where the bare paper around a ring begins
 FAR = RING + 9  # the paper is bare up to here
 ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 
+_INSIDE = RING - 4
 _OWN_REACH = 6  # how far a ring may be from where its field's other rings put it
 _LEAST_OF_A_RING = 0.75
 _SPAN = int(FAR) + 1
@@ -27,6 +29,11 @@ ROOM = _SPAN + REACH + _OWN_REACH + 1  # what is looked at around a bubble's pla
 
 _DOWN, _ACROSS = np.mgrid[-_SPAN : _SPAN + 1, -_SPAN : _SPAN + 1]
 DISTANCE = np.hypot(_DOWN + 0.5, _ACROSS + 0.5)  # of each pixel of a window from its centre
+IS_INSIDE = DISTANCE <= _INSIDE
+IS_MIDDLE = DISTANCE <= _INSIDE - 1.5  # where the ring's blur does not reach
+IS_AROUND = (DISTANCE >= NEAR) & (DISTANCE <= FAR)
+SIDE = len(DISTANCE)
+_BLUR = ((np.eye(SIDE, k=-1) + 2 * np.eye(SIDE) + np.eye(SIDE, k=1)) / 4).astype(np.float32)
 _SECTOR = np.round(np.arctan2(_DOWN + 0.5, _ACROSS + 0.5) / ANGLES[1]).astype(np.intp) % len(ANGLES)
 
 
@@ -44,6 +51,15 @@ def darkest_along(a_circle: NDArray[np.intp], windows: Darkness) -> Darkness:
     """In each window, at each angle."""
     pixels = windows.reshape(len(windows), DISTANCE.size)
     return np.asarray(pixels[:, a_circle].max(axis=2))
+
+
+def smoothed(windows: Darkness) -> Darkness:
+    return _BLUR @ windows @ _BLUR
+
+
+def at_share(ordered: Darkness, share: float) -> Darkness:
+    """A quantile of each row. Sorting and picking is several times as fast as numpy's own."""
+    return ordered[:, int(share * ordered.shape[1])]
 
 
 def windows_at(darkness: Darkness, centres: Places, span: int = _SPAN) -> Darkness:

@@ -1,4 +1,4 @@
-"""Damage and habits of marking for `scans.py`, written without sight of the recogniser and not tuned to its results.
+"""Damage and habits of marking for `scans.py`, written without sight of the recogniser.
 
 The strengths are those that an instructor would hand in: a person can read every clear mark.
 """
