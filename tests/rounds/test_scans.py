@@ -375,3 +375,49 @@ def test_a_photo_of_an_extra_sheet_stands_beside_the_blank_parts_of_a_scanned_pa
     assert "what answers 2a? Perhaps this: inbox/photos.zip/1.jpg is a photo" in quads.grade("--on-time")
     quads.read_as("1", {"2a": quads.answers("1")["2a"]})
     assert quads.outcome("1") == ("graded", "10")
+
+
+def test_a_picture_beside_files_of_pages_holds_whoever_may_lack_it(quads):
+    scanning.save_pdf([quads.papers.filled("1")[0].picture], quads.inbox / "first.pdf")
+    [page] = quads.papers.filled("2", {"1a": quads.answers("2")["1a"]})
+    scanning.save_pdf([page.picture], quads.inbox / "second.pdf")
+    extra_sheet().picture.save(quads.inbox / "IMG_77.jpg")
+    quads.grade()
+    assert (quads.outcome("1")[0], quads.outcome("2")[0]) == ("graded", "needs_review")
+    bayesdrill("assign", quads.run, "IMG_77.jpg", "-", "--reason", "Rough work.")
+    assert quads.outcome("2")[0] == "graded"
+
+
+def test_an_extra_sheet_that_turns_up_after_the_keys_is_not_late_and_reopens_only_what_it_may_answer(versions):
+    key = versions.papers.key(versions.code)
+    front, back = versions.papers.filled(versions.code, {"id": "007", "4a": "Independence fails."}, copy=1)
+    front.write(versions.papers.field(versions.code, "2a", copy=1).frame, key["2a"])
+    versions.scan(front, back)
+    versions.read_as("007", {"2a": key["2a"]})
+    bayesdrill("override", versions.run, "007", "4a", "--points", "1", "--reason", "Half.")
+    assert "At first" not in versions.feedback("007")
+    versions.edit("title =", 'feedback = "full"\ntitle =')
+    bayesdrill("grade", versions.run, "--accept")
+    bayesdrill("publish", versions.run, "--feedback")
+
+    versions.scan(extra_sheet(), name="found.pdf")
+    said = bayesdrill("assign", versions.run, "found.pdf", "007", "--reason", "Their writing.")
+    assert "after the keys" not in said
+    waiting = bayesdrill("review", versions.run, "--list")
+    assert "4a of 007" in waiting and "2a of 007" not in waiting
+    with desk_of(versions) as (_, app):
+        assert "more sheets or files stand beside this box (1)" in Tab(app).open("./next?part=4a").text
+
+
+def test_a_page_that_fits_nobody_says_what_it_lacks(versions):
+    front, back = versions.papers.filled(versions.code, {"id": "00?", "1a": "1/2", "4a": "It fails."}, copy=1)
+    assert "is page 2 of an unnamed paper, whose page 1 says whose it is" in versions.scan(back, name="back.pdf")
+    assert "has no id that can be read: assign it by the name" in versions.scan(front)
+
+
+def test_the_doubts_about_a_page_are_in_the_reviewers_language(quads):
+    spare = next(sheet for sheet, _ in quads.papers.forms if sheet.startswith("S-"))
+    quads.scan(*quads.papers.filled(spare, quads.papers.key(spare) | {"id": "2"}, copy=1))
+    assert "que pode ser um engano de 1" in bayesdrill("review", quads.run, "--list", "--lang", "pt")
+    quads.scan(*quads.papers.filled("2"), name="own.pdf")
+    assert "há páginas de provas diferentes" in bayesdrill("review", quads.run, "--list", "--lang", "pt")

@@ -100,7 +100,8 @@ class Quad(Kind, frozen=True, tag="quad"):
             "Escreva quatro letras, V para verdadeiro e F para falso, na ordem das afirmações.",
         ),
         "wrong_length": Phrase(
-            "Give {wanted} values; this has {found}.", "Escreva {wanted} valores; a resposta tem {found}."
+            "Give {wanted} values; this has {found}. Write ? for one that is left open.",
+            "Escreva {wanted} valores; a resposta tem {found}. Use ? para o que ficou em branco.",
         ),
     }
     control = "items"

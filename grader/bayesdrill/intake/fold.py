@@ -10,6 +10,7 @@ from datetime import datetime
 
 from msgspec import structs
 
+from bayesdrill.basics.language import Said
 from bayesdrill.basics.listing import listed
 from bayesdrill.intake.attachments import Attachments
 from bayesdrill.intake.attempts import Attempt, hashes_of, holds_work, paths_of, unread_among
@@ -22,6 +23,8 @@ from bayesdrill.intake.timeline import Sending, Timeline
 from bayesdrill.intake.weighing import Contender, Weighing
 
 _MOST_PARTS_NAMED = 8
+_FILE_AND_PAPER = Said("there is work both in a file and on paper", "há trabalho em arquivo e em papel")
+_BLANK_PAPER = Said("nothing is filled in, as if they were absent", "nada está preenchido, como se tivesse faltado")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,11 +62,13 @@ def fold(history: History, terms: Terms) -> Standing:
         contenders, doubts = _with_scans(contenders, scanned, facts)
     doubts += weighing.doubts
     unread = _unread(facts, contenders, terms)
+    # An extra sheet has no code, so only a person can say that it is of the paper. Then it is never late.
+    sent = [file for file in unread if not (file.file.page or (only_attachments and file.assigned))]
     attachments = Attachments(
-        unread, sendings, facts.keys_out.get(facts.edition), facts.choice.files if facts.choice else ()
+        sent, sendings, facts.keys_out.get(facts.edition), facts.choice.files if facts.choice else ()
     )
     contenders = _with_attachments(contenders, attachments, terms)
-    doubts += _attachments_that_came_later(unread, attachments, contenders, facts, doubts)
+    doubts += _attachments_that_came_later(sent, attachments, contenders, facts, doubts)
     doubts += _contradictions(facts.timeline, terms)
     doubts += _mentions_that_matter(facts.mentions, contenders, terms)
     excuse, doubts_on_it = _excuse_in_force(facts)
@@ -138,8 +143,8 @@ def _with_scans(contenders: list[Contender], paper: Paper | None, facts: Facts) 
     other = contenders[0].attempt if contenders else Attempt()
     pages = hashes_of(paper.pages)
     if contenders and not other.is_on_paper:
-        message = f"there is work both in a file and on paper. Set one aside: {paths_of([*other.files, *paper.pages])}"
-        return contenders, [Doubt(code="other_paper", message=message, files=pages)]
+        message = f"{_FILE_AND_PAPER.en}. Set one aside: {paths_of([*other.files, *paper.pages])}"
+        return contenders, [Doubt(code="other_paper", message=message, files=pages, cause=_FILE_AND_PAPER)]
     doubts = []
     marked = {label: text for label, text in paper.answers.items() if text}
     differing = [label for label, text in other.typed_in.items() if marked.get(label, text) != text]
@@ -148,7 +153,7 @@ def _with_scans(contenders: list[Contender], paper: Paper | None, facts: Facts) 
         doubts.append(Doubt(code="scan_and_workbook", message=message))
     if paper.is_blank:
         message = f"nothing is filled in. If the student was absent, set these aside: {paths_of(paper.pages)}"
-        doubts.append(Doubt(code="blank_paper", message=message, files=pages))
+        doubts.append(Doubt(code="blank_paper", message=message, files=pages, cause=_BLANK_PAPER))
     attempt = Attempt(answer_files=(*paper.pages, *other.answer_files), edition=paper.edition, paper=paper)
     return [Contender(attempt=attempt)], doubts
 
@@ -165,7 +170,7 @@ def _attachments_that_came_later(
     for file in unread:
         is_weighed = any(file in it.attempt.others and file.sha256 not in it.too_late for it in contenders)
         is_later = file.since > settled or (file.sha256 in contenders[0].too_late and not is_weighed)
-        if is_later and file.sha256 not in in_doubt and not file.file.page:
+        if is_later and file.sha256 not in in_doubt:
             message = f"{file.path} {attachments.when(file.sha256)}, and may add to the work that is marked"
             yield Doubt(code="came_later", message=message, files=(file.sha256,))
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bayesdrill.basics.language import Said
 from bayesdrill.intake.contents import Contents
 from bayesdrill.intake.events import (
     Chosen,
@@ -53,6 +54,7 @@ class Doubt(Struct, frozen=True, kw_only=True):
     code: DoubtCode
     message: str
     files: tuple[str, ...] = ()  # by hash
+    cause: Said = Said()  # for the reviewer, where they are asked about each file
 
 
 class OwnFile(Struct, frozen=True, kw_only=True):
@@ -62,7 +64,7 @@ class OwnFile(Struct, frozen=True, kw_only=True):
     key: str  # what a decision on these bytes from this sender is filed under
     contents: Contents
     since: int  # the serial from which it has been this student's
-    assigned: int = 0  # the serial at which a person said that this scanned page is theirs
+    assigned: int = 0  # the serial at which a person said that it is theirs, if no platform says who sent it
     set_aside: bool = False
     doubt: Doubt | None = None  # why it may not be marked until a person says so
 
@@ -98,3 +100,8 @@ class Mention(Struct, frozen=True, kw_only=True):
 
 
 History = list[Arrival | Mention | TimeTold | KeysReleased | Reissued | Chosen | Vouched | Waived | Excused | Override]
+
+
+def owner_in_doubt(file: OwnFile, cause: Said) -> Doubt:
+    """`cause` completes "The file ..."."""
+    return Doubt(code="unclear_owner", message=f"{file.path} {cause.en}", files=(file.sha256,), cause=cause)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bayesdrill.basics.language import Phrase
+from bayesdrill.basics.language import Phrase, Said
 from bayesdrill.intake.events import Assigned, Received
 from bayesdrill.intake.hand_ins import Box, ScanDoubt, ScannedPage, ScannedPart, Sender
 from bayesdrill.intake.histories import Doubt, OwnFile
@@ -15,13 +15,17 @@ SCAN_DOUBTS: dict[ScanDoubt, Phrase] = {
     "corrected": Phrase("there is writing beside its bubbles", "há algo escrito junto das bolhas"),
     "several_marks": Phrase("it has more marks than it may", "há mais marcas do que o permitido"),
     "unclear_mark": Phrase("a mark is faint, rubbed out or crossed out", "uma marca está fraca, apagada ou riscada"),
-    "not_found": Phrase("it could not be found on the scan", "não foi localizado na digitalização"),
+    "not_found": Phrase(
+        "it is cut off, or could not be found on the scan", "está cortado, ou não foi localizado na digitalização"
+    ),
     "written_elsewhere": Phrase(
         "it has a blank, and something is written outside the boxes",
         "há algo em branco, e algo escrito fora dos quadros",
     ),
     "scans_differ": Phrase("two scans of its page differ", "duas digitalizações da página diferem"),
 }
+_DIFFERENT_PAPERS = Said("there are pages of different papers", "há páginas de provas diferentes")
+_OLD_PAPER = Said("this is a paper from before the reissue", "esta prova é de antes da reemissão")
 
 
 class Crop(Struct, frozen=True, kw_only=True):
@@ -117,10 +121,10 @@ def paper_among(files: Sequence[OwnFile], *, edition: int, reissued: int) -> tup
     used = [scans for scans in each if not all(scan.page.is_blank for scan in scans)] or each[:1]
     counting = list(filter(may_count, used))
     if len(counting) > 1:
-        return None, [_doubt("there are pages of different papers", counting, "Say whose each is, or set it aside")]
+        return None, [_doubt(_DIFFERENT_PAPERS, counting, "Say whose each is, or set it aside")]
     if used and not counting:
         remedy = "Assign it to this student to mark it on the old numbers, or set it aside"
-        return None, [_doubt("this is a paper from before the reissue", used, remedy)]
+        return None, [_doubt(_OLD_PAPER, used, remedy)]
     return (_assembled(counting[0], edition_of(counting[0])) if counting else None), []
 
 
@@ -173,7 +177,7 @@ def _crop(file: OwnFile, part: ScannedPart, since: Mapping[str, int]) -> Crop:
     )
 
 
-def _doubt(cause: str, papers: list[list[Scan]], remedy: str) -> Doubt:
+def _doubt(cause: Said, papers: list[list[Scan]], remedy: str) -> Doubt:
     listing = "; ".join(", ".join(scan.file.path for scan in scans) for scans in papers)
     files = tuple(scan.file.sha256 for scans in papers for scan in scans)
-    return Doubt(code="other_paper", message=f"{cause}: {listing}. {remedy}", files=files)
+    return Doubt(code="other_paper", message=f"{cause.en}: {listing}. {remedy}", files=files, cause=cause)

@@ -4,10 +4,17 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+from bayesdrill.basics.language import Phrase, Said
 from bayesdrill.intake.events import Excused, Received
-from bayesdrill.intake.histories import Arrival, Doubt, History, Mention, OwnFile
+from bayesdrill.intake.histories import Arrival, History, Mention, OwnFile, owner_in_doubt
 
 _MOST_TO_CONFIRM = 3  # papers, for one student who has none. Among consecutive ids, a score are one slip from theirs
+_SLIP = Phrase(
+    "has the id {holder} marked, which may be a slip of {student}, who has no paper. "
+    "Assign it by the name that is written on it",
+    "tem marcada a matrícula {holder}, que pode ser um engano de {student}, que está sem prova. "
+    "Identifique-a pelo nome escrito",
+)
 
 
 class Pile:
@@ -52,11 +59,7 @@ def slips_of_id(histories: Mapping[str, History], assigned_papers: Collection[st
             continue
         for holder in holders:
             file = by_marked_id[holder]
-            message = (
-                f"{file.path} has the id {holder} marked, which may be a slip of {student}, who has no paper. "
-                "Assign it by the name that is written on it"
-            )
-            doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
+            doubt = owner_in_doubt(file, Said.of(_SLIP, holder=holder, student=student))
             yield holder, Mention(doubt=doubt, matters="always")
             yield student, Mention(doubt=doubt, matters="without work")
 

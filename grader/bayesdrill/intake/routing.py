@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -10,8 +11,8 @@ from bayesdrill.intake.amendments import in_force, set_aside_in
 from bayesdrill.intake.contents import Contents
 from bayesdrill.intake.directory import Directory, Ids, Match, distinct
 from bayesdrill.intake.events import Assigned, Event, Received, Reweighed, TimeTold, Undone, Vouched
-from bayesdrill.intake.hand_ins import ReceivedFile, Sender
-from bayesdrill.intake.histories import Arrival, Doubt, History, Matters, Mention, OwnFile
+from bayesdrill.intake.hand_ins import ReceivedFile, ScannedPage, Sender
+from bayesdrill.intake.histories import Arrival, Doubt, History, Matters, Mention, OwnFile, owner_in_doubt
 from bayesdrill.intake.papers import Holders
 from bayesdrill.intake.piles import Pile, slips_of_id
 from bayesdrill.intake.tree import said_of
@@ -23,7 +24,26 @@ _WHEN_LOOSE: dict[str, Matters] = {"program": "without programs", "unread": "wit
 
 _COULD_BE = Phrase("could belong to {students}", "pode ser de {students}")
 _NOBODYS = Said("fits nobody on the roster", "não corresponde a ninguém")
+_NO_ID = Said(
+    "has no id that can be read: assign it by the name that is written on it",
+    "não tem matrícula legível: identifique-a pelo nome escrito",
+)
+_NO_FRONT = Phrase(
+    "is page {number} of an unnamed paper, whose page 1 says whose it is: scan that, or assign it",
+    "é a página {number} de uma prova sem nome, cuja página 1 diz de quem é: digitalize-a, ou identifique-a",
+)
 _STRANGERS = Phrase("fits nobody on the roster (sent by {facts})", "não corresponde a ninguém (enviado por {facts})")
+_TAKEN_AS = Phrase("is taken as {owner}'s", "foi tomado como de {owner}")
+_NAMES_THEM = Phrase(
+    "is marked with this student's name or id, and {whose}", "traz o nome ou a matrícula deste estudante, e {whose}"
+)
+_BESIDE_THEIR_ANSWERS = Said(
+    "lies beside this student's answers, with no id", "está junto das respostas deste estudante, sem matrícula"
+)
+_NEXT_TO_THEIR_PAGE = Said(
+    "lies next to this student's page, and may be theirs. Assign it, or set it aside",
+    "está junto de uma página deste estudante, e pode ser dele. Diga de quem é, ou descarte-o",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,7 +153,8 @@ class Routing:
             if owner:
                 shares.setdefault(owner, []).append(file)
             else:
-                self.unowned.append(Unowned(file=file, note=self._why_unowned(claim, sender), serial=received.serial))
+                note = self._why_unowned(file, claim, sender)
+                self.unowned.append(Unowned(file=file, note=note, serial=received.serial))
             self._mention(file, owner, claim, sender)
 
         self.owners[received.serial] = list(shares)
@@ -205,7 +226,7 @@ class Routing:
             return claimant, self._with_header_checked(file, claimant)
         if not decision.student:
             return claimant, replace(file, set_aside=True)
-        if file.file.page:
+        if file.file.page or not received.hand_in.sender:
             file = replace(file, assigned=decision.serial)
         if decision.student == claimant:
             return claimant, file
@@ -231,17 +252,15 @@ class Routing:
         if self._assignment_of(file):
             return
         if not owner:
-            message = f"{file.path} {self._why_unowned(claim, sender).en}"
-            doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
+            doubt = owner_in_doubt(file, self._why_unowned(file, claim, sender))
             for student in claim.students:
                 self.histories[student].append(Mention(doubt=doubt, matters="always"))
         has_only_its_path = not sender and file.contents.kind in _WHEN_LOOSE
         by_name = self._directory.spelt_out_in(file.path) if has_only_its_path else ()
         for student in distinct(claim.mentioned + by_name):
             if student != owner:
-                whose = f"is taken as {owner}'s" if owner else self._why_unowned(claim, sender).en
-                message = f"{file.path} is marked with this student's name or id, and {whose}"
-                doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
+                whose = Said.of(_TAKEN_AS, owner=owner) if owner else self._why_unowned(file, claim, sender)
+                doubt = owner_in_doubt(file, Said.of(_NAMES_THEM, whose=whose))
                 self.histories[student].append(Mention(doubt=doubt, matters="without work"))
 
     def _mention_loose_files(self) -> None:
@@ -252,29 +271,35 @@ class Routing:
             if matters and not file.set_aside and not file.file.page:
                 first.setdefault((file.file.folder, matters), file)
         for (folder, matters), file in first.items():
-            message = f"{file.path} lies beside this student's answers, with no id"
-            doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
+            doubt = owner_in_doubt(file, _BESIDE_THEIR_ANSWERS)
             for student in self._folders.get(folder, ()):
                 self.histories[student].append(Mention(doubt=doubt, matters=matters))
 
     def _mention_loose_pages(self, received: list[Received]) -> None:
-        """A page with no code, or a picture among the scans, may be the back or an extra sheet of either neighbour."""
-        scanned: dict[str, list[Received]] = {}  # by folder
+        """A page with no code, or a picture among the scans, may be the back or an extra sheet of either neighbour.
+
+        One that came beside whole files of pages has no place among those, so it may be of anybody in them.
+        """
+        scanned: dict[str, list[Received]] = {}  # by folder, as which a PDF counts
+        in_files: dict[tuple[str, datetime], list[int]] = {}  # pages' serials, by where and when their file came
         for event in received:
             if event.hand_in.files and event.hand_in.files[0].page:
-                scanned.setdefault(event.hand_in.files[0].folder, []).append(event)
-        deliveries = {event.serial: event.delivery for event in received}
+                folder = event.hand_in.files[0].folder
+                scanned.setdefault(folder, []).append(event)
+                if folder:
+                    in_files.setdefault((folder.rpartition("/")[0], event.at), []).append(event.serial)
+        events = {event.serial: event for event in received}
         piles: dict[tuple[str, int], Pile] = {}
         for unowned in self.unowned:
             file, page = unowned.file, unowned.file.file.page
             if file.set_aside or file.contents.kind != "unread" or (page and page.paper):
                 continue
-            folder, delivery = file.file.folder, deliveries[unowned.serial]
+            came = events[unowned.serial]
+            folder, delivery = file.file.folder, came.delivery
             if (folder, delivery) not in piles:
                 piles[folder, delivery] = Pile(it for it in scanned.get(folder, ()) if it.delivery <= delivery)
-            neighbours = piles[folder, delivery].around(file.path)
-            message = f"{file.path} lies next to this student's page, and may be theirs. Assign it, or set it aside"
-            doubt = Doubt(code="unclear_owner", message=message, files=(file.sha256,))
+            neighbours = piles[folder, delivery].around(file.path) + in_files.get((folder, came.at), [])
+            doubt = owner_in_doubt(file, _NEXT_TO_THEIR_PAGE)
             for student in distinct(owner for serial in neighbours for owner in self.owners.get(serial, ())):
                 self.histories[student].append(Mention(doubt=doubt, matters="with blanks or essays"))
 
@@ -282,14 +307,22 @@ class Routing:
         for student, mention in list(slips_of_id(self.histories, self._holders.assigned_papers)):
             self.histories[student].append(mention)
 
-    def _why_unowned(self, claim: _Claim, sender: Sender | None) -> Said:
+    def _why_unowned(self, file: OwnFile, claim: _Claim, sender: Sender | None) -> Said:
         if named := claim.students[:10]:
             return Said.of(_COULD_BE, students=Said(" or ".join(named), " ou ".join(named)))
         if sender is None:
-            return _NOBODYS
+            return _why_nobodys(file.file.page)
         sender = self._listed_as(sender)
         facts = ", ".join(filter(None, (sender.name, sender.email, sender.student_id))) or sender.account
         return Said.of(_STRANGERS, facts=facts)
+
+
+def _why_nobodys(page: ScannedPage | None) -> Said:
+    if page is None:
+        return _NOBODYS
+    if not page.number:
+        return Said()  # its own note says it
+    return _NO_ID if page.number == 1 else Said.of(_NO_FRONT, number=page.number)
 
 
 def _account(sender: Sender) -> Account:

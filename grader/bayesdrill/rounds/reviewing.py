@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.files import write_whole
-from bayesdrill.basics.language import Lang, Phrase, Said
+from bayesdrill.basics.language import Lang, Phrase
 from bayesdrill.course.grades.classwork import Classwork
 from bayesdrill.course.grades.ledger import LedgerLine, ledger
 from bayesdrill.course.results import Grade, PartResult
@@ -239,14 +239,13 @@ def unowned_among(lines: Iterable[LedgerLine], classwork: Classwork, grades: Map
     doubts = [
         doubt for student, grade in grades.items() if grade.to_see for doubt in classwork.standing(student).doubts
     ]
-    disputed = {digest: doubt.message for doubt in doubts if doubt.code == "unclear_owner" for digest in doubt.files}
+    disputed = {digest: doubt.cause for doubt in doubts if doubt.code == "unclear_owner" for digest in doubt.files}
     files = {}
     for line in lines:
         if line.outcome == "unmatched":
             files[line.key] = line
         elif line.sha256 in disputed and line.outcome != "set_aside":
-            note = disputed[line.sha256].removeprefix(line.path).strip()
-            files[line.key] = dataclasses.replace(line, student=None, note=Said(note, note))
+            files[line.key] = dataclasses.replace(line, student=None, note=disputed[line.sha256])
     return list(files.values())
 
 

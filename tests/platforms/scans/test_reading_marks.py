@@ -391,3 +391,14 @@ def test_a_ghost_of_the_codes_is_no_second_page(is_mirrored):
     if is_mirrored:
         ghost = ghost.transpose(Image.FLIP_LEFT_RIGHT)
     assert [part.text for part in read(ImageChops.multiply(page.picture, ghost)).parts] == ["ABCD"] * 10
+
+
+@pytest.mark.parametrize("text", ["", "It fails."])
+@pytest.mark.parametrize(("lost", "is_cut"), [(-12, False), (14, True), (20, True), (60, True)])
+def test_a_box_that_the_scan_cuts_off_is_neither_blank_nor_all_there(lost, is_cut, text):
+    pdf, reader, fields = scanning.mixed_page()
+    page = scanning.Page(scanning.printed_page(pdf, 1, 150), 150, Random(1))
+    page.write(fields[-1].frame, text)
+    picture = page.picture.crop((0, 0, page.printed.width, round((fields[-1].frame[3] - lost) * page.scale)))
+    whole = "written" if text else None
+    assert reader((scanning.as_file(picture), 0)).page.parts[-1].doubt == ("not_found" if is_cut else whole)

@@ -75,9 +75,13 @@ def _of_nobody(classwork: Classwork) -> Iterator[LedgerLine]:
         elif file.file.page and file.file.page.is_blank:
             yield _line(file, None, "ignored", _BLANK_PAGE, unowned.serial)
         else:
-            what = file.contents.description
-            note = Said.of(_BOTH, what=what, whose=unowned.note) if what.en else unowned.note
-            yield _line(file, None, "unmatched", note, unowned.serial)
+            yield _line(file, None, "unmatched", _both(file.contents.description, unowned.note), unowned.serial)
+
+
+def _both(what: Said, whose: Said) -> Said:
+    if what.en and whose.en:
+        return Said.of(_BOTH, what=what, whose=whose)
+    return what if what.en else whose
 
 
 def _of_student(classwork: Classwork, student: str, grade: Grade) -> Iterator[LedgerLine]:
@@ -104,7 +108,7 @@ def _fate_of_a_page(classwork: Classwork, grade: Grade, file: OwnFile) -> tuple[
     for doubt in classwork.standing(grade.student).doubts:
         is_open = doubt.code in ("other_paper", "blank_paper") and doubt.message in grade.concerns
         if is_open and file.sha256 in doubt.files:
-            return "unmatched", Said.of(_TAKEN_AS, student=grade.student, doubt=doubt.message.partition(":")[0])
+            return "unmatched", Said.of(_TAKEN_AS, student=grade.student, doubt=doubt.cause)
     if file.contents.kind == "answers":
         return ("used", Said()) if file.sha256 in grade.used else ("superseded", _RESCANNED)
     if file.sha256 in grade.to_see:

@@ -24,6 +24,7 @@ from bayesdrill.intake.weighing import Contender
 from bayesdrill.marking.marker import Mark, SheetMarker
 
 _MOST_NAMED = 5
+_ANSWERED_IN_PLACE = ("written", "corrected", "several_marks")
 _GIVEN_AWAY = Phrase(
     "The answer to this part had already gone out in feedback when this was handed in.",
     "O gabarito deste item já tinha saído em uma correção quando ele foi entregue.",
@@ -221,7 +222,7 @@ class _Marking:
     def _decision_on(self, label: str, typed: str) -> Override | None:
         """A decision holds for the answer that it was made on, and for what then stood beside it."""
         sightings = self._beside.get(label, ())
-        in_its_box = [sighting for sighting in sightings if sighting.unread.doubt == "written"]
+        in_its_box = [sighting for sighting in sightings if sighting.unread.doubt in _ANSWERED_IN_PLACE]
         crops = [sighting for sighting in sightings if sighting.unread.crop]
         for decision in reversed(self._decisions.get(label, ())):
             if decision.answer == typed and decision.without_work == (not self._attempt.files):

@@ -1,6 +1,7 @@
 """Whether anything is written in a frame, or on bare paper. Lengths are in pixels."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -26,15 +27,19 @@ _WORD = 48  # the length in which a line through writing meets three strokes
 _LEAST_LINES = 6  # that do so, side by side
 
 
+class _Side(NamedTuple):
+    rows: NDArray[np.intp]  # for each column. It bends where the paper did
+    is_found: bool
+    is_whole: bool
+
+
 def is_written_in(around: Darkness) -> bool | None:
-    """`around` is a frame with REACH on every side. None if the frame is not there, and so a blank cannot be told."""
-    core = 2 * REACH + 4  # no frame strays this far in
-    if has_more_than_spots(around[core:-core, core:-core]):
-        return True
-    top, bottom, left, right = (_side(turned) for turned in (around, around[::-1], around.T, around.T[::-1]))
-    found = [side is not None for side in (top, bottom, left, right)]
-    if sum(found) < 3:  # a streak may take one side
+    """`around` is a frame with REACH on every side. None if the frame is not all there, and so writing may be lost."""
+    sides = [_side(turned) for turned in (around, around[::-1], around.T, around.T[::-1])]
+    # A streak may take one side. If the others fall short too, the scan has cut the frame off.
+    if not (all(side.is_found for side in sides) or sum(side.is_whole for side in sides) == 3):
         return None
+    top, bottom, left, right = (side.rows if side.is_found else None for side in sides)
     inside = around.copy()
     _clear_outside(inside, top, opposite=bottom)
     _clear_outside(inside[::-1], bottom, opposite=top)
@@ -43,8 +48,8 @@ def is_written_in(around: Darkness) -> bool | None:
     return has_more_than_spots(inside)
 
 
-def _side(around: Darkness) -> NDArray[np.intp] | None:
-    """In each column, the row of the line that runs along the top. It bends where the paper did."""
+def _side(around: Darkness) -> _Side:
+    """The one that runs along the top."""
     band = np.minimum(around[: 2 * REACH + 1, 2 * REACH : -2 * REACH], 2 * PRINT)
     length = band.shape[1]
     count = max(length // _STRETCH, 1)
@@ -53,8 +58,9 @@ def _side(around: Darkness) -> NDArray[np.intp] | None:
     rows = (np.add.reduceat(band, starts, axis=1) / lengths).round(2).argmax(axis=0)
     line = np.interp(np.arange(around.shape[1]), 2 * REACH + starts + lengths / 2, rows).round().astype(np.intp)
     is_near = abs(np.arange(len(band))[:, None] - line[2 * REACH : -2 * REACH]) <= 3
-    seen = np.count_nonzero((is_near & (band > PRINT)).any(axis=0))
-    return line if seen >= min(0.9 * length, length - _WIDEST_GAP) else None
+    seen = int(np.count_nonzero((is_near & (band > PRINT)).any(axis=0)))
+    is_whole = seen >= length - _WIDEST_GAP
+    return _Side(rows=line, is_found=is_whole or seen >= 0.9 * length, is_whole=is_whole)
 
 
 def _clear_outside(around: Darkness, side: NDArray[np.intp] | None, *, opposite: NDArray[np.intp] | None) -> None:

@@ -161,7 +161,8 @@ def _tick(tick: Tick, lang: Lang) -> str:
 
 
 def _overruled(mark: Mark | None, lang: Lang) -> str:
-    if mark is None or mark.verdict in (Verdict.NEEDS_REVIEW, Verdict.ERROR):
+    """A blank is no verdict to tell of: the answer was on paper or in a file, or the student knows."""
+    if mark is None or mark.verdict in (Verdict.NEEDS_REVIEW, Verdict.ERROR, Verdict.BLANK):
         return ""
     return f"{verdict_name(mark, lang)}. {mark.message}".rstrip()
 
