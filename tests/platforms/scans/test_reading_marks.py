@@ -382,6 +382,20 @@ def test_a_light_fill_counts_only_among_fills_that_are_hardly_darker(how, level,
     assert (light.doubt or light.text, faint.doubt) == (reading or "unclear_mark", "unclear_mark")
 
 
+@pytest.mark.parametrize(("how", "level"), [("fill", 105), ("cross", 100)])
+def test_a_faint_fill_that_the_scanner_has_sharpened_waits_among_marks_in_light_pencil(how, level):
+    page, fields = clean_page()
+    page.level = level
+    for field in fields[1:]:
+        scanning.fill_in(page, field, "ABCD", how)
+    x, y = fields[0].centres[0][0]
+    page.disc(x, y, 5.5, 150)
+    page.disc(x, y, 1.6, 215)
+    faint, *others = read(page.picture).parts
+    assert faint.doubt == "unclear_mark"
+    assert [part.text for part in others] == ["ABCD"] * 9
+
+
 @pytest.mark.parametrize("is_mirrored", [False, True])
 def test_a_ghost_of_the_codes_is_no_second_page(is_mirrored):
     page, fields = clean_page()

@@ -14,9 +14,11 @@ _LIGHT = 0.38  # too light to judge others by
 _PLAIN = 0.46  # more than a rubbed-out mark leaves
 
 _DARK = 0.55  # the strength of a soft pencil
+_FILL = 0.6  # the least amount of one, as a share of its strength
 _FEWEST_TO_COMPARE = 4
-_SHARE_OF_THE_LIGHTER = 0.6  # of the strength of the page's lighter marks, which a plain one must have
-_SHARE_OF_THE_USUAL = 0.75  # which a pale one must have
+_SHARE_FOR_A_STROKE = 0.6  # of what the page's lighter marks have, which a plain mark must have
+_SHARE_FOR_A_FILL = 0.78
+_SHARE_OF_THE_USUAL = 0.75  # which a pale mark must have
 
 # In black and white.
 GRAINY = 0.62
@@ -44,6 +46,7 @@ class _Hand(NamedTuple):
     """How this student marks, as this scanner shows it."""
 
     lighter_strength: float  # they may have used both a pen and a pencil
+    lighter_boldness: float
     strength: float
     boldness: float
 
@@ -74,14 +77,25 @@ def states_of(contents: Sequence[State | Mark], *, is_bilevel: bool, only_plain_
 def _hand_of(marks: Sequence[Mark]) -> _Hand | None:
     if len(marks) < _FEWEST_TO_COMPARE:
         return None
-    lighter, usual = np.quantile([mark.strength for mark in marks], (0.25, 0.5))
-    boldness = float(np.median([mark.boldness for mark in marks]))
-    return _Hand(lighter_strength=lighter, strength=usual, boldness=boldness)
+    lighter_strength, strength = np.quantile([mark.strength for mark in marks], (0.25, 0.5))
+    lighter_boldness, boldness = np.quantile([mark.boldness for mark in marks], (0.25, 0.5))
+    return _Hand(
+        lighter_strength=lighter_strength, lighter_boldness=lighter_boldness, strength=strength, boldness=boldness
+    )
 
 
 def _is_plain(mark: Mark, hand: _Hand | None) -> bool:
-    is_far_lighter = hand is not None and mark.strength < min(_DARK, _SHARE_OF_THE_LIGHTER * hand.lighter_strength)
-    return mark.boldness >= _PLAIN and not is_far_lighter
+    return mark.boldness >= _PLAIN and not (hand and _is_far_lighter(mark, hand))
+
+
+def _is_far_lighter(mark: Mark, hand: _Hand) -> bool:
+    """A thin stroke pales wherever the picture is blurred. A fill does not, so it is held closer to the others."""
+    if mark.strength >= _DARK:
+        return False
+    strength, boldness = mark.strength / hand.lighter_strength, mark.boldness / hand.lighter_boldness
+    if mark.amount > _FILL * mark.strength:
+        return min(strength, boldness) < _SHARE_FOR_A_FILL
+    return strength < _SHARE_FOR_A_STROKE
 
 
 def _is_usual(mark: Mark, hand: _Hand | None) -> bool:
