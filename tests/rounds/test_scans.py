@@ -421,3 +421,43 @@ def test_the_doubts_about_a_page_are_in_the_reviewers_language(quads):
     assert "que pode ser um engano de 1" in bayesdrill("review", quads.run, "--list", "--lang", "pt")
     quads.scan(*quads.papers.filled("2"), name="own.pdf")
     assert "há páginas de provas diferentes" in bayesdrill("review", quads.run, "--list", "--lang", "pt")
+
+
+@pytest.fixture
+def consecutive(tmp_path):
+    """Five unnamed papers for six students. 11 marked the id of 16, who was absent."""
+    exam = ScannedExam(tmp_path, [QUAD], "--versions", 1, students=tuple(map(str, range(11, 17))))
+    code = next(sheet for sheet, _ in exam.papers.forms)
+    key = exam.papers.key(code)
+    marked = enumerate(("16", "12", "13", "14", "15"), 1)
+    exam.scan(*(exam.papers.filled(code, key | {"id": it}, copy=copy)[0] for copy, it in marked))
+    return exam
+
+
+def test_a_slip_among_consecutive_ids_gives_an_absentee_no_grade(consecutive):
+    assert {consecutive.outcome(str(it))[0] for it in range(11, 17)} == {"needs_review"}
+    asked = bayesdrill("review", consecutive.run, "--list")
+    assert "11: has no paper" in asked and "16 (scans.pdf/page-1.jpg)" in asked and "1 student(s)" in asked
+    assert "11: está sem prova" in bayesdrill("review", consecutive.run, "--list", "--lang", "pt")
+
+    bayesdrill("assign", consecutive.run, "scans.pdf/page-1.jpg", "11", "--reason", "Their name is on it.")
+    assert consecutive.outcome("11") == ("graded", "5")
+    assert "did not sit the exam" in bayesdrill("review", consecutive.run, stdin="y\nNot on the list.\n")
+    assert consecutive.outcome("16") == ("missing", "")
+    assert {consecutive.outcome(str(it)) for it in range(11, 16)} == {("graded", "5")}
+
+
+def test_an_absence_is_confirmed_at_the_desk_and_says_nothing_of_a_later_paper(consecutive):
+    bayesdrill("assign", consecutive.run, "scans.pdf/page-1.jpg", "-", "--reason", "A test.")
+    bayesdrill("override", consecutive.run, "16", "--excuse", "--reason", "Ill.")
+    with desk_of(consecutive) as (sitting, app):
+        with sitting.visit() as at_hand:
+            alias = at_hand.queue.aliases["11"]
+        tab = Tab(app).open(f"./attempts?of={alias}")
+        assert "They did not sit the exam" in tab.text
+        tab.send(do="waive")
+    assert (consecutive.outcome("11")[0], consecutive.outcome("12")[0]) == ("missing", "graded")
+
+    code = next(sheet for sheet, _ in consecutive.papers.forms)
+    later = consecutive.papers.filled(code, consecutive.papers.key(code) | {"id": "16"}, copy=6)
+    assert "may be a slip of 11" in consecutive.scan(*later, name="make-up.pdf")

@@ -48,6 +48,7 @@ _WHOSE = Phrase(
 _WAIVE = Phrase(
     "Type y to grade without waiting for another download", "Digite s para corrigir sem esperar por outro download"
 )
+_ABSENT = Phrase("Type y if they did not sit the exam", "Digite s se não fez a prova")
 _WHEN = Phrase(
     "When was the first one without a time sent? As 2027-03-14 21:51, or y for on time",
     "Quando foi enviada a primeira sem horário? Como 2027-03-14 21:51, ou s para no prazo",
@@ -143,6 +144,8 @@ class Dialogue:
     def _ask_about_attempt(self, question: AttemptQuestion) -> None:
         if question.has("not_in_the_download"):
             self._insist(_WAIVE(self._lang), lambda it: self._waive(question, it))
+        elif question.has("no_paper"):
+            self._insist(_ABSENT(self._lang), lambda it: self._waive(question, it))
         elif question.has("no_time"):
             prompt = _WHEN(self._lang)
             self._insist(prompt, lambda reply: self._date(question, reply))

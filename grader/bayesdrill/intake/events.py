@@ -85,7 +85,7 @@ class Vouched(Decided, frozen=True, kw_only=True):
 
 
 class Waived(Decided, frozen=True, kw_only=True):
-    """A student's grade need not wait for work that the platform lists and the run does not have."""
+    """A student's grade need not wait for work that the run lacks: a paper, or what the platform lists."""
 
     student: str
 

@@ -44,6 +44,8 @@ DoubtCode = Literal[
     "blank_paper",
     "scan_and_workbook",
     "page_missing",
+    "no_paper",
+    "close_id",
 ]
 Matters = Literal["always", "without work", "without programs", "with blanks", "with blanks or essays"]
 
@@ -54,7 +56,7 @@ class Doubt(Struct, frozen=True, kw_only=True):
     code: DoubtCode
     message: str
     files: tuple[str, ...] = ()  # by hash
-    cause: Said = Said()  # for the reviewer, where they are asked about each file
+    cause: Said = Said()  # for the reviewer, where the code alone does not say it
 
 
 class OwnFile(Struct, frozen=True, kw_only=True):

@@ -14,7 +14,8 @@ from bayesdrill.intake.events import Assigned, Event, Received, Reweighed, TimeT
 from bayesdrill.intake.hand_ins import ReceivedFile, ScannedPage, Sender
 from bayesdrill.intake.histories import Arrival, Doubt, History, Matters, Mention, OwnFile, owner_in_doubt
 from bayesdrill.intake.papers import Holders
-from bayesdrill.intake.piles import Pile, slips_of_id
+from bayesdrill.intake.piles import Pile
+from bayesdrill.intake.slips_of_id import slips_of_id
 from bayesdrill.intake.tree import said_of
 
 Examine = Callable[[ReceivedFile], Contents]

@@ -155,7 +155,7 @@ class AnswerQuestion:
 
 @dataclass(frozen=True, kw_only=True)
 class AttemptQuestion:
-    """Which of a student's attempts counts, or when one was sent."""
+    """Which of a student's attempts counts, when one was sent, or whether to wait for one."""
 
     student: str
     doubts: Sequence[Doubt]
@@ -225,8 +225,9 @@ def attempt_questions(classwork: Classwork, grades: Iterable[Grade]) -> Iterator
 
 def attempts_of(classwork: Classwork, grade: Grade) -> AttemptQuestion:
     standing = classwork.standing(grade.student)
-    as_files = ("unclear_owner", "other_paper", "blank_paper")  # these are asked about file by file
-    doubts = [it for it in standing.doubts if it.code not in as_files and it.message in grade.concerns]
+    # These are settled file by file, or by a question about another student.
+    elsewhere = ("unclear_owner", "other_paper", "blank_paper", "close_id")
+    doubts = [it for it in standing.doubts if it.code not in elsewhere and it.message in grade.concerns]
     versions: dict[object, list[Sending]] = {}
     for sending in standing.sendings:
         attachments = unread_among(sending.attempt.others, classwork.terms(grade.student))

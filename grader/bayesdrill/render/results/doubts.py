@@ -30,6 +30,8 @@ _IN_PORTUGUESE = {
     "blank_paper": "a folha de respostas está em branco. Se o estudante faltou, descarte estas páginas",
     "scan_and_workbook": "a planilha e a folha digitalizada diferem: esvazie as células dos itens de bolhas",
     "page_missing": "falta digitalizar uma página da folha de respostas",
+    "no_paper": "está sem prova. Se a fez, marcou a matrícula de um colega: atribua-lhe a folha que traz seu nome",
+    "close_id": "a matrícula marcada é parecida com a de um estudante sem prova. Diga em `review` se ele faltou",
     "was_excused": "isto chegou depois da dispensa. Desfaça a dispensa, ou conceda-a de novo",
 }
 _NO_OWNER = "não tem dono certo na lista da turma"
@@ -40,7 +42,7 @@ def doubt_text(doubt: Doubt, files: Iterable[OwnFile], lang: Lang) -> str:
     if lang == "en" or doubt.code not in _IN_PORTUGUESE:
         return doubt.message
     paths = paths_of((file for file in files if file.sha256 in doubt.files), lang)
-    return ": ".join(filter(None, (_IN_PORTUGUESE[doubt.code], paths)))
+    return ": ".join(filter(None, (_IN_PORTUGUESE[doubt.code], paths or doubt.cause.pt)))
 
 
 def why_unowned(line: LedgerLine, lang: Lang) -> str:

@@ -108,7 +108,7 @@ def _happened(event: TimeTold | KeysReleased | Reissued | Chosen | Vouched | Wai
         case Vouched():
             return f"work with no time was taken as on time: {event.reason}"
         case Waived():
-            return f"not waiting for work that the LMS lists: {event.reason}"
+            return f"not waiting for the work that is missing: {event.reason}"
         case Excused():
             return f"excused: {event.reason}"
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from bayesdrill.basics.files import printable
-from bayesdrill.basics.listing import abridged
+from bayesdrill.basics.listing import abridged, listed
 from bayesdrill.course.grades.grading import Grading
 from bayesdrill.course.grades.ledger import LedgerLine
 from bayesdrill.course.storage.run import Run
 
+_MOST_NAMED = 10
 _MOST_LISTED = 15
 
 
@@ -23,12 +24,14 @@ def summary(run: Run, grading: Grading, files: Sequence[LedgerLine]) -> str:
     lines.append(f"Files received: {len(files)}{_counts(outcomes)}")
     lines += _listed("Fits nobody", [f"{line.path} {line.note.en}" for line in files if line.outcome == "unmatched"])
 
-    errors, reviews = [], []
+    errors = []
+    waiting_for: dict[str, list[str]] = {}  # one cause may hold up half a class
     for student, grade in grading.grades.items():
         errors += [f"{student}: {error}" for error in grade.errors]
-        reviews += [f"{student}: {concern}" for concern in grade.concerns]
-        if grade.waiting:
-            reviews.append(f"{student}: {', '.join(grade.waiting)} to be marked by you")
+        parts = [f"{', '.join(grade.waiting)} to be marked by you"] if grade.waiting else []
+        for cause in (*grade.concerns, *parts):
+            waiting_for.setdefault(cause, []).append(student)
+    reviews = [f"{listed(students, _MOST_NAMED)}: {cause}" for cause, students in waiting_for.items()]
     lines += _listed("Error", errors) + _listed("For review", reviews)
     statuses = Counter(grade.status for grade in grading.grades.values())
     lines.append(f"Students: {statuses.total()}{_counts(statuses)}")

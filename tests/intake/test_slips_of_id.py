@@ -6,7 +6,7 @@ from bayesdrill.intake.students import Student
 from receiving import NOW, Reception
 
 
-def waiting(folder, *, sat, absent, edition=None):
+def waiting(folder, *, sat, absent, edition=None, code="unclear_owner"):
     """Those in doubt after a page for each who sat. It is an unnamed paper's unless it has an edition."""
     reception = Reception(folder, students=[Student(it) for it in (*sat, absent)])
     hand_ins = []
@@ -16,7 +16,7 @@ def waiting(folder, *, sat, absent, edition=None):
         reception.kept[student] = b""
         hand_ins.append(HandIn(sender=Sender(platform="scans", student_id=student), files=(file,), timing=InClass()))
     reception.log += new_hand_ins([], hand_ins, "", NOW)[0]
-    return {student for student, codes in reception.doubts().items() if "unclear_owner" in codes}
+    return {student for student, codes in reception.doubts().items() if code in codes}
 
 
 @pytest.mark.parametrize(
@@ -30,5 +30,10 @@ def test_a_printed_id_is_no_slip(tmp_path):
     assert not waiting(tmp_path, sat=["1235"], absent="1234", edition=1)
 
 
-def test_an_absentee_among_consecutive_ids_holds_up_nobody(tmp_path):
-    assert not waiting(tmp_path, sat=[str(it) for it in range(1201, 1240)], absent="1200")
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [("unclear_owner", []), ("no_paper", [1200]), ("close_id", [*range(1201, 1210), 1210, 1220, 1230])],
+)
+def test_among_consecutive_ids_the_question_is_about_the_student_with_no_paper(tmp_path, code, expected):
+    sat = [str(it) for it in range(1201, 1240)]
+    assert waiting(tmp_path, sat=sat, absent="1200", code=code) == set(map(str, expected))
