@@ -1,4 +1,5 @@
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
@@ -145,13 +146,27 @@ def test_a_students_own_long_line_is_not_taken_for_a_streak():
     assert doubts == ["unclear_mark"] * 2 + ["written_elsewhere"] * 8
 
 
-def test_a_streak_leaves_empty_boxes_empty_and_written_ones_written():
+@pytest.mark.parametrize("streak", [20, 90, 140, 190, 220])
+@pytest.mark.parametrize("pencil", [40, 100, 150])
+@pytest.mark.parametrize("slant", [0, 3])
+def test_no_streak_hides_a_bare_one(streak, pencil, slant):
     pdf, reader, fields = scanning.mixed_page()
     page = scanning.Page(scanning.printed_page(pdf, 1, 150), 150, Random(1))
+    page.level = pencil
     left, top, _, bottom = fields[0].frame
-    page.stroke([(left + 32, top + 8), (left + 29, bottom - 8)])  # a bare 1, right on it
-    parts = reader((scanning.as_file(with_line(page, (left + 30, 0, left + 30, 842), 40)), 0)).page.parts
-    assert [part.doubt for part in parts] == ["written"] + [None] * (len(fields) - 1)
+    page.stroke([(left + 30 + slant, top + 8), (left + 30, bottom - 8)])
+    line = SimpleNamespace(picture=Image.new("L", page.printed.size, 255), scale=page.scale)
+    picture = ImageChops.multiply(page.picture, with_line(line, (left + 30, 0, left + 30, 842), streak, width=1.8))
+    assert reader((scanning.as_file(picture), 0)).page.parts[0].doubt == "written"
+
+
+@pytest.mark.parametrize(("is_upright", "level"), [(True, 190), (False, 40)])
+def test_a_streak_that_could_hide_no_digit_leaves_empty_boxes_empty(is_upright, level):
+    pdf, reader, fields = scanning.mixed_page()
+    page = scanning.Page(scanning.printed_page(pdf, 1, 150), 150, Random(1))
+    x, y = fields[0].frame[0] + 30, fields[0].frame[1] + 15
+    picture = with_line(page, (x, 0, x, 842) if is_upright else (0, y, 595, y), level)
+    assert reader((scanning.as_file(picture), 0)).page.is_blank
 
 
 @pytest.mark.parametrize("paper", [1, 0.94])

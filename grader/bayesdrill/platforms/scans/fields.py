@@ -76,7 +76,7 @@ def _answer_in(field: Field, states: list[State], bare: list[Box], ink: Ink) -> 
     if is_written:
         return _Answer(doubt="corrected" if field.bubbles else "written")
     if not field.bubbles:
-        return _Answer(has_a_blank=True)
+        return _Answer(doubt="written") if ink.may_hide_a_one(field.frame) else _Answer(has_a_blank=True)
     if "not_found" in states:
         return _Answer(doubt="not_found")
     if "unclear_mark" in states:

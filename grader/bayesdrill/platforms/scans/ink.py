@@ -25,6 +25,8 @@ from bayesdrill.platforms.scans.writing import REACH, has_letters, has_more_than
 
 Pixels = tuple[int, int, int, int]  # left, top, right and bottom
 
+_LIGHT_PENCIL = 0.35  # in darkness
+
 
 class Rings(NamedTuple):
     """A field's bubbles, as they were found on the page."""
@@ -48,6 +50,12 @@ class Ink:
     def is_written_in(self, frame: Box) -> bool | None:
         """None if the frame was not found."""
         return is_written_in(self._darkness(self.mended, in_pixels(frame, REACH)))
+
+    def may_hide_a_one(self, frame: Box) -> bool:
+        """Whether a streak runs down the frame that is as dark as a pencil, since a 1 may lie wholly under it."""
+        pixels = in_pixels(frame, 0)
+        taken_out = self._darkness(self.as_scanned, pixels) - self._darkness(self.mended, pixels)
+        return bool(np.median(taken_out.max(axis=1)) > _LIGHT_PENCIL)
 
     def rings_of(self, field: Field) -> Rings:
         points = np.array(field.centres).reshape(-1, 2)
