@@ -22,7 +22,7 @@ import scanning
 DPIS = (150, 150, 150, 150, 200, 200, 200, 300, 300)
 EVERY_600_DPI = 61
 FIRST_SEED = 1000  # those below were looked at while the reader was written
-FIGURES = ("pages", "bubbles", "wrong parts", "clear pages", "of them to a person")
+FIGURES = ("pages", "bubbles", "wrong parts", "clear pages", "of them to a person", "only for an empty box")
 
 
 def fill(page, fields, rng, *, is_messy, habits):
@@ -90,6 +90,7 @@ def measure(damage, faults, seeds, sheet):
             needless = [part for part in parts if part.doubt and meant[part.label][1] != "written"]
             count["clear pages"] += 1
             count["of them to a person"] += bool(needless) or not parts
+            count["only for an empty box"] += {meant[part.label][1] for part in needless} == {"left empty"}
         counts[fault.__name__.replace("_", " ")] += count
     counts["all"] = sum(counts.values(), Counter())
     for name, count in counts.items():
