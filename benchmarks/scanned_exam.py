@@ -65,7 +65,7 @@ def mark_at_the_desk(run, answers):
             query = parse_qs(urlsplit(tab.address).query)
             student, label = students[query["of"][0]], query["part"][0]
             written = answers[student][label]
-            offered = map(unescape, re.findall(r'name="reading" value="([^"]*)"', tab.html))
+            offered = map(unescape, re.findall(r'name="reading" value="([^"—]*)"', tab.html))
             if label == ESSAY:
                 tab.send(give="0")
                 keys["essays"] += 1

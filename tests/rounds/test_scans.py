@@ -461,3 +461,17 @@ def test_an_absence_is_confirmed_at_the_desk_and_says_nothing_of_a_later_paper(c
     code = next(sheet for sheet, _ in consecutive.papers.forms)
     later = consecutive.papers.filled(code, consecutive.papers.key(code) | {"id": "16"}, copy=6)
     assert "may be a slip of 11" in consecutive.scan(*later, name="make-up.pdf")
+
+
+def test_a_box_that_holds_only_a_stain_is_read_as_blank_and_not_as_wrong(versions):
+    front, back = versions.papers.filled(versions.code, {"id": "007", "1a": "~", "1b": "~"}, copy=1)
+    versions.scan(front, back)
+    with desk_of(versions) as (_, app):
+        tab = Tab(app).open("./next?part=1a")
+        assert "Left blank" in tab.text
+        tab.send(reading="—")
+    versions.read_as("007", {"1b": "-"})
+    assert versions.outcome("007") == ("graded", "0")
+    told = bayesdrill("explain", versions.run, "007")
+    assert "1a  blank" in told and "1b  blank" in told and "read as blank" in told
+    assert "Wrong" not in versions.feedback("007")

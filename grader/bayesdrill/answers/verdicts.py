@@ -62,6 +62,7 @@ class Judgement(Struct, frozen=True):
 
 
 NOTHING_TYPED = Reading(blank=True, readable=False)
+LEFT_BLANK = ("-", "–", "—", "−")  # what a marker types for a part that the student left blank
 
 
 def never_right(cause: str, read_as: str, lang: Lang, **details: object) -> Reading:

@@ -49,7 +49,8 @@ class PartResult(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def text(self) -> str:
         """The answer as it was marked: what a person read it as, or else what was typed."""
-        return (self.override and self.override.read_as) or self.mark.typed
+        read_as = self.override.read_as if self.override else None
+        return self.mark.typed if read_as is None else read_as
 
     @property
     def crops(self) -> list[Unread]:

@@ -227,7 +227,7 @@ class _Marking:
         for decision in reversed(self._decisions.get(label, ())):
             if decision.answer == typed and decision.without_work == (not self._attempt.files):
                 # An answer that was read in its own box rests on that ink alone, whatever sheet turns up later.
-                grounds = crops if decision.read_as and in_its_box else sightings
+                grounds = crops if decision.read_as is not None and in_its_box else sightings
                 return decision if all(decision.serial > sighting.since for sighting in grounds) else None
         return None
 

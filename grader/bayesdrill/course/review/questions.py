@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import Any
 
 from bayesdrill.answers import Verdict
-from bayesdrill.answers.verdicts import NOTHING_TYPED
+from bayesdrill.answers.verdicts import LEFT_BLANK, NOTHING_TYPED
 from bayesdrill.authoring.variant import FrozenVariant, Question, Variant
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.language import Lang, Phrase
@@ -126,9 +126,11 @@ class AnswerQuestion:
         if not self.can_be_read:
             raise UserError(_NO_KEY(lang))
         reading = self.asked.kind.read(read_as, self.variant.lang)
-        if not (reading.readable or reading.blank):
-            raise UserError(_UNREADABLE_TOO(lang, text=read_as, message=reading.message))
-        return self._overrides(reason, now, read_as=read_as)
+        if reading.readable or reading.blank:
+            return self._overrides(reason, now, read_as=read_as)
+        if read_as in LEFT_BLANK:
+            return self._overrides(reason, now, read_as="")
+        raise UserError(_UNREADABLE_TOO(lang, text=read_as, message=reading.message))
 
     def decide_by(self, rubric: Rubric, halves: Mapping[int, bool], reason: str, now: datetime) -> list[Override]:
         """`halves` has the number of each line that is met, and whether only half of it is."""

@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from bayesdrill.answers.verdicts import LEFT_BLANK
 from bayesdrill.basics.errors import UserError, suggest
 from bayesdrill.basics.language import Lang, Phrase, fold
 from bayesdrill.basics.listing import abridged
@@ -17,7 +18,6 @@ from bayesdrill.platforms.paper.entries import Entries, Entry
 
 T = TypeVar("T")
 
-_LEFT_BLANK = ("-", "–", "—", "−")
 _FORMAT = 1
 _STAMP = re.compile(r"bayesdrill (?P<page>answers|marks) (?P<format>\d{1,9}) \w+ \w+")
 _COLUMN = re.compile(r"(?P<label>\d+[a-z]?)(?: ?\((?P<points>\d+(?:[.,]\d+)?)\))?")
@@ -201,7 +201,7 @@ class _Reader:
         entry = self.entries.setdefault(student, Entry())
         worth = self._exam.points(entry.code or student)
         for cell in cells:
-            is_blank = cell.text in _LEFT_BLANK
+            is_blank = cell.text in LEFT_BLANK
             parts = [part for part in worth if not part.isdigit() and cell.label in (part, part[:-1])]
             if not parts and not is_blank:
                 raise ValueError(f"{student}'s sheet has no part {cell.label}")

@@ -122,7 +122,7 @@ def _overrides(events: Sequence[Happening], lang: Lang) -> str:
         if decision.credit is not None:
             what = f"{write_number(100 * decision.credit, lang)}%"
         elif decision.read_as is not None:
-            what = _READ_AS(lang, text=decision.read_as)
+            what = _READ_AS(lang, text=decision.read_as or "—")
         else:
             what = _WITHDRAWN(lang)
         labels.setdefault(what, []).append(decision.label)

@@ -150,5 +150,5 @@ def _override(decision: Override) -> str:
     if decision.credit is not None:
         what = f"{float(decision.credit):.0%} of the points"
     else:
-        what = "withdrawn" if decision.is_withdrawal else f"read as {decision.read_as}"
+        what = "withdrawn" if decision.is_withdrawal else f"read as {decision.read_as or 'blank'}"
     return f"override: {what}, on {decision.at:%Y-%m-%d}: {decision.reason}"

@@ -43,5 +43,5 @@ def own_pages(result: StudentResult, pictures: Mapping[str, bytes], lang: Lang) 
 def _reading(part: PartResult, lang: Lang) -> str:
     text = part.mark.read_as or part.mark.typed
     if not text:
-        text = (_WAITS if part.waits else _BY_HAND if part.override else _BLANK)(lang)
+        text = (_WAITS if part.waits else _BY_HAND if part.overruled else _BLANK)(lang)
     return f"{part.label}: {text if len(text) <= _LONGEST else text[:_LONGEST] + '…'}"
