@@ -41,6 +41,7 @@ _FAR_CIRCLE = circle(FAR - 1, 1)
 # Among the angles.
 _UPRIGHT_OR_LEVEL = [0, 6, 12, 18]
 _OPPOSITES = (np.arange(len(ANGLES))[:, None] + len(ANGLES) // 2 + np.arange(-2, 3)) % len(ANGLES)
+_AT_RIGHT_ANGLES = (np.arange(len(ANGLES))[:, None] + len(ANGLES) // 4 + np.arange(-1, 2)) % len(ANGLES)
 _ARCS = (np.arange(len(ANGLES))[:, None] + np.arange(4)) % len(ANGLES)  # each is wider than any stroke
 
 _INSIDE_PLACES = np.argwhere(IS_INSIDE)
@@ -122,10 +123,13 @@ def _are_shaped_as_marks(windows: Darkness) -> Mask:
     is_a_fill = ink.mean(axis=1) > _MOSTLY
     far = darkest_along(_FAR_CIRCLE, windows) > half_strengths
     is_of_a_patch = np.any(far[:, _ARCS].all(axis=2), axis=1)
-    through = _leaves_on_both_sides(windows)
+    arms = _arms_of(windows)
+    through = arms & arms[:, _OPPOSITES].any(axis=2)
     # The arms of a cross may be long, but they are slanted.
     is_struck = np.where(is_a_fill | is_a_line, through.any(axis=1), through[:, _UPRIGHT_OR_LEVEL].any(axis=1))
-    return np.asarray(~(is_a_dot | is_of_a_patch | is_struck))
+    # Two arms of a cross over a fill are enough, since a streak that was taken out may have taken the others.
+    is_crossed_out = is_a_fill & (arms & arms[:, _AT_RIGHT_ANGLES].any(axis=2)).any(axis=1)
+    return np.asarray(~(is_a_dot | is_of_a_patch | is_struck | is_crossed_out))
 
 
 def _spreads(ink: Mask) -> NDArray[np.float64]:
@@ -143,9 +147,8 @@ def _unevenness(windows: Darkness, distance: int) -> Darkness:
     return np.asarray(abs(pixels[:, firsts] - pixels[:, firsts + distance * _DIRECTIONS]).mean(axis=2).min(axis=1))
 
 
-def _leaves_on_both_sides(windows: Darkness) -> Mask:
-    """The directions in which ink goes well beyond the ring, and also roughly the opposite way."""
+def _arms_of(windows: Darkness) -> Mask:
+    """The directions in which ink goes well beyond the ring."""
     close = darkest_along(_CLOSE_CIRCLE, windows) > TRACE
     is_joined = close | np.roll(close, 1, axis=1) | np.roll(close, -1, axis=1)  # which a speck of dust is not
-    far = (darkest_along(_FAR_CIRCLE, windows) > TRACE) & is_joined
-    return np.asarray(far & far[:, _OPPOSITES].any(axis=2))
+    return np.asarray((darkest_along(_FAR_CIRCLE, windows) > TRACE) & is_joined)

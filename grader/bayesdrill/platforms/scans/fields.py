@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from bayesdrill.answers.bubbles import Bubbles
 from bayesdrill.intake.hand_ins import Box, ScanDoubt, ScannedPart
 from bayesdrill.platforms.scans.aligning import SCALE
 from bayesdrill.platforms.scans.bubbles import contents_of, under_stains
-from bayesdrill.platforms.scans.forms import Field, FormPage, Point
+from bayesdrill.platforms.scans.forms import FormPage, Point
 from bayesdrill.platforms.scans.free_space import between_fields, side_margins
+from bayesdrill.platforms.scans.glare import without_glare
 from bayesdrill.platforms.scans.ink import Ink, Rings, in_pixels, ink_on
 from bayesdrill.platforms.scans.marks import Mark, State, states_of
 from bayesdrill.platforms.scans.stains import stains_around
@@ -44,10 +46,13 @@ def read_fields(page: Image.Image, printed: FormPage, *, is_bilevel: bool, only_
     has_other_ink = _has_other_ink(unstained, printed, size=(page.width / SCALE, page.height / SCALE))
     parts = []
     for field in printed.fields:
-        bare = rings[field.label].bare if field.bubbles else []
-        its_states = list(islice(states, sum(map(len, field.centres))))
-        # A stain in a box for a written answer costs one key at the desk, which is not worth a guess.
-        answer = _answer_in(field, its_states, bare, unstained if field.bubbles else ink)
+        if field.bubbles:
+            its_rings = rings[field.label]
+            its_states = list(islice(states, len(its_rings.centres)))
+            answer = _marked_in(field.bubbles, its_states, its_rings, unstained)
+        else:
+            # A stain in a box for a written answer costs one key at the desk, which is not worth a guess.
+            answer = _written_in(field.frame, ink)
         if has_other_ink and answer.has_a_blank:
             # Rule 1: what is written outside the fields may answer any that is blank.
             parts.append(ScannedPart(label=field.label, box=(0, 0, *page.size), doubt="written_elsewhere"))
@@ -66,31 +71,37 @@ def _contents(rings: Collection[Rings], *, is_bilevel: bool) -> list[State | Mar
         return []
     windows = np.concatenate([it.windows for it in rings])
     is_found = np.concatenate([it.is_found for it in rings])
-    return contents_of(windows, is_found, is_bilevel=is_bilevel)
+    centres = np.concatenate([it.centres for it in rings])
+    return without_glare(contents_of(windows, is_found, is_bilevel=is_bilevel), windows, centres)
 
 
-def _answer_in(field: Field, states: list[State], bare: list[Box], ink: Ink) -> _Answer:
-    is_written = ink.is_written_in(field.frame)
+def _written_in(frame: Box, ink: Ink) -> _Answer:
+    is_written = ink.is_written_in(frame)
     if is_written is None:
         return _Answer(doubt="not_found")
-    if is_written:
-        return _Answer(doubt="corrected" if field.bubbles else "written")
-    if not field.bubbles:
-        return _Answer(doubt="written") if ink.may_hide_a_one(field.frame) else _Answer(has_a_blank=True)
-    if "not_found" in states:
+    if is_written or ink.may_hide_a_one(frame):
+        return _Answer(doubt="written")
+    return _Answer(has_a_blank=True)
+
+
+def _marked_in(bubbles: Bubbles, states: list[State], rings: Rings, ink: Ink) -> _Answer:
+    is_corrected = ink.is_written_in(rings.frame)
+    if is_corrected:
+        return _Answer(doubt="corrected")
+    if is_corrected is None or "not_found" in states:
         return _Answer(doubt="not_found")
     if "unclear_mark" in states:
         return _Answer(doubt="unclear_mark")
 
-    remaining = iter(states)
-    rows = [dict(zip(field.bubbles.options, remaining, strict=False)) for _ in field.centres]
+    width = len(bubbles.options)
+    rows = [dict(zip(bubbles.options, states[start:], strict=False)) for start in range(0, len(states), width)]
     marked = [[option for option, state in row.items() if state == "marked"] for row in rows]
     for row, chosen in zip(rows, marked, strict=True):
         # A shade cannot be the answer where a clear mark has taken the only place.
-        if "shaded" in row.values() and (field.bubbles.none or not chosen):
+        if "shaded" in row.values() and (bubbles.none or not chosen):
             return _Answer(doubt="unclear_mark")
-    if not all(map(field.bubbles.allows, marked)):
+    if not all(map(bubbles.allows, marked)):
         return _Answer(doubt="several_marks")
-    if not all(marked) and any(map(ink.has_strokes, bare)):
+    if not all(marked) and any(map(ink.has_strokes, rings.bare)):
         return _Answer(doubt="corrected")
-    return _Answer(text=field.bubbles.typed(marked), has_a_blank=not all(marked))
+    return _Answer(text=bubbles.typed(marked), has_a_blank=not all(marked))

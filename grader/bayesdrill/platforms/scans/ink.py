@@ -18,7 +18,7 @@ from bayesdrill.platforms.scans.lighting import (
     strokes_in,
     without_grain,
 )
-from bayesdrill.platforms.scans.rings import ROOM, Mask, have_rings, rings_near, windows_at
+from bayesdrill.platforms.scans.rings import ROOM, Mask, Places, have_rings, rings_near, windows_at
 from bayesdrill.platforms.scans.stains import Stains, without_stains
 from bayesdrill.platforms.scans.streaks import without_streaks
 from bayesdrill.platforms.scans.writing import REACH, has_letters, has_more_than_spots, has_writing, is_written_in
@@ -31,9 +31,12 @@ _LIGHT_PENCIL = 0.35  # in darkness
 class Rings(NamedTuple):
     """A field's bubbles, as they were found on the page."""
 
+    centres: Places
     windows: Darkness
     is_found: Mask
-    bare: list[Box]  # the field's, moved along with them
+    # The field's, moved along with them.
+    frame: Box
+    bare: list[Box]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,9 +69,18 @@ class Ink:
         # A streak that was taken out may have taken some of a ring along.
         is_found = have_rings(windows_at(self._darkness(self.as_scanned, pixels), centres))
         shifts = np.tile(centres - places, 2) / SCALE
-        nearest = [np.hypot(*(points - box[:2]).T).argmin() for box in field.bare]
-        bare = [tuple(box + shift) for box, shift in zip(field.bare, shifts[nearest], strict=True)]
-        return Rings(windows=windows_at(mended, centres), is_found=is_found, bare=bare)
+
+        def moved(box: Box) -> Box:
+            nearest = np.hypot(*(points - box[:2]).T).argmin()
+            return tuple(box + shifts[nearest])
+
+        return Rings(
+            centres=centres + pixels[:2],
+            windows=windows_at(mended, centres),
+            is_found=is_found,
+            frame=moved(field.frame),
+            bare=list(map(moved, field.bare)),
+        )
 
     def has_writing(self, box: Box) -> bool:
         return has_writing(self._darkness(self.mended, in_pixels(box, 0)))

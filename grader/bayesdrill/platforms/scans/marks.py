@@ -14,11 +14,15 @@ _LIGHT = 0.38  # too light to judge others by
 _PLAIN = 0.46  # more than a rubbed-out mark leaves
 
 _DARK = 0.55  # the strength of a soft pencil
-_FILL = 0.6  # the least amount of one, as a share of its strength
 _FEWEST_TO_COMPARE = 4
 _SHARE_FOR_A_STROKE = 0.6  # of what the page's lighter marks have, which a plain mark must have
-_SHARE_FOR_A_FILL = 0.78
+_SHARE_FOR_A_FILL = 0.79
 _SHARE_OF_THE_USUAL = 0.75  # which a pale mark must have
+
+# As `Mark.cover` has it.
+_STROKE = 0.3
+_FILL = 0.5
+_FAR_FULLER = 0.25
 
 # In black and white.
 GRAINY = 0.62
@@ -26,6 +30,8 @@ _SOLID = 0.88  # an amount
 _LIKE_AMOUNT = 0.18  # more or less
 _LIKE_GRAIN = 0.25
 _LEAST_ALIKE = 0.07  # of a page's marks
+_FAR_GRAINIER = 0.15
+_SHARE_FOR_SPECKS = 0.9
 
 
 class Mark(NamedTuple):
@@ -41,6 +47,14 @@ class Mark(NamedTuple):
         """A stroke stands out more than an even smudge that is as dark."""
         return self.strength + self.contrast / 2
 
+    @property
+    def cover(self) -> float:
+        """About the share of its bubble that it fills, however pale it is."""
+        return self.amount / self.strength
+
+    def darkened(self, gain: float) -> "Mark":
+        return self._replace(amount=gain * self.amount, strength=gain * self.strength, contrast=gain * self.contrast)
+
 
 class _Hand(NamedTuple):
     """How this student marks, as this scanner shows it."""
@@ -49,6 +63,8 @@ class _Hand(NamedTuple):
     lighter_boldness: float
     strength: float
     boldness: float
+    fuller_cover: float
+    coarser_grain: float
 
 
 def states_of(contents: Sequence[State | Mark], *, is_bilevel: bool, only_plain_marks: bool) -> list[State]:
@@ -60,12 +76,14 @@ def states_of(contents: Sequence[State | Mark], *, is_bilevel: bool, only_plain_
         if not isinstance(content, Mark):
             return content
         is_clear = _is_plain(content, hand) or (not only_plain_marks and _is_usual(content, hand))
+        if not is_clear or (hand and _is_a_fill_among_strokes(content, hand)):
+            return "unclear_mark"
+        if hand and is_bilevel and _is_a_speckled_smudge(content, hand):
+            return "unclear_mark"
         # Black and white makes a faint mark either black or white. One that is like no other may have been faint.
         # Its specks also show where such a scan was saved in grey.
         may_be_blackened = is_bilevel or content.grain > GRAINY
-        if not is_clear or (may_be_blackened and _is_odd_among(marks, content)):
-            return "unclear_mark"
-        return "marked"
+        return "unclear_mark" if may_be_blackened and _is_odd_among(marks, content) else "marked"
 
     states = list(map(state_of, contents))
     # Where the threshold has eaten into some marks, it may have taken others whole.
@@ -80,7 +98,12 @@ def _hand_of(marks: Sequence[Mark]) -> _Hand | None:
     lighter_strength, strength = np.quantile([mark.strength for mark in marks], (0.25, 0.5))
     lighter_boldness, boldness = np.quantile([mark.boldness for mark in marks], (0.25, 0.5))
     return _Hand(
-        lighter_strength=lighter_strength, lighter_boldness=lighter_boldness, strength=strength, boldness=boldness
+        lighter_strength=lighter_strength,
+        lighter_boldness=lighter_boldness,
+        strength=strength,
+        boldness=boldness,
+        fuller_cover=np.quantile([mark.cover for mark in marks], 0.8, method="lower"),
+        coarser_grain=np.quantile([mark.grain for mark in marks], 0.75, method="lower"),
     )
 
 
@@ -93,9 +116,8 @@ def _is_far_lighter(mark: Mark, hand: _Hand) -> bool:
     if mark.strength >= _DARK:
         return False
     strength, boldness = mark.strength / hand.lighter_strength, mark.boldness / hand.lighter_boldness
-    if mark.amount > _FILL * mark.strength:
-        return min(strength, boldness) < _SHARE_FOR_A_FILL
-    return strength < _SHARE_FOR_A_STROKE
+    least = np.interp(mark.cover, (_STROKE, _FILL), (_SHARE_FOR_A_STROKE, _SHARE_FOR_A_FILL))
+    return bool(min(strength, boldness) < least)
 
 
 def _is_usual(mark: Mark, hand: _Hand | None) -> bool:
@@ -104,6 +126,17 @@ def _is_usual(mark: Mark, hand: _Hand | None) -> bool:
         return False
     is_as_strong = mark.strength >= _SHARE_OF_THE_USUAL * hand.strength
     return is_as_strong and mark.boldness >= max(_FAINT, _SHARE_OF_THE_USUAL * hand.boldness)
+
+
+def _is_a_fill_among_strokes(mark: Mark, hand: _Hand) -> bool:
+    """One who crosses or ticks leaves a full bubble by blotting a mark out, or by smearing it with a rubber."""
+    return mark.cover > hand.fuller_cover + _FAR_FULLER
+
+
+def _is_a_speckled_smudge(mark: Mark, hand: _Hand) -> bool:
+    """Several of them on a page are like each other, but coarser and lighter than its marks."""
+    is_coarser = mark.grain > max(GRAINY, hand.coarser_grain + _FAR_GRAINIER)
+    return is_coarser and mark.strength < _SHARE_FOR_SPECKS * hand.lighter_strength
 
 
 def _is_odd_among(marks: Sequence[Mark], mark: Mark) -> bool:

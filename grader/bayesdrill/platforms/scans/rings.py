@@ -71,6 +71,10 @@ def have_rings(windows: Darkness) -> Mask:
     return np.asarray((darkest_along(_ON_THE_RING, windows) > PRINT).mean(axis=1) >= _LEAST_OF_A_RING)
 
 
+def darkness_of_rings(windows: Darkness) -> Darkness:
+    return at_share(np.sort(darkest_along(_ON_THE_RING, windows)), 0.5)
+
+
 def rings_near(darkness: Darkness, places: Places) -> Places:
     """Where a field's rings are: first all together, and then each by itself."""
     # A heavy mark must not pull harder than a printed line.

@@ -1,0 +1,91 @@
+"""A mark is judged by the page's other marks, in the light that fell on it."""
+
+from random import Random
+
+import numpy as np
+import pytest
+from PIL import Image, ImageChops
+
+import scanning
+
+
+def filled_in(how, level):
+    """Every row but the very first has a mark. Returns the page and that row's first bubble."""
+    pdf, _, fields = scanning.full_page()
+    page = scanning.Page(scanning.printed_page(pdf, 1, 150), 150, Random(3))
+    page.level = level
+    for field in fields:
+        scanning.fill_in(page, field, "?BCD" if field is fields[0] else "ABCD", how)
+    return page, fields[0].centres[0][0]
+
+
+def readings(picture):
+    parts = scanning.full_page()[1]((scanning.as_file(picture, 90), 0)).page.parts
+    return [part.doubt or part.text for part in parts]
+
+
+def paled_around(picture, place, scale):
+    down, across = np.ogrid[: picture.height, : picture.width]
+    distance = np.hypot(across / scale - place[0], down / scale - place[1])
+    levels = np.asarray(picture, np.float32)
+    return Image.fromarray(np.uint8(levels + (255 - levels) * 0.4 * np.exp(-((distance / 170) ** 2))))
+
+
+FIRST_WAITS = ["unclear_mark"] + ["ABCD"] * 9
+
+
+@pytest.mark.parametrize(("level", "reading"), [(100, "ABCD"), (175, "unclear_mark")])
+def test_glare_makes_no_mark_faint_and_no_faint_one_a_mark(level, reading):
+    page, place = filled_in("fill", 100)
+    page.disc(*place, 5.5, level)
+    assert readings(paled_around(page.picture, place, page.scale)) == [reading] + ["ABCD"] * 9
+
+
+def test_low_toner_is_not_taken_for_glare():
+    page, place = filled_in("fill", 100)
+    page.disc(*place, 5.5, 160)
+    assert readings(ImageChops.darker(paled_around(page.printed, place, page.scale), page.ink)) == FIRST_WAITS
+
+
+@pytest.mark.parametrize("how", ["cross", "tick"])
+@pytest.mark.parametrize("level", [30, 110])
+def test_a_lone_fill_among_strokes_may_be_a_mark_that_was_blotted_out(how, level):
+    page, place = filled_in(how, 110)
+    page.disc(*place, 6, level)
+    assert readings(page.picture) == FIRST_WAITS
+
+
+def test_a_fill_is_crossed_out_by_two_arms():
+    page, (x, y) = filled_in("fill", 60)
+    page.disc(x, y, 6, 60)
+    page.stroke([(x - 10, y - 10), (x, y), (x + 10, y - 10)])
+    assert readings(page.picture) == FIRST_WAITS
+
+
+def test_a_faint_mark_with_a_darker_half_is_no_stroke():
+    page, (x, y) = filled_in("fill", 95)
+    page.disc(x, y, 5.5, 232)
+    page.draw.pieslice([it * page.scale for it in (x - 5, y - 5, x + 5, y + 5)], 0, 170, fill=140)
+    assert readings(page.picture) == FIRST_WAITS
+
+
+def test_speckled_smudges_do_not_vouch_for_each_other():
+    pdf, _, fields = scanning.full_page()
+    page = scanning.Page(scanning.printed_page(pdf, 1, 150), 150, Random(3))
+    for field in fields:
+        scanning.fill_in(page, field, "?BCD" if field in fields[:5] else "ABCD")
+    for field in fields[:5]:
+        page.disc(*field.centres[0][0], 5.5, 168)
+    picture = scanning.with_grain(page.picture, page.rng, 8).point(lambda level: 255 * (level > 168)).convert("1")
+    assert readings(picture) == ["unclear_mark"] * 5 + ["ABCD"] * 5
+
+
+def test_a_correction_box_is_looked_for_where_its_bubbles_have_moved():
+    page, _ = filled_in("cross", 60)
+    picture = page.picture
+    top, bottom = (round(it * page.scale) for it in (100, 740))
+    down, across = np.indices((bottom - top, picture.width))
+    bulge = 7.5 * page.scale * np.sin(np.pi * down / (bottom - top))
+    levels = np.array(picture)
+    levels[top:bottom] = levels[top + down, (across - bulge).round().astype(int).clip(min=0)]
+    assert readings(Image.fromarray(levels)) == ["?BCD"] + ["ABCD"] * 9
