@@ -89,3 +89,18 @@ def test_a_correction_box_is_looked_for_where_its_bubbles_have_moved():
     levels = np.array(picture)
     levels[top:bottom] = levels[top + down, (across - bulge).round().astype(int).clip(min=0)]
     assert readings(Image.fromarray(levels)) == ["?BCD"] + ["ABCD"] * 9
+
+
+def test_on_whitened_paper_the_least_trace_may_have_been_a_mark():
+    page, place = filled_in("fill", 60)
+    page.disc(*place, 5.5, 245)
+    assert readings(page.picture) == FIRST_WAITS
+
+
+def test_where_black_and_white_has_eaten_one_mark_a_coarse_black_one_waits_too():
+    page, (x, y) = filled_in("fill", 60)
+    page.disc(x, y, 6, 160)
+    other_x, other_y = scanning.full_page()[2][1].centres[0][2]
+    page.disc(other_x, other_y, 1.3, 60)
+    picture = scanning.with_grain(page.picture, page.rng, 8).point(lambda level: 255 * (level > 168)).convert("1")
+    assert readings(picture) == ["unclear_mark"] * 2 + ["ABCD"] * 8

@@ -49,10 +49,10 @@ _MIDDLE = np.flatnonzero(IS_MIDDLE)
 _DIRECTIONS = np.array([[1], [SIDE - 1], [SIDE], [SIDE + 1]])  # to a pixel's neighbours, in a flattened window
 
 
-def contents_of(windows: Darkness, is_found: Mask, *, is_bilevel: bool) -> list[State | Mark]:
+def contents_of(windows: Darkness, is_found: Mask, *, is_bilevel: bool, is_stained: bool) -> list[State | Mark]:
     """Of all the bubbles of a page, since together they show what its paper is like."""
     insides = windows[:, IS_INSIDE]
-    has_a_shade = have_shades(windows)
+    has_a_shade = have_shades(windows, is_stained=is_stained)
     has_a_dark_spot = insides.max(axis=1) > _STROKE
     has_ink = ((insides > TRACE).mean(axis=1) >= _LEAST_TRACE) & (has_a_shade | has_a_dark_spot)
     # In black and white a speck may be all that is left of a faint mark, unless the paper is dusty anyway.

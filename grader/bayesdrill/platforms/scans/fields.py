@@ -36,12 +36,13 @@ def read_fields(page: Image.Image, printed: FormPage, *, is_bilevel: bool, only_
     """With `only_plain_marks`, a pale one is in doubt even among others like it."""
     ink = ink_on(page)
     rings = {field.label: ink.rings_of(field) for field in printed.fields if field.bubbles}
-    contents = _contents(rings.values(), is_bilevel=is_bilevel)
+    stains = stains_around(np.concatenate([it.windows for it in rings.values()])) if rings else None
+    contents = _contents(rings.values(), is_bilevel=is_bilevel, is_stained=bool(stains))
     unstained = ink
-    if rings and (stains := stains_around(np.concatenate([it.windows for it in rings.values()]))):
+    if stains:
         unstained = ink.without(stains)
         again = [unstained.rings_of(field) for field in printed.fields if field.bubbles]
-        contents = list(map(under_stains, contents, _contents(again, is_bilevel=is_bilevel)))
+        contents = list(map(under_stains, contents, _contents(again, is_bilevel=is_bilevel, is_stained=True)))
     states = iter(states_of(contents, is_bilevel=is_bilevel, only_plain_marks=only_plain_marks))
     has_other_ink = _has_other_ink(unstained, printed, size=(page.width / SCALE, page.height / SCALE))
     parts = []
@@ -66,13 +67,14 @@ def _has_other_ink(ink: Ink, printed: FormPage, size: Point) -> bool:
     return any(map(ink.has_strokes, between_fields(printed, size))) or any(map(ink.has_letters, side_margins(size)))
 
 
-def _contents(rings: Collection[Rings], *, is_bilevel: bool) -> list[State | Mark]:
+def _contents(rings: Collection[Rings], *, is_bilevel: bool, is_stained: bool) -> list[State | Mark]:
     if not rings:
         return []
     windows = np.concatenate([it.windows for it in rings])
     is_found = np.concatenate([it.is_found for it in rings])
     centres = np.concatenate([it.centres for it in rings])
-    return without_glare(contents_of(windows, is_found, is_bilevel=is_bilevel), windows, centres)
+    contents = contents_of(windows, is_found, is_bilevel=is_bilevel, is_stained=is_stained)
+    return without_glare(contents, windows, centres)
 
 
 def _written_in(frame: Box, ink: Ink) -> _Answer:

@@ -31,6 +31,7 @@ _LIKE_AMOUNT = 0.18  # more or less
 _LIKE_GRAIN = 0.25
 _LEAST_ALIKE = 0.07  # of a page's marks
 _FAR_GRAINIER = 0.15
+_DITHERED = 1  # where the marks have this grain, it tells nothing about any one of them
 _SHARE_FOR_SPECKS = 0.9
 
 
@@ -86,10 +87,16 @@ def states_of(contents: Sequence[State | Mark], *, is_bilevel: bool, only_plain_
         return "unclear_mark" if may_be_blackened and _is_odd_among(marks, content) else "marked"
 
     states = list(map(state_of, contents))
-    # Where the threshold has eaten into some marks, it may have taken others whole.
     if is_bilevel and "unclear_mark" in states:
-        return ["shaded" if state == "empty" else state for state in states]
+        return [_distrusted(content, state, hand) for content, state in zip(contents, states, strict=True)]
     return states
+
+
+def _distrusted(content: State | Mark, state: State, hand: _Hand | None) -> State:
+    """Where the threshold has eaten into some marks, it may have taken others whole, or blackened a smudge."""
+    if hand and isinstance(content, Mark) and _is_coarser(content, hand):
+        return "unclear_mark"
+    return "shaded" if state == "empty" else state
 
 
 def _hand_of(marks: Sequence[Mark]) -> _Hand | None:
@@ -135,8 +142,11 @@ def _is_a_fill_among_strokes(mark: Mark, hand: _Hand) -> bool:
 
 def _is_a_speckled_smudge(mark: Mark, hand: _Hand) -> bool:
     """Several of them on a page are like each other, but coarser and lighter than its marks."""
-    is_coarser = mark.grain > max(GRAINY, hand.coarser_grain + _FAR_GRAINIER)
-    return is_coarser and mark.strength < _SHARE_FOR_SPECKS * hand.lighter_strength
+    return _is_coarser(mark, hand) and mark.strength < _SHARE_FOR_SPECKS * hand.lighter_strength
+
+
+def _is_coarser(mark: Mark, hand: _Hand) -> bool:
+    return hand.coarser_grain < _DITHERED and mark.grain > max(GRAINY, hand.coarser_grain + _FAR_GRAINIER)
 
 
 def _is_odd_among(marks: Sequence[Mark], mark: Mark) -> bool:

@@ -13,6 +13,7 @@ from bayesdrill.platforms.scans.writing import TRACE
 
 # In darkness.
 _SHADE = 0.055  # more than the paper's grain, where that is fine
+_FAINTEST_SHADE = 0.025  # on paper that has none, as when a phone app has whitened it
 _DARKEST_SHADE = 0.2  # that the paper around it may explain
 _DARKEST_STAIN = 0.3
 _LIGHTEST_MARK = 0.38
@@ -20,6 +21,7 @@ _LIGHTEST_MARK = 0.38
 # How many times darker than the paper's own blemishes ink must be.
 _OVER_THE_PAGES = 1.3
 _OVER_ITS_OWN = 2.5
+_OVER_WHITENED_PAPER = 3
 _OVER_THE_STAINS = 1.5  # which are darker somewhere on the page than around any bubble
 
 _FEWEST = 4  # bubbles, that show what the stains are like, or the marks
@@ -45,7 +47,7 @@ class _Paper(NamedTuple):
         return self.depth < np.maximum(self.blemish, _SHADE)
 
 
-def have_shades(windows: Darkness) -> Mask:
+def have_shades(windows: Darkness, *, is_stained: bool) -> Mask:
     """Where a bubble is darker than the paper's grain, and than what shows through from the back.
 
     The back shows around a bubble as it does in it, and around others too. A faint mark is in its bubble alone.
@@ -54,7 +56,8 @@ def have_shades(windows: Darkness) -> Mask:
     others = paper.blemish[paper.is_unmarked & (paper.blemish < _DARKEST_SHADE)]
     usual = np.quantile(others, 0.97) if len(others) else 0
     explained = np.minimum(_OVER_THE_PAGES * usual, _OVER_ITS_OWN * paper.blemish)
-    return np.asarray(paper.depth > np.clip(explained, _SHADE, _DARKEST_SHADE))
+    faintest = _SHADE if is_stained else np.clip(_OVER_WHITENED_PAPER * usual, _FAINTEST_SHADE, _SHADE)
+    return np.asarray(paper.depth > np.clip(explained, faintest, _DARKEST_SHADE))
 
 
 def stains_around(windows: Darkness) -> Stains | None:
