@@ -91,10 +91,11 @@ def test_a_correction_box_is_looked_for_where_its_bubbles_have_moved():
     assert readings(Image.fromarray(levels)) == ["?BCD"] + ["ABCD"] * 9
 
 
-def test_on_whitened_paper_the_least_trace_may_have_been_a_mark():
+@pytest.mark.parametrize(("grain", "level"), [(0, 245), (7, 248)])
+def test_on_whitened_paper_the_least_trace_may_have_been_a_mark(grain, level):
     page, place = filled_in("fill", 60)
-    page.disc(*place, 5.5, 245)
-    assert readings(page.picture) == FIRST_WAITS
+    page.disc(*place, 5.5, level)
+    assert readings(scanning.with_grain(page.picture, page.rng, grain)) == FIRST_WAITS
 
 
 def test_where_black_and_white_has_eaten_one_mark_a_coarse_black_one_waits_too():

@@ -21,7 +21,7 @@ _LIGHTEST_MARK = 0.38
 # How many times darker than the paper's own blemishes ink must be.
 _OVER_THE_PAGES = 1.3
 _OVER_ITS_OWN = 2.5
-_OVER_WHITENED_PAPER = 3
+_OVER_WHITENED_PAPER = 2
 _OVER_THE_STAINS = 1.5  # which are darker somewhere on the page than around any bubble
 
 _FEWEST = 4  # bubbles, that show what the stains are like, or the marks
