@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageChops
 
 import scanning
+from bayesdrill.platforms.scans.marks import Mark, states_of
 
 
 def filled_in(how, level):
@@ -53,6 +54,14 @@ def test_a_lone_fill_among_strokes_may_be_a_mark_that_was_blotted_out(how, level
     page, place = filled_in(how, 110)
     page.disc(*place, 6, level)
     assert readings(page.picture) == FIRST_WAITS
+
+
+def test_a_faint_fill_that_turned_black_waits_among_bold_crosses():
+    amounts = [0.45, 0.5, 0.54] * 12 + [0.59, 0.62, 0.62]
+    crosses = [Mark(amount=amount, strength=1, contrast=1, grain=0.45) for amount in amounts]
+    blackened = Mark(amount=0.75, strength=1, contrast=1, grain=0.58)
+    states = states_of([blackened, *crosses], is_bilevel=True, only_plain_marks=False)
+    assert states == ["unclear_mark"] + ["marked"] * len(crosses)
 
 
 def test_a_fill_is_crossed_out_by_two_arms():

@@ -22,7 +22,7 @@ _SHARE_OF_THE_USUAL = 0.75  # which a pale mark must have
 # As `Mark.cover` has it.
 _STROKE = 0.3
 _FILL = 0.5
-_FAR_FULLER = 0.25
+_FAR_FULLER = 0.17  # a clear mark is seldom over 0.15 fuller than its page's fuller ones
 
 # In black and white.
 GRAINY = 0.62
