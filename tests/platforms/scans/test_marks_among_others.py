@@ -64,6 +64,14 @@ def test_a_faint_fill_that_turned_black_waits_among_bold_crosses():
     assert states == ["unclear_mark"] + ["marked"] * len(crosses)
 
 
+def test_a_faint_fill_that_compression_has_speckled_waits_in_grey():
+    fills = [Mark(amount=0.62, strength=0.64, contrast=0.04, grain=0.05)] * 22
+    crosses = [Mark(amount=0.25, strength=0.56, contrast=0.54, grain=0.42)] * 14
+    speckled = Mark(amount=0.28, strength=0.45, contrast=0.29, grain=0.6)
+    states = states_of([speckled, *fills, *crosses], is_bilevel=False, only_plain_marks=False)
+    assert states == ["unclear_mark"] + ["marked"] * 36
+
+
 def test_a_fill_is_crossed_out_by_two_arms():
     page, (x, y) = filled_in("fill", 60)
     page.disc(x, y, 6, 60)

@@ -24,7 +24,7 @@ _STROKE = 0.3
 _FILL = 0.5
 _FAR_FULLER = 0.17  # a clear mark is seldom over 0.15 fuller than its page's fuller ones
 
-# In black and white.
+# In black and white, or where compression has left specks.
 GRAINY = 0.62
 _SOLID = 0.88  # an amount
 _LIKE_AMOUNT = 0.18  # more or less
@@ -77,9 +77,9 @@ def states_of(contents: Sequence[State | Mark], *, is_bilevel: bool, only_plain_
         if not isinstance(content, Mark):
             return content
         is_clear = _is_plain(content, hand) or (not only_plain_marks and _is_usual(content, hand))
-        if not is_clear or (hand and _is_a_fill_among_strokes(content, hand)):
+        if not is_clear:
             return "unclear_mark"
-        if hand and is_bilevel and _is_a_speckled_smudge(content, hand):
+        if hand and (_is_a_fill_among_strokes(content, hand) or _is_a_speckled_smudge(content, hand)):
             return "unclear_mark"
         # Black and white makes a faint mark either black or white. One that is like no other may have been faint.
         # Its specks also show where such a scan was saved in grey.
@@ -146,7 +146,7 @@ def _is_a_speckled_smudge(mark: Mark, hand: _Hand) -> bool:
 
 
 def _is_coarser(mark: Mark, hand: _Hand) -> bool:
-    return hand.coarser_grain < _DITHERED and mark.grain > max(GRAINY, hand.coarser_grain + _FAR_GRAINIER)
+    return hand.coarser_grain < _DITHERED and mark.grain > hand.coarser_grain + _FAR_GRAINIER
 
 
 def _is_odd_among(marks: Sequence[Mark], mark: Mark) -> bool:
