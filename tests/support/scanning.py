@@ -3,6 +3,7 @@
 import io
 import math
 from functools import cache
+from random import Random
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -194,3 +195,13 @@ def _page_of(requests):
         Assignment(title="Exam", language="en", slots=()), form, code, requests, Printing(), "1"
     )
     return typeset(document), PageReader(run=code.run, forms={code.form: form}), form.pages[0].fields
+
+
+def clean_page(seed=0, dpi=150):
+    pdf, _, fields = full_page()
+    return Page(printed_page(pdf, 1, dpi), dpi, Random(seed)), fields
+
+
+def read(picture):
+    _, reader, _ = full_page()
+    return reader((as_file(picture), 0)).page
